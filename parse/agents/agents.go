@@ -1,0 +1,90 @@
+// Package agents lists the formats that turnlog reads, and tells which one a
+// file is in.
+package agents
+
+import (
+	"errors"
+	"slices"
+	"strings"
+
+	"turnlog/parse"
+	"turnlog/parse/claude"
+	"turnlog/parse/codex"
+	"turnlog/parse/vscode"
+)
+
+// All has one line per agent.
+var All = []*parse.Format{
+	codex.Format,
+	claude.Format,
+	vscode.Format,
+}
+
+// Named returns the format with this name, or Unknown.
+func Named(name string) *parse.Format {
+	if i := slices.IndexFunc(All, func(f *parse.Format) bool { return f.Name == name }); i >= 0 {
+		return All[i]
+	}
+	return Unknown
+}
+
+// Claimed reports whether any agent gives its transcripts such a path.
+func Claimed(path string) bool {
+	return slices.ContainsFunc(All, func(f *parse.Format) bool { return f.Claims(path) })
+}
+
+// Skipped reports whether an agent knows that a folder holds no transcripts.
+func Skipped(dir string) bool {
+	return slices.ContainsFunc(All, func(f *parse.Format) bool { return f.Skips != nil && f.Skips(dir) })
+}
+
+// Why Detect found no format.
+var (
+	ErrEmpty        = errors.New("the file holds no complete record")
+	ErrUnrecognised = errors.New("the content is in no format that turnlog knows")
+)
+
+// Detect tells a file's format from its content.
+func Detect(src *parse.Source) (*parse.Format, error) {
+	head, err := src.Head()
+	if err != nil {
+		return nil, err
+	}
+	for _, format := range All {
+		if format.Recognises(head) {
+			return format, nil
+		}
+	}
+	head = strings.TrimLeft(head, " \t\r\n")
+	if head == "" || head[0] == '{' && !strings.Contains(head, "\n") && len(head) < parse.HeadBytes/2 && !parse.ValidJSON(head) {
+		return nil, ErrEmpty // a client has only begun to write it
+	}
+	return nil, ErrUnrecognised
+}
+
+// ReadNamed reads a file that a person asked for by name, whatever it holds.
+func ReadNamed(src *parse.Source) (*parse.Session, error) {
+	format, err := Detect(src)
+	if errors.Is(err, ErrEmpty) || errors.Is(err, ErrUnrecognised) {
+		format, err = Unknown, nil
+	}
+	if err != nil {
+		return nil, err
+	}
+	return parse.Read(format, src)
+}
+
+// Unknown shows each line of a JSONL file as it is.
+var Unknown = &parse.Format{
+	Name:  "unknown",
+	Label: "Unknown format",
+	Read: func(src *parse.Source, b *parse.Builder) error {
+		return src.Records(b, func(record parse.Record) bool {
+			item := record.Item(parse.Meta, record.Raw)
+			item.Timestamp = parse.Time(record.Get("timestamp"))
+			item.Notice = true // there is nothing else to show or search
+			b.AddUnknown(item, record.Get("type").String())
+			return true
+		})
+	},
+}

@@ -1,0 +1,95 @@
+package parse
+
+import (
+	"strings"
+
+	"github.com/aymanbagabas/go-udiff"
+)
+
+// Edit is a change to one file.
+type Edit struct {
+	Path    string `json:"path"`
+	Op      EditOp `json:"op,omitempty"`
+	OldPath string `json:"oldPath,omitempty"` // of a renamed file
+	// Diff holds unified hunks without file headers. Where the transcript has
+	// no line numbers, a hunk's header is a bare "@@".
+	Diff    string     `json:"diff,omitempty"`
+	Added   int        `json:"added"`
+	Removed int        `json:"removed"`
+	Status  EditStatus `json:"status,omitempty"`
+}
+
+// EditOp says what happened to the file as a whole. It is empty for a change
+// of the content alone.
+type EditOp string
+
+const (
+	OpCreate EditOp = "create"
+	OpDelete EditOp = "delete"
+	OpRename EditOp = "rename"
+)
+
+// EditStatus says why an edit is not in effect. It is empty for an applied one.
+type EditStatus string
+
+const (
+	EditFailed  EditStatus = "failed" // or refused
+	EditUndone  EditStatus = "undone"
+	EditWaiting EditStatus = "waiting" // the call has no result
+)
+
+// EditFromDiff returns the edit that a unified diff of one file describes.
+func EditFromDiff(path, diff string) Edit {
+	if start := strings.Index(diff, "\n@@"); start >= 0 && hasFileHeader(diff) {
+		diff = diff[start+1:]
+	}
+	edit := Edit{Path: strings.Clone(path), Diff: strings.Clone(diff)}
+	for line := range strings.Lines(diff) {
+		switch line[0] {
+		case '+':
+			edit.Added++
+		case '-':
+			edit.Removed++
+		}
+	}
+	return edit
+}
+
+func hasFileHeader(diff string) bool {
+	return strings.HasPrefix(diff, "--- ") || strings.HasPrefix(diff, "diff ") || strings.HasPrefix(diff, "Index: ")
+}
+
+// EditFromContents returns the edit between two versions of a whole file.
+func EditFromContents(path, before, after string) Edit {
+	return EditFromDiff(path, udiff.Unified("a", "b", terminated(before), terminated(after)))
+}
+
+// EditFromFragments returns the edit that replaces a piece of a file, at an
+// unknown place.
+func EditFromFragments(path, before, after string) Edit {
+	edit := EditFromContents(path, before, after)
+	var diff strings.Builder
+	for line := range strings.Lines(edit.Diff) {
+		if strings.HasPrefix(line, "@@") {
+			line = "@@\n"
+		}
+		diff.WriteString(line)
+	}
+	edit.Diff = diff.String()
+	return edit
+}
+
+// NewFile returns the edit that creates a file.
+func NewFile(path, content string) Edit {
+	edit := EditFromContents(path, "", content)
+	edit.Op = OpCreate
+	return edit
+}
+
+// terminated spares a diff its "No newline at end of file" remarks.
+func terminated(text string) string {
+	if text == "" || strings.HasSuffix(text, "\n") {
+		return text
+	}
+	return text + "\n"
+}

@@ -1,0 +1,44 @@
+package parse
+
+// Format is all that turnlog knows about one agent.
+type Format struct {
+	Name  string // as in the model and in `agent:` filters: "codex"
+	Label string // as people write it: "Codex"
+
+	// Roots lists the folders in which the agent may keep transcripts. They
+	// need not exist.
+	Roots func(Env) []Root
+	// Claims reports whether a file's path is that of a transcript. It does no I/O.
+	Claims func(path string) bool
+	// Skips reports whether a folder holds no transcripts at any depth, so that
+	// it need not be walked or watched. Optional.
+	Skips func(dir string) bool
+	// Recognises reports whether a file's text is of this format, given its
+	// first HeadBytes. The head may stop in mid-line, and lines may be broken.
+	Recognises func(head string) bool
+	// Read adds the transcript to b. Bad lines are reported to b; an error
+	// means that the file as a whole cannot be read.
+	Read func(src *Source, b *Builder) error
+	// Stamp returns whatever the reading of a transcript takes from files that
+	// it shares with others, such as its title in a common index. The transcript
+	// is read again when that changes. It is called on every scan. Optional.
+	Stamp func(path string) string
+}
+
+// Root is a folder of transcripts.
+type Root struct {
+	Name string // short and URL-safe, unique among the format's roots: "codex-archived"
+	Dir  string
+	Why  string // "the default", or "set by CODEX_HOME"
+	// Asked says that the person named this place, and should hear if it is missing.
+	Asked bool
+	// Shared lists the files outside Dir that Format.Stamp reads.
+	Shared []string
+}
+
+// Env is the part of a machine's set-up that decides where agents keep files.
+type Env struct {
+	OS     string // as runtime.GOOS
+	Home   string
+	Getenv func(string) string
+}

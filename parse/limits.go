@@ -1,0 +1,100 @@
+package parse
+
+import (
+	"bytes"
+	"errors"
+	"fmt"
+	"io"
+	"os"
+	"strings"
+)
+
+// Limits on one transcript. A file past one of the first three is refused whole.
+const (
+	MaxLineBytes       = 512 << 20 // the longest string that VS Code can write
+	MaxTranscriptBytes = 8 << 30   // unpacked
+	MaxLines           = 5_000_000
+	MaxDepth           = 1000 // of nested JSON; a deeper line is a broken line
+	MaxErrors          = 1000 // broken lines listed one by one; the rest are counted
+
+	maxZstdWindow = 128 << 20 // what the zstd command accepts by default
+)
+
+// ErrTooLarge is wrapped by every refusal of a file that is past a limit.
+var ErrTooLarge = errors.New("too large")
+
+var (
+	errDocumentTooLarge   = fmt.Errorf("%w: over the limit of %d MiB for one JSON document", ErrTooLarge, MaxLineBytes>>20)
+	errTranscriptTooLarge = fmt.Errorf("%w: over the limit of %d GiB unpacked", ErrTooLarge, MaxTranscriptBytes>>30)
+	errTooManyLines       = fmt.Errorf("%w: over the limit of %d lines", ErrTooLarge, MaxLines)
+)
+
+// checkLimits refuses an oversized file before any memory is spent on it.
+func (s *Source) checkLimits() error {
+	info, err := os.Stat(s.Path)
+	switch {
+	case err != nil:
+		return err
+	case info.Size() > MaxTranscriptBytes:
+		return errTranscriptTooLarge
+	case info.Size() <= MaxLines && !s.compressed():
+		return nil // too small to break any limit
+	}
+	r, err := s.Open()
+	if err != nil {
+		return err
+	}
+	defer r.Close()
+	if _, err := io.Copy(&sizeMeter{}, r); errors.Is(err, ErrTooLarge) {
+		return err
+	}
+	return nil // any other failure is met again, at its line, by the reading itself
+}
+
+// sizeMeter is a writer that fails once its input is past a limit.
+type sizeMeter struct{ total, lines, lineBytes int64 }
+
+func (m *sizeMeter) Write(chunk []byte) (int, error) {
+	m.total += int64(len(chunk))
+	firstLine, _, ended := bytes.Cut(chunk, []byte{'\n'})
+	m.lineBytes += int64(len(firstLine))
+	if m.lineBytes > MaxLineBytes {
+		return 0, fmt.Errorf("%w: line %d is over the limit of %d MiB", ErrTooLarge, m.lines+1, MaxLineBytes>>20)
+	}
+	if ended {
+		m.lines += int64(bytes.Count(chunk, []byte{'\n'}))
+		m.lineBytes = int64(len(chunk) - bytes.LastIndexByte(chunk, '\n') - 1)
+	}
+	switch {
+	case m.total > MaxTranscriptBytes:
+		return 0, errTranscriptTooLarge
+	case m.lines > MaxLines:
+		return 0, errTooManyLines
+	}
+	return len(chunk), nil
+}
+
+// tooDeep guards gjson, which recurses once per level of nesting.
+func tooDeep(text string) bool {
+	if len(text) <= MaxDepth || strings.Count(text, "[")+strings.Count(text, "{") <= MaxDepth {
+		return false
+	}
+	depth, quoted := 0, false
+	for i := 0; i < len(text); i++ {
+		switch c := text[i]; {
+		case c == '"':
+			quoted = !quoted
+		case quoted:
+			if c == '\\' {
+				i++
+			}
+		case c == '[' || c == '{':
+			if depth++; depth > MaxDepth {
+				return true
+			}
+		case c == ']' || c == '}':
+			depth--
+		}
+	}
+	return false
+}

@@ -1,0 +1,206 @@
+// Package parse holds the transcript model that every agent's format is read
+// into, and the tools that the readers in its sub-packages share.
+package parse
+
+import "time"
+
+// Session is one transcript. Its JSON form is what `export --format json` prints.
+type Session struct {
+	ID         string    `json:"id"`
+	Agent      string    `json:"agent"`
+	Title      string    `json:"title,omitempty"`
+	Cwd        string    `json:"cwd,omitempty"`
+	Branch     string    `json:"branch,omitempty"`
+	Parent     string    `json:"parent,omitempty"`     // the session that started this sub-agent
+	ForkedFrom string    `json:"forkedFrom,omitempty"` // the session that this one continues
+	StartedAt  time.Time `json:"startedAt,omitzero"`
+	UpdatedAt  time.Time `json:"updatedAt,omitzero"` // the last activity that the transcript records
+	Usage      *Usage    `json:"usage,omitempty"`
+	Turns      []Turn    `json:"turns"`
+	Pending    []Pending `json:"pending,omitempty"`
+	Errors     []Error   `json:"errors,omitempty"`
+
+	// Working says that the transcript stops in the middle of a turn. Only its
+	// age tells whether the agent is still at it.
+	Working bool `json:"working,omitempty"`
+	// Unlisted marks a session that the client started for itself, such as a
+	// warm-up. It stays reachable by its link.
+	Unlisted bool `json:"unlisted,omitempty"`
+	// Alias is a second address of the form "a/b", by the agent's own names.
+	Alias  string `json:"alias,omitempty"`
+	Resume Resume `json:"resume,omitzero"`
+	// Unknown counts the records that the reader has no rule for, by type.
+	Unknown map[string]int `json:"unknownRecords,omitempty"`
+
+	// Untitled says that Title is only the start of the first prompt.
+	Untitled bool `json:"-"`
+	Copy     Copy `json:"-"`
+}
+
+// Copy ranks the files in which an agent holds one and the same session. Of
+// those with the same non-empty Of, only the highest Rank is shown.
+type Copy struct {
+	Of   string
+	Rank int64
+}
+
+// Resume says how to continue a session in its own client.
+type Resume struct {
+	// Commands are argument lists to run in order, in the session's Cwd.
+	// Whoever prints them must quote them.
+	Commands [][]string `json:"commands,omitempty"`
+	// URL opens the session's workspace in an editor.
+	URL string `json:"url,omitempty"`
+}
+
+// Turn is a prompt and all that follows it. Turn 0 holds what came before the
+// first prompt, and exists only if something did.
+type Turn struct {
+	ID        int       `json:"id"`
+	StartedAt time.Time `json:"startedAt,omitzero"`
+	Withdrawn bool      `json:"withdrawn,omitempty"` // rewound or rolled back
+	Items     []Item    `json:"items"`
+}
+
+// Type is the kind of an item.
+type Type string
+
+const (
+	User       Type = "user"
+	Assistant  Type = "assistant"
+	Thought    Type = "thought"
+	ToolCall   Type = "tool_call"
+	ToolOutput Type = "tool_output"
+	TokenCount Type = "token_count"
+	Meta       Type = "meta"
+)
+
+// Origin marks a prompt or call that was not an ordinary one.
+type Origin string
+
+const (
+	FromCommand Origin = "command" // a slash or ! command
+	FromAgent   Origin = "agent"   // the task given to a sub-agent
+	FromClient  Origin = "client"  // a button, or the program itself
+)
+
+// Item is one thing that was said or done.
+type Item struct {
+	Type      Type      `json:"type"`
+	Seq       int       `json:"seq"`            // counts from 1 within the turn
+	Line      int       `json:"line,omitempty"` // in the source, where there is one
+	Timestamp time.Time `json:"timestamp,omitzero"`
+	// Content is Markdown in a prompt, reply or thought; the arguments of a
+	// call, as JSON where the tool takes JSON; and plain text otherwise.
+	Content string `json:"content"`
+	// Name is the tool of a call or output, or a short label for a meta item.
+	Name         string  `json:"name,omitempty"`
+	CallID       string  `json:"callId,omitempty"`
+	ParentCallID string  `json:"parentCallId,omitempty"` // the call inside which this happened
+	Origin       Origin  `json:"origin,omitempty"`
+	Model        string  `json:"model,omitempty"` // of a reply or token count
+	Images       []Image `json:"images,omitempty"`
+
+	// Command is the shell command of a call. On a prompt it marks a ! command,
+	// whose Content is then plain text and may include the output.
+	Command string `json:"command,omitempty"`
+	// Subject is what a call is about, in a few words: a query, a URL, a task.
+	// A call needs none if its Command, Edits or Paths say it.
+	Subject string   `json:"subject,omitempty"`
+	Paths   []string `json:"paths,omitempty"` // files that a call read, or a prompt attached
+	Edits   []Edit   `json:"edits,omitempty"`
+	Plan    []Step   `json:"plan,omitempty"`
+	// Failed is an error, a refusal or a non-zero exit. A call and its outputs
+	// share it, and a notice of a failed request has it too.
+	Failed   bool   `json:"failed,omitempty"`
+	ExitCode *int   `json:"exitCode,omitempty"`
+	Child    string `json:"child,omitempty"` // the id of the sub-agent session that this started
+
+	// Notice marks a meta item that a reader needs in order to follow the
+	// conversation: an interruption, an error, a compaction, a question.
+	// Notices are always shown and can be searched; other meta items are neither.
+	Notice bool `json:"notice,omitempty"`
+
+	Usage *Usage `json:"usage,omitempty"` // of a token count: one model response
+	// ResponseID names that response, so that copies of it count once.
+	ResponseID string `json:"responseId,omitempty"`
+
+	// Record is where the item's raw JSON stands in the source. A format whose
+	// items are not lines of a file sets Raw instead.
+	Record Span   `json:"-"`
+	Raw    string `json:"-"`
+}
+
+// StartsTurn reports whether a new turn begins with the item.
+func (it *Item) StartsTurn() bool { return it.Type == User && it.ParentCallID == "" }
+
+// Step is one entry of an agent's plan or to-do list.
+type Step struct {
+	Text   string     `json:"text"`
+	Status StepStatus `json:"status"`
+}
+
+// StepStatus says how far a Step has come.
+type StepStatus string
+
+const (
+	StepPending    StepStatus = "pending"
+	StepInProgress StepStatus = "in_progress"
+	StepCompleted  StepStatus = "completed"
+)
+
+// Usage counts tokens. A nil count is unknown, which is not the same as zero.
+type Usage struct {
+	Input      *int64 `json:"input,omitempty"` // uncached
+	Cached     *int64 `json:"cached,omitempty"`
+	CacheWrite *int64 `json:"cacheWrite,omitempty"`
+	Output     *int64 `json:"output,omitempty"` // includes reasoning
+}
+
+// Plus returns the sum of two usages, either of which may be nil.
+func (u *Usage) Plus(other *Usage) *Usage {
+	if u == nil {
+		return other
+	}
+	if other == nil {
+		return u
+	}
+	return &Usage{
+		Input:      addCounts(u.Input, other.Input),
+		Cached:     addCounts(u.Cached, other.Cached),
+		CacheWrite: addCounts(u.CacheWrite, other.CacheWrite),
+		Output:     addCounts(u.Output, other.Output),
+	}
+}
+
+func addCounts(a, b *int64) *int64 {
+	switch {
+	case a == nil:
+		return b
+	case b == nil:
+		return a
+	}
+	return new(*a + *b)
+}
+
+// Pending is a call or question that waits for the person.
+type Pending struct {
+	CallID  string `json:"callId,omitempty"`
+	Tool    string `json:"tool,omitempty"`
+	Command string `json:"command,omitempty"`
+	Cwd     string `json:"cwd,omitempty"`
+	Reason  string `json:"reason,omitempty"` // or the text of the question
+	// Certain says that the file records a wait. Otherwise it only shows a call
+	// without a result, which may just as well be running.
+	Certain  bool      `json:"certain"`
+	Question bool      `json:"question,omitempty"` // an answer is wanted, not an approval
+	Since    time.Time `json:"since,omitzero"`     // zero if the file does not say
+	Turn     int       `json:"turn"`
+	Seq      int       `json:"seq,omitempty"`
+}
+
+// Error is a part of a transcript that could not be read.
+type Error struct {
+	Line    int    `json:"line,omitempty"`
+	Message string `json:"message"`
+}
