@@ -1,0 +1,164 @@
+package query
+
+import (
+	"regexp"
+	"strings"
+
+	"github.com/tidwall/gjson"
+
+	"turnlog/parse"
+	"turnlog/search/words"
+)
+
+// Title is the type of the item that stands for a session's title in its first
+// turn. It exists in searches only.
+const Title parse.Type = "title"
+
+// Scope is a set of the kinds of text that can be searched.
+type Scope uint8
+
+const (
+	InTitle Scope = 1 << iota
+	InUser
+	InAssistant
+	InThought
+	InTool
+	InNotice
+
+	// Talk is what people and agents say to each other, and Work all the rest.
+	Talk      = InTitle | InUser | InAssistant
+	Work      = InThought | InTool | InNotice
+	AllScopes = Talk | Work
+)
+
+var scopeNames = map[Scope]string{
+	InTitle: "title", InUser: "user", InAssistant: "assistant", InThought: "thought", InTool: "tool", InNotice: "notice",
+}
+
+func scopeNamed(name string) Scope {
+	for scope, known := range scopeNames {
+		if known == name {
+			return scope
+		}
+	}
+	return 0
+}
+
+// String names a single scope.
+func (s Scope) String() string { return scopeNames[s] }
+
+// Each yields the single scopes of a set.
+func (s Scope) Each(yield func(Scope) bool) {
+	for scope := InTitle; scope <= InNotice; scope <<= 1 {
+		if s&scope != 0 && !yield(scope) {
+			return
+		}
+	}
+}
+
+// ScopeOf returns an item's scope, or 0 if it is not searched.
+func ScopeOf(item *parse.Item) Scope {
+	switch item.Type {
+	case Title:
+		return InTitle
+	case parse.User:
+		return InUser
+	case parse.Assistant:
+		return InAssistant
+	case parse.Thought:
+		return InThought
+	case parse.ToolCall, parse.ToolOutput:
+		return InTool
+	}
+	if item.Notice {
+		return InNotice
+	}
+	return 0
+}
+
+// Passage is text to search in. Setting it to one text after another reuses
+// its buffers.
+type Passage struct {
+	Text   string
+	words  words.Text
+	folded bool
+}
+
+// Set makes the passage an item's text as a reader sees it.
+func (p *Passage) Set(item *parse.Item) {
+	p.Text, p.folded = withoutEscapes(textOf(item)), false
+}
+
+// Words returns the text prepared for matching.
+func (p *Passage) Words() *words.Text {
+	if !p.folded {
+		p.words.Set(p.Text)
+		p.folded = true
+	}
+	return &p.words
+}
+
+// textOf gives a call's arguments without their JSON, in which the word after a
+// line break would start with the n of \n.
+func textOf(item *parse.Item) string {
+	if item.Type != parse.ToolCall && len(item.Edits) == 0 {
+		return item.Content
+	}
+	var text strings.Builder
+	add := func(piece string) {
+		if piece != "" && text.Len() > 0 {
+			text.WriteByte('\n')
+		}
+		text.WriteString(piece)
+	}
+	// Formats repeat an argument as the call's command or subject.
+	addNew := func(piece string) {
+		if !strings.Contains(text.String(), piece) {
+			add(piece)
+		}
+	}
+	if arguments := strings.TrimSpace(item.Content); strings.HasPrefix(arguments, "{") && parse.ValidJSON(arguments) {
+		eachValue(gjson.Parse(arguments), add)
+	} else {
+		add(item.Content)
+	}
+	addNew(item.Command)
+	addNew(item.Subject)
+	for _, path := range item.Paths {
+		add(path)
+	}
+	for _, edit := range item.Edits {
+		add(edit.Path)
+		add(edit.Diff)
+	}
+	for _, step := range item.Plan {
+		add(step.Text)
+	}
+	add(item.Name)
+	return text.String()
+}
+
+func eachValue(value gjson.Result, visit func(string)) {
+	switch value.Type {
+	case gjson.JSON:
+		value.ForEach(func(_, inner gjson.Result) bool {
+			eachValue(inner, visit)
+			return true
+		})
+	case gjson.String:
+		visit(value.Str)
+	case gjson.Number:
+		visit(value.Raw)
+	}
+}
+
+// terminalEscape matches colour codes and the like, whose last letter would
+// otherwise stick to the next word.
+var terminalEscape = regexp.MustCompile(`\x1b(?:\[[0-?]*[ -/]*[@-~]|\][^\x07\x1b\n]*(?:\x07|\x1b\\)|[ -/]*[0-~])`)
+
+func withoutEscapes(text string) string {
+	if !strings.Contains(text, "\x1b") {
+		return text
+	}
+	return terminalEscape.ReplaceAllLiteralString(text, "")
+}

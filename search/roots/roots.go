@@ -1,0 +1,138 @@
+// Package roots decides where transcripts are looked for, and keeps the
+// settings that bear on it.
+package roots
+
+import (
+	"errors"
+	"fmt"
+	"io"
+	"io/fs"
+	"os"
+	"path/filepath"
+	"regexp"
+	"slices"
+	"strings"
+
+	"github.com/tidwall/gjson"
+
+	"turnlog/parse"
+	"turnlog/parse/agents"
+)
+
+// MainVariable overrides the main root, whatever the settings say.
+const MainVariable = "CODEX_SESSIONS_ROOT"
+
+// Root is a place to look in: a folder, or a single file named on the command line.
+type Root struct {
+	parse.Root
+	Agent string // the label of the agent whose usual folder this is, if any
+	Main  bool   // the sessions root, whose files need no prefix in the API
+}
+
+// find lists the roots, the main one first.
+func find(env parse.Env, settings Settings) []Root {
+	var found []Root
+	for _, format := range agents.All {
+		for _, root := range format.Roots(env) {
+			found = append(found, Root{Root: root, Agent: format.Label, Main: len(found) == 0})
+		}
+	}
+	if dir, why := chosenMain(env, settings); dir != "" {
+		usual := found[0]
+		found[0].Root = parse.Root{Name: usual.Name, Dir: dir, Why: why, Asked: true}
+		found[0].Shared = movedShared(usual.Root, dir)
+	}
+	for _, dir := range settings.Roots {
+		found = append(found, Root{Root: parse.Root{Dir: dir, Why: "added in Settings", Asked: true}})
+	}
+	return tidy(found)
+}
+
+// chosenMain returns the main root that the person asked for, if any.
+func chosenMain(env parse.Env, settings Settings) (dir, why string) {
+	if dir := env.Getenv(MainVariable); dir != "" {
+		return dir, "set by " + MainVariable
+	}
+	if settings.SessionsRoot != "" {
+		return settings.SessionsRoot, "set in Settings"
+	}
+	other := &parse.Source{Path: filepath.Join(env.Home, ".codex-formatter", "config.json")}
+	if text, err := other.Text(); err == nil && parse.ValidJSON(text) {
+		return gjson.Get(text, "sessionsRoot").Str, "set in " + other.Path
+	}
+	return "", ""
+}
+
+// movedShared returns a root's shared files as they lie around another folder.
+func movedShared(usual parse.Root, dir string) []string {
+	var moved []string
+	for _, file := range usual.Shared {
+		if relative, err := filepath.Rel(usual.Dir, file); err == nil {
+			moved = append(moved, filepath.Join(dir, relative))
+		}
+	}
+	return moved
+}
+
+var unsafeInName = regexp.MustCompile(`[^a-z0-9]+`)
+
+// tidy makes paths absolute and names unique, and drops repeated folders.
+func tidy(found []Root) []Root {
+	var roots []Root
+	for _, root := range found {
+		if abs, err := filepath.Abs(root.Dir); err == nil {
+			root.Dir = abs
+		}
+		if slices.ContainsFunc(roots, func(r Root) bool { return r.Dir == root.Dir }) {
+			continue
+		}
+		if root.Name == "" {
+			root.Name = strings.Trim(unsafeInName.ReplaceAllString(strings.ToLower(filepath.Base(root.Dir)), "-"), "-")
+		}
+		if root.Name == "" {
+			root.Name = "root"
+		}
+		base := root.Name
+		for n := 2; slices.ContainsFunc(roots, func(r Root) bool { return r.Name == root.Name }); n++ {
+			root.Name = fmt.Sprintf("%s-%d", base, n)
+		}
+		roots = append(roots, root)
+	}
+	return roots
+}
+
+// ErrBadRoot is wrapped by the refusal of a path that cannot be a root.
+var ErrBadRoot = errors.New("cannot be used")
+
+func checkFolder(dir string) error {
+	refuse := func(why string) error { return fmt.Errorf("%q %w: %s", dir, ErrBadRoot, why) }
+	if !filepath.IsAbs(dir) {
+		return refuse("give the whole path, from the top of the disk")
+	}
+	info, err := os.Stat(dir)
+	switch {
+	case errors.Is(err, fs.ErrNotExist):
+		return refuse("there is no such folder")
+	case err != nil:
+		return refuse(Cause(err))
+	case !info.IsDir():
+		return refuse("it is not a folder")
+	}
+	folder, err := os.Open(dir)
+	if err != nil {
+		return refuse(Cause(err))
+	}
+	defer folder.Close()
+	if _, err := folder.ReadDir(1); err != nil && err != io.EOF {
+		return refuse(Cause(err))
+	}
+	return nil
+}
+
+// Cause words a file error for a message that already names the file.
+func Cause(err error) string {
+	if pathErr, ok := errors.AsType[*fs.PathError](err); ok {
+		return pathErr.Err.Error()
+	}
+	return err.Error()
+}

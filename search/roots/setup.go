@@ -1,0 +1,119 @@
+package roots
+
+import (
+	"errors"
+	"fmt"
+	"os"
+	"path/filepath"
+	"slices"
+	"strings"
+	"sync"
+
+	"turnlog/parse"
+)
+
+// Setup is the choice of roots for one run of the program.
+type Setup struct {
+	env  parse.Env
+	file string // the settings
+	only []Root // paths from the command line, which replace all else
+
+	mu       sync.Mutex
+	settings Settings
+}
+
+// Load finds the roots of a machine, with the settings in the given file.
+func Load(env parse.Env, settingsFile string) (*Setup, error) {
+	settings, err := readSettings(settingsFile)
+	if err != nil {
+		return nil, err
+	}
+	return &Setup{env: env, file: settingsFile, settings: settings}, nil
+}
+
+// Only returns a Setup of just these files and folders.
+func Only(paths []string) (*Setup, error) {
+	var only []Root
+	for _, path := range paths {
+		if _, err := os.Stat(path); err != nil {
+			return nil, fmt.Errorf("%s %w: %s", path, ErrBadRoot, Cause(err))
+		}
+		only = append(only, Root{Root: parse.Root{Dir: path, Why: "named on the command line", Asked: true}, Main: len(only) == 0})
+	}
+	return &Setup{only: tidy(only)}, nil
+}
+
+// Roots lists the places to look in, the main one first.
+func (s *Setup) Roots() []Root {
+	if s.Fixed() {
+		return s.only
+	}
+	return find(s.env, s.Settings())
+}
+
+// Settings returns what is saved.
+func (s *Setup) Settings() Settings {
+	s.mu.Lock()
+	defer s.mu.Unlock()
+	return s.settings
+}
+
+// Fixed reports whether the roots came from the command line, and cannot be changed.
+func (s *Setup) Fixed() bool { return s.only != nil }
+
+// Overridden reports whether MainVariable is in force.
+func (s *Setup) Overridden() bool { return !s.Fixed() && s.env.Getenv(MainVariable) != "" }
+
+// ErrNotSettable is wrapped by the refusal of a change that would have no effect.
+var ErrNotSettable = errors.New("cannot be changed")
+
+// Change is a new value for some of the settings. A nil field stays as it is.
+type Change struct {
+	SessionsRoot *string   `json:"sessionsRoot"` // empty goes back to the default
+	Roots        *[]string `json:"roots"`
+}
+
+// Apply checks a change and saves it. Only new paths must be readable, so that
+// a disk that is unplugged does not block other changes.
+func (s *Setup) Apply(change Change) error {
+	if s.Fixed() {
+		return fmt.Errorf("the roots %w: this run shows the paths named on its command line", ErrNotSettable)
+	}
+	if change.SessionsRoot != nil && s.Overridden() {
+		return fmt.Errorf("the sessions root %w while %s is set: unset it and start turnlog again", ErrNotSettable, MainVariable)
+	}
+	s.mu.Lock()
+	defer s.mu.Unlock()
+	next := s.settings
+	if change.SessionsRoot != nil {
+		next.SessionsRoot = cleanPath(*change.SessionsRoot)
+	}
+	if change.Roots != nil {
+		next.Roots = nil
+		for _, dir := range *change.Roots {
+			if dir = cleanPath(dir); dir != "" && !slices.Contains(next.Roots, dir) {
+				next.Roots = append(next.Roots, dir)
+			}
+		}
+	}
+	for _, dir := range append([]string{next.SessionsRoot}, next.Roots...) {
+		if dir == "" || dir == s.settings.SessionsRoot || slices.Contains(s.settings.Roots, dir) {
+			continue
+		}
+		if err := checkFolder(dir); err != nil {
+			return err
+		}
+	}
+	if err := writeSettings(s.file, next); err != nil {
+		return fmt.Errorf("the settings were not saved: %w", err)
+	}
+	s.settings = next
+	return nil
+}
+
+func cleanPath(path string) string {
+	if path = strings.TrimSpace(path); path == "" {
+		return ""
+	}
+	return filepath.Clean(path)
+}

@@ -1,0 +1,71 @@
+// Package userfile reads and writes the small files that belong to the user and
+// cannot be rebuilt. They are private, versioned, and replaced atomically.
+package userfile
+
+import (
+	"encoding/json"
+	"errors"
+	"fmt"
+	"io"
+	"io/fs"
+	"os"
+	"path/filepath"
+	"strings"
+
+	"github.com/tidwall/gjson"
+
+	"turnlog/parse"
+)
+
+// Read decodes a JSON file into value, which a missing or empty file leaves as
+// it is. A file whose "version" is above newest is refused, since writing it
+// back would lose what this build does not know.
+func Read(path string, newest int, value any) error {
+	text, err := (&parse.Source{Path: path}).Text()
+	if errors.Is(err, fs.ErrNotExist) || err == nil && strings.TrimSpace(text) == "" {
+		return nil
+	}
+	if err != nil {
+		return err
+	}
+	if parse.ValidJSON(text) && gjson.Get(text, "version").Int() > int64(newest) {
+		return fmt.Errorf("%s was written by a newer turnlog: upgrade this one", path)
+	}
+	if err := json.Unmarshal([]byte(text), value); err != nil {
+		var offset int64
+		if syntax, ok := errors.AsType[*json.SyntaxError](err); ok {
+			offset = syntax.Offset
+		} else if mismatch, ok := errors.AsType[*json.UnmarshalTypeError](err); ok {
+			offset = mismatch.Offset
+		}
+		line := 1 + strings.Count(text[:min(int(offset), len(text))], "\n")
+		return fmt.Errorf("%s, line %d: %w; correct the file or delete it", path, line, err)
+	}
+	return nil
+}
+
+// Write replaces a file with value as JSON.
+func Write(path string, value any) error {
+	return Replace(path, func(w io.Writer) error {
+		encoder := json.NewEncoder(w)
+		encoder.SetIndent("", "  ")
+		return encoder.Encode(value)
+	})
+}
+
+// Replace gives a file the content that write produces. Whatever fails, and
+// whenever, the file has either its old content or all of the new.
+func Replace(path string, write func(io.Writer) error) error {
+	if err := os.MkdirAll(filepath.Dir(path), 0o700); err != nil {
+		return err
+	}
+	draft, err := os.CreateTemp(filepath.Dir(path), "."+filepath.Base(path)+".*.tmp")
+	if err != nil {
+		return err
+	}
+	defer os.Remove(draft.Name())
+	if err := errors.Join(write(draft), draft.Sync(), draft.Close()); err != nil {
+		return err
+	}
+	return os.Rename(draft.Name(), path)
+}
