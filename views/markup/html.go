@@ -1,0 +1,181 @@
+package markup
+
+import (
+	"fmt"
+	"regexp"
+	"strconv"
+	"strings"
+
+	"github.com/yuin/goldmark/ast"
+	gfm "github.com/yuin/goldmark/extension/ast"
+)
+
+// headingShift puts a message's headings below those of the page and the turn.
+const headingShift = 2
+
+// htmlWriter writes a document as HTML.
+type htmlWriter struct {
+	strings.Builder
+	document
+	renderer *Renderer
+	typed    bool // see Renderer.Prompt
+	inLink   bool
+}
+
+func (w *htmlWriter) escaped(text string) { writeEscaped(&w.Builder, text) }
+
+func (w *htmlWriter) element(open, close string, content func(ast.Node), node ast.Node) {
+	w.WriteString(open)
+	content(node)
+	w.WriteString(close)
+}
+
+func (w *htmlWriter) blocks(parent ast.Node) {
+	for node := range children(parent) {
+		switch n := node.(type) {
+		case *ast.Paragraph:
+			w.element("<p>", "</p>\n", w.inlines, n)
+		case *ast.TextBlock:
+			w.inlines(n)
+			if n.NextSibling() != nil {
+				w.WriteByte('\n')
+			}
+		case *ast.Heading:
+			level := strconv.Itoa(min(n.Level+headingShift, 6))
+			w.element("<h"+level+">", "</h"+level+">\n", w.inlines, n)
+		case *ast.Blockquote:
+			w.element("<blockquote>", "</blockquote>\n", w.blocks, n)
+		case *ast.ThematicBreak:
+			w.WriteString("<hr>\n")
+		case *ast.List:
+			w.list(n)
+		case *ast.CodeBlock:
+			w.WriteString(w.renderer.Code(w.code(n), "") + "\n")
+		case *ast.FencedCodeBlock:
+			language, caption := w.fenceInfo(n)
+			if caption != "" {
+				w.WriteString(`<p class="code-caption">` + escape(caption) + "</p>\n")
+			}
+			w.WriteString(w.renderer.Code(w.code(n), language))
+			w.WriteByte('\n')
+		case *gfm.Table:
+			w.table(n)
+		}
+	}
+}
+
+func (w *htmlWriter) list(list *ast.List) {
+	closing := "</ol>\n"
+	switch {
+	case !list.IsOrdered():
+		w.WriteString("<ul>")
+		closing = "</ul>\n"
+	case list.Start == 1:
+		w.WriteString("<ol>")
+	default:
+		fmt.Fprintf(w, `<ol start="%d">`, list.Start)
+	}
+	expected := list.Start
+	for number, item := range w.numbered(list) {
+		w.WriteString("<li")
+		if list.IsOrdered() && number != expected {
+			fmt.Fprintf(w, ` value="%d"`, number)
+		}
+		if first := item.FirstChild(); first != nil {
+			if _, isTask := first.FirstChild().(*gfm.TaskCheckBox); isTask {
+				w.WriteString(` class="task"`)
+			}
+		}
+		w.element(">", "</li>\n", w.blocks, item)
+		expected = number + 1
+	}
+	w.WriteString(closing)
+}
+
+func (w *htmlWriter) table(table *gfm.Table) {
+	// The wrapper scrolls, and can be focused so that the keyboard scrolls it too.
+	w.WriteString(`<div class="table-scroll" tabindex="0" role="group" aria-label="Table"><table>`)
+	for row := range children(table) {
+		tag, open, close := "td", "<tr>", "</tr>\n"
+		if row == table.FirstChild() {
+			tag, open, close = "th", "<thead><tr>", "</tr></thead>\n<tbody>"
+		}
+		w.WriteString(open)
+		for cell := range children(row) {
+			w.WriteString("<" + tag)
+			if align := cell.(*gfm.TableCell).Alignment; align != gfm.AlignNone {
+				writeAttribute(&w.Builder, "align", align.String())
+			}
+			w.element(">", "</"+tag+">", w.inlines, cell)
+		}
+		w.WriteString(close)
+	}
+	w.WriteString("</tbody></table></div>\n")
+}
+
+func (w *htmlWriter) inlines(parent ast.Node) {
+	for node := range children(parent) {
+		if w.overgrown(w.Len()) {
+			return
+		}
+		switch n := node.(type) {
+		case *ast.Text:
+			if w.typed {
+				w.escaped(w.text(n.Segment))
+			} else {
+				w.escaped(unescape(w.text(n.Segment)))
+			}
+			if n.SoftLineBreak() || n.HardLineBreak() {
+				w.lineBreak(n)
+			}
+		case *ast.String: // from inlineLimit
+			w.WriteString(`<span class="verbatim">` + escape(string(n.Value)) + "</span>")
+		case *ast.CodeSpan:
+			w.WriteString("<code>" + escape(w.codeSpan(n)) + "</code>")
+		case *ast.Emphasis:
+			if n.Level == 1 {
+				w.element("<em>", "</em>", w.inlines, n)
+			} else {
+				w.element("<strong>", "</strong>", w.inlines, n)
+			}
+		case *gfm.Strikethrough:
+			w.element("<del>", "</del>", w.inlines, n)
+		case *ast.Link, *ast.Image:
+			w.writeLink(n)
+		case *ast.AutoLink:
+			w.writeAutoLink(n)
+		case *gfm.TaskCheckBox:
+			if n.IsChecked {
+				w.WriteString(`<input type="checkbox" disabled checked aria-label="Done"> `)
+			} else {
+				w.WriteString(`<input type="checkbox" disabled aria-label="Not done"> `)
+			}
+		}
+	}
+}
+
+// ownLine matches the start of a tag or of a link definition. Run together
+// with their neighbours, such lines would be hard to read.
+var ownLine = regexp.MustCompile(`^(?:<[/!?[:alpha:]]|\[[^\]\n]{1,100}\]:)`)
+
+func (w *htmlWriter) lineBreak(n *ast.Text) {
+	ending, next, _ := strings.Cut(w.source[n.Segment.Stop:], "\n")
+	content := strings.TrimLeft(next, " \t")
+	if w.typed && ending == `\` {
+		w.WriteByte('\\')
+	}
+	afterTag := strings.HasSuffix(w.source[:n.Segment.Stop], ">")
+	if w.typed || n.HardLineBreak() || afterTag || ownLine.MatchString(content) {
+		w.WriteString("<br>")
+	}
+	w.WriteByte('\n')
+
+	block := n.Parent()
+	for block.Type() == ast.TypeInline {
+		block = block.Parent()
+	}
+	// In a list or a quote, indentation is syntax.
+	if indent := next[:len(next)-len(content)]; w.typed && indent != "" && block.Parent() == w.root {
+		w.WriteString(`<span class="verbatim">` + indent + "</span>")
+	}
+}

@@ -1,0 +1,160 @@
+package markup
+
+import (
+	"bytes"
+	"regexp"
+
+	"github.com/yuin/goldmark/ast"
+	"github.com/yuin/goldmark/extension"
+	gfm "github.com/yuin/goldmark/extension/ast"
+	"github.com/yuin/goldmark/parser"
+	"github.com/yuin/goldmark/text"
+	"github.com/yuin/goldmark/util"
+)
+
+// Markdown takes much that is ordinary in talk about code for its own syntax.
+// The parsers in this file wrap goldmark's so that such text survives.
+
+// emphasisParser leaves __init__.py, 2*3*4 and src/**/*.go alone.
+type emphasisParser struct{ parser.InlineParser }
+
+var dunderName = regexp.MustCompile(`^__[[:alnum:]]\w*__`)
+
+func (p emphasisParser) Parse(parent ast.Node, block text.Reader, pc parser.Context) ast.Node {
+	line, segment := block.PeekLine()
+	if name := dunderName.Find(line); name != nil {
+		block.Advance(len(name))
+		return ast.NewTextSegment(segment.WithStop(segment.Start + len(name)))
+	}
+	before := block.PrecendingCharacter()
+	node := p.InlineParser.Parse(parent, block, pc)
+	if run, ok := node.(*parser.Delimiter); ok && run.Char == '*' {
+		after := line[run.OriginalLength:]
+		inWord := before < 0x80 && util.IsAlphaNumeric(byte(before)) && startsWord(after)
+		extension, dotted := bytes.CutPrefix(after, []byte("."))
+		inGlob := before == '/' && (bytes.HasPrefix(after, []byte("/")) || dotted && startsWord(extension))
+		run.CanOpen = run.CanOpen && !inWord && before != '/'
+		run.CanClose = run.CanClose && !inGlob
+	}
+	return node
+}
+
+func startsWord(text []byte) bool { return len(text) > 0 && util.IsAlphaNumeric(text[0]) }
+
+// strikeParser demands two tildes, since one means "about" or "to".
+type strikeParser struct{ parser.InlineParser }
+
+func (p strikeParser) Parse(parent ast.Node, block text.Reader, pc parser.Context) ast.Node {
+	if line, _ := block.PeekLine(); !bytes.HasPrefix(line, []byte("~~")) {
+		return nil
+	}
+	return p.InlineParser.Parse(parent, block, pc)
+}
+
+// taskParser demands a space after the box, since [x](…) is a link.
+type taskParser struct{ parser.InlineParser }
+
+func (p taskParser) Parse(parent ast.Node, block text.Reader, pc parser.Context) ast.Node {
+	if line, _ := block.PeekLine(); len(line) > 3 && !util.IsSpace(line[3]) {
+		return nil
+	}
+	return p.InlineParser.Parse(parent, block, pc)
+}
+
+// bareURLParser links web addresses, localhost included, but not what looks
+// like an e-mail address: that is mostly react@18.2.0 or git@host:repo.
+type bareURLParser struct{ parser.InlineParser }
+
+func newBareURLParser() bareURLParser {
+	url := regexp.MustCompile(`^https?://[[:alnum:]][-\w@:%.+~]*(?:[/#?][-\w@:%+.~#$!?&/=();,^{}\[\]]*)?`)
+	return bareURLParser{extension.NewLinkifyParser(
+		extension.WithLinkifyURLRegexp(url),
+		extension.WithLinkifyEmailRegexp(regexp.MustCompile(`^[^\s\S]`)),
+	)}
+}
+
+func (p bareURLParser) Parse(parent ast.Node, block text.Reader, pc parser.Context) ast.Node {
+	line, _ := block.PeekLine()
+	if !startsWord(line) && len(line) > 0 {
+		line = line[1:]
+	}
+	if !bytes.HasPrefix(line, []byte("http")) && !bytes.HasPrefix(line, []byte("www.")) {
+		return nil
+	}
+	return p.InlineParser.Parse(parent, block, pc)
+}
+
+// definitionReader learns a paragraph's link definitions and leaves them in
+// it, since "[1]: notes" and "[ERROR]: timeout" are meant to be read.
+type definitionReader struct{}
+
+func (definitionReader) Transform(node *ast.Paragraph, reader text.Reader, pc parser.Context) {
+	lines := node.Lines()
+	if lines.Len() == 0 {
+		return
+	}
+	first := lines.At(0)
+	if !bytes.HasPrefix(util.TrimLeftSpace(first.Value(reader.Source())), []byte("[")) {
+		return
+	}
+	const stepsPerPairOfLines = 8
+	if !effortOf(pc).afford(lines.Len(), stepsPerPairOfLines*lines.Len()) {
+		return
+	}
+	holder, scratch := ast.NewDocument(), ast.NewParagraph()
+	holder.AppendChild(holder, scratch)
+	scratch.Lines().AppendAll(lines.Sliced(0, lines.Len()))
+	parser.LinkReferenceParagraphTransformer.Transform(scratch, reader, pc)
+}
+
+// tableReader gives a row's surplus cells to its last one. They mostly come
+// from a pipe in a code span, which is then whole again.
+type tableReader struct{ parser.ParagraphTransformer }
+
+func (p tableReader) Transform(node *ast.Paragraph, reader text.Reader, pc parser.Context) {
+	source, parent, next := reader.Source(), node.Parent(), node.NextSibling()
+	if !affordTable(node.Lines(), source, effortOf(pc)) {
+		return
+	}
+	p.ParagraphTransformer.Transform(node, reader, pc)
+	made := parent.LastChild()
+	if next != nil {
+		made = next.PreviousSibling()
+	}
+	if table, ok := made.(*gfm.Table); ok {
+		for row := table.FirstChild(); row != nil; row = row.NextSibling() {
+			extendToLineEnd(row, source)
+		}
+	}
+}
+
+// affordTable pays for the cells that pad short rows, and for escaped pipes,
+// which are compared with every code span.
+func affordTable(lines *text.Segments, source []byte, effort *effort) bool {
+	const stepsPerCell = 400
+	columns, escapedPipes := 0, 0
+	for i := range lines.Len() {
+		line := source[lines.At(i).Start:lines.At(i).Stop]
+		if len(bytes.Trim(line, "|:- \t\r\n")) == 0 {
+			columns = max(columns, bytes.Count(line, []byte("|"))+1)
+		}
+		escapedPipes += bytes.Count(line, []byte(`\|`))
+	}
+	return columns > 0 && effort.afford(lines.Len(), columns*stepsPerCell) && effort.afford(escapedPipes, len(source))
+}
+
+func extendToLineEnd(row ast.Node, source []byte) {
+	cell := row.LastChild()
+	for cell != nil && cell.Lines().Len() == 0 {
+		cell = cell.PreviousSibling()
+	}
+	if cell == nil {
+		return
+	}
+	content := cell.Lines().At(0)
+	rest, _, _ := bytes.Cut(source[content.Start:], []byte("\n"))
+	if rest = util.TrimRightSpace(rest); !bytes.HasSuffix(rest, []byte(`\|`)) {
+		rest = util.TrimRightSpace(bytes.TrimSuffix(rest, []byte("|")))
+	}
+	cell.Lines().Set(0, content.WithStop(max(content.Stop, content.Start+len(rest))))
+}

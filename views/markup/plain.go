@@ -1,0 +1,137 @@
+package markup
+
+import (
+	"strconv"
+	"strings"
+
+	"github.com/yuin/goldmark/ast"
+	gfm "github.com/yuin/goldmark/extension/ast"
+)
+
+// PlainText strips Markdown's syntax, for copying as text. Code, the structure
+// of lists and quotes, and link targets stay; table cells are parted by tabs.
+func PlainText(markdown string) string {
+	text := unixLines(markdown)
+	if doc, ok := parseMarkdown(text); ok {
+		w := plainWriter{document: doc}
+		if plain := w.blocks(doc.root, "\n\n"); !doc.overgrown(w.linkBytes) {
+			text = plain
+		}
+	}
+	return strings.Map(visible, text)
+}
+
+type plainWriter struct {
+	document
+	linkBytes int
+}
+
+func (w *plainWriter) blocks(parent ast.Node, separator string) string {
+	var parts []string
+	for node := range children(parent) {
+		parts = append(parts, w.block(node))
+	}
+	return strings.Join(parts, separator)
+}
+
+func (w *plainWriter) block(node ast.Node) string {
+	switch n := node.(type) {
+	case *ast.Blockquote:
+		return indent(w.blocks(n, "\n\n"), "> ", "> ")
+	case *ast.ThematicBreak:
+		return "---"
+	case *ast.List:
+		return w.list(n)
+	case *ast.CodeBlock:
+		return w.code(n)
+	case *ast.FencedCodeBlock:
+		if _, caption := w.fenceInfo(n); caption != "" {
+			return caption + "\n" + w.code(n)
+		}
+		return w.code(n)
+	case *gfm.Table:
+		return w.blocks(n, "\n")
+	case *gfm.TableHeader, *gfm.TableRow:
+		return w.blocks(n, "\t")
+	}
+	return w.inlines(node)
+}
+
+func (w *plainWriter) list(list *ast.List) string {
+	separator := "\n\n"
+	if list.IsTight {
+		separator = "\n"
+	}
+	var items []string
+	for number, item := range w.numbered(list) {
+		marker := "- "
+		if list.IsOrdered() {
+			marker = strconv.Itoa(number) + ". "
+		}
+		items = append(items, indent(w.blocks(item, separator), marker, strings.Repeat(" ", len(marker))))
+	}
+	return strings.Join(items, separator)
+}
+
+// indent puts one prefix before the first line, and another before the rest.
+func indent(text, first, rest string) string {
+	lines := strings.Split(text, "\n")
+	prefix := first
+	for i, line := range lines {
+		if lines[i] = prefix + line; line == "" {
+			lines[i] = strings.TrimRight(prefix, " ")
+		}
+		prefix = rest
+	}
+	return strings.Join(lines, "\n")
+}
+
+func (w *plainWriter) inlines(parent ast.Node) string {
+	var out strings.Builder
+	for node := range children(parent) {
+		switch n := node.(type) {
+		case *ast.Text:
+			out.WriteString(unescape(w.text(n.Segment)))
+			if n.SoftLineBreak() || n.HardLineBreak() {
+				out.WriteByte('\n')
+			}
+		case *ast.String:
+			out.Write(n.Value)
+		case *ast.CodeSpan:
+			out.WriteString(w.codeSpan(n))
+		case *ast.Link, *ast.Image:
+			out.WriteString(w.linkText(n))
+		case *ast.AutoLink:
+			label, _ := w.autoLink(n)
+			out.WriteString(label)
+		case *gfm.TaskCheckBox:
+			if n.IsChecked {
+				out.WriteString("[x] ")
+			} else {
+				out.WriteString("[ ] ")
+			}
+		default:
+			out.WriteString(w.inlines(n))
+		}
+	}
+	return out.String()
+}
+
+func (w *plainWriter) linkText(node ast.Node) string {
+	if w.overgrown(w.linkBytes) {
+		return ""
+	}
+	l := w.link(node)
+	w.linkBytes += len(l.target) + len(l.title)
+	label, target := l.before+w.inlines(node)+l.after, l.target
+	if l.title != "" {
+		target += ` "` + l.title + `"`
+	}
+	switch {
+	case l.after != "" || label == target: // shown as written, which names the target
+		return label
+	case label == "":
+		return target
+	}
+	return label + " (" + target + ")"
+}
