@@ -1,13 +1,123 @@
 // Package claude reads the transcripts of Claude Code.
 package claude
 
-import "turnlog/parse"
+import (
+	"path/filepath"
+	"regexp"
+	"slices"
+	"strings"
+
+	"turnlog/parse"
+)
 
 // Format describes Claude Code to the rest of turnlog.
 var Format = &parse.Format{
 	Name:       "claude",
 	Label:      "Claude Code",
-	Roots:      func(parse.Env) []parse.Root { return nil },
-	Claims:     func(string) bool { return false },
-	Recognises: func(string) bool { return false },
+	Roots:      roots,
+	Claims:     claims,
+	Skips:      skips,
+	Recognises: recognises,
+	Read:       read,
+}
+
+// desktopFolder holds a config folder for each session of the macOS app.
+const desktopFolder = "local-agent-mode-sessions"
+
+func roots(env parse.Env) []parse.Root {
+	var found []parse.Root
+	if dir := env.Getenv("CLAUDE_CONFIG_DIR"); dir != "" {
+		found = []parse.Root{{Name: "claude", Dir: filepath.Join(dir, "projects"), Why: "set by CLAUDE_CONFIG_DIR", Asked: true}}
+	} else if env.Home != "" {
+		config := env.Getenv("XDG_CONFIG_HOME")
+		if config == "" {
+			config = filepath.Join(env.Home, ".config")
+		}
+		found = []parse.Root{
+			{Name: "claude", Dir: filepath.Join(env.Home, ".claude", "projects"), Why: "the default"},
+			{Name: "claude-xdg", Dir: filepath.Join(config, "claude", "projects"), Why: "used by some 1.0 releases"},
+		}
+	}
+	if env.OS == "darwin" && env.Home != "" {
+		dir := filepath.Join(env.Home, "Library", "Application Support", "Claude", desktopFolder)
+		found = append(found, parse.Root{Name: "claude-desktop", Dir: dir, Why: "used by the desktop app"})
+	}
+	return found
+}
+
+func claims(path string) bool {
+	if filepath.Ext(path) != ".jsonl" {
+		return false
+	}
+	dir, slashed := filepath.Dir(path), "/"+filepath.ToSlash(path)
+	switch name := filepath.Base(path); {
+	case name == "journal.jsonl" && strings.Contains(slashed, "/subagents/"),
+		name == "history.jsonl" && filepath.Base(dir) == ".claude":
+		return false
+	case strings.Contains(slashed, "/"+desktopFolder+"/") && !strings.Contains(slashed, "/.claude/projects/"):
+		return false // the app's own logs, and the files that it worked on
+	}
+	return !skips(dir)
+}
+
+// stateFolders lie beside "projects" in a config folder.
+var stateFolders = []string{"debug", "file-history", "plugins", "session-env", "shell-snapshots", "statsig", "todos"}
+
+// projectSlug matches a Unix or Windows path whose punctuation became dashes.
+var projectSlug = regexp.MustCompile(`^([A-Za-z]-)?-[A-Za-z0-9-]*$`)
+
+// skips goes by a folder's surroundings too, since anyone may have a folder
+// called "memory".
+func skips(dir string) bool {
+	above := func(levels int) string {
+		path := dir
+		for range levels {
+			path = filepath.Dir(path)
+		}
+		return filepath.Base(path)
+	}
+	switch name := above(0); name {
+	case "tool-results":
+		return isUUID(above(1))
+	case "model-calls":
+		return above(1) == "subagents" && isUUID(above(2))
+	case "memory":
+		return above(2) == "projects" && (above(3) == ".claude" || projectSlug.MatchString(above(1)))
+	default:
+		return slices.Contains(stateFolders, name) && above(1) == ".claude"
+	}
+}
+
+var isUUID = regexp.MustCompile(`^[0-9a-fA-F]{8}(-[0-9a-fA-F]{4}){3}-[0-9a-fA-F]{12}$`).MatchString
+
+func recognises(head string) bool {
+	for line := range strings.Lines(head) {
+		if isOwnRecord(value(strings.TrimLeft(line, " \t\x00")).object()) {
+			return true
+		}
+	}
+	return false
+}
+
+// isOwnRecord looks for keys that no other agent writes at the top level. Each
+// test is met by the start of a record, which may be all that there is of it.
+func isOwnRecord(fields object) bool {
+	if fields.has("parentUuid") || fields.has("isSidechain") {
+		return true
+	}
+	switch kind := fields.text("type"); kind {
+	case "user", "assistant":
+		return fields.get("message").get("role").text() == kind
+	case "summary":
+		return fields.has("leafUuid")
+	case "file-history-snapshot", "file-history-delta":
+		return fields.has("messageId")
+	case "queue-operation":
+		return fields.has("operation")
+	case "custom-title", "ai-title":
+		return fields.has("sessionId")
+	default:
+		_, isState := stateFields[kind]
+		return (isState || repeats[kind]) && fields.has("sessionId")
+	}
 }

@@ -1,0 +1,81 @@
+package claude
+
+import (
+	"cmp"
+	"slices"
+	"strings"
+
+	"turnlog/parse"
+)
+
+// repeats are the types of record that only say again what others say.
+var repeats = map[string]bool{
+	"agent-name":        true,
+	"api-request":       true,
+	"api-request-blob":  true,
+	"api-request-shape": true,
+	"cost-state":        true,
+	"declined-call":     true,
+	"last-prompt":       true,
+	"tools-used":        true,
+}
+
+// stateFields has the types of record in which the client saves its state, each
+// with the field that is worth showing, if there is one.
+var stateFields = map[string]string{
+	"api-request-route":     "provider",
+	"atis-latch":            "",
+	"bridge-session":        "",
+	"file-history-delta":    "trackingPath",
+	"file-history-snapshot": "",
+	"mode":                  "mode",
+	"permission-mode":       "permissionMode",
+	"pr-link":               "prUrl",
+	"tag":                   "tag",
+	"worktree-state":        "",
+}
+
+func (r *reader) bookkeeping(rec *record) {
+	field, isState := stateFields[rec.kind]
+	switch {
+	case repeats[rec.kind]:
+	case !isState:
+		r.unknown(rec, rec.kind)
+	case r.states[rec.kind] != rec.source.Raw: // the client saves it again and again
+		r.states[rec.kind] = rec.source.Raw
+		r.meta(rec, label(rec.kind), rec.text(field))
+	}
+}
+
+// maxContextRunes bounds the text kept of an attachment. They are mostly the
+// system prompt and tool manuals, alike in every session.
+const maxContextRunes = 200
+
+// maxAttachedFiles bounds the files listed on one prompt. Each also has a meta item.
+const maxAttachedFiles = 100
+
+// attachment reads context that the client gave the model.
+func (r *reader) attachment(rec *record) {
+	attachment := rec.get("attachment").object()
+	kind := attachment.text("type")
+	if kind == "queued_command" {
+		r.queuedCommand(rec, attachment)
+		return
+	}
+	gist := cmp.Or(attachment.text("filename"), attachment.text("path"), attachment.text("date"))
+	if strings.HasPrefix(kind, "hook_") {
+		gist = joinPresent(": ", attachment.text("hookName"), parse.Excerpt(attachment.text("content"), maxContextRunes))
+	}
+	item := r.meta(rec, cmp.Or(label(kind), "attachment"), gist)
+
+	if kind == "file" && r.prompt != nil && mentions(r.prompt, gist) {
+		r.prompt.Paths = append(r.prompt.Paths, item.Content)
+	}
+}
+
+// mentions tells a file that a prompt named with @ from one that the client
+// restored after a compaction.
+func mentions(prompt *parse.Item, path string) bool {
+	return path != "" && len(prompt.Paths) < maxAttachedFiles && !slices.Contains(prompt.Paths, path) &&
+		strings.Contains(prompt.Content, "@") && strings.Contains(prompt.Content, parse.BaseName(path))
+}

@@ -1,0 +1,61 @@
+package claude
+
+import (
+	"strings"
+
+	"github.com/charmbracelet/x/ansi"
+
+	"turnlog/parse"
+)
+
+// command reads a slash command, a ! command or the output of either. It
+// reports false for any other text.
+func (r *reader) command(rec *record, text string, images []parse.Image) bool {
+	tag := leadingTag(text)
+	if tag == "" || !strings.Contains(text, "</"+tag+">") {
+		return false
+	}
+	switch tag {
+	case "command-name", "command-message":
+		r.slashCommand(rec, text, images)
+	case "bash-input":
+		command := strings.TrimSpace(taggedToLast(text, tag))
+		r.addPrompt(rec, parse.Item{Content: "!" + command, Command: command, Origin: parse.FromCommand})
+	case "bash-stdout", "bash-stderr":
+		stdout := r.wholeOutput(taggedToLast(text, "bash-stdout"), nil)
+		r.commandOutput(rec, stdout, taggedToLast(text, "bash-stderr"))
+	case "local-command-stdout", "local-command-stderr":
+		// Unlike a shell's, these colours are only the client's decoration.
+		text = ansi.Strip(text)
+		stderr := taggedToLast(text, "local-command-stderr")
+		r.commandOutput(rec, taggedToLast(text, "local-command-stdout"), stderr).Failed = stderr != ""
+	default:
+		return false
+	}
+	return true
+}
+
+func (r *reader) slashCommand(rec *record, text string, images []parse.Image) {
+	name := strings.TrimSpace(tagged(text, "command-name"))
+	if name == "" {
+		name = strings.TrimSpace(tagged(text, "command-message"))
+	}
+	name = "/" + strings.TrimPrefix(name, "/")
+	switch name {
+	case "/clear", "/compact":
+		r.tree.carryOn(rec) // they start a new chain without undoing the old one
+	case "/branch", "/fork":
+		r.noteOwnStart(rec)
+	}
+	args := strings.TrimSpace(withoutPasteTags(taggedToLast(text, "command-args")))
+	r.addPrompt(rec, parse.Item{Content: joinPresent(" ", name, args), Images: images, Origin: parse.FromCommand})
+}
+
+func (r *reader) commandOutput(rec *record, stdout, stderr string) *parse.Item {
+	output := r.meta(rec, "command output", joinPresent("\n", trimLines(stdout), trimLines(stderr)))
+	output.Notice = output.Content != "" && output.Content != noContent
+	if r.inCommand {
+		r.setWorking(rec, false)
+	}
+	return output
+}

@@ -1,0 +1,115 @@
+package claude
+
+import (
+	"slices"
+	"strings"
+)
+
+// queue follows what was typed while the agent was busy. Most of it comes back
+// as a user record or an attachment, and is shown from there. Clients around
+// 2.1.42 wrote neither for a message handed over in mid-turn.
+type queue struct {
+	waiting  []*record // enqueue records
+	removed  []*record // taken off the queue since the last reply
+	attached bool      // an attachment has delivered them
+	dequeued bool      // the next prompt comes from the queue
+}
+
+// maxQueueSearch bounds the search for a message that leaves out of turn.
+const maxQueueSearch = 64
+
+func (r *reader) queueOperation(rec *record) {
+	q := &r.queue
+	switch operation := rec.text("operation"); operation {
+	case "enqueue":
+		kept := *rec
+		kept.object = slices.Clone(rec.object)
+		q.waiting = append(q.waiting, &kept)
+	case "dequeue":
+		q.take(rec.get("content"))
+		q.dequeued = true
+	case "remove":
+		reason := rec.text("reason")
+		if message := q.take(rec.get("content")); message != nil && (reason == "" || reason == "absorbed_mid_turn") {
+			q.removed = append(q.removed, message)
+		}
+	case "popAll": // back into the editor
+		q.waiting = nil
+	default:
+		r.unknown(rec, "queue-operation/"+operation)
+	}
+}
+
+// take removes the message with this content, or else the oldest.
+func (q *queue) take(content value) *record {
+	if len(q.waiting) == 0 {
+		return nil
+	}
+	front := q.waiting[:min(len(q.waiting), maxQueueSearch)]
+	i := max(0, slices.IndexFunc(front, func(message *record) bool { return message.get("content") == content }))
+	message := front[i]
+	copy(front[1:], front[:i])
+	q.waiting = q.waiting[1:]
+	return message
+}
+
+// queuedCommand reads the attachment that delivers a message in mid-turn.
+func (r *reader) queuedCommand(rec *record, attachment object) {
+	r.queue.attached = true
+	c := rec.content(attachment.get("prompt"))
+	switch mode := attachment.text("commandMode"); mode {
+	case "prompt", "":
+		r.input(rec, c, attachment)
+	case "task-notification":
+		r.notification(rec, strings.TrimSpace(c.text()))
+	default:
+		r.meta(rec, "queued "+label(mode), unwrap(c.text()))
+	}
+}
+
+// beforeReply settles the queue when the model starts to answer.
+func (r *reader) beforeReply() {
+	r.deliverQueued()
+	r.queue.dequeued = false
+}
+
+// deliverQueued shows the messages that left the queue without another trace.
+func (r *reader) deliverQueued() {
+	removed, attached := r.queue.removed, r.queue.attached
+	r.queue.removed, r.queue.attached = nil, false
+	if attached {
+		return
+	}
+	for _, message := range removed {
+		if message.has("content") {
+			message.place = r.tree.end()
+			r.input(message, message.content(message.get("content")), nil)
+		}
+	}
+}
+
+// beforePrompt settles the queue when a prompt arrives as a user record.
+func (r *reader) beforePrompt(text string) {
+	r.queue.removed = slices.DeleteFunc(r.queue.removed, func(message *record) bool {
+		return message.text("content") == text
+	})
+	// A prompt that overtakes the queue comes from a client started anew. A
+	// later "remove" is not about what the old one left behind.
+	if !r.queue.dequeued {
+		r.abandonQueue()
+	}
+	r.deliverQueued()
+}
+
+// abandonQueue keeps the messages that the model never got, as meta items.
+func (r *reader) abandonQueue() {
+	for _, message := range r.queue.waiting {
+		r.meta(message, "queued message", unwrap(message.content(message.get("content")).text()))
+	}
+	r.queue.waiting = nil
+}
+
+func (r *reader) finishQueue() {
+	r.deliverQueued()
+	r.abandonQueue()
+}

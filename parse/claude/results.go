@@ -1,0 +1,96 @@
+package claude
+
+import (
+	"cmp"
+	"regexp"
+	"strconv"
+	"strings"
+
+	"turnlog/parse"
+)
+
+// result reads a tool_result block. alone says that it is the record's only
+// one, so that the record's details are about it.
+func (r *reader) result(rec *record, block object, alone bool) {
+	var details object
+	if alone {
+		details = rec.get("toolUseResult").object()
+	}
+	body := rec.content(block.get("content"))
+	output := rec.item(parse.ToolOutput, r.wholeOutput(withoutReminders(body.text()), details))
+	output.CallID, output.Images = block.text("tool_use_id"), body.images
+	output.Failed = block.isTrue("is_error") || details.isTrue("interrupted") || alone && rec.text("toolDenialKind") != ""
+
+	reason := ""
+	if output.Failed {
+		if leadingTag(output.Content) == "tool_use_error" {
+			output.Content = unwrap(output.Content)
+		}
+		output.Content, reason = splitRefusal(output.Content)
+	}
+	if c := r.calls.byID[output.CallID]; c != nil {
+		r.answer(c, &output, details)
+	}
+	r.b.Add(output)
+	if alone {
+		reason = cmp.Or(reason, rec.text("userFeedback"))
+	}
+	if reason != "" {
+		r.notice(rec, "feedback", reason)
+	}
+}
+
+// answer takes from a result the facts of its call, and puts a person's words
+// in place of those that were meant for the model.
+func (r *reader) answer(c *call, output *parse.Item, details object) {
+	c.answered = true
+	c.Edits = edits(c, details, output.Content)
+	switch {
+	case runsShell(c.Name) && output.Failed:
+		output.ExitCode = exitCode(output.Content)
+	case startsSubagent(c.Name):
+		output.Content = subagentAnswer(c, details, output.Content)
+	case output.Failed:
+	case c.Name == "TaskCreate":
+		r.tasks.create(c, details, output.Content)
+	case c.Name == "TaskUpdate" && details.get("success") != "false":
+		r.tasks.update(c)
+	case c.Name == "AskUserQuestion":
+		output.Content = cmp.Or(answers(details), output.Content)
+	default:
+		c.setChild(details.text("agentId")) // a skill can run as a sub-agent
+	}
+}
+
+var exitLine = regexp.MustCompile(`^(?:Error: )?Exit code (-?\d+)\b`)
+
+func exitCode(output string) *int {
+	if match := exitLine.FindStringSubmatch(output); match != nil {
+		if code, err := strconv.Atoi(match[1]); err == nil {
+			return &code
+		}
+	}
+	return nil
+}
+
+// splitRefusal parts the client's report of a refusal from the reason that the
+// person typed, which belongs to the conversation even when tools are hidden.
+func splitRefusal(output string) (report, reason string) {
+	if !strings.HasPrefix(output, "The user doesn't want to ") {
+		return output, ""
+	}
+	report, reason, _ = strings.Cut(output, " To tell you how to proceed, the user said:")
+	return report, strings.TrimSpace(reason)
+}
+
+func answers(details object) string {
+	var pairs []string
+	for question, answer := range details.get("answers").members() {
+		chosen := []string{answer.text()}
+		for choice := range answer.elements() {
+			chosen = append(chosen, choice.text())
+		}
+		pairs = append(pairs, question+"\n→ "+joinPresent(", ", chosen...))
+	}
+	return strings.Join(pairs, "\n\n")
+}

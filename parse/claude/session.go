@@ -1,0 +1,123 @@
+package claude
+
+import (
+	"cmp"
+	"slices"
+	"strings"
+	"time"
+)
+
+// origins is what the records say about the session that they belong to.
+type origins struct {
+	namedByID bool      // the file has the name that the client gave it
+	sessionID string    // of the latest record
+	spoken    bool      // there is a conversation, and not only bookkeeping
+	ownStart  time.Time // of the first prompt after the history that a fork copied
+}
+
+func (r *reader) noteOrigins(rec *record) {
+	r.origins.spoken = true
+	if r.b.Cwd == "" {
+		r.b.Cwd = strings.Clone(rec.text("cwd"))
+	}
+	// Outside a repository, and on no branch, the client writes "HEAD".
+	if branch := rec.text("gitBranch"); branch != "HEAD" {
+		keep(&r.b.Branch, branch)
+	}
+	keep(&r.origins.sessionID, rec.text("sessionId"))
+	if r.subagents.ownFile {
+		return
+	}
+	// In a fork of a fork, the last copied record names the nearest ancestor.
+	if original := r.copiedFrom(rec); original != "" {
+		keep(&r.b.ForkedFrom, original)
+		r.origins.ownStart = time.Time{}
+	}
+}
+
+// copiedFrom returns the other session that a record was first written for, if any.
+func (r *reader) copiedFrom(rec *record) string {
+	own := r.origins.sessionID
+	if r.origins.namedByID {
+		own = r.b.ID
+	}
+	for _, id := range []value{rec.get("forkedFrom").get("sessionId"), rec.get("requestSessionId"), rec.get("sessionId")} {
+		if id := id.text(); id != "" && id != own {
+			return id
+		}
+	}
+	return ""
+}
+
+// noteOwnStart takes a prompt for the start of a fork, until a copied record follows it.
+func (r *reader) noteOwnStart(rec *record) {
+	if r.origins.ownStart.IsZero() && r.copiedFrom(rec) == "" {
+		r.origins.ownStart = rec.time
+	}
+}
+
+// keep stores the latest non-empty text, apart from the line that it came in.
+func keep(field *string, text string) {
+	if text != "" && text != *field {
+		*field = strings.Clone(text)
+	}
+}
+
+type titles struct {
+	custom, generated string
+	summaries         []summary
+}
+
+// summary is the title of whichever conversation holds the record leaf.
+type summary struct{ leaf, text string }
+
+func (r *reader) title(rec *record) {
+	switch rec.kind {
+	case "custom-title":
+		r.titles.custom = strings.Clone(strings.TrimSpace(rec.text("customTitle")))
+	case "ai-title":
+		keep(&r.titles.generated, strings.TrimSpace(rec.text("aiTitle")))
+	case "summary":
+		text := r.meta(rec, "summary", rec.text("summary")).Content
+		if !isFailedSummary(text) {
+			r.titles.summaries = append(r.titles.summaries, summary{strings.Clone(rec.text("leafUuid")), text})
+		}
+	}
+}
+
+// isFailedSummary spots the errors that old clients saved in place of a title.
+func isFailedSummary(text string) bool {
+	return hasAnyPrefix(text, "API Error:", "API Error (", "Invalid API key", "Credit balance is too low",
+		"Prompt is too long", "Claude AI usage limit reached", "OAuth token revoked", "(no content)")
+}
+
+func (r *reader) ownSummary() string {
+	for _, s := range slices.Backward(r.titles.summaries) {
+		if r.tree.has(s.leaf) {
+			return s.text
+		}
+	}
+	return ""
+}
+
+func (r *reader) finishSession() {
+	b := r.b
+	b.Title = cmp.Or(r.titles.custom, r.titles.generated, r.ownSummary())
+	onlyBookkeeping := !r.origins.spoken && len(b.Errors) == 0 && len(b.Unknown) == 0
+	onlyWarmUp := r.subagents.warmUp && (r.subagents.ownFile || r.prompt == nil)
+	b.Unlisted = onlyBookkeeping || onlyWarmUp
+	if r.subagents.ownFile {
+		r.finishSubagent()
+		return
+	}
+	if b.ForkedFrom != "" {
+		b.StartedAt = r.origins.ownStart
+	}
+	id := r.origins.sessionID
+	if r.origins.namedByID {
+		id = b.ID
+	}
+	if r.origins.spoken && isUUID(id) {
+		b.Resume.Commands = [][]string{{"claude", "--resume", id}}
+	}
+}

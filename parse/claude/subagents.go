@@ -1,0 +1,146 @@
+package claude
+
+import (
+	"cmp"
+	"errors"
+	"io/fs"
+	"path/filepath"
+	"regexp"
+	"slices"
+	"strings"
+
+	"turnlog/parse"
+)
+
+// agentPrefix starts the file name, and so the session id, of a sub-agent.
+const agentPrefix = "agent-"
+
+type subagents struct {
+	ownFile   bool    // this transcript is a sub-agent's
+	warmUp    bool    // the client ran one to fill the prompt cache
+	unclaimed []*call // calls whose sub-agent may yet appear in this file
+	latest    string  // the thread of the last inline record
+}
+
+// placeSidechain puts the lines of a 1.0 sub-agent, which lie among its
+// parent's, inside the call that started it.
+func (r *reader) placeSidechain(rec *record) {
+	s := &r.subagents
+	if !rec.isTrue("isSidechain") {
+		rec.place.thread = ""
+		return
+	}
+	if !r.origins.spoken && rec.has("agentId") {
+		s.ownFile = true // under another name
+	}
+	if s.ownFile {
+		return
+	}
+	if rec.place.thread == "" && rec.text("parentUuid") != "" && !r.tree.has(rec.text("parentUuid")) {
+		rec.place.thread = s.latest // its parent is on a broken line
+	}
+	if rec.place.thread == "" {
+		task := rec.content(rec.get("message").get("content")).text()
+		// One that no call started still needs a thread, so as to start no turn.
+		rec.place.thread = cmp.Or(r.claimCall(task), "sidechain-"+rec.text("uuid"))
+	}
+	s.latest = rec.place.thread
+}
+
+// claimCall returns the id of the running call that gave this task, or else of
+// the oldest that has no sub-agent yet.
+func (r *reader) claimCall(task string) string {
+	open := slices.DeleteFunc(r.subagents.unclaimed, func(c *call) bool { return !r.calls.isOpen(c) })
+	r.subagents.unclaimed = open
+	if len(open) == 0 {
+		return ""
+	}
+	i := max(0, slices.IndexFunc(open, func(c *call) bool { return c.input().text("prompt") == task }))
+	id := open[i].CallID
+	r.subagents.unclaimed = slices.Delete(open, i, i+1)
+	return id
+}
+
+func (c *call) setChild(agentID string) {
+	if agentID != "" {
+		c.Child = agentPrefix + agentID
+	}
+}
+
+// agentTrailer tells the model how to address a sub-agent again.
+var agentTrailer = regexp.MustCompile(`^\nagentId: ([\w-]+) \(`)
+
+// subagentAnswer links a call to its sub-agent, and returns the output without
+// the client's instructions to the model.
+func subagentAnswer(c *call, details object, output string) string {
+	launched := details.text("status") == "async_launched" || strings.HasPrefix(output, "Async agent launched")
+	if start := strings.LastIndex(output, "\nagentId: "); start >= 0 {
+		if match := agentTrailer.FindStringSubmatch(output[start:]); match != nil {
+			c.setChild(match[1])
+			output = trimLines(output[:start])
+		}
+	}
+	c.setChild(details.text("agentId"))
+	if launched {
+		return "Started in the background."
+	}
+	return output
+}
+
+// notification reads the news that a background agent or command has ended.
+func (r *reader) notification(rec *record, text string) {
+	// The result is free text, so the other tags are looked for ahead of it.
+	heading, _, _ := strings.Cut(text, "<result>")
+	status := tagged(heading, "status")
+	said := joinPresent("\n\n", strings.TrimSpace(tagged(heading, "summary")), trimLines(taggedToLast(text, "result")))
+	item := r.notice(rec, "background task", cmp.Or(said, status, unwrap(text)))
+	item.Failed = status == "failed"
+	if c := r.calls.byID[tagged(heading, "tool-use-id")]; c != nil {
+		if startsSubagent(c.Name) {
+			c.setChild(tagged(heading, "task-id"))
+		}
+		item.CallID, item.Child = c.CallID, c.Child
+		c.Failed = c.Failed || item.Failed
+	}
+	r.tree.advance(rec)
+	r.setWorking(rec, true)
+}
+
+// finishSubagent fills in the session of a sub-agent that has its own file.
+func (r *reader) finishSubagent() {
+	b := r.b
+	b.Unlisted = b.Unlisted || strings.HasPrefix(b.ID, agentPrefix+"acompact-")
+	b.Parent = r.origins.sessionID
+	// A fork gets copies of the files, in which the old session may still be named.
+	if folder := filepath.Base(folderAboveSubagents(r.src.Path)); isUUID(folder) {
+		b.Parent = folder
+	}
+
+	name := b.ID + ".meta.json"
+	text, err := r.src.SideText(filepath.Join(filepath.Dir(r.src.Path), name))
+	switch text = strings.TrimSpace(text); {
+	case err != nil && !errors.Is(err, fs.ErrNotExist):
+		b.Broken(0, name+" cannot be read: "+err.Error())
+	case text != "" && !parse.ValidJSON(text):
+		b.Broken(0, name+" is not valid JSON")
+	}
+	meta := value(text).object()
+	b.Title = cmp.Or(meta.text("description"), b.Title)
+	if outer := meta.text("parentAgentId"); outer != "" {
+		b.Parent = agentPrefix + outer
+	}
+}
+
+// folderAboveSubagents returns the session folder that a sub-agent's file is
+// in, directly or below workflows/<run>, or "".
+func folderAboveSubagents(path string) string {
+	if absolute, err := filepath.Abs(path); err == nil {
+		path = absolute
+	}
+	for range 3 {
+		if path = filepath.Dir(path); filepath.Base(path) == "subagents" {
+			return filepath.Dir(path)
+		}
+	}
+	return ""
+}

@@ -1,0 +1,81 @@
+package claude
+
+import (
+	"cmp"
+	"fmt"
+	"strings"
+	"time"
+
+	"github.com/charmbracelet/x/ansi"
+)
+
+// system reads the client's own part in the conversation.
+func (r *reader) system(rec *record) {
+	text := strings.TrimSpace(rec.text("content"))
+	switch subtype := rec.text("subtype"); subtype {
+	case "local_command":
+		if !r.command(rec, text, nil) {
+			r.commandOutput(rec, ansi.Strip(text), "")
+		}
+	case "compact_boundary":
+		r.compaction(rec)
+		r.compacted = true
+	case "api_error":
+		// One notice tells of the trouble; up to ten retries follow it.
+		item := r.meta(rec, "API error", cmp.Or(text, retryText(rec)))
+		item.Failed, item.Notice = true, rec.get("retryAttempt").scalar().Int() <= 1
+	case "turn_duration":
+		took := time.Duration(rec.get("durationMs").scalar().Int()) * time.Millisecond
+		r.meta(rec, label(subtype), took.Round(100*time.Millisecond).String())
+		r.stop(rec)
+	case "", "informational", "stop_hook_summary", "away_summary", "microcompact_boundary":
+		level := rec.text("level")
+		item := r.meta(rec, cmp.Or(label(subtype), "system"), ansi.Strip(text))
+		item.Notice = text != "" && (level == "warning" || level == "error")
+	default:
+		r.unknown(rec, "system/"+subtype)
+	}
+}
+
+func (r *reader) compaction(rec *record) {
+	details := rec.get("compactMetadata").object()
+	text := "Conversation compacted"
+	if details.text("trigger") == "auto" {
+		text += " automatically"
+	}
+	if tokens := details.get("preTokens").scalar().Int(); tokens > 0 {
+		text += fmt.Sprintf(" at %d tokens", tokens)
+	}
+	r.notice(rec, "compaction", text)
+	if before, found := r.tree.places[rec.text("logicalParentUuid")]; found {
+		rec.place.turn = before.turn
+	}
+	r.tree.carryOn(rec)
+	r.calls.supersede(rec.place.thread)
+}
+
+func (r *reader) compactionSummary(rec *record, text string) {
+	if !r.compacted { // old clients write no boundary
+		r.compaction(rec)
+	}
+	r.compacted = false
+	r.meta(rec, "compaction summary", text)
+	r.tree.carryOn(rec)
+}
+
+// retryText describes a failed request. The API's message lies at the bottom of
+// a nest of "error" objects.
+func retryText(rec *record) string {
+	failure := rec.get("error")
+	status, message := failure.get("status").scalar().String(), ""
+	for range 4 {
+		fields := failure.object()
+		message = cmp.Or(fields.text("message"), failure.text(), message)
+		failure = fields.get("error")
+	}
+	text := cmp.Or(joinPresent(" ", status, message), "The request failed")
+	if attempt := rec.get("retryAttempt").scalar().Int(); attempt > 0 {
+		text += fmt.Sprintf(" (retry %d)", attempt)
+	}
+	return text
+}

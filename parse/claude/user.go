@@ -1,0 +1,150 @@
+package claude
+
+import (
+	"cmp"
+	"strings"
+
+	"turnlog/parse"
+)
+
+const (
+	interruptionStart = "[Request interrupted by user"
+	summaryStart      = "This session is being continued from a previous conversation that ran out of context."
+)
+
+// user reads a record of type "user". Few of them are a person's words.
+func (r *reader) user(rec *record) {
+	body := rec.get("message").get("content")
+	if !body.isString() && !strings.HasPrefix(string(body), "[") {
+		r.unknown(rec, "user without content")
+		return
+	}
+	c := rec.content(body)
+	if len(c.results) == 0 {
+		r.input(rec, c, rec.object)
+		return
+	}
+	for _, result := range c.results {
+		r.result(rec, result, len(c.results) == 1)
+	}
+	r.tree.advance(rec)
+	r.setWorking(rec, true)
+
+	switch text := strings.TrimSpace(c.text()); {
+	case isInterruption(text):
+		r.interruption(rec, text)
+	case text != "" || len(c.images) > 0:
+		note := r.meta(rec, "note", unwrap(text))
+		note.Images, note.Notice = detached(c.images), leadingTag(text) != "system-reminder" && !rec.isTrue("isMeta")
+	}
+}
+
+// input tells who is speaking in a message to the model. flags is the object
+// that marks it: the record, or the attachment of a queued message.
+func (r *reader) input(rec *record, c content, flags object) {
+	context, text := splitContext(c.text(), flags.has("promptSource"))
+	sender := flags.get("origin").get("kind").text()
+	switch trimmed := strings.TrimSpace(text); {
+	case sender == "task-notification" || leadingTag(trimmed) == "task-notification":
+		r.notification(rec, trimmed)
+	case flags.isTrue("isCompactSummary") || strings.HasPrefix(trimmed, summaryStart) && !flags.has("promptSource"):
+		r.compactionSummary(rec, trimmed)
+	case isInterruption(trimmed):
+		r.interruption(rec, trimmed)
+	case trimmed == "" && len(c.images) == 0:
+		if len(context) == 0 {
+			r.meta(rec, "empty message", "")
+		}
+	case sender != "" && sender != "human" && !rec.isTrue("isSidechain"):
+		r.notice(rec, label(sender)+" message", unwrap(trimmed)).Images = detached(c.images)
+		r.tree.advance(rec)
+		r.setWorking(rec, true)
+	case flags.isTrue("isMeta"):
+		r.injected(rec, trimmed).Images = detached(c.images)
+	case rec.isTrue("isSidechain"):
+		r.subagents.warmUp = r.subagents.warmUp || trimmed == "Warmup" && r.prompt == nil
+		r.addPrompt(rec, parse.Item{Content: trimLines(text), Images: c.images, Origin: parse.FromAgent})
+	case r.command(rec, trimmed, c.images):
+	default:
+		if rec.kind == "user" {
+			r.beforePrompt(text)
+		}
+		r.noteOwnStart(rec)
+		r.addPrompt(rec, parse.Item{Content: trimLines(withoutPasteTags(text)), Images: c.images})
+	}
+	// These follow the prompt that they came with, so as to be in its turn.
+	for _, block := range context {
+		r.meta(rec, label(block.tag), block.text)
+	}
+}
+
+// addPrompt adds a user item with the given content. Outside an inline
+// sub-agent, it starts a turn.
+func (r *reader) addPrompt(rec *record, said parse.Item) {
+	item := rec.item(parse.User, said.Content)
+	item.Origin, item.Command, item.Images = said.Origin, said.Command, said.Images
+	prompt := r.b.Add(item)
+	if prompt.StartsTurn() {
+		r.prompt = prompt
+		r.tree.startTurn(rec, prompt)
+	}
+	// A command saved as a system record can run while the agent is at work.
+	if rec.kind != "system" {
+		r.calls.supersede(rec.place.thread)
+		r.setWorking(rec, true)
+		r.inCommand = prompt.Origin == parse.FromCommand
+	}
+}
+
+// contextBlock is something that the client put in front of a prompt.
+type contextBlock struct{ tag, text string }
+
+// splitContext takes the client's blocks off the start of a message. prompted
+// says that the client has marked the message as somebody's prompt.
+func splitContext(text string, prompted bool) (blocks []contextBlock, rest string) {
+	for {
+		trimmed := strings.TrimSpace(text)
+		tag := leadingTag(trimmed)
+		switch tag {
+		case "system-reminder", "ide_opened_file", "ide_selection", "session-start-hook", "local-command-caveat":
+		case "goal", "tick":
+			if prompted { // people structure their prompts with such words too
+				return blocks, text
+			}
+		default:
+			return blocks, text
+		}
+		inside, after, closed := cutTag(trimmed, tag)
+		if !closed {
+			return blocks, text
+		}
+		blocks, text = append(blocks, contextBlock{tag, strings.TrimSpace(inside)}), strings.TrimLeft(after, " ")
+	}
+}
+
+// injected adds text that the client wrote for the model.
+func (r *reader) injected(rec *record, text string) *parse.Item {
+	if feedback, found := strings.CutPrefix(text, "Stop hook feedback:"); found {
+		r.setWorking(rec, true)
+		return r.notice(rec, "stop hook", strings.TrimSpace(feedback))
+	}
+	return r.meta(rec, cmp.Or(label(leadingTag(text)), "context"), unwrap(text))
+}
+
+func isInterruption(text string) bool {
+	return strings.HasPrefix(text, interruptionStart) && strings.IndexByte(text, ']') == len(text)-1
+}
+
+func (r *reader) interruption(rec *record, text string) {
+	r.notice(rec, "interrupted", strings.Trim(text, "[]"))
+	r.stop(rec)
+}
+
+// detached lets images be given to an item that was already added, without
+// keeping their whole line in memory.
+func detached(images []parse.Image) []parse.Image {
+	for i := range images {
+		images[i].MediaType = strings.Clone(images[i].MediaType)
+	}
+	return images
+}
