@@ -1,0 +1,165 @@
+package vscode
+
+import (
+	"cmp"
+	"slices"
+	"strings"
+
+	"turnlog/parse"
+)
+
+const (
+	callKind     = "toolInvocationSerialized"
+	subAgentTool = "runSubagent"
+	// innerEditTool does the work of the edit call before it.
+	innerEditTool = "vscode_editFile_internal"
+
+	maxSubjectRunes = 200
+)
+
+// call is a tool call, with what the rest of its request says about it.
+type call struct {
+	part      *node
+	data      *node // toolSpecificData
+	tool, id  string
+	parent    *call // the sub-agent or wrapper in which it ran
+	index     int   // of its part
+	lastIndex int   // of the last call inside it, after which its output belongs
+	round     *roundCall
+	approval  approval
+
+	item   *parse.Item
+	output output
+}
+
+// collectCalls finds the calls among the parts, and which ran inside which.
+func (r *request) collectCalls() {
+	byID := map[string]*call{}
+	var previous, lastSubAgent *call
+	for _, i := range r.currentCallParts() {
+		part := r.parts[i]
+		c := &call{part: part, data: part.get("toolSpecificData"), index: i, lastIndex: i}
+		c.tool, c.id = cmp.Or(part.get("toolId").str(), "tool"), part.get("toolCallId").str()
+		subAgentID := part.get("subAgentInvocationId").str()
+		switch twin := byID[c.id]; {
+		case twin != nil && twin.tool != c.tool && twin.part.get("presentation").str() == "hidden":
+			c.parent = twin
+		case c.tool == innerEditTool && previous != nil && previous.tool != c.tool && previous.edits():
+			c.parent = previous
+		case subAgentID != "" && subAgentID != c.id || part.get("fromSubAgent").isTrue():
+			c.parent = cmp.Or(byID[subAgentID], lastSubAgent)
+		}
+		if c.parent == nil && (c.tool == subAgentTool || c.dataKind() == "subagent") {
+			lastSubAgent = c
+		}
+		if c.id != "" {
+			byID[c.id] = c
+		}
+		r.calls, previous = append(r.calls, c), c
+	}
+	for _, c := range slices.Backward(r.calls) {
+		if c.parent != nil {
+			c.parent.lastIndex = max(c.parent.lastIndex, c.lastIndex)
+		}
+	}
+}
+
+// currentCallParts returns the indexes of the calls. After a lost line, a cut
+// can miss the earlier state of a call, which would then seem to wait.
+func (r *request) currentCallParts() []int {
+	var indexes []int
+	seen := map[[2]string]bool{}
+	for i, part := range slices.Backward(r.parts) {
+		if part.get("kind").str() != callKind {
+			continue
+		}
+		if id := part.get("toolCallId").str(); r.damaged && id != "" {
+			key := [2]string{id, part.get("toolId").str()}
+			if seen[key] {
+				continue
+			}
+			seen[key] = true
+		}
+		indexes = append(indexes, i)
+	}
+	slices.Reverse(indexes)
+	return indexes
+}
+
+func (r *request) addCall(c *call) {
+	c.output = c.readOutput()
+	item := c.part.item(parse.ToolCall, c.arguments())
+	item.Name, item.CallID, item.Failed, item.ExitCode = c.tool, r.uniqueCallID(c.id), c.output.failed, c.output.exitCode
+	if c.parent != nil {
+		item.ParentCallID = c.parent.item.CallID
+	}
+	if !c.approval.waits() { // a call can start long before it asks
+		item.Timestamp = c.part.get("startedAt").time()
+	}
+	args := parseNode(item.Content)
+	if !args.isObject() || !parse.ValidJSON(item.Content) {
+		args = nil
+	}
+
+	if item.Command = c.command(args); item.Command == "" {
+		message := c.part.get("pastTenseMessage")
+		if markdownOf(message) == "" || c.approval != allowed {
+			message = c.part.get("invocationMessage")
+		}
+		item.Subject = parse.Excerpt(cmp.Or(plainText(message), c.data.get("description").str()), maxSubjectRunes)
+		if item.Paths = linkedFiles(markdownOf(message)); item.Paths == nil {
+			item.Paths = []string{strings.Clone(args.get("filePath").str())}
+		}
+		item.Paths = distinct(item.Paths)
+		item.Plan = planOf(firstOf(c.data.get("todoList"), args.get("todoList")))
+	}
+	if item.Content == "" {
+		item.Content = cmp.Or(item.Command, plainText(c.part.get("invocationMessage")))
+	}
+	c.item = r.b.Add(item)
+	if c.edits() {
+		r.changes.addCall(c, args)
+	}
+}
+
+func (c *call) dataKind() string { return c.data.get("kind").str() }
+
+// arguments returns the fullest record of what the model passed, if there is any.
+func (c *call) arguments() string {
+	if c.round != nil && c.round.arguments != "" {
+		return c.round.arguments
+	}
+	input := firstOf(c.data.get("rawInput"), c.data.get("input"), c.part.get("resultDetails", "input"), c.data.get("prompt"))
+	if input == nil || input.isString() {
+		return input.str()
+	}
+	return input.json()
+}
+
+// command returns the shell command that ran, or would have.
+func (c *call) command(args *node) string {
+	if c.dataKind() != "terminal" {
+		if roundName(c.tool) == "run_in_terminal" {
+			return args.get("command").str()
+		}
+		return ""
+	}
+	line := c.data.get("commandLine")
+	return cmp.Or(line.get("userEdited").str(), line.get("toolEdited").str(), line.get("original").str(),
+		c.data.get("command").str(), c.data.get("confirmation", "commandLine").str(), args.get("command").str())
+}
+
+func planOf(todos *node) []parse.Step {
+	var plan []parse.Step
+	for todo := range todos.items() {
+		step := parse.Step{Text: strings.Clone(todo.get("title").str()), Status: parse.StepPending}
+		switch todo.get("status").str() {
+		case "in-progress":
+			step.Status = parse.StepInProgress
+		case "completed":
+			step.Status = parse.StepCompleted
+		}
+		plan = append(plan, step)
+	}
+	return plan
+}

@@ -1,0 +1,72 @@
+package vscode
+
+import (
+	"encoding/base64"
+	"net/http"
+	"strconv"
+	"strings"
+
+	"turnlog/parse"
+)
+
+// imageOf reads a picture in any of the ways in which VS Code has saved bytes.
+// It reports false for other data, and for a picture whose bytes were left out.
+func imageOf(mediaType string, data *node) (parse.Image, bool) {
+	data = firstOf(base64Field(data), data)
+	image := parse.Image{MediaType: strings.Clone(mediaType), Data: data.str()}
+	if !data.isString() {
+		image.Data = base64.StdEncoding.EncodeToString(listedBytes(data))
+	}
+	const sniffed = 64 // characters: enough for any image's signature
+	start, err := parse.Image{Data: image.Data[:min(len(image.Data), sniffed)]}.Bytes()
+	if err != nil || len(start) == 0 {
+		return parse.Image{}, false
+	}
+	if image.MediaType == "" {
+		image.MediaType = http.DetectContentType(start)
+	}
+	if data.record != nil && data.isString() && len(data.raw) == len(image.Data)+len(`""`) {
+		// The very text stands in a line of the log, and can stay there.
+		image.Record = data.record.Item("", "").Record
+		image.Start, image.End, image.Data = data.offset+1, data.offset+1+len(image.Data), ""
+	}
+	return image, strings.HasPrefix(image.MediaType, "image/")
+}
+
+// base64Field looks at the first field only, as the object may have one per byte.
+func base64Field(data *node) *node {
+	if data.isObject() {
+		for first := range members(data.raw) {
+			if first.key == `"$base64"` {
+				return data.get("$base64")
+			}
+			break
+		}
+	}
+	return nil
+}
+
+// listedBytes reads {"0": 137, "1": 80} and {"type": "Buffer", "data": [137, 80]}.
+func listedBytes(data *node) []byte {
+	if !data.isObject() && !data.isArray() {
+		return nil
+	}
+	list := data.raw
+	for m := range members(list) {
+		if m.key == `"data"` {
+			list = m.value
+		}
+		if m.key != `"type"` {
+			break
+		}
+	}
+	var bytes []byte
+	for m := range members(list) {
+		value, err := strconv.ParseUint(m.value, 10, 8)
+		if err != nil {
+			return nil
+		}
+		bytes = append(bytes, byte(value))
+	}
+	return bytes
+}

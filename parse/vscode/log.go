@@ -1,0 +1,175 @@
+package vscode
+
+import (
+	"errors"
+	"fmt"
+	"slices"
+
+	"turnlog/parse"
+)
+
+// The kinds of operation in a log.
+const (
+	opBase   = 0 // the whole session
+	opSet    = 1
+	opAppend = 2 // after cutting the array to length i, if given
+	opDelete = 3
+)
+
+const (
+	maxPathKeys = 32     // VS Code's longest paths have four
+	maxHoles    = 10_000 // array elements that a whole log may turn out to have lost
+)
+
+// replay is the state of a session as a log's operations build it.
+type replay struct {
+	b       *parse.Builder
+	session node
+	hasBase bool
+	line    int // being applied
+	holes   int
+}
+
+// replayLog applies every operation of a log. Bad ones are reported and skipped.
+func replayLog(src *parse.Source, b *parse.Builder) (session *node, hasBase bool, err error) {
+	r := replay{b: b, session: node{raw: "{}"}}
+	err = src.Records(b, func(record parse.Record) bool {
+		r.line = record.Line
+		if err := r.apply(&node{raw: record.Raw, record: &record}); err != nil {
+			b.Broken(record.Line, err.Error())
+		}
+		return true
+	})
+	return &r.session, r.hasBase, err
+}
+
+func (r *replay) apply(op *node) error {
+	kind, isNumber := op.get("kind").integer()
+	path, value := op.get("k"), op.get("v")
+	switch {
+	case !isNumber:
+		return errors.New(`not an operation: it has no numeric "kind"`)
+	case kind < opBase || kind > opDelete:
+		return fmt.Errorf("unknown kind of operation: %d", kind)
+	case kind == opBase && !value.isObject():
+		return errors.New(`the session in "v" is not an object`)
+	case kind == opBase:
+		r.session, r.hasBase = *value, true
+		return nil
+	case !path.isArray():
+		return errors.New(`the operation has no path in "k"`)
+	case kind == opAppend && value.exists() && !value.isArray():
+		return errors.New(`the elements to append, in "v", are not an array`)
+	}
+	if !r.hasBase && len(r.b.Errors) == 0 {
+		r.b.Broken(1, "the log does not begin with the session itself (kind 0), so its start may be missing")
+	}
+
+	target, err := r.walk(path)
+	switch {
+	case err != nil || target == &r.session:
+		return err
+	case kind == opAppend:
+		return r.cutAndAppend(target, op.get("i"), value)
+	case kind == opDelete || value == nil:
+		value = &node{}
+	}
+	target.become(*value)
+	return nil
+}
+
+func (n *node) become(value node) {
+	value.key = n.key
+	*n = value
+}
+
+// walk returns the place that a path names, making it if need be.
+func (r *replay) walk(path *node) (*node, error) {
+	var keys []string
+	for m := range members(path.raw) {
+		if keys = append(keys, m.value); len(keys) > maxPathKeys {
+			return nil, fmt.Errorf("the path has more than %d keys", maxPathKeys)
+		}
+	}
+	at := &r.session
+	for _, raw := range keys {
+		key := node{raw: raw}
+		index, isIndex := key.integer()
+		switch {
+		case key.isString() && at.openAs("{}"):
+			at = at.ensureField(key.str())
+		case isIndex && index >= 0 && at.openAs("[]"):
+			if index >= len(at.children)+maxHoles || !r.restoreLength(at, index+1) {
+				return nil, fmt.Errorf("index %d is far past the end of an array of %d", index, len(at.children))
+			}
+			at = &at.children[index]
+		default:
+			return nil, fmt.Errorf("the path %s does not fit the session", parse.Excerpt(path.raw, 80))
+		}
+	}
+	return at, nil
+}
+
+// openAs readies a container for a change. A missing value becomes the given
+// empty container; one of another type is refused.
+func (n *node) openAs(empty string) bool {
+	if !n.exists() {
+		n.become(node{raw: empty})
+	}
+	if !n.startsWith(empty[0]) {
+		return false
+	}
+	n.expand()
+	n.stale = true
+	return true
+}
+
+func (n *node) ensureField(key string) *node {
+	if child := n.field(key); child != nil {
+		return child
+	}
+	if n.index != nil {
+		n.index[key] = len(n.children)
+	}
+	n.children = append(n.children, node{key: key})
+	return &n.children[len(n.children)-1]
+}
+
+func (r *replay) cutAndAppend(array, cut, elements *node) error {
+	length, isNumber := cut.integer()
+	if cut.exists() && (!isNumber || length < 0) {
+		return fmt.Errorf(`"i" is %s, which is no length`, parse.Excerpt(cut.raw, 30))
+	}
+	if !array.openAs("[]") {
+		return errors.New("the path does not lead to an array")
+	}
+	if cut.exists() && r.restoreLength(array, length) {
+		array.children = slices.Delete(array.children, length, len(array.children))
+	}
+	array.children = append(array.children, elements.expand()...)
+	return nil
+}
+
+// restoreLength lengthens an array that an operation shows to be too short, so
+// that later indexes mean what their writer meant. The lost elements were
+// written by the last broken line: the holes go before whatever came after it.
+func (r *replay) restoreLength(array *node, length int) bool {
+	missing := length - len(array.children)
+	if missing <= 0 {
+		return true
+	}
+	if missing > maxHoles-r.holes {
+		return false
+	}
+	if len(r.b.Errors) == 0 {
+		r.b.Broken(r.line, fmt.Sprintf("the operation expects %d elements where the log has written %d: a line is missing", length, len(array.children)))
+	}
+	lostLine := r.b.Errors[len(r.b.Errors)-1].Line
+	gap := len(array.children)
+	for gap > 0 && array.children[gap-1].line() >= lostLine {
+		gap--
+	}
+	array.children = slices.Insert(array.children, gap, make([]node, missing)...)
+	r.holes += missing
+	return true
+}

@@ -1,0 +1,192 @@
+package vscode
+
+import (
+	"iter"
+	"slices"
+	"strconv"
+	"strings"
+	"time"
+
+	"github.com/tidwall/gjson"
+
+	"turnlog/parse"
+)
+
+// node is a JSON value that stays text until something asks for a child, and is
+// then split by one level only. A nil or zero node is a missing value, and every
+// accessor gives its zero answer for that and for a value of another type,
+// because many fields have changed type between releases.
+type node struct {
+	key    string
+	raw    string
+	record *parse.Record // the log line that wrote the value; nil in a snapshot
+	offset int           // of raw in the record
+
+	children []node
+	index    map[string]int // of the children of a wide object
+	split    bool
+	stale    bool // raw no longer says what the children do
+}
+
+// wideObject is the number of fields past which a lookup is worth a map.
+const wideObject = 48
+
+func parseNode(text string) *node { return &node{raw: strings.TrimLeft(text, " \t\r\n\x00")} }
+
+func (n *node) startsWith(c byte) bool { return n != nil && n.raw != "" && n.raw[0] == c }
+func (n *node) isObject() bool         { return n.startsWith('{') }
+func (n *node) isArray() bool          { return n.startsWith('[') }
+func (n *node) isString() bool         { return n.startsWith('"') }
+func (n *node) isTrue() bool           { return n.startsWith('t') }
+func (n *node) isFalse() bool          { return n.startsWith('f') }
+func (n *node) exists() bool           { return n != nil && n.raw != "" && n.raw != "null" }
+
+// expand returns the children of an object or array.
+func (n *node) expand() []node {
+	if !n.isObject() && !n.isArray() {
+		return nil
+	}
+	if !n.split {
+		children := make([]node, 0, 24) // on the stack, so that most nodes allocate once
+		for m := range members(n.raw) {
+			child := node{key: unquote(m.key), raw: m.value, record: n.record, offset: n.offset + m.start, stale: m.cut}
+			if !m.cut || child.isObject() || child.isArray() {
+				children = append(children, child)
+			}
+		}
+		n.children, n.split = slices.Clone(children), true
+	}
+	return n.children
+}
+
+// get follows a path of keys.
+func (n *node) get(keys ...string) *node {
+	for _, key := range keys {
+		n = n.field(key)
+	}
+	return n
+}
+
+func (n *node) field(key string) *node {
+	if !n.isObject() {
+		return nil
+	}
+	children := n.expand()
+	if len(children) <= wideObject {
+		for i := range children {
+			if children[i].key == key {
+				return &children[i]
+			}
+		}
+		return nil
+	}
+	if n.index == nil {
+		n.index = make(map[string]int, len(children))
+		for i := range children {
+			n.index[children[i].key] = i
+		}
+	}
+	if i, found := n.index[key]; found {
+		return &children[i]
+	}
+	return nil
+}
+
+// items yields the elements of an array, without the missing ones.
+func (n *node) items() iter.Seq[*node] {
+	return func(yield func(*node) bool) {
+		if !n.isArray() {
+			return
+		}
+		for i := range n.expand() {
+			if item := &n.children[i]; item.exists() && !yield(item) {
+				return
+			}
+		}
+	}
+}
+
+// at returns an element of an array.
+func (n *node) at(i int) *node {
+	if !n.isArray() || i >= len(n.expand()) {
+		return nil
+	}
+	return &n.children[i]
+}
+
+// firstOf returns the first of the values that exists.
+func firstOf(values ...*node) *node {
+	if i := slices.IndexFunc(values, (*node).exists); i >= 0 {
+		return values[i]
+	}
+	return nil
+}
+
+func (n *node) str() string {
+	if !n.isString() {
+		return ""
+	}
+	return unquote(n.raw)
+}
+
+func (n *node) integer() (value int, ok bool) {
+	if !n.exists() || n.raw[0] != '-' && (n.raw[0] < '0' || n.raw[0] > '9') {
+		return 0, false
+	}
+	value, err := strconv.Atoi(n.raw)
+	return value, err == nil
+}
+
+func (n *node) intOr(fallback int) int {
+	if value, ok := n.integer(); ok {
+		return value
+	}
+	return fallback
+}
+
+func (n *node) scalar() gjson.Result {
+	if n == nil {
+		return gjson.Result{}
+	}
+	return gjson.Parse(n.raw)
+}
+
+func (n *node) time() time.Time { return parse.Time(n.scalar()) }
+
+// line returns the log line that wrote the value, or 0.
+func (n *node) line() int {
+	if n == nil || n.record == nil {
+		return 0
+	}
+	return n.record.Line
+}
+
+// item returns an item that comes from this value.
+func (n *node) item(kind parse.Type, content string) parse.Item {
+	return parse.Item{Type: kind, Content: content, Line: n.line(), Raw: n.json()}
+}
+
+// json returns the value's text as the log has left it, less the named fields.
+func (n *node) json(without ...string) string {
+	switch {
+	case !n.exists():
+		return "null"
+	case !n.stale && len(without) == 0 || !n.isObject() && !n.isArray():
+		return n.raw
+	}
+	var texts []string
+	for i := range n.expand() {
+		switch child := &n.children[i]; {
+		case n.isArray():
+			texts = append(texts, child.json())
+		case child.raw != "" && !slices.Contains(without, child.key):
+			texts = append(texts, quote(child.key)+":"+child.json())
+		}
+	}
+	if n.isArray() {
+		return "[" + strings.Join(texts, ",") + "]"
+	}
+	return "{" + strings.Join(texts, ",") + "}"
+}
+
+func quote(text string) string { return string(gjson.AppendJSONString(nil, text)) }

@@ -1,0 +1,73 @@
+package vscode
+
+import (
+	"net/url"
+	"path"
+	"path/filepath"
+	"strings"
+
+	"turnlog/parse"
+)
+
+// locate fills in what a chat's place on disk says about it. It returns the
+// storage folder of the chat's workspace, or "" if it lies in none.
+func locate(src *parse.Source, b *parse.Builder, file string) (storage string) {
+	switch ancestor(file, 1) {
+	case emptyWindowsDir:
+		b.Alias = emptyWindowsDir + "/" + parse.Stem(file)
+	case chatsDir:
+		storage = filepath.Dir(filepath.Dir(file))
+		b.Alias = filepath.Base(storage) + "/" + parse.Stem(file)
+		about := sideJSON(src, b, filepath.Join(storage, "workspace.json"))
+		if folder := uriOf(about.get("folder")); folder.path != "" {
+			b.Cwd, b.Resume.URL = folder.file(), editorLink(storage, folder, "/")
+		} else if workspace := uriOf(about.get("workspace")); workspace.path != "" {
+			b.Cwd, b.Resume.URL = workspaceFolder(workspace), editorLink(storage, workspace, "")
+		}
+	}
+	return storage
+}
+
+// workspaceFolder stands in for the many folders of a multi-root workspace, by
+// a path that ends in the workspace's name. An unsaved workspace has no name.
+func workspaceFolder(workspace uri) string {
+	named, saved := strings.CutSuffix(workspace.path, ".code-workspace")
+	if !saved {
+		return ""
+	}
+	if dir := path.Dir(named); path.Base(dir) == path.Base(named) {
+		named = dir
+	}
+	workspace.path = named
+	return workspace.file()
+}
+
+// editorLink returns the address at which the product that owns this storage
+// folder opens a folder or workspace file.
+func editorLink(storage string, target uri, ending string) string {
+	link := url.URL{Scheme: products[0].scheme, Path: strings.TrimSuffix(target.path, "/") + ending}
+	onServer := false
+	for _, p := range products {
+		if ancestor(storage, 4) == p.server {
+			link.Scheme, onServer = p.scheme, true
+		} else if ancestor(storage, 3) == p.folder {
+			link.Scheme = p.scheme
+		}
+	}
+	switch {
+	case target.scheme == "vscode-remote" && target.authority != "":
+		link.Host, link.Path = target.scheme, "/"+target.authority+link.Path
+	case target.scheme == "file" && target.authority == "" && !onServer:
+		link.Host = target.scheme
+	default:
+		return "" // the editor is on another machine, or has no link for this kind of place
+	}
+	return link.String()
+}
+
+// recordedFolder returns the workspace folder that Copilot noted in a request,
+// which is all that an exported chat knows of its project.
+func recordedFolder(request *node) string {
+	first, _, _ := strings.Cut(request.get("result", "metadata", "cacheKey").str(), ",")
+	return strings.Clone(parseURI(first).file())
+}
