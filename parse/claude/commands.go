@@ -22,13 +22,12 @@ func (r *reader) command(rec *record, text string, images []parse.Image) bool {
 		command := strings.TrimSpace(taggedToLast(text, tag))
 		r.addPrompt(rec, parse.Item{Content: "!" + command, Command: command, Origin: parse.FromCommand})
 	case "bash-stdout", "bash-stderr":
-		stdout := r.wholeOutput(taggedToLast(text, "bash-stdout"), nil)
-		r.commandOutput(rec, stdout, taggedToLast(text, "bash-stderr"))
+		stdout, stderr := streams(text, "bash")
+		r.commandOutput(rec, r.wholeOutput(stdout, nil), stderr)
 	case "local-command-stdout", "local-command-stderr":
 		// Unlike a shell's, these colours are only the client's decoration.
-		text = ansi.Strip(text)
-		stderr := taggedToLast(text, "local-command-stderr")
-		r.commandOutput(rec, taggedToLast(text, "local-command-stdout"), stderr).Failed = stderr != ""
+		stdout, stderr := streams(ansi.Strip(text), "local-command")
+		r.commandOutput(rec, stdout, stderr).Failed = stderr != ""
 	default:
 		return false
 	}
@@ -49,6 +48,12 @@ func (r *reader) slashCommand(rec *record, text string, images []parse.Image) {
 	}
 	args := strings.TrimSpace(withoutPasteTags(taggedToLast(text, "command-args")))
 	r.addPrompt(rec, parse.Item{Content: joinPresent(" ", name, args), Images: images, Origin: parse.FromCommand})
+}
+
+// streams parts <kind-stdout> from the <kind-stderr> that follows it.
+func streams(text, kind string) (stdout, stderr string) {
+	after := text[max(0, strings.LastIndex(text, "</"+kind+"-stdout>")):]
+	return taggedToLast(text, kind+"-stdout"), taggedToLast(after, kind+"-stderr")
 }
 
 func (r *reader) commandOutput(rec *record, stdout, stderr string) *parse.Item {

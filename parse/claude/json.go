@@ -2,7 +2,10 @@ package claude
 
 import (
 	"iter"
+	"strconv"
 	"strings"
+	"unicode/utf16"
+	"unicode/utf8"
 
 	"github.com/tidwall/gjson"
 )
@@ -38,14 +41,55 @@ func (o object) isTrue(key string) bool { return o.get(key) == "true" }
 
 func (v value) isString() bool { return v != "" && v[0] == '"' }
 
+// text decodes a string, copying the stretches between escapes whole.
 func (v value) text() string {
 	if !v.isString() {
 		return ""
 	}
-	return v.scalar().Str
+	rest := strings.TrimSuffix(string(v[1:]), `"`)
+	escape := strings.IndexByte(rest, '\\')
+	if escape < 0 {
+		return rest
+	}
+	var text strings.Builder
+	text.Grow(len(rest))
+	for ; escape >= 0 && escape+1 < len(rest); escape = strings.IndexByte(rest, '\\') {
+		text.WriteString(rest[:escape])
+		var char rune
+		char, rest = unescape(rest[escape:])
+		text.WriteRune(char)
+	}
+	text.WriteString(rest)
+	return text.String()
 }
 
-// scalar decodes a string or a number.
+// unescape decodes the escape that text starts with. Half a surrogate pair is
+// returned as it is, and becomes U+FFFD when written.
+func unescape(text string) (char rune, rest string) {
+	if i := strings.IndexByte("nt\"\\r/bf", text[1]); i >= 0 {
+		return rune("\n\t\"\\\r/\b\f"[i]), text[2:]
+	}
+	char, rest = codeUnit(text)
+	if utf16.IsSurrogate(char) && strings.HasPrefix(rest, `\u`) {
+		low, after := codeUnit(rest)
+		if pair := utf16.DecodeRune(char, low); pair != utf8.RuneError {
+			return pair, after
+		}
+	}
+	return char, rest
+}
+
+// codeUnit reads \uXXXX.
+func codeUnit(text string) (unit rune, rest string) {
+	end := min(len(`\uXXXX`), len(text))
+	number, err := strconv.ParseUint(text[2:end], 16, 16)
+	if err != nil {
+		return utf8.RuneError, text[end:]
+	}
+	return rune(number), text[end:]
+}
+
+// scalar decodes a number, or a short string.
 func (v value) scalar() gjson.Result { return gjson.Parse(string(v)) }
 
 // get returns one member. For several, use object.

@@ -90,12 +90,12 @@ func (r *reader) deliverQueued() {
 
 // beforePrompt settles the queue when a prompt arrives as a user record.
 func (r *reader) beforePrompt(text string) {
-	r.queue.removed = slices.DeleteFunc(r.queue.removed, func(message *record) bool {
-		return message.text("content") == text
-	})
+	isThis := func(message *record) bool { return message.text("content") == text }
+	r.queue.removed = slices.DeleteFunc(r.queue.removed, isThis)
 	// A prompt that overtakes the queue comes from a client started anew. A
 	// later "remove" is not about what the old one left behind.
 	if !r.queue.dequeued {
+		r.queue.waiting = slices.DeleteFunc(r.queue.waiting, isThis)
 		r.abandonQueue()
 	}
 	r.deliverQueued()

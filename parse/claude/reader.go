@@ -45,7 +45,7 @@ func read(src *parse.Source, b *parse.Builder) error {
 		origins:   origins{namedByID: isUUID(b.ID)},
 		tree:      tree{places: map[string]place{}, missing: map[string]place{}},
 		calls:     calls{byID: map[string]*call{}, rounds: map[string]int{}, started: map[string]bool{}},
-		subagents: subagents{ownFile: strings.HasPrefix(b.ID, agentPrefix)},
+		subagents: subagents{ownFile: strings.HasPrefix(b.ID, agentPrefix) && folderAboveSubagents(src.Path) != ""},
 		responses: map[string]*parse.Item{},
 		states:    map[string]string{},
 		sideFiles: map[string]bool{},

@@ -30,8 +30,8 @@ func (r *reader) placeSidechain(rec *record) {
 		rec.place.thread = ""
 		return
 	}
-	if !r.origins.spoken && rec.has("agentId") {
-		s.ownFile = true // under another name
+	if !r.origins.spoken && (rec.has("agentId") || strings.HasPrefix(r.b.ID, agentPrefix)) {
+		s.ownFile = true // wherever the file lies
 	}
 	if s.ownFile {
 		return
