@@ -1,13 +1,98 @@
-// Package codex reads the transcripts of Codex.
+// Package codex reads the transcripts of Codex, which it calls rollouts.
+// docs/formats/codex.md describes them.
 package codex
 
-import "turnlog/parse"
+import (
+	"path/filepath"
+	"strings"
+
+	"turnlog/parse"
+)
 
 // Format describes Codex to the rest of turnlog.
 var Format = &parse.Format{
 	Name:       "codex",
 	Label:      "Codex",
-	Roots:      func(parse.Env) []parse.Root { return nil },
-	Claims:     func(string) bool { return false },
-	Recognises: func(string) bool { return false },
+	Roots:      roots,
+	Claims:     claims,
+	Recognises: recognises,
+	Read:       read,
+	Stamp:      stamp,
+}
+
+func roots(env parse.Env) []parse.Root {
+	home, why, asked := env.Getenv("CODEX_HOME"), "set by CODEX_HOME", true
+	if home == "" {
+		if env.Home == "" {
+			return nil
+		}
+		home, why, asked = filepath.Join(env.Home, ".codex"), "the default", false
+	}
+	shared := []string{filepath.Join(home, indexName)}
+	return []parse.Root{
+		{Name: "codex", Dir: filepath.Join(home, sessionsDir), Why: why, Asked: asked, Shared: shared},
+		// Never asked for: it does not exist until something is archived.
+		{Name: "codex-archived", Dir: filepath.Join(home, archiveDir), Why: why, Shared: shared},
+	}
+}
+
+// claims takes JSONL files of any name, as people keep renamed copies.
+func claims(path string) bool {
+	name := strings.TrimSuffix(filepath.Base(path), ".zst")
+	switch filepath.Ext(name) {
+	case ".jsonl":
+		return name != indexName && name != "history.jsonl"
+	case ".json":
+		return strings.HasPrefix(name, rolloutPrefix)
+	}
+	return false
+}
+
+// telltaleLines bounds the search for an intact record, which runs on every
+// other agent's files as well.
+const telltaleLines = 40
+
+func recognises(head string) bool {
+	if isDocument(head) {
+		return true
+	}
+	tried := 0
+	for line := range strings.Lines(head) {
+		if line = strings.Trim(line, "\x00 \t\r\n"); line == "" {
+			continue
+		}
+		if isTelltale(value(line).object()) {
+			return true
+		}
+		if tried++; tried == telltaleLines {
+			break
+		}
+	}
+	return false
+}
+
+// isTelltale reports whether only Codex writes such a line.
+func isTelltale(line object) bool {
+	switch line.text("type") {
+	case "session_meta", "response_item", "event_msg", "turn_context", "compacted", "token_usage_record", "world_state":
+		return line.get("payload").isObject()
+	case "message":
+		parts := line.get("content").objects()
+		return line.has("role") && len(parts) > 0 && (parts[0].text("type") == "input_text" || parts[0].text("type") == "output_text")
+	case "":
+		return isBareHeader(line) || line.text("record_type") == "state"
+	}
+	return false
+}
+
+func isBareHeader(line object) bool {
+	return line.has("id") && line.has("timestamp") && (line.has("instructions") || line.has("git") || len(line) == 2)
+}
+
+// isDocument reports whether text opens the single object that the TypeScript
+// CLI saved. Long instructions can push "items" out of a file's head.
+func isDocument(text string) bool {
+	top := value(strings.TrimSpace(text)).object()
+	session := top.object("session")
+	return session.has("id") && session.has("timestamp") && (top.has("items") || session.has("instructions"))
 }

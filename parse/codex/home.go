@@ -1,0 +1,119 @@
+package codex
+
+import (
+	"os"
+	"path/filepath"
+	"slices"
+	"strconv"
+	"strings"
+	"time"
+
+	"turnlog/parse"
+)
+
+// Names in a Codex home.
+const (
+	sessionsDir   = "sessions"
+	archiveDir    = "archived_sessions"
+	indexName     = "session_index.jsonl"
+	rolloutPrefix = "rollout-"
+	dayFolders    = "2006/01/02"
+)
+
+// absolute returns the path unchanged if the working directory is gone.
+func absolute(path string) string {
+	if abs, err := filepath.Abs(path); err == nil {
+		return abs
+	}
+	return path
+}
+
+// homeOf returns the Codex home that holds a transcript, or "".
+func homeOf(path string) string {
+	dir := filepath.Dir(absolute(path))
+	for range strings.Count(dayFolders, "/") + 2 {
+		if name := filepath.Base(dir); name == sessionsDir || name == archiveDir {
+			return filepath.Dir(dir)
+		}
+		dir = filepath.Dir(dir)
+	}
+	return ""
+}
+
+// idsInName returns the thread that a rollout's name ends with, and the
+// transcript's own id. They differ after a revert: "…-<thread>_<transcript>".
+func idsInName(path string) (thread, transcript string) {
+	stem := parse.Stem(path)
+	if !strings.HasPrefix(stem, rolloutPrefix) {
+		return "", ""
+	}
+	transcript = trailingUUID(stem)
+	if before, reverted := strings.CutSuffix(stem, "_"+transcript); reverted && trailingUUID(before) != "" {
+		return trailingUUID(before), transcript
+	}
+	return transcript, transcript
+}
+
+const uuidLength = 36
+
+func trailingUUID(text string) string {
+	if tail := text[max(0, len(text)-uuidLength):]; isUUID(tail) {
+		return tail
+	}
+	return ""
+}
+
+func isUUID(id string) bool {
+	if len(id) != uuidLength {
+		return false
+	}
+	for i, c := range id {
+		if i == 8 || i == 13 || i == 18 || i == 23 {
+			if c != '-' {
+				return false
+			}
+		} else if !strings.ContainsRune("0123456789abcdefABCDEF", c) {
+			return false
+		}
+	}
+	return true
+}
+
+// uuidTime returns when a version 7 UUID was made, and zero for any other id.
+func uuidTime(id string) time.Time {
+	if !isUUID(id) || id[14] != '7' {
+		return time.Time{}
+	}
+	millis, _ := strconv.ParseInt(id[:8]+id[9:13], 16, 64)
+	return time.UnixMilli(millis).UTC()
+}
+
+// findRollout looks for a thread's file beside the one at path, in the folders
+// of the day on which it started, and in the archive. It returns "" for none.
+func findRollout(path, id string, started time.Time) string {
+	dirs := []string{filepath.Dir(absolute(path))}
+	home := homeOf(path)
+	dayRoot := filepath.Join(home, sessionsDir)
+	if home == "" {
+		dayRoot = filepath.Join(dirs[0], "..", "..", "..")
+	}
+	// The folder is a local date, in a time zone that may not be ours.
+	for _, days := range []int{0, -1, 1} {
+		dirs = append(dirs, filepath.Join(dayRoot, started.AddDate(0, 0, days).Format(dayFolders)))
+	}
+	if home != "" {
+		dirs = append(dirs, filepath.Join(home, archiveDir))
+	}
+	for i, dir := range dirs {
+		if slices.Contains(dirs[:i], dir) {
+			continue
+		}
+		entries, _ := os.ReadDir(dir) // sorted, so a plain file comes before its .zst twin
+		for _, entry := range entries {
+			if _, transcript := idsInName(entry.Name()); transcript == id && claims(entry.Name()) {
+				return filepath.Join(dir, entry.Name())
+			}
+		}
+	}
+	return ""
+}

@@ -1,0 +1,166 @@
+package codex
+
+import (
+	"cmp"
+	"hash/maphash"
+	"time"
+
+	"turnlog/parse"
+)
+
+const startOrdinalKey = "subagent_history_start_ordinal"
+
+// passOverCopy reads a line that a fork or sub-agent copied from its parent.
+// It shows nothing, but later token counts are measured against it.
+func (r *reader) passOverCopy(rec record) {
+	if r.copyMarker == nil {
+		r.copyMarker = r.addMeta(rec, "Copied history", "The conversation up to here belongs to the parent session, and is shown there.")
+	}
+	switch rec.kind {
+	case "session_meta":
+		r.header.origin = cmp.Or(rec.body.kept("id"), r.header.origin)
+	case "turn_context":
+		r.applyContext(rec)
+	case "token_count":
+		r.tokens.advance(rec)
+	case "thread_name_updated": // a fork can be named before its first turn
+		if rec.body.text("thread_id") == r.header.thread {
+			r.b.Title = rec.body.kept("thread_name")
+		}
+	}
+}
+
+// firstOwnLine finds the end of the history that was copied in after a header.
+// In order of trust, it goes by the ordinal that the header gives, by the time
+// in each turn's id, and by what the parent's file holds. What none of these
+// shows to be a copy is kept.
+func (r *reader) firstOwnLine(headerLine int, parentID string, startOrdinal *int) int {
+	born := uuidTime(r.header.thread)
+	parent := parentFile{child: r.src, id: parentID, forkedAt: cmp.Or(r.b.StartedAt, born)}
+
+	var (
+		copiedTo   = headerLine // the last line known to be a copy
+		copiedTurn bool         // inside a turn that is older than this thread
+		diverged   bool         // past a line that the parent lacks
+		unanswered int          // copiedTo before a prompt that matched, until its answer does too
+	)
+	// The reading that called this reports broken lines and failures.
+	_ = r.src.Records(&parse.Builder{}, func(source parse.Record) bool {
+		if source.Line <= headerLine {
+			return true
+		}
+		rec := unwrap(source)
+		// Migration leaves a start ordinal that no line reaches.
+		if ordinal := rec.ordinal.integer(); startOrdinal != nil && ordinal != nil && *ordinal >= *startOrdinal {
+			copiedTo = source.Line - 1
+			return false
+		}
+		if began := uuidTime(rec.turnID); rec.startsTask() && !born.IsZero() && !began.IsZero() {
+			if !began.Before(born) {
+				return false
+			}
+			copiedTurn, diverged = true, false
+		}
+
+		switch mark, ok := fingerprint(rec); {
+		case copiedTurn:
+			copiedTo = source.Line
+		case diverged:
+		case rec.kind == "session_meta":
+			copiedTo = source.Line
+			parent.noteHeader(rec)
+		case !ok:
+		case !parent.take(mark):
+			diverged = true
+			if unanswered > 0 && !rec.isPrompt() && !rec.startsTask() {
+				copiedTo = unanswered // the same words, asked again in the fork
+			}
+		case rec.isPrompt():
+			copiedTo, unanswered = source.Line, copiedTo
+		case rec.kind == "token_count": // a request opens by repeating the last count
+			copiedTo = source.Line
+		default:
+			copiedTo, unanswered = source.Line, 0
+		}
+		return true
+	})
+	return copiedTo + 1
+}
+
+// parentFile tells which records a fork's parent held when it was forked. It
+// is read at the first question, which clients with turn ids never cause.
+type parentFile struct {
+	child             *parse.Source
+	id                string
+	started, forkedAt time.Time
+	marks             map[uint64]int
+}
+
+func (p *parentFile) noteHeader(rec record) {
+	if rec.body.text("id") == p.id {
+		p.started = parse.Time(rec.body.get("timestamp").decoded())
+	}
+}
+
+// take reports whether the parent has a record like this that is not yet taken.
+func (p *parentFile) take(mark uint64) bool {
+	if p.marks == nil {
+		p.load()
+	}
+	p.marks[mark]--
+	return p.marks[mark] >= 0
+}
+
+func (p *parentFile) load() {
+	p.marks = map[uint64]int{}
+	if !isUUID(p.id) {
+		return
+	}
+	path := findRollout(p.child.Path, p.id, cmp.Or(p.started, uuidTime(p.id), p.forkedAt))
+	if path == "" {
+		return
+	}
+	// An unreadable parent is as good as a missing one, and is reported under its own name.
+	_ = p.child.Side(path).Records(&parse.Builder{}, func(source parse.Record) bool {
+		rec := unwrap(source)
+		if !p.forkedAt.IsZero() && rec.at.After(p.forkedAt) {
+			return false
+		}
+		if mark, ok := fingerprint(rec); ok {
+			p.marks[mark]++
+		}
+		return true
+	})
+}
+
+var fingerprintSeed = maphash.MakeSeed()
+
+// fingerprint identifies a record of the conversation by the fields that stay
+// the same when a later client copies it. Context and settings have none, as a
+// thread repeats them in its own turns.
+func fingerprint(rec record) (mark uint64, ok bool) {
+	var identity string
+	switch rec.kind {
+	case "task_started", "turn_started", "task_complete", "turn_complete", "turn_aborted":
+		identity = rec.turnID
+	case "user_message", "agent_message", "compacted":
+		identity = rec.body.text("message")
+	case "agent_reasoning", "agent_reasoning_raw_content":
+		identity = rec.body.text("text")
+	case "UserMessage", "AgentMessage", "message":
+		texts, _ := rec.parts(rec.body.get("content"))
+		if identity = joinTexts(texts, ""); rec.kind == "message" && !isShellMessage(identity) {
+			return 0, false
+		}
+	case "Reasoning":
+		identity = joinTexts(rec.body.get("summary_text").array(), "")
+	case "token_count":
+		identity = tallyOf(rec.body.object("info").object("total_token_usage")).String()
+	case "web_search_call", "context_compacted", "ContextCompaction", "thread_rolled_back":
+	default:
+		if identity = rec.body.text("call_id"); identity == "" {
+			return 0, false
+		}
+	}
+	return maphash.Comparable(fingerprintSeed, [2]string{rec.kind, identity}), true
+}

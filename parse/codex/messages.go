@@ -1,0 +1,194 @@
+package codex
+
+import (
+	"cmp"
+	"slices"
+	"strings"
+
+	"turnlog/parse"
+)
+
+// promptState pairs the two records of each prompt. The event has what the
+// person typed; the model's copy, before or after it, has the images' bytes.
+type promptState struct {
+	copies   []promptCopy // not yet claimed by an event
+	uncopied *parse.Item  // an event that came first
+
+	live        []*parse.Item  // the starts of the turns not rolled back
+	shellCopies map[string]int // per ! command, how many more events than messages
+	readable    bool           // some prompt can serve as a title
+	ofReview    *parse.Item
+}
+
+// promptCopy is a user message that stands as context unless an event claims it.
+type promptCopy struct {
+	item   *parse.Item
+	images []parse.Image
+}
+
+// maxCopies bounds the search for a prompt's copy.
+const maxCopies = 8
+
+// addMessage reads a message as the model saw it.
+func (r *reader) addMessage(rec record) {
+	role := rec.body.text("role")
+	if role == "assistant" && !rec.bare {
+		return // a copy of an event, or the summary of a compaction
+	}
+	texts, images := rec.parts(rec.body.get("content"))
+	switch role {
+	case "assistant":
+		r.addReply(rec, joinTexts(texts, ""))
+	case "user":
+		r.addUserMessage(rec, texts, images)
+	default:
+		r.addMeta(rec, "Instructions", cmp.Or(texts...).preview())
+	}
+}
+
+func (r *reader) addUserMessage(rec record, parts []value, images []parse.Image) {
+	var typed []string
+	for _, part := range parts {
+		text := part.text()
+		if len(images) > 0 && isImageTag(text) || r.addInjected(rec, text) {
+			continue
+		}
+		typed = append(typed, text)
+	}
+	text, p := strings.Join(typed, "\n"), &r.prompts
+	switch {
+	case text == "" && len(images) == 0:
+	case rec.bare:
+		r.addPrompt(rec, text).Images = ownImages(images)
+	case p.uncopied != nil && strings.Contains(text, p.uncopied.Content):
+		if len(images) > 0 {
+			p.uncopied.Images = ownImages(images)
+		}
+		p.uncopied = nil
+	default:
+		p.copies = append(p.copies[max(0, len(p.copies)-maxCopies+1):], promptCopy{r.addMeta(rec, "Context", text), ownImages(images)})
+	}
+}
+
+func isImageTag(text string) bool {
+	return text == "<image>" || text == "</image>" || strings.HasPrefix(text, "<image name=") && strings.HasSuffix(text, ">")
+}
+
+// ownImages detaches images from their record, which can be many megabytes.
+func ownImages(images []parse.Image) []parse.Image {
+	for i := range images {
+		images[i].MediaType = strings.Clone(images[i].MediaType)
+	}
+	return images
+}
+
+func (r *reader) addPromptEvent(rec record) {
+	texts, images := rec.parts(cmp.Or(rec.body.get("content"), rec.body.get("message")))
+	text, paths := joinTexts(texts, "\n"), rec.body.get("local_images").texts()
+	for _, url := range rec.body.get("images").texts() {
+		if image, ok := rec.source.ImageFromURL(url); ok {
+			images = append(images, image)
+		}
+	}
+	for _, part := range rec.body.get("content").objects() {
+		switch part.text("type") {
+		case "local_image":
+			paths = append(paths, part.text("path"))
+		case "skill":
+			text = cmp.Or(text, "$"+part.text("name"))
+		}
+	}
+	// Early clients made events of their own context too, and said so.
+	if kind := rec.body.text("kind"); kind == "user_instructions" || kind == "environment_context" {
+		return
+	}
+
+	p := &r.prompts
+	copied, found := r.claimCopy(text)
+	if r.reviewing && p.ofReview != nil {
+		if p.ofReview.Content == text { // some clients echo it twice
+			return
+		}
+		r.reviewing = !found // one that the model saw ends a review that was cut short
+	}
+	prompt := r.addPrompt(rec, text)
+	if len(copied) > 0 {
+		images = copied
+	}
+	prompt.Images = ownImages(images)
+	for _, path := range paths {
+		prompt.Paths = append(prompt.Paths, resolve(r.cwd, path))
+	}
+	if p.uncopied = nil; !found {
+		p.uncopied = prompt
+	}
+}
+
+// claimCopy takes back the model's copy of a prompt, and returns its images.
+func (r *reader) claimCopy(text string) (images []parse.Image, found bool) {
+	p := &r.prompts
+	for i, c := range slices.Backward(p.copies) {
+		if strings.Contains(c.item.Content, text) || len(c.images) > 0 && i == len(p.copies)-1 && strings.Contains(text, c.item.Content) {
+			r.b.Drop(c.item)
+			p.copies = slices.Delete(p.copies, i, i+1)
+			return c.images, true
+		}
+	}
+	return nil, false
+}
+
+// requestHeading separates the context that an editor adds from what was typed.
+const requestHeading = "\n## My request for Codex:"
+
+func (r *reader) addPrompt(rec record, text string) *parse.Item {
+	context, typed, fromEditor := strings.Cut("\n"+text, requestHeading)
+	if fromEditor {
+		text = strings.TrimSpace(typed)
+	}
+	prompt := r.startTurn(rec, text)
+	r.prompts.readable = r.prompts.readable || text != ""
+	if context = strings.TrimSpace(context); fromEditor && context != "" {
+		r.addMeta(rec, "Editor context", context)
+	}
+	return prompt
+}
+
+func (r *reader) startTurn(rec record, text string) *parse.Item {
+	item := rec.item(parse.User, text)
+	switch {
+	case r.header.subAgent:
+		item.Origin = parse.FromAgent
+	case r.reviewing:
+		item.Origin = parse.FromCommand
+		r.reviewRepeated()
+	}
+	if !r.inTask && r.task.hasUsageRecords { // resumed by a client that marks no tasks
+		r.enterTask("")
+	}
+	r.supersedeCalls()
+	r.review, r.compaction, r.b.Working = nil, marker{}, true
+	prompt := r.b.Add(item)
+	if r.reviewing {
+		r.prompts.ofReview = prompt
+	}
+	r.prompts.live = append(r.prompts.live, prompt)
+	return prompt
+}
+
+func (r *reader) addReply(rec record, text string) {
+	r.noteActivity(rec.body.text("phase") != "commentary")
+	if strings.TrimSpace(text) == "" {
+		return
+	}
+	r.reviewRepeated()
+	item := rec.item(parse.Assistant, text)
+	item.Model = r.model
+	r.b.Add(item)
+}
+
+func (r *reader) addThought(rec record, text string) {
+	r.noteActivity(false)
+	if strings.TrimSpace(text) != "" {
+		r.b.Add(rec.item(parse.Thought, text))
+	}
+}

@@ -1,0 +1,109 @@
+package codex
+
+import (
+	"cmp"
+	"strings"
+
+	"turnlog/parse"
+)
+
+// script is a code-mode call: JavaScript that calls the real tools.
+type script struct {
+	// Of the calls that the client reported.
+	summaries         []string
+	commands, outputs map[string]bool
+	patches           int
+	// What its latest output says.
+	running, stopped bool
+}
+
+func newScript() *script { return &script{commands: map[string]bool{}, outputs: map[string]bool{}} }
+
+func (s *script) noteCall(call *parse.Item) {
+	s.summaries = append(s.summaries, summarise(call))
+	if call.Command != "" {
+		s.commands[call.Command] = true
+	}
+	if call.Name == "apply_patch" || len(call.Edits) > 0 {
+		s.patches++
+	}
+}
+
+func (s *script) noteOutput(text string) { s.outputs[strings.TrimSpace(text)] = true }
+
+func (s *script) noteResult(result outcome) {
+	s.running, s.stopped = result.handle != "", result.failed || patchFailedIn(result.text)
+}
+
+// tidy unwraps the results that a script printed as JSON, and leaves out what
+// the outputs of its calls already show.
+func (s *script) tidy(printed []string, result *outcome) []string {
+	var kept []string
+	for _, text := range printed {
+		pieces := []string{text}
+		if strings.HasPrefix(text, `{"`) && strings.Contains(text, `"wall_time_seconds":`) {
+			pieces = strings.Split(text, "\n")
+		}
+		for _, piece := range pieces {
+			if command := embedded(piece).object(); command.has("wall_time_seconds") && command.get("output").isString() {
+				piece = command.text("output")
+				if code := command.get("exit_code").integer(); code != nil && *code != 0 {
+					result.exited(code)
+				}
+			}
+			if bare := strings.TrimSpace(piece); bare != "{}" && !s.outputs[bare] {
+				kept = append(kept, piece)
+			}
+		}
+	}
+	return kept
+}
+
+// describeScript gives a code-mode call the facts that only its source has:
+// plans, and the commands and patches that the client has not reported.
+func describeScript(c *call) {
+	item, s := c.item, c.script
+	asked := readSource(item.Content)
+	item.Plan = asked.plan
+
+	var commands []string
+	for _, command := range asked.commands {
+		if !s.commands[command] {
+			commands = append(commands, command)
+		}
+	}
+	// Legacy files report no commands, and none reports one that still waits.
+	if len(commands) > 0 && (!c.answered || len(s.commands) == 0) {
+		item.Command = strings.Join(commands, "\n")
+	}
+	c.cwd, c.reason = resolve(c.cwd, asked.workdir), asked.justification
+
+	// An applied patch is always reported, so any other has failed or is to come.
+	if !c.answered || s.running || s.stopped {
+		for _, patch := range asked.patches[min(s.patches, len(asked.patches)):] {
+			edits, _ := editsInShell(patch, c.cwd)
+			if isPatch(patch) {
+				edits = editsInPatch(patch, c.cwd)
+			}
+			item.Edits = append(item.Edits, edits...)
+		}
+		if markEdits(item.Edits, parse.EditWaiting); s.stopped {
+			markEdits(item.Edits, parse.EditFailed)
+		}
+	}
+	if item.Command == "" && len(item.Edits)+len(item.Plan) == 0 {
+		item.Subject = parse.Excerpt(cmp.Or(strings.Join(s.summaries, "; "), strings.Join(asked.tools, ", "), item.Content), subjectRunes)
+	}
+}
+
+// summarise says in a few words what a script's call did.
+func summarise(call *parse.Item) string {
+	if len(call.Edits) == 0 {
+		return parse.Excerpt(cmp.Or(call.Command, call.Name+" "+call.Subject), subjectRunes)
+	}
+	var names []string
+	for _, edit := range call.Edits {
+		names = append(names, parse.BaseName(edit.Path))
+	}
+	return "edit " + strings.Join(names, ", ")
+}

@@ -1,0 +1,150 @@
+package codex
+
+import (
+	"cmp"
+	"fmt"
+	"strings"
+
+	"turnlog/parse"
+)
+
+// enterTask makes the task with this turn id the current one. Without an id it
+// is always a new one.
+func (r *reader) enterTask(id string) {
+	if r.task = r.tasks[id]; r.task == nil {
+		r.task = &task{id: strings.Clone(id)}
+	}
+	if id != "" {
+		r.tasks[r.task.id] = r.task
+	}
+}
+
+func (r *reader) startTask(rec record) {
+	r.enterTask(rec.turnID)
+	r.supersedeCalls()
+	r.inTask, r.b.Working = true, true
+	r.addMeta(rec, "Turn started", "")
+}
+
+func (r *reader) endTask() {
+	r.supersedeCalls()
+	r.prompts.copies, r.prompts.uncopied = nil, nil
+	r.inTask, r.b.Working, r.reviewing = false, false, false
+}
+
+// noteActivity records that the model said or did something.
+func (r *reader) noteActivity(final bool) {
+	r.compaction = marker{}
+	// Old clients do not mark where a task ends, but it ends with a reply.
+	r.b.Working = r.inTask || !final
+}
+
+func (r *reader) completeTask(rec record) {
+	r.endTask()
+	if failure := rec.body.get("error"); !failure.isNull() {
+		r.addFailure(rec, cmp.Or(failure.object().text("message"), failure.text()))
+		return
+	}
+	r.addMeta(rec, "Turn complete", "")
+}
+
+func (r *reader) abortTask(rec record) {
+	r.endTask()
+	text := "The turn was interrupted."
+	if reason := rec.body.text("reason"); reason != "" && reason != "interrupted" {
+		text = "The turn was stopped: " + strings.ReplaceAll(reason, "_", " ") + "."
+	}
+	r.addNotice(rec, "Interrupted", text)
+}
+
+// addFailure shows a failed request. Its message can be the server's JSON.
+func (r *reader) addFailure(rec record, message string) {
+	answer := embedded(message).object()
+	message = cmp.Or(answer.object("error").text("message"), answer.text("message"), answer.text("detail"), message, "The request failed.")
+	r.b.Working = r.inTask
+	// An error event is repeated by the end of its task.
+	if items := r.b.Items(); len(items) > 0 {
+		if last := items[len(items)-1]; last.Notice && last.Content == message {
+			return
+		}
+	}
+	r.addNotice(rec, "Error", message).Failed = true
+}
+
+// rollBack withdraws the last prompts. Their tokens stay spent and their edits
+// stay made, as Codex only forgets them.
+func (r *reader) rollBack(rec record) {
+	r.endTask()
+	count := max(0, rec.body.get("num_turns").decoded().Int())
+	live := r.prompts.live
+	for left := count; left > 0 && len(live) > 0; live = live[:len(live)-1] {
+		last := live[len(live)-1]
+		r.b.Withdraw(last)
+		if last.Command == "" { // a ! command is not a turn to Codex
+			left--
+		}
+	}
+	r.prompts.live = live
+	text := fmt.Sprintf("The last %d turns were rolled back.", count)
+	if count == 1 {
+		text = "The last turn was rolled back."
+	}
+	r.addNotice(rec, "Rolled back", text)
+}
+
+// marker is a notice that still awaits the second of its two records.
+type marker struct {
+	item *parse.Item
+	kind string // of the first
+}
+
+// summaryPreamble opens the paragraph that introduces a summary to the model.
+const summaryPreamble = "Another language model started to solve this problem"
+
+func (r *reader) addCompaction(rec record) {
+	summary := rec.body.text("message")
+	if strings.HasPrefix(summary, summaryPreamble) {
+		_, summary, _ = strings.Cut(summary, "\n")
+	}
+	summary = strings.TrimSpace(summary)
+
+	first := r.compaction
+	r.compaction = marker{}
+	if first.item != nil && first.kind != rec.kind {
+		if summary == "" {
+			return
+		}
+		r.b.Drop(first.item)
+	}
+	item := r.addNotice(rec, "Context compacted", cmp.Or(summary, "Earlier turns were replaced by a summary."))
+	if first.item == nil || first.kind == rec.kind {
+		r.compaction = marker{item, strings.Clone(rec.kind)}
+	}
+}
+
+func (r *reader) startReview(rec record) {
+	r.reviewing, r.prompts.ofReview = true, nil
+	r.review = r.addNotice(rec, "Review started", cmp.Or(rec.body.text("user_facing_hint"), rec.body.text("prompt")))
+}
+
+func (r *reader) endReview(rec record) {
+	r.reviewing, r.b.Working = false, r.inTask
+	result := rec.body.object("review_output")
+	paragraphs := []string{result.text("overall_explanation")}
+	for _, finding := range result.get("findings").objects() {
+		title, place := finding.text("title"), finding.object("code_location")
+		if path := place.text("absolute_file_path"); path != "" {
+			title += fmt.Sprintf(" (%s:%d)", path, place.object("line_range").get("start").decoded().Int())
+		}
+		paragraphs = append(paragraphs, title+"\n"+finding.text("body"))
+	}
+	text := strings.TrimSpace(strings.Join(paragraphs, "\n\n"))
+	r.review = r.addNotice(rec, "Review finished", cmp.Or(text, "The review ended without a result."))
+}
+
+// reviewRepeated hides a review's notice once a prompt or reply says the same.
+func (r *reader) reviewRepeated() {
+	if r.review != nil {
+		r.review.Notice, r.review = false, nil
+	}
+}

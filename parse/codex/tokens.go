@@ -1,0 +1,106 @@
+package codex
+
+import (
+	"cmp"
+	"fmt"
+	"strconv"
+	"strings"
+
+	"turnlog/parse"
+)
+
+// tokenState keeps a response from being counted twice.
+type tokenState struct {
+	total     tally           // as of the latest token_count event
+	requests  int             // how often that total has moved
+	responses map[string]bool // the ids of usage records
+}
+
+// tally is the part of a usage object that moves with every real request.
+type tally struct{ input, cached, output int64 }
+
+func tallyOf(usage object) tally {
+	return tally{
+		input:  usage.get("input_tokens").decoded().Int(),
+		cached: usage.get("cached_input_tokens").decoded().Int(),
+		output: usage.get("output_tokens").decoded().Int(),
+	}
+}
+
+func (t tally) String() string { return fmt.Sprintf("%d-%d-%d", t.input, t.cached, t.output) }
+
+// advance returns the usage in a token_count event, or nil if the event is a
+// repeat or an estimate. The running total only tells which: it restarts on
+// some resumes, and in a fork it starts from the parent's.
+func (t *tokenState) advance(rec record) object {
+	info := rec.body.object("info")
+	last := info.object("last_token_usage")
+	total := cmp.Or(tallyOf(info.object("total_token_usage")), tallyOf(last))
+	if total == t.total || total == (tally{}) {
+		return nil
+	}
+	t.total = total
+	if tallyOf(last) == (tally{}) {
+		return nil
+	}
+	t.requests++
+	return last
+}
+
+func (r *reader) addTokenEvent(rec record) {
+	usage := r.tokens.advance(rec)
+	if usage == nil || r.task.hasUsageRecords {
+		return
+	}
+	r.task.counted = append(r.task.counted, r.addUsage(rec, usage, r.model, r.derivedResponseID()))
+}
+
+// derivedResponseID names the response of a token_count event by what is the
+// same in every copy of it, and different in unrelated sessions.
+func (r *reader) derivedResponseID() string {
+	if isUUID(r.task.id) {
+		return r.task.id + "/" + r.tokens.total.String()
+	}
+	if origin := cmp.Or(r.header.origin, r.header.thread); origin != "" {
+		return origin + "/" + strconv.Itoa(r.tokens.requests) + "/" + r.tokens.total.String()
+	}
+	return ""
+}
+
+func (r *reader) addUsageRecord(rec record) {
+	usage, id := rec.body.object("usage"), rec.body.text("response_id")
+	if len(usage) == 0 || r.tokens.responses[id] {
+		return
+	}
+	if id != "" {
+		r.tokens.responses[strings.Clone(id)] = true
+	}
+	if rec.turnID != "" && r.tasks[rec.turnID] == nil { // its first lines are lost
+		r.enterTask(rec.turnID)
+	}
+	task := cmp.Or(r.tasks[rec.turnID], r.task)
+	for _, repeat := range task.counted {
+		r.b.Drop(repeat)
+	}
+	task.hasUsageRecords, task.counted = true, nil
+	r.addUsage(rec, usage, cmp.Or(rec.body.text("model"), r.model), id)
+}
+
+func (r *reader) addUsage(rec record, counts object, model, responseID string) *parse.Item {
+	count := func(key string) *int64 { return parse.Count(counts.get(key).decoded()) }
+	usage := &parse.Usage{
+		Input:      count("input_tokens"),
+		Cached:     count("cached_input_tokens"),
+		CacheWrite: count("cache_write_input_tokens"),
+		Output:     count("output_tokens"),
+	}
+	// Codex's input includes what was read from the cache and written to it.
+	for _, part := range []*int64{usage.Cached, usage.CacheWrite} {
+		if usage.Input != nil && part != nil {
+			*usage.Input = max(0, *usage.Input-*part)
+		}
+	}
+	item := rec.item(parse.TokenCount, "")
+	item.Usage, item.Model, item.ResponseID = usage, model, responseID
+	return r.b.Add(item)
+}
