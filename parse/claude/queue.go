@@ -15,9 +15,6 @@ type queue struct {
 	dequeued bool      // the next prompt comes from the queue
 }
 
-// maxQueueSearch bounds the search for a message that leaves out of turn.
-const maxQueueSearch = 64
-
 func (r *reader) queueOperation(rec *record) {
 	q := &r.queue
 	switch operation := rec.text("operation"); operation {
@@ -45,12 +42,20 @@ func (q *queue) take(content value) *record {
 	if len(q.waiting) == 0 {
 		return nil
 	}
-	front := q.waiting[:min(len(q.waiting), maxQueueSearch)]
-	i := max(0, slices.IndexFunc(front, func(message *record) bool { return message.get("content") == content }))
-	message := front[i]
+	return takeMatch(&q.waiting, func(message *record) bool { return message.get("content") == content })
+}
+
+// maxOvertaken bounds the search for an entry that leaves a queue out of turn.
+const maxOvertaken = 64
+
+// takeMatch removes from a non-empty queue the first match, or else the first entry.
+func takeMatch[T any](queue *[]T, matches func(T) bool) T {
+	front := (*queue)[:min(len(*queue), maxOvertaken)]
+	i := max(0, slices.IndexFunc(front, matches))
+	entry := front[i]
 	copy(front[1:], front[:i])
-	q.waiting = q.waiting[1:]
-	return message
+	*queue = (*queue)[1:]
+	return entry
 }
 
 // queuedCommand reads the attachment that delivers a message in mid-turn.

@@ -6,7 +6,6 @@ import (
 	"io/fs"
 	"path/filepath"
 	"regexp"
-	"slices"
 	"strings"
 
 	"turnlog/parse"
@@ -50,15 +49,13 @@ func (r *reader) placeSidechain(rec *record) {
 // claimCall returns the id of the running call that gave this task, or else of
 // the oldest that has no sub-agent yet.
 func (r *reader) claimCall(task string) string {
-	open := slices.DeleteFunc(r.subagents.unclaimed, func(c *call) bool { return !r.calls.isOpen(c) })
-	r.subagents.unclaimed = open
-	if len(open) == 0 {
-		return ""
+	for len(r.subagents.unclaimed) > 0 {
+		c := takeMatch(&r.subagents.unclaimed, func(c *call) bool { return c.input().text("prompt") == task })
+		if r.calls.isOpen(c) {
+			return c.CallID
+		}
 	}
-	i := max(0, slices.IndexFunc(open, func(c *call) bool { return c.input().text("prompt") == task }))
-	id := open[i].CallID
-	r.subagents.unclaimed = slices.Delete(open, i, i+1)
-	return id
+	return ""
 }
 
 func (c *call) setChild(agentID string) {
