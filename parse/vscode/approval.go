@@ -132,8 +132,12 @@ func (c *call) pending() parse.Pending {
 		plainText(c.data.get("intention")),
 		plainText(c.part.get("invocationMessage")),
 	)
-	if input := c.data.get("rawInput"); len(input.expand()) > 0 {
-		reason += "\n" + parse.Excerpt(input.json(), maxInputRunes)
+	if input := c.data.get("rawInput"); input.isObject() {
+		var fields []string
+		for _, field := range input.expand() {
+			fields = append(fields, field.key+": "+field.scalar().String())
+		}
+		reason += "\n" + parse.Excerpt(strings.Join(fields, ", "), maxInputRunes)
 	}
 	if c.approval == resultWaiting {
 		reason = "The result awaits approval. " + reason

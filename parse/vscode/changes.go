@@ -112,7 +112,7 @@ func (cs *changes) continues(path string) bool {
 func (r *request) reportEdit(part *node, edit parse.Edit, batches int) {
 	cs := &r.changes
 	if edit.Path == "" {
-		r.b.AddUnknown(part.item(parse.Meta, part.json()), part.get("kind").str())
+		r.b.AddUnknown(part.item(parse.Meta, part.json()), "edit of no file")
 		return
 	}
 	if edit.Op == parse.OpDelete && cs.movedAway(edit.Path) {

@@ -12,7 +12,7 @@ func (r *request) addEditPart(part *node, kind string) {
 	switch kind {
 	case "workspaceEdit":
 		for edit := range part.get("edits").items() {
-			r.reportEdit(part, fileOperation(fileOf(edit.get("oldResource")), fileOf(edit.get("newResource"))), 0)
+			r.reportEdit(edit, fileOperation(fileOf(edit.get("oldResource")), fileOf(edit.get("newResource"))), 0)
 		}
 	case "externalEdit":
 		edit := parse.Edit{Path: fileOf(part.get("uri"))}

@@ -3,6 +3,7 @@ package vscode
 import (
 	"errors"
 	"fmt"
+	"math"
 	"slices"
 
 	"turnlog/parse"
@@ -99,7 +100,7 @@ func (r *replay) walk(path *node) (*node, error) {
 		case key.isString() && at.openAs("{}"):
 			at = at.ensureField(key.str())
 		case isIndex && index >= 0 && at.openAs("[]"):
-			if index >= len(at.children)+maxHoles || !r.restoreLength(at, index+1) {
+			if index == math.MaxInt || !r.restoreLength(at, index+1) {
 				return nil, fmt.Errorf("index %d is far past the end of an array of %d", index, len(at.children))
 			}
 			at = &at.children[index]
@@ -143,8 +144,11 @@ func (r *replay) cutAndAppend(array, cut, elements *node) error {
 	if !array.openAs("[]") {
 		return errors.New("the path does not lead to an array")
 	}
-	if cut.exists() && r.restoreLength(array, length) {
-		array.children = slices.Delete(array.children, length, len(array.children))
+	if cut.exists() {
+		if len(r.b.Errors) > 0 {
+			r.restoreLength(array, length)
+		}
+		array.children = slices.Delete(array.children, min(length, len(array.children)), len(array.children))
 	}
 	array.children = append(array.children, elements.expand()...)
 	return nil
@@ -153,13 +157,11 @@ func (r *replay) cutAndAppend(array, cut, elements *node) error {
 // restoreLength lengthens an array that an operation shows to be too short, so
 // that later indexes mean what their writer meant. The lost elements were
 // written by the last broken line: the holes go before whatever came after it.
+// It reports whether the array is now long enough.
 func (r *replay) restoreLength(array *node, length int) bool {
 	missing := length - len(array.children)
-	if missing <= 0 {
-		return true
-	}
-	if missing > maxHoles-r.holes {
-		return false
+	if missing <= 0 || missing > maxHoles-r.holes {
+		return missing <= 0
 	}
 	if len(r.b.Errors) == 0 {
 		r.b.Broken(r.line, fmt.Sprintf("the operation expects %d elements where the log has written %d: a line is missing", length, len(array.children)))

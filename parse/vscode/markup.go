@@ -26,8 +26,12 @@ func plainText(message *node) string {
 var inlineMarkup = regexp.MustCompile("(?m)^```+\\w*$\n?|`` ?(.+?) ?``|`([^`\n]+)`" +
 	`|\[([^\]\n]*)\]\(([^)\s]+)(?: "[^"\n]*")?\)|\\([[:punct:]])|\*\*([^*\n]+)\*\*|\$\([a-z~-]+\) ?|&nbsp;`)
 
+// maxMessageBytes keeps the search for markup short. A longer text is a document
+// of the model's, such as a plan, and reads well enough as Markdown.
+const maxMessageBytes = 4 << 10
+
 func stripMarkdown(text string) string {
-	if !strings.ContainsAny(text, "`[\\*$&") {
+	if len(text) > maxMessageBytes || !strings.ContainsAny(text, "`[\\*$&") {
 		return strings.TrimSpace(text)
 	}
 	var plain strings.Builder

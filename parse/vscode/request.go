@@ -62,10 +62,10 @@ func (c *chat) addRequest(value *node, last bool) {
 }
 
 func (r *request) ended() bool {
-	if r.state == stateMissing {
+	if r.state == stateMissing || r.state == stateRunning { // the result is saved before the state
 		return r.result.exists() || r.value.get("isCanceled").isTrue() || r.errorDetails().exists()
 	}
-	return r.state != stateRunning && r.state != stateNeedsInput
+	return r.state != stateNeedsInput
 }
 
 func (r *request) endedAt() time.Time {
