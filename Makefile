@@ -1,0 +1,37 @@
+# Every target needs only Go and make.
+
+STATICCHECK := honnef.co/go/tools/cmd/staticcheck@v0.8.2
+PACKAGES ?= ./...
+TESTFLAGS ?=
+
+# Tests get an empty home folder, so that none can read your transcripts or touch
+# your settings. Go itself keeps its own folders.
+GO_FOLDERS = GOPATH="$$(go env GOPATH)" GOCACHE="$$(go env GOCACHE)" GOMODCACHE="$$(go env GOMODCACHE)" GOENV="$$(go env GOENV)"
+SCRATCH_HOME = home=$$(mktemp -d) && trap 'rm -rf "$$home"' EXIT && \
+	env -u XDG_CONFIG_HOME -u XDG_CACHE_HOME -u XDG_DATA_HOME $(GO_FOLDERS) HOME="$$home"
+
+.PHONY: build generate test race lint
+
+build:
+	CGO_ENABLED=0 go build -trimpath -o turnlog$$(go env GOEXE) .
+
+generate:
+	go tool templ generate
+
+test:
+	$(SCRATCH_HOME) go test $(TESTFLAGS) $(PACKAGES)
+
+# The race detector also needs a C compiler on Linux and Windows.
+race:
+	$(SCRATCH_HOME) go test -race -timeout 30m $(TESTFLAGS) $(PACKAGES)
+
+lint:
+	@files=$$(gofmt -l .) && test -z "$$files" || { echo "Run gofmt -w on:" $$files; exit 1; }
+	@# templ fmt rewrites what it checks, so it gets a copy.
+	@copy=$$(mktemp -d) && trap 'rm -rf "$$copy"' EXIT && cp -R views "$$copy" && \
+		go tool templ fmt -fail "$$copy" || { echo "Run go tool templ fmt views"; exit 1; }
+	@go tool templ generate -check || { echo "Run make generate"; exit 1; }
+	go vet $(PACKAGES)
+	GOOS=darwin go vet $(PACKAGES)
+	GOOS=windows go vet $(PACKAGES)
+	go run $(STATICCHECK) $(PACKAGES)

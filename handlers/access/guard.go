@@ -1,0 +1,95 @@
+// Package access decides who gets in. Its Guard stands before every route, so
+// a handler may take it that the owner is asking.
+package access
+
+import (
+	"net/http"
+	"net/url"
+	"os"
+	"path"
+	"strings"
+	"time"
+)
+
+// Options describe the server that a Guard protects.
+type Options struct {
+	Keys *Keys
+	// Instance tells this server from the others that share its Keys.
+	Instance string
+	// PublicURL is the address at which other machines reach it, or nil.
+	PublicURL *url.URL
+	// SignedInFor is how long a browser stays signed in.
+	SignedInFor time.Duration
+}
+
+// Guard is the middleware. The server must also use ConnContext, or the owner
+// needs a credential like everyone else.
+type Guard struct {
+	Options
+	next      http.Handler
+	crossSite *http.CrossOriginProtection
+	uid       int
+}
+
+// NewGuard protects next.
+func NewGuard(next http.Handler, options Options) (*Guard, error) {
+	if _, err := options.Keys.Token(); err != nil {
+		return nil, err
+	}
+	g := &Guard{Options: options, next: next, crossSite: http.NewCrossOriginProtection(), uid: os.Geteuid()}
+	if g.PublicURL != nil {
+		// A proxy may pass the request on under another Host.
+		if err := g.crossSite.AddTrustedOrigin(g.PublicURL.String()); err != nil {
+			return nil, err
+		}
+	}
+	return g, nil
+}
+
+func (g *Guard) ServeHTTP(w http.ResponseWriter, r *http.Request) {
+	setHeaders(w.Header())
+	switch {
+	case !g.knownHost(r.Host):
+		refuse(w, r, unknownHost(r.Host))
+	case g.crossSite.Check(r) != nil:
+		refuse(w, r, crossSiteWrite)
+	case r.URL.Path == signInPath:
+		g.signIn(w, r)
+	case r.URL.Path == stylePath:
+		http.ServeFileFS(w, r, files, "refusal.css")
+	case r.URL.Path == identityPath:
+		g.identify(w, r)
+	case isAsset(r) || g.admits(r):
+		g.next.ServeHTTP(w, r)
+	default:
+		g.askToSignIn(w, r)
+	}
+}
+
+func (g *Guard) admits(r *http.Request) bool {
+	return g.fromOwner(r) || g.hasToken(r) || g.hasCookie(r)
+}
+
+func (g *Guard) hasToken(r *http.Request) bool {
+	scheme, token, _ := strings.Cut(r.Header.Get("Authorization"), " ")
+	return strings.EqualFold(scheme, "Bearer") && g.Keys.isToken(strings.TrimSpace(token))
+}
+
+// isAsset reports whether the request is for a stylesheet or script, which is
+// the same for everyone. A path that a router might read otherwise is not.
+func isAsset(r *http.Request) bool {
+	return (r.Method == http.MethodGet || r.Method == http.MethodHead) &&
+		strings.HasPrefix(r.URL.Path, "/static/") && r.URL.RawPath == "" && path.Clean(r.URL.Path) == r.URL.Path
+}
+
+const contentPolicy = "default-src 'none'; script-src 'self'; style-src 'self'; connect-src 'self'; " +
+	"form-action 'self'; img-src 'self' data:; base-uri 'none'; frame-ancestors 'none'"
+
+func setHeaders(header http.Header) {
+	header.Set("Content-Security-Policy", contentPolicy)
+	header.Set("X-Content-Type-Options", "nosniff")
+	header.Set("Referrer-Policy", "same-origin") // no-referrer makes our own forms look cross-site
+	header.Set("Cross-Origin-Resource-Policy", "same-origin")
+	header.Set("Cross-Origin-Opener-Policy", "same-origin")
+	header.Set("Cache-Control", "private, no-cache")
+}

@@ -1,0 +1,91 @@
+package instance
+
+import (
+	"errors"
+	"io/fs"
+	"os"
+	"path/filepath"
+	"runtime"
+	"time"
+
+	"github.com/gofrs/flock"
+)
+
+const lockFile = "lock"
+
+// Lock is the right to open an instance's index. The system takes it back from
+// a process that dies.
+type Lock struct {
+	dir       string
+	file      *flock.Flock
+	temporary bool
+}
+
+// TryLock returns nil if another process holds the lock.
+func (in *Instance) TryLock() (*Lock, error) {
+	if err := os.MkdirAll(in.instances(), 0o700); err != nil {
+		return nil, err
+	}
+	// Unlike MkdirAll, this does not mind the folder being removed meanwhile.
+	if err := os.Mkdir(in.Dir(), 0o700); err != nil && !errors.Is(err, fs.ErrExist) {
+		return nil, err
+	}
+	lock, err := tryLock(in.Dir())
+	if lock == nil {
+		return nil, err
+	}
+	lock.temporary = in.Kind == Paths
+	lock.markUsed()
+	in.Withdraw() // what a killed server left behind
+	in.prune()
+	return lock, nil
+}
+
+func tryLock(dir string) (*Lock, error) {
+	file := flock.New(filepath.Join(dir, lockFile))
+	locked, err := file.TryLock()
+	if errors.Is(err, fs.ErrNotExist) {
+		return nil, nil // its holder is removing the folder
+	}
+	if !locked {
+		return nil, err
+	}
+	// The last holder may have removed the file between our opening and our
+	// locking it, and a lock on that file keeps nobody out.
+	held, heldErr := file.Stat()
+	named, namedErr := os.Stat(file.Path())
+	if heldErr != nil || namedErr != nil || !os.SameFile(held, named) {
+		return nil, file.Close()
+	}
+	return &Lock{dir: dir, file: file}, nil
+}
+
+// Release gives the lock up. An index of named paths goes with it, since it
+// holds a copy of their text.
+func (l *Lock) Release() {
+	if l.temporary {
+		l.removeAll()
+		return
+	}
+	l.markUsed()
+	l.file.Close()
+}
+
+func (l *Lock) markUsed() { os.Chtimes(l.file.Path(), time.Time{}, time.Now()) }
+
+// removeAll removes the lock's own file last, as from then on the folder may be
+// another process's.
+func (l *Lock) removeAll() {
+	entries, _ := os.ReadDir(l.dir)
+	for _, entry := range entries {
+		if entry.Name() != lockFile {
+			os.RemoveAll(filepath.Join(l.dir, entry.Name()))
+		}
+	}
+	err := os.Remove(l.file.Path())
+	l.file.Close()
+	if err != nil && runtime.GOOS == "windows" {
+		os.Remove(l.file.Path()) // which succeeds only if nobody has it open
+	}
+	os.Remove(l.dir)
+}
