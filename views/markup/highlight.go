@@ -13,6 +13,7 @@ import (
 const (
 	maxHighlightBytes = 64 << 10 // of one block; the rest is plain
 	blockDeadline     = 100 * time.Millisecond
+	maxEmptyTokens    = 100 // in a row; some lexers would go on for ever
 	// A block that ran out of time may only have met a busy machine.
 	retryAfter = time.Minute
 )
@@ -89,10 +90,14 @@ func tokenise(code string, lexer chroma.Lexer, limit time.Duration) (block cache
 	if err != nil {
 		return block
 	}
+	emptyTokens := 0
 	for token := next(); token != chroma.EOF && rest != ""; token = next() {
 		// Only the source is ever written, whatever a lexer adds or leaves out.
 		text := token.Value[:min(len(token.Value), len(rest))]
-		if !strings.HasPrefix(rest, text) {
+		if emptyTokens++; text != "" {
+			emptyTokens = 0
+		}
+		if !strings.HasPrefix(rest, text) || emptyTokens > maxEmptyTokens {
 			break
 		}
 		out.write(tokenClass(token.Type), text)

@@ -1,7 +1,7 @@
 package markup
 
 import (
-	"path"
+	"cmp"
 	"slices"
 	"strings"
 	"sync"
@@ -12,25 +12,26 @@ import (
 	"turnlog/parse"
 )
 
-// loopingLexers can spin for ever without yielding a token, out of reach of
-// any deadline.
-var loopingLexers = []string{"JSONata", "Jungle"}
-
 // plainNames are what people write on a fence that holds no code.
 var plainNames = []string{"text", "txt", "plain", "plaintext", "none", "output", "log"}
 
+// editorNames are names for languages that editors use and chroma lacks.
+var editorNames = map[string]string{
+	"jsonc": "json", "json5": "json", "jsonl": "json", "shellscript": "bash",
+	"javascriptreact": "jsx", "typescriptreact": "tsx",
+}
+
 // lexerIndex answers in nanoseconds what chroma's own look-up, which tries
-// every pattern of every lexer, answers in milliseconds. Keys are lower case.
+// every pattern of every lexer, answers in milliseconds.
 type lexerIndex struct {
 	byName, byFile, byExtension map[string]chroma.Lexer
 }
 
 var languages = sync.OnceValue(func() lexerIndex {
 	index := lexerIndex{map[string]chroma.Lexer{}, map[string]chroma.Lexer{}, map[string]chroma.Lexer{}}
-	all := chroma.PrioritisedLexers(slices.Clone(lexers.GlobalLexerRegistry.Lexers))
-	for _, lexer := range all {
+	for _, lexer := range lexers.GlobalLexerRegistry.Lexers {
 		config := lexer.Config()
-		if slices.Contains(loopingLexers, config.Name) || slices.Contains(plainNames, config.Name) {
+		if slices.Contains(plainNames, config.Name) {
 			continue
 		}
 		for _, name := range append([]string{config.Name}, config.Aliases...) {
@@ -44,7 +45,7 @@ var languages = sync.OnceValue(func() lexerIndex {
 			}
 		}
 	}
-	for alias, name := range map[string]string{"jsonc": "json", "json5": "json", "jsonl": "json", "shell-script": "bash", "shellscript": "bash"} {
+	for alias, name := range editorNames {
 		index.byName[alias] = index.byName[name]
 	}
 	return index
@@ -52,10 +53,8 @@ var languages = sync.OnceValue(func() lexerIndex {
 
 // claim gives a key that several lexers want to the one of highest priority.
 func claim(index map[string]chroma.Lexer, key string, lexer chroma.Lexer) {
-	lower := strings.ToLower(key)
-	holder := index[lower]
-	if holder == nil || key == lower && (chroma.PrioritisedLexers{lexer, holder}).Less(0, 1) {
-		index[lower] = lexer
+	if holder := index[key]; holder == nil || (chroma.PrioritisedLexers{lexer, holder}).Less(0, 1) {
+		index[key] = lexer
 	}
 }
 
@@ -66,17 +65,15 @@ func findLexer(language string) chroma.Lexer {
 	if language == "" {
 		return nil
 	}
-	index, name := languages(), strings.ToLower(parse.BaseName(language))
-	extension := strings.TrimPrefix(path.Ext("."+name), ".")
-	for _, lexer := range []chroma.Lexer{index.byName[name], index.byFile[name]} {
-		if lexer != nil {
-			return lexer
-		}
+	index, name := languages(), parse.BaseName(language)
+	if lexer := cmp.Or(index.byName[strings.ToLower(name)], index.byFile[name]); lexer != nil {
+		return lexer
 	}
-	if slices.Contains(plainNames, extension) {
+	extension := name[strings.LastIndexByte(name, '.')+1:]
+	if slices.Contains(plainNames, strings.ToLower(extension)) {
 		return nil
 	}
-	return index.byExtension[extension]
+	return cmp.Or(index.byExtension[extension], index.byExtension[strings.ToLower(extension)])
 }
 
 func isLanguageName(name string) bool {

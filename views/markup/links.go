@@ -43,9 +43,9 @@ func (d document) link(node ast.Node) link {
 	afterName := node.Pos() > 0 && endsName(d.source[node.Pos()-1])
 	switch {
 	case reference != nil && reference.Type == ast.ReferenceLinkShortcut:
-		// The definition is shown too, and needs no link of its own unless it has an address.
+		// [1] keeps its brackets, here and in its definition, which shows the target.
 		l.before, l.after, l.literal = opening, "]", !isSafeURL(l.target)
-	case isSafeURL(l.target) || !afterName && l.target != "":
+	case isSafeURL(l.target) || !afterName && l.target != "": // an ordinary link
 	case reference != nil:
 		l.before, l.after, l.literal = opening, "]["+string(reference.Value)+"]", true
 	case title != nil:
@@ -124,7 +124,7 @@ func (w *htmlWriter) writeAutoLink(n *ast.AutoLink) {
 
 func (w *htmlWriter) openAnchor(url, title string) {
 	w.WriteString("<a")
-	writeAttribute(&w.Builder, "href", string(util.URLEscape([]byte(url), false)))
+	writeAttribute(&w.Builder, "href", string(util.URLEscape([]byte(strings.ToValidUTF8(url, "\uFFFD")), false)))
 	if title != "" {
 		writeAttribute(&w.Builder, "title", title)
 	}

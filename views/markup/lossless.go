@@ -107,8 +107,8 @@ func (definitionReader) Transform(node *ast.Paragraph, reader text.Reader, pc pa
 	parser.LinkReferenceParagraphTransformer.Transform(scratch, reader, pc)
 }
 
-// tableReader gives a row's surplus cells to its last one. They mostly come
-// from a pipe in a code span, which is then whole again.
+// tableReader gives a row's surplus cells, which mostly come from a pipe in a
+// code span, to its last one.
 type tableReader struct{ parser.ParagraphTransformer }
 
 func (p tableReader) Transform(node *ast.Paragraph, reader text.Reader, pc parser.Context) {
