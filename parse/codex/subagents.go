@@ -64,14 +64,15 @@ func (r *reader) addSubAgentNotification(rec record, text string) {
 
 // describeStatus words an agent's state: a name, or {name: its last message}.
 func describeStatus(status value) string {
-	for _, state := range status.object() {
-		message := state.text()
-		if message != "" && state.key != "completed" {
-			return state.key + ": " + message
-		}
-		return cmp.Or(message, state.key)
+	states := status.object()
+	if len(states) == 0 {
+		return status.text()
 	}
-	return status.text()
+	name, message := states[0].key, states[0].text()
+	if message != "" && name != "completed" {
+		return name + ": " + message
+	}
+	return cmp.Or(message, name)
 }
 
 // describeAnswer words the JSON with which the tools for sub-agents and
