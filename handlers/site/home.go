@@ -1,0 +1,96 @@
+package site
+
+import (
+	"net/http"
+	"slices"
+	"strings"
+
+	"turnlog/search"
+	"turnlog/views"
+)
+
+const (
+	sessionsPerPage = 50
+	recentProjects  = 8
+)
+
+func (s *site) home(r *request) error {
+	if date, isBranch := strings.CutPrefix(r.target(), "branch-"); isBranch {
+		return s.branch(r, date)
+	}
+	home := s.listing(r)
+	return s.show(r, view{
+		Page: views.Page{
+			Name: "home", Title: home.Title(), Main: views.HomePage(home),
+			Live: home.Filter.Link("/live/home", r.options, home.Page),
+		},
+		date: home.Filter.Date,
+	})
+}
+
+// branch answers for a year, month or day that was opened in the tree.
+func (s *site) branch(r *request, date string) error {
+	tree := s.tree(r, nil)
+	branch := tree.Branch(date)
+	if branch == nil {
+		return notFound("That date has no sessions any more", "Reload the page.")
+	}
+	return r.render(http.StatusOK, views.BranchContent(tree, branch))
+}
+
+func (s *site) listing(r *request) views.Home {
+	home := views.Home{
+		Options: r.options, Now: r.now, Calendar: s.currentCalendar(), Page: r.page(),
+		Filter: views.Filter{
+			Agent: r.QueryParam("agent"), Project: r.QueryParam("project"),
+			Date: r.QueryParam("date"), Parent: r.QueryParam("parent"),
+		},
+		Waits: s.lib.Waits(r.now), Status: s.lib.Status(), Roots: s.lib.Roots(), Skipped: len(s.lib.Skipped()),
+	}
+	sessions, passes := s.lib.Sessions(), s.filter(home.Filter)
+	start := (home.Page - 1) * sessionsPerPage
+	for _, session := range sessions {
+		// A sub-agent is reached through its parent, if that is on the list.
+		if !passes(session) {
+			continue
+		} else if top := home.Calendar.Top(session); top != session && passes(top) {
+			continue
+		}
+		if home.Total >= start && len(home.Sessions) < sessionsPerPage {
+			home.Sessions = append(home.Sessions, session)
+		}
+		home.Total++
+	}
+	home.More = home.Total > start+sessionsPerPage
+	home.Agents, home.Projects = choices(sessions, home.Filter.Project)
+	return home
+}
+
+func (s *site) filter(f views.Filter) func(*search.Session) bool {
+	parent := f.Parent
+	if session := s.lib.Session(f.Parent); session != nil {
+		parent = session.ID
+	}
+	calendar := s.currentCalendar()
+	return func(session *search.Session) bool {
+		return (f.Agent == "" || session.Agent == f.Agent) &&
+			(f.Project == "" || session.Project == f.Project || session.Cwd == f.Project) &&
+			(f.Date == "" || strings.HasPrefix(views.StartDate(session), f.Date)) &&
+			(parent == "" || session.Parent == parent || session.ForkedFrom == parent || session.Key != f.Parent && calendar.Top(session).Key == f.Parent)
+	}
+}
+
+// choices picks a session of each agent, and of each recent project and the chosen one.
+func choices(sessions []*search.Session, chosenProject string) (agents, projects []*search.Session) {
+	for _, session := range sessions {
+		if !slices.ContainsFunc(agents, func(s *search.Session) bool { return s.Agent == session.Agent }) {
+			agents = append(agents, session)
+		}
+		wanted := session.Project != "" && (len(projects) < recentProjects || session.Project == chosenProject)
+		if wanted && !slices.ContainsFunc(projects, func(s *search.Session) bool { return s.Project == session.Project }) {
+			projects = append(projects, session)
+		}
+	}
+	slices.SortFunc(agents, func(a, b *search.Session) int { return strings.Compare(a.AgentLabel, b.AgentLabel) })
+	return agents, projects
+}

@@ -1,0 +1,67 @@
+package site
+
+import (
+	"net/http"
+	"slices"
+	"strconv"
+
+	"turnlog/parse"
+	"turnlog/search"
+	"turnlog/views/export"
+)
+
+// Only these are served as images: an SVG could carry script.
+var rasterTypes = []string{"image/png", "image/jpeg", "image/gif", "image/webp", "image/bmp"}
+
+// item answers with one item whole, as plain text, or with one of its images.
+func (s *site) item(r *request) error {
+	session, err := s.findSession(r)
+	if err != nil {
+		return err
+	}
+	id, badTurn := strconv.Atoi(r.Param("turn"))
+	seq, badSeq := strconv.Atoi(r.Param("seq"))
+	if badTurn != nil || badSeq != nil {
+		return errNoPage
+	}
+	turn, err := s.lib.Turn(session, id)
+	if err != nil {
+		return err
+	}
+	if seq < 1 || seq > len(turn.Items) {
+		return search.ErrNotFound
+	}
+	item := &turn.Items[seq-1]
+	switch r.QueryParam("as") {
+	case "text", "":
+		return r.String(http.StatusOK, export.ItemText(item))
+	case "md":
+		return r.String(http.StatusOK, export.ItemMarkdown(item))
+	case "raw":
+		raw, err := s.lib.RawItem(session, id, seq)
+		if err != nil {
+			return err
+		}
+		return r.String(http.StatusOK, raw)
+	case "image":
+		return s.image(r, session, item)
+	}
+	return badRequest("An item has no such form", "Ask for as=text, as=md or as=raw.")
+}
+
+func (s *site) image(r *request, session *search.Session, item *parse.Item) error {
+	n := r.number("n")
+	if n < 1 || n > len(item.Images) {
+		return search.ErrNotFound
+	}
+	content, err := s.lib.Image(session, item.Images[n-1])
+	if err != nil {
+		return err
+	}
+	kind := http.DetectContentType(content)
+	if !slices.Contains(rasterTypes, kind) {
+		return &problem{status: http.StatusUnsupportedMediaType, title: "This image is not shown",
+			advice: "turnlog shows PNG, JPEG, GIF, WebP and BMP. The item’s raw JSON has the data."}
+	}
+	return r.Blob(http.StatusOK, kind, content)
+}

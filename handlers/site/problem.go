@@ -1,0 +1,95 @@
+package site
+
+import (
+	"errors"
+	"log/slog"
+	"net/http"
+
+	"github.com/labstack/echo/v4"
+
+	"turnlog/parse"
+	"turnlog/search"
+	"turnlog/views"
+)
+
+// problem is an error in words for the reader: what happened, and what to do.
+type problem struct {
+	status        int
+	title, advice string
+	// awaited names a session, by its key or alias. The page loads itself again
+	// if that turns up.
+	awaited string
+}
+
+func (p *problem) Error() string { return p.title + ". " + p.advice }
+
+func badRequest(title, advice string) *problem {
+	return &problem{status: http.StatusBadRequest, title: title, advice: advice}
+}
+
+func notFound(title, advice string) *problem {
+	return &problem{status: http.StatusNotFound, title: title, advice: advice}
+}
+
+var errNoPage = notFound("There is no such page", "Check the address, or search for what you were reading.")
+
+// noSession tells a session that is not there from one that may not be read yet.
+func noSession(name string, status search.Status) *problem {
+	p := notFound("There is no such session",
+		"Its transcript may have been deleted, or lie in a folder that turnlog does not look in. Settings lists the folders, and takes more.")
+	if !status.Searchable {
+		p = &problem{status: http.StatusServiceUnavailable, title: "This session has not been read yet",
+			advice: "turnlog is still reading your transcripts. The session opens here as soon as it is found."}
+	}
+	p.awaited = name
+	return p
+}
+
+func asProblem(err error) *problem {
+	if p, ok := errors.AsType[*problem](err); ok {
+		return p
+	}
+	switch {
+	case errors.Is(err, echo.ErrNotFound):
+		return errNoPage
+	case errors.Is(err, echo.ErrMethodNotAllowed):
+		return &problem{status: http.StatusMethodNotAllowed, title: "This address does not take such a request",
+			advice: "Go back and use the page’s own links and buttons."}
+	case errors.Is(err, search.ErrNotFound):
+		return notFound("That part of the session is gone", "The transcript has changed. Open the session again.")
+	case errors.Is(err, parse.ErrChanged):
+		return &problem{status: http.StatusConflict, title: "The transcript has just changed", advice: "Reload the session and try again."}
+	}
+	slog.Error("a page failed", "error", err)
+	return &problem{status: http.StatusInternalServerError, title: "Something went wrong",
+		advice: "The cause: " + err.Error() + ". Try again; if it persists, rebuild the index in Settings."}
+}
+
+// showProblem answers any failed request: with a page, or with a passing
+// message if only a piece of a page was asked for.
+func (s *site) showProblem(err error, c echo.Context) {
+	r := newRequest(c)
+	if r.Response().Committed || r.ctx().Err() != nil {
+		return
+	}
+	p := asProblem(err)
+	header := r.Response().Header()
+	if target := r.target(); target != "" && target != "main" {
+		header.Set("HX-Retarget", "#toast")
+		header.Set("HX-Reswap", "innerHTML")
+		r.render(p.status, views.Toast(p.Error()))
+		return
+	}
+	page := views.Page{Name: "problem", Title: p.title, Main: views.Problem(p.title, p.advice, r.options)}
+	if p.status == http.StatusServiceUnavailable {
+		header.Set("Retry-After", "5")
+		page.Refresh = true
+	}
+	if p.awaited != "" {
+		page.Live = r.options.Unsearched().Link("/live/until", "session", p.awaited)
+		if page.Refresh {
+			page.Live += "&searchable=1"
+		}
+	}
+	s.show(r, view{Page: page, status: p.status}) // fails only if the client has gone
+}

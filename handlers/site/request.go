@@ -1,0 +1,125 @@
+package site
+
+import (
+	"bytes"
+	"context"
+	"fmt"
+	"net/http"
+	"runtime/debug"
+	"strconv"
+	"strings"
+	"time"
+
+	"github.com/a-h/templ"
+	"github.com/labstack/echo/v4"
+
+	"turnlog/search"
+	"turnlog/search/query"
+	"turnlog/views"
+)
+
+// request is an Echo context, and what every page reads from it.
+type request struct {
+	echo.Context
+	now      time.Time
+	options  views.Options
+	badQuery error // why options has no Query although the address has one
+}
+
+// handler adapts a page to Echo. A panic becomes an error page like any other.
+func handler(handle func(*request) error) echo.HandlerFunc {
+	return func(c echo.Context) (err error) {
+		defer func() {
+			if cause := recover(); cause != nil {
+				debug.PrintStack()
+				err = fmt.Errorf("a fault in turnlog: %v", cause)
+			}
+		}()
+		return handle(newRequest(c))
+	}
+}
+
+func newRequest(c echo.Context) *request {
+	r := &request{Context: c, now: time.Now(), options: views.ReadOptions(c.QueryParams())}
+	if text := c.QueryParam("q"); strings.TrimSpace(text) != "" {
+		r.options.Query, r.badQuery = query.Parse(text, r.now)
+	}
+	return r
+}
+
+func (r *request) ctx() context.Context { return r.Request().Context() }
+
+func (r *request) isPartial() bool { return r.Request().Header.Get("HX-Request-Type") == "partial" }
+
+// target is the id of the element that a partial is for, and empty for a whole page.
+func (r *request) target() string {
+	if !r.isPartial() {
+		return ""
+	}
+	_, id, _ := strings.Cut(r.Request().Header.Get("HX-Target"), "#")
+	return id
+}
+
+// number reads a parameter that counts something. Anything else gives 0.
+func (r *request) number(name string) int {
+	n, err := strconv.ParseInt(r.QueryParam(name), 10, 32)
+	if err != nil {
+		return 0
+	}
+	return max(0, int(n))
+}
+
+// page is the number of a list's page, from 1.
+func (r *request) page() int {
+	const lastPage = 1 << 20 // keeps offsets far from overflowing
+	return min(max(1, r.number("page")), lastPage)
+}
+
+// render answers with HTML, of which nothing is sent unless all of it could be drawn.
+func (r *request) render(status int, parts ...templ.Component) error {
+	var html bytes.Buffer
+	if err := templ.Join(parts...).Render(r.ctx(), &html); err != nil {
+		return err
+	}
+	header := r.Response().Header()
+	header.Add("Vary", "HX-Request-Type, HX-Target, "+views.TypingHeader)
+	header.Set("Content-Length", strconv.Itoa(html.Len()))
+	return r.HTMLBlob(status, html.Bytes())
+}
+
+// view is a page, and what it asks of the sidebar.
+type view struct {
+	views.Page
+	status  int             // 200 unless set
+	current *search.Session // to point out in the tree
+	date    string          // to open the tree at
+	results *views.Results  // if the page has searched already
+}
+
+// show answers with the whole document, or for htmx with the main panel alone.
+func (s *site) show(r *request, v view) error {
+	v.Options = r.options
+	if v.status == 0 {
+		v.status = http.StatusOK
+	}
+	if r.isPartial() {
+		parts := []templ.Component{views.Panel(v.Page)}
+		if v.results != nil {
+			parts = append(parts, views.Swap("#results", "innerHTML", views.ResultList(*v.results)))
+		}
+		return r.render(v.status, parts...)
+	}
+	if v.results == nil {
+		v.results = new(s.resultsBeside(r))
+	}
+	return r.render(v.status, views.Document(v.Page, views.Sidebar{
+		Tree:    s.tree(r, v.current, v.date),
+		Results: *v.results,
+		Status:  s.lib.Status(),
+		Waits:   s.lib.Waits(r.now),
+	}))
+}
+
+func (s *site) tree(r *request, current *search.Session, open ...string) views.Tree {
+	return views.Tree{Calendar: s.currentCalendar(), Options: r.options.Unsearched(), Now: r.now, Current: current, Open: open}
+}

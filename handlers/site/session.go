@@ -1,0 +1,169 @@
+package site
+
+import (
+	"errors"
+	"fmt"
+	"net/http"
+	"strconv"
+	"strings"
+
+	"turnlog/search"
+	"turnlog/views"
+)
+
+func (s *site) findSession(r *request) (*search.Session, error) {
+	status := s.lib.Status() // first, or a session read in between would be called missing
+	if session := s.lib.Session(r.Param("id")); session != nil {
+		return session, nil
+	}
+	return nil, noSession(r.Param("id"), status)
+}
+
+// alias opens a session by the agent's own names for it.
+func (s *site) alias(r *request) error {
+	status, name := s.lib.Status(), r.Param("workspace")+"/"+r.Param("chat")
+	session := s.lib.ByAlias(name)
+	switch {
+	case session != nil:
+		return r.Redirect(http.StatusFound, r.options.Link(session.URL()))
+	case strings.Count(name, "/") > 1:
+		return errNoPage
+	}
+	return noSession(name, status)
+}
+
+// place is where in a session an address opens.
+type place struct {
+	views.Position
+	how string // the parameter that names the Seq, or "end"; empty at the start of a turn
+	// lands says that the address names this very place, which the browser is to scroll to.
+	lands bool
+}
+
+func readPlace(r *request) (place, error) {
+	if r.Param("turn") == "" {
+		if r.number("end") == 1 {
+			return place{how: "end"}, nil
+		}
+		return place{}, nil
+	}
+	turn, err := strconv.Atoi(r.Param("turn"))
+	if err != nil || turn < 0 {
+		return place{}, errNoPage
+	}
+	for _, how := range []string{"at", "from", "before"} {
+		if seq := r.number(how); seq > 0 {
+			return place{Position: views.Position{Turn: turn, Seq: seq}, how: how, lands: how == "at"}, nil
+		}
+	}
+	return place{Position: views.Position{Turn: turn}, lands: true}, nil
+}
+
+func (p place) address(session *search.Session) string {
+	switch {
+	case p.how == "end":
+		return session.URL() + "?end=1"
+	case p.how != "":
+		return fmt.Sprintf("%s?%s=%d", session.TurnURL(p.Turn, 0), p.how, p.Seq)
+	case p.lands:
+		return session.TurnURL(p.Turn, 0)
+	}
+	return session.URL()
+}
+
+func (s *site) session(r *request) error {
+	epoch := s.lib.Status().Epoch
+	session, err := s.findSession(r)
+	if err != nil {
+		return err
+	}
+	at, err := readPlace(r)
+	if err != nil {
+		return err
+	}
+	if target := r.target(); target != "" && target != "main" {
+		return s.sessionPiece(r, session, at)
+	}
+
+	page := views.Session{Head: s.sessionHead(r, session), Seen: stateOf(epoch, session).String()}
+	if q := r.options.Query; q != nil {
+		matches, err := s.lib.Matches(r.ctx(), session, q)
+		timedOut := errors.Is(err, search.ErrTimedOut)
+		if err != nil && !timedOut {
+			return err
+		}
+		if at == (place{}) && len(matches) > 0 {
+			at = place{Position: views.Position{Turn: matches[0].Turn, Seq: matches[0].Seq}, how: "at", lands: true}
+		}
+		page.Steps = views.NewSteps(matches, at.Position)
+		page.Steps.TimedOut = timedOut
+	}
+	status := http.StatusOK
+	if at, page.Gone, err = s.existing(session, at); err != nil {
+		return err
+	} else if page.Gone != "" {
+		status = http.StatusNotFound
+	}
+	if page.Window, err = s.window(r, session, at); err != nil {
+		return err
+	}
+	page.Here, page.AtEnd = at.address(session), at.how == "end" && page.Gone == ""
+	page.Refreshing = page.AtEnd && r.number("refresh") == 1
+	page.Newer, page.Older = s.neighbours(session)
+	pinned := ""
+	if at.how == "at" {
+		pinned = at.ID()
+	}
+	return s.show(r, view{
+		Page: views.Page{
+			Name: "session", Title: views.Title(session), Main: views.SessionPage(page),
+			Live: r.options.Link("/live"+session.URL(), "pinned", pinned), Refresh: page.Refreshing,
+		},
+		status: status, current: session,
+	})
+}
+
+// existing returns the nearest place that the session has, and says so if that
+// is not the one asked for.
+func (s *site) existing(session *search.Session, at place) (nearest place, gone string, err error) {
+	if _, found := session.Turn(at.Turn); !found && (at.Turn > 0 || at.how == "at") {
+		return place{how: "end"}, fmt.Sprintf("Turn %d is gone: the transcript no longer has it. This is how the session ends now.", at.Turn), nil
+	}
+	if at.how != "at" {
+		return at, "", nil
+	}
+	turn, err := s.lib.Turn(session, at.Turn)
+	if err != nil || at.Seq <= len(turn.Items) {
+		return at, "", err
+	}
+	return place{Position: views.Position{Turn: at.Turn, Seq: 1}, how: "from"}, fmt.Sprintf("Item %d is gone: turn %d no longer has it.", at.Seq, at.Turn), nil
+}
+
+func (s *site) sessionHead(r *request, session *search.Session) views.SessionHead {
+	return views.SessionHead{
+		Session: session, Options: r.options, Now: r.now,
+		Relatives: s.lib.Relatives(session),
+		Waits:     session.Waits(r.now),
+	}
+}
+
+// neighbours returns the sessions before and after this one on the home page.
+func (s *site) neighbours(session *search.Session) (newer, older *search.Session) {
+	calendar, passed := s.currentCalendar(), false
+	own := calendar.Top(session)
+	for _, other := range s.lib.Sessions() {
+		switch {
+		case other == own:
+			passed = true
+		case calendar.Top(other) != other:
+		case passed:
+			return newer, other
+		default:
+			newer = other
+		}
+	}
+	if !passed {
+		return nil, nil
+	}
+	return newer, nil
+}

@@ -1,0 +1,75 @@
+// Package site serves the pages. Every address renders whole on a plain GET;
+// htmx asks the same address for the part that it names in HX-Target.
+package site
+
+import (
+	"context"
+	"net/http"
+	"sync"
+
+	"github.com/labstack/echo/v4"
+
+	"turnlog/search"
+	"turnlog/search/roots"
+	"turnlog/views"
+)
+
+type site struct {
+	lib      *search.Library
+	setup    *roots.Setup
+	stopping <-chan struct{}
+
+	mu       sync.Mutex
+	filed    []*search.Session // the list from which calendar was made
+	calendar *views.Calendar
+}
+
+// New returns the site. It checks no credentials: that is for the guard in
+// front of it. Its live streams end with ctx.
+func New(ctx context.Context, lib *search.Library, setup *roots.Setup) *echo.Echo {
+	s := &site{lib: lib, setup: setup, stopping: ctx.Done()}
+	e := echo.New()
+	e.HTTPErrorHandler = s.showProblem
+
+	get := func(path string, handle func(*request) error) {
+		e.Match([]string{http.MethodGet, http.MethodHead}, path, handler(handle))
+	}
+	get("/", s.home)
+	get("/search", s.search)
+	get("/inbox", s.inbox)
+	get("/help", s.help)
+	get("/settings", s.settings)
+	e.POST("/settings", handler(s.saveSettings))
+	e.POST("/settings/reindex", handler(s.reindex))
+
+	get("/s/:id", s.session)
+	get("/s/:id/outline", s.outline)
+	get("/s/:id/export", s.export)
+	get("/s/:id/:turn", s.session)
+	get("/s/:id/:turn/:seq", s.item)
+	get("/:workspace/:chat", s.alias)
+
+	get("/live", s.liveSidebar)
+	get("/live/count", s.liveCount)
+	get("/live/home", s.liveHome)
+	get("/live/inbox", s.liveInbox)
+	get("/live/until", s.liveUntil)
+	get("/live/s/:id", s.liveSession)
+
+	get("/static/:version/*", asset)
+	get("/favicon.ico", favicon)
+	get("/opensearch.xml", openSearch)
+	return e
+}
+
+// currentCalendar files the sessions once for each list that the library hands out.
+func (s *site) currentCalendar() *views.Calendar {
+	sessions := s.lib.Sessions()
+	s.mu.Lock()
+	defer s.mu.Unlock()
+	same := s.calendar != nil && len(sessions) == len(s.filed) && (len(sessions) == 0 || &sessions[0] == &s.filed[0])
+	if !same {
+		s.filed, s.calendar = sessions, views.NewCalendar(sessions)
+	}
+	return s.calendar
+}

@@ -1,0 +1,134 @@
+package site
+
+import (
+	"bytes"
+	"fmt"
+	"net/http"
+	"slices"
+	"strings"
+	"time"
+
+	"github.com/a-h/templ"
+
+	"turnlog/search"
+	"turnlog/views"
+)
+
+const (
+	// A stream rests after each update: for minRest, or for restFactor times as
+	// long as the update took, so that no page can keep a core busy.
+	minRest    = 250 * time.Millisecond
+	restFactor = 10
+	// While an agent is at work, its marks also change by mere age.
+	agingInterval = time.Minute
+	writeTimeout  = 30 * time.Second
+)
+
+// stream is the server-sent events of one tab. An event's data is HTML whose
+// pieces name their targets; js/live.js hands it to htmx.
+type stream struct {
+	*request
+	sent    map[string]string // by target
+	pending bytes.Buffer
+	ended   bool
+}
+
+// serveStream calls update at once and after each change, and sends what it queues.
+func (s *site) serveStream(r *request, update func(*stream) error) error {
+	r.Response().Header().Set("Content-Type", "text/event-stream")
+	r.Response().Header().Set("Cache-Control", "no-store")
+	r.Response().Header().Set("X-Accel-Buffering", "no") // for nginx
+	r.Response().WriteHeader(http.StatusOK)
+	st := &stream{request: r, sent: map[string]string{}}
+	for r.Request().Method != http.MethodHead {
+		changed := s.lib.Changed()
+		r.now = time.Now()
+		if err := update(st); err != nil {
+			return err
+		}
+		rest := max(minRest, restFactor*time.Since(r.now))
+		if err := st.flush(); err != nil || st.ended {
+			return err
+		}
+		if !s.await(r, nil, time.After(rest)) || !s.await(r, changed, s.aging(r.now)) {
+			break
+		}
+	}
+	return nil
+}
+
+// await reports false if the stream is to end instead. A nil channel is not awaited.
+func (s *site) await(r *request, changed <-chan struct{}, timer <-chan time.Time) bool {
+	select {
+	case <-changed:
+	case <-timer:
+	case <-r.ctx().Done():
+		return false
+	case <-s.stopping:
+		return false
+	}
+	return true
+}
+
+// aging returns a timer if time alone can change what pages show, and else nil.
+func (s *site) aging(now time.Time) <-chan time.Time {
+	if slices.ContainsFunc(s.lib.Sessions(), func(s *search.Session) bool { return s.Activity(now) != search.Idle }) {
+		return time.After(agingInterval)
+	}
+	return nil
+}
+
+// event queues an event. Its id, if any, is where the page would resume from.
+func (st *stream) event(name, id, html string) {
+	fmt.Fprintf(&st.pending, "event: %s\n", name)
+	if id != "" {
+		fmt.Fprintf(&st.pending, "id: %s\n", id)
+	}
+	// A carriage return would end a line of the stream; in HTML it is a line feed anyway.
+	html = strings.ReplaceAll(strings.ReplaceAll(html, "\r\n", "\n"), "\r", "\n")
+	st.pending.WriteString("data: " + strings.ReplaceAll(html, "\n", "\ndata: ") + "\n\n")
+}
+
+func (st *stream) html(content templ.Component) (string, error) {
+	var html strings.Builder
+	err := content.Render(st.ctx(), &html)
+	return html.String(), err
+}
+
+// regions are parts of a page, by the id of their outermost element.
+type regions map[string]templ.Component
+
+// morph queues those regions that differ from what the page was last sent.
+func (st *stream) morph(event string, parts regions) error {
+	var changes strings.Builder
+	for id, content := range parts {
+		html, err := st.html(views.Swap("#"+id, "outerMorph", content))
+		if err != nil {
+			return err
+		}
+		if html != st.sent[id] {
+			st.sent[id] = html
+			changes.WriteString(html)
+		}
+	}
+	if changes.Len() > 0 {
+		st.event(event, "", changes.String())
+	}
+	return nil
+}
+
+// reload tells the page to ask for its address again, and ends the stream.
+func (st *stream) reload() {
+	st.event("reload", "", "")
+	st.ended = true
+}
+
+func (st *stream) flush() error {
+	control := http.NewResponseController(st.Response())
+	control.SetWriteDeadline(time.Now().Add(writeTimeout)) // where there can be none, the client's leaving ends the write
+	defer control.SetWriteDeadline(time.Time{})
+	if _, err := st.pending.WriteTo(st.Response()); err != nil {
+		return err
+	}
+	return control.Flush()
+}

@@ -1,0 +1,41 @@
+// The clipboard. A link with data-copy copies the text that it leads to; with
+// "link" its own address; with "previous" the text of the element before it.
+
+import { closest, toast } from "./dom.js";
+
+/**
+ * @param {HTMLElement} control
+ * @returns {Promise<string>}
+ */
+async function textFor(control) {
+  if (!(control instanceof HTMLAnchorElement)) return control.previousElementSibling?.textContent ?? "";
+  if (control.dataset.copy === "link") return control.href;
+  const response = await fetch(control.href);
+  if (!response.ok) throw new Error(`turnlog answered ${response.status}`);
+  return response.text();
+}
+
+/** @param {Promise<string>} text */
+async function write(text) {
+  if (!window.ClipboardItem) return navigator.clipboard.writeText(await text);
+  // Safari allows a write only during the click, so it gets the text as a promise.
+  const blob = text.then((content) => new Blob([content], { type: "text/plain" }));
+  return navigator.clipboard.write([new ClipboardItem({ "text/plain": blob })]);
+}
+
+document.addEventListener("click", async (event) => {
+  const control = closest(event.target, "[data-copy]");
+  if (!control || event.ctrlKey || event.metaKey || event.shiftKey) return;
+  // Plain HTTP on another machine has no clipboard: the text opens, or is selected.
+  if (!navigator.clipboard) {
+    if (control.dataset.copy === "previous" && control.previousElementSibling) getSelection()?.selectAllChildren(control.previousElementSibling);
+    return;
+  }
+  event.preventDefault();
+  try {
+    await write(textFor(control));
+    toast(control.dataset.copy === "link" ? "Link copied" : "Copied");
+  } catch (error) {
+    toast(`Not copied: ${error instanceof Error ? error.message : error}`);
+  }
+});

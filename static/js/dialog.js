@@ -1,0 +1,23 @@
+// The one dialog, in which the settings, the outline and the keys open.
+
+import { find, onHtmx, targetOf } from "./dom.js";
+
+const dialog = () => /** @type {HTMLDialogElement} */ (find("#dialog"));
+
+// The settings' own page has them already, and ids must not repeat.
+onHtmx("config:request", (context, event) => {
+  if (targetOf(context) === "dialog-body" && context.request.action.startsWith("/settings") && find("#main #settings")) event.preventDefault();
+});
+
+onHtmx("before:swap", (context) => targetOf(context) === "main" && dialog().close());
+
+onHtmx("after:swap", (context) => {
+  if (targetOf(context) !== "dialog-body") return;
+  if (!dialog().open) dialog().showModal();
+  find("[autofocus]", dialog())?.scrollIntoView({ block: "center" });
+});
+
+document.addEventListener("close", () => dialog().open || find("#dialog-body")?.replaceChildren(), { capture: true });
+
+// Only the backdrop is the dialog itself: its content covers the rest.
+document.addEventListener("mousedown", (event) => event.target === dialog() && dialog().close());

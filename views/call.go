@@ -1,0 +1,123 @@
+package views
+
+import (
+	"cmp"
+	"fmt"
+	"strconv"
+	"strings"
+
+	"github.com/tidwall/gjson"
+
+	"turnlog/parse"
+)
+
+// callLine says in one line what a call did: "$", "go test ./...".
+type callLine struct{ verb, object string }
+
+func describeCall(call *parse.Item, cwd string) callLine {
+	name := cmp.Or(label(call.Name), "tool")
+	switch {
+	case len(call.Edits) > 0:
+		verb, paths := editVerb(call.Edits[0]), []string{}
+		for _, edit := range call.Edits {
+			paths = append(paths, edit.Path)
+			if editVerb(edit) != verb {
+				verb = "edit"
+			}
+		}
+		return callLine{verb, pathList(paths, cwd)}
+	case call.Command != "":
+		return callLine{"$", parse.Excerpt(call.Command, 200)}
+	case len(call.Plan) > 0:
+		return callLine{"plan", planProgress(call.Plan)}
+	case call.Subject != "":
+		return callLine{name, parse.Excerpt(call.Subject, 200)}
+	case len(call.Paths) > 0:
+		return callLine{name, pathList(call.Paths, cwd)}
+	}
+	var values []string
+	fields, _ := first(arguments(call.Content), 4)
+	for _, field := range fields {
+		values = append(values, parse.Excerpt(field.value, 200))
+	}
+	return callLine{name, parse.Excerpt(strings.Join(values, " · "), 200)}
+}
+
+func editVerb(edit parse.Edit) string { return cmp.Or(string(edit.Op), "edit") }
+
+func pathList(paths []string, cwd string) string {
+	shown, left := first(paths, 3)
+	var names []string
+	for _, path := range shown {
+		names = append(names, relativePath(path, cwd))
+	}
+	if left > 0 {
+		return fmt.Sprintf("%s and %d more", strings.Join(names, ", "), left)
+	}
+	return strings.Join(names, ", ")
+}
+
+func planProgress(plan []parse.Step) string {
+	done, current := 0, ""
+	for _, step := range plan {
+		switch {
+		case step.Status == parse.StepCompleted:
+			done++
+		case step.Status == parse.StepInProgress && current == "":
+			current = " · " + label(step.Text)
+		}
+	}
+	return fmt.Sprintf("%d of %d done%s", done, len(plan), current)
+}
+
+var stepMarks = map[parse.StepStatus]string{parse.StepCompleted: "done", parse.StepInProgress: "in progress"}
+
+// outcome says how a call ended, if not well.
+func outcome(item *parse.Item) string {
+	switch {
+	case item.ExitCode != nil && *item.ExitCode != 0:
+		return "exit " + strconv.Itoa(*item.ExitCode)
+	case item.Failed:
+		return "failed"
+	case len(item.Edits) > 0 && item.Edits[0].Status == parse.EditUndone:
+		return "undone"
+	}
+	return ""
+}
+
+func changedLines(edits []parse.Edit) (added, removed int) {
+	for _, edit := range edits {
+		added, removed = added+edit.Added, removed+edit.Removed
+	}
+	return added, removed
+}
+
+// field is one argument of a call.
+type field struct{ name, value string }
+
+// arguments unpacks a JSON object, so that strings read without their escapes.
+// Any other text is one field with no name.
+func arguments(content string) []field {
+	text := strings.TrimSpace(content)
+	if text == "" {
+		return nil
+	}
+	if text[0] != '{' || !parse.ValidJSON(text) {
+		return []field{{value: content}}
+	}
+	var fields []field
+	gjson.Parse(text).ForEach(func(name, value gjson.Result) bool {
+		if value.Type == gjson.String && value.Str != "" {
+			fields = append(fields, field{label(name.Str), value.Str})
+		} else {
+			fields = append(fields, field{label(name.Str), readable(value.Raw)})
+		}
+		return true
+	})
+	return fields
+}
+
+// isRetold says that a call's arguments are already on show in a better form.
+func isRetold(call *parse.Item) bool {
+	return call.Command != "" || len(call.Edits) > 0 || len(call.Plan) > 0
+}

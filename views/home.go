@@ -1,0 +1,82 @@
+package views
+
+import (
+	"cmp"
+	"strings"
+	"time"
+
+	"turnlog/search"
+)
+
+// Home is the list of sessions by last activity.
+type Home struct {
+	Options  Options
+	Now      time.Time
+	Calendar *Calendar
+
+	Filter   Filter
+	Sessions []*search.Session // of this page
+	Total    int               // on all pages
+	Page     int               // from 1
+	More     bool
+
+	// One session of each agent, and of each recent project, to narrow by.
+	Agents, Projects []*search.Session
+
+	Waits   []search.Wait
+	Status  search.Status
+	Roots   []search.RootStatus
+	Skipped int
+}
+
+// Filter narrows the list. An empty field lets every session through.
+type Filter struct {
+	Agent, Project string
+	Date           string // a year, month or day on which sessions started
+	Parent         string // the key of a session, for its sub-agents and forks
+}
+
+// Link is the address of one page of the filtered list, at this path.
+func (f Filter) Link(path string, options Options, page int) string {
+	return options.Unsearched().Link(path,
+		"agent", f.Agent, "project", f.Project, "date", f.Date, "parent", f.Parent, "page", pageParam(page))
+}
+
+// Title names the list.
+func (h Home) Title() string {
+	var parts []string
+	if h.Filter.Parent != "" {
+		parts = append(parts, "Sub-agents and forks")
+	}
+	if h.Filter.Project != "" {
+		parts = append(parts, label(h.Filter.Project))
+	}
+	if h.Filter.Agent != "" && len(h.Sessions) > 0 {
+		parts = append(parts, h.Sessions[0].AgentLabel)
+	}
+	if h.Filter.Date != "" {
+		parts = append(parts, period(h.Filter.Date))
+	}
+	return cmp.Or(strings.Join(parts, " · "), "Sessions")
+}
+
+// agentLink narrows the list to an agent, or widens it again.
+func (h Home) agentLink(agent string) string {
+	filter := h.Filter
+	filter.Agent = flip(filter.Agent, agent)
+	return filter.Link("/", h.Options, 1)
+}
+
+// projectLink narrows the list to a project, or widens it again.
+func (h Home) projectLink(project string) string {
+	filter := h.Filter
+	filter.Project = flip(filter.Project, project)
+	return filter.Link("/", h.Options, 1)
+}
+
+func flip(current, chosen string) string {
+	if current == chosen {
+		return ""
+	}
+	return chosen
+}

@@ -1,0 +1,37 @@
+package views
+
+import (
+	"turnlog/parse"
+	"turnlog/search"
+)
+
+// A page lists this many waits of each kind, and says how many more there are.
+const maxWaits = 50
+
+// waitTitle claims no more than the transcript shows.
+func waitTitle(p parse.Pending) string {
+	switch {
+	case p.Question:
+		return "Question waiting"
+	case p.Certain:
+		return "Approval required"
+	}
+	return "May be waiting for approval"
+}
+
+func waitCaveat(wait search.Wait) string {
+	switch {
+	case wait.Stale:
+		return "It is over a day old or its client is gone, so it was probably abandoned."
+	case wait.Certain:
+		return "Answer it in " + wait.Session.AgentLabel + ", which may take a minute to save that you did."
+	case wait.Question:
+		return "The transcript shows a question with no answer. Answer it in " + wait.Session.AgentLabel + "."
+	}
+	return "The transcript shows only a call with no result, so it may just be running."
+}
+
+func waitPosition(wait search.Wait) Position { return Position{wait.Turn, wait.Seq} }
+
+// waitKey tells a wait from all others for as long as it lasts.
+func waitKey(wait search.Wait) string { return wait.Session.Key + "-" + waitPosition(wait).ID() }

@@ -1,0 +1,55 @@
+package views
+
+import (
+	"fmt"
+	"slices"
+
+	"github.com/a-h/templ"
+
+	"turnlog/search"
+	"turnlog/static"
+)
+
+// Page is the main panel, and what the layout needs to know about it.
+type Page struct {
+	Name    string // a class for the style sheets: "home", "session"
+	Title   string
+	Options Options
+	Main    templ.Component
+	// Live is the stream that keeps the panel current. Without one, only the
+	// sidebar is kept so.
+	Live    string
+	Refresh bool // reload every few seconds where there is no script
+}
+
+// Sidebar is what every whole page shows beside its panel.
+type Sidebar struct {
+	Tree    Tree
+	Results Results
+	Status  search.Status
+	Waits   []search.Wait
+}
+
+// htmx must not close what the reader opened, and has no transitions to wait for.
+const htmxConfig = `{"morphIgnore":["data-htmx-powered","open"],"defaultSettleDelay":0,"includeIndicatorCSS":false}`
+
+var (
+	styleSheets = append(static.Glob("css/*.css"), "code.css")
+	modules     = static.Glob("js/*.js")
+)
+
+// tabTitle is mirrored by js/inbox.js, which keeps it current.
+func tabTitle(title string, waits []search.Wait) string {
+	if n := len(liveWaits(waits)); n > 0 {
+		return fmt.Sprintf("(%d) %s · turnlog", n, title)
+	}
+	return title + " · turnlog"
+}
+
+func liveWaits(waits []search.Wait) []search.Wait {
+	return slices.DeleteFunc(slices.Clone(waits), func(w search.Wait) bool { return w.Stale })
+}
+
+func staleWaits(waits []search.Wait) []search.Wait {
+	return slices.DeleteFunc(slices.Clone(waits), func(w search.Wait) bool { return !w.Stale })
+}

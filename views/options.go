@@ -1,0 +1,135 @@
+// Package views draws the site: plain values in, HTML out.
+//
+// Each page has a .templ file, and a .go file of the same name where its values
+// need working out.
+package views
+
+import (
+	"cmp"
+	"fmt"
+	"net/url"
+	"strconv"
+	"strings"
+
+	"turnlog/search"
+	"turnlog/search/query"
+	"turnlog/views/export"
+)
+
+// Options is the part of an address that links carry along: the toggles and
+// the search.
+type Options struct {
+	export.Toggles
+	Full  bool
+	Query *query.Query // nil if nothing is searched for
+}
+
+// ReadOptions reads the toggles of an address. The caller parses the search.
+func ReadOptions(params url.Values) Options {
+	return Options{
+		Toggles: export.Toggles{
+			Thoughts: params.Get("thoughts") != "0",
+			Tools:    params.Get("tools") != "0",
+			Meta:     params.Get("meta") == "1",
+		},
+		Full: params.Get("full") == "1",
+	}
+}
+
+// toggleParams lists the toggles that are not at their defaults.
+func (o Options) toggleParams() [][2]string {
+	var params [][2]string
+	if !o.Thoughts {
+		params = append(params, [2]string{"thoughts", "0"})
+	}
+	if !o.Tools {
+		params = append(params, [2]string{"tools", "0"})
+	}
+	if o.Meta {
+		params = append(params, [2]string{"meta", "1"})
+	}
+	if o.Full {
+		params = append(params, [2]string{"full", "1"})
+	}
+	return params
+}
+
+// Link returns an address with the given names and values as its parameters,
+// and then the options. Empty values are left out.
+func (o Options) Link(path string, namesAndValues ...string) string {
+	var link strings.Builder
+	link.WriteString(path)
+	separator := "?"
+	if strings.Contains(path, "?") {
+		separator = "&"
+	}
+	add := func(name, value string) {
+		if value != "" {
+			link.WriteString(separator + name + "=" + url.QueryEscape(value))
+			separator = "&"
+		}
+	}
+	for i := 0; i+1 < len(namesAndValues); i += 2 {
+		add(namesAndValues[i], namesAndValues[i+1])
+	}
+	for _, param := range o.toggleParams() {
+		add(param[0], param[1])
+	}
+	add("q", o.searchText())
+	return link.String()
+}
+
+// Unsearched returns the options for a link that leaves the search behind.
+func (o Options) Unsearched() Options {
+	o.Query = nil
+	return o
+}
+
+func (o Options) searchLink(text string, namesAndValues ...string) string {
+	return o.Unsearched().Link("/search", append([]string{"q", text}, namesAndValues...)...)
+}
+
+func (o Options) searchText() string {
+	if o.Query == nil {
+		return ""
+	}
+	return o.Query.Text
+}
+
+// Position is a place in a session: an item, or with Seq 0 the start of a turn.
+type Position struct{ Turn, Seq int }
+
+// Compare orders positions as the transcript does.
+func (p Position) Compare(other Position) int {
+	return cmp.Or(cmp.Compare(p.Turn, other.Turn), cmp.Compare(p.Seq, other.Seq))
+}
+
+// ID is the id of the position's element: "t12" or "t12-5".
+func (p Position) ID() string {
+	if p.Seq == 0 {
+		return "t" + strconv.Itoa(p.Turn)
+	}
+	return "t" + strconv.Itoa(p.Turn) + "-" + strconv.Itoa(p.Seq)
+}
+
+// ReadPosition is the reverse of ID.
+func ReadPosition(id string) (p Position, ok bool) {
+	fmt.Sscanf(id, "t%d-%d", &p.Turn, &p.Seq) // what it could not read fails the check below
+	if p.ID() != id || p.Turn < 0 || p.Seq < 0 {
+		return Position{}, false
+	}
+	return p, true
+}
+
+// itemPath is the address of one item as plain text, without its parameters.
+func itemPath(s *search.Session, p Position) string {
+	return s.TurnURL(p.Turn, 0) + "/" + strconv.Itoa(p.Seq)
+}
+
+// pageParam is the value of ?page=, which the first page goes without.
+func pageParam(page int) string {
+	if page <= 1 {
+		return ""
+	}
+	return strconv.Itoa(page)
+}

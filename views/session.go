@@ -1,0 +1,99 @@
+package views
+
+import (
+	"slices"
+	"time"
+
+	"turnlog/search"
+)
+
+// Session is the page of one transcript.
+type Session struct {
+	Head   SessionHead
+	Window Window
+	// Here is the page's address without its options, to which the toggles lead back.
+	Here string
+	// Seen names the state of the session that the page shows, for its stream.
+	Seen string
+	Gone string // what the address names, if that no longer exists
+
+	Steps        *Steps          // nil without a search
+	Newer, Older *search.Session // the neighbours in the list; may be nil
+	AtEnd        bool            // opened at its end
+	Refreshing   bool
+}
+
+// SessionHead is what stands above the turns.
+type SessionHead struct {
+	Session   *search.Session
+	Options   Options
+	Now       time.Time
+	Relatives search.Relatives
+	Waits     []search.Wait
+}
+
+// Steps says where the page stands among a session's matches.
+type Steps struct {
+	Total      int
+	Before     int // matches ahead of the current item
+	Here       int // matches in it; 0 if the page is not at a match
+	Prev, Next Position
+	TimedOut   bool
+}
+
+// NewSteps finds the matching items around a position. Both ends wrap around.
+func NewSteps(matches []search.Match, at Position) *Steps {
+	steps := &Steps{}
+	if len(matches) == 0 {
+		return steps
+	}
+	position := func(m search.Match) Position { return Position{m.Turn, m.Seq} }
+	index, found := slices.BinarySearchFunc(matches, at, func(m search.Match, at Position) int { return position(m).Compare(at) })
+	for i, match := range matches {
+		steps.Total += match.Count
+		if i < index {
+			steps.Before += match.Count
+		}
+	}
+	steps.Prev = position(matches[(index+len(matches)-1)%len(matches)])
+	if found {
+		steps.Here = matches[index].Count
+		index++
+	}
+	steps.Next = position(matches[index%len(matches)])
+	return steps
+}
+
+// toggle is one of the switches above the turns.
+type toggle struct {
+	name, label, key string
+	on               bool
+	flipped          Options
+}
+
+func (o Options) toggles() []toggle {
+	thoughts, tools, meta, full := o, o, o, o
+	thoughts.Thoughts, tools.Tools, meta.Meta, full.Full = !o.Thoughts, !o.Tools, !o.Meta, !o.Full
+	return []toggle{
+		{"thoughts", "Thoughts", "t", o.Thoughts, thoughts},
+		{"tools", "Tools", "o", o.Tools, tools},
+		{"meta", "Metadata", "m", o.Meta, meta},
+		{"full", "Full Content", "x", o.Full, full},
+	}
+}
+
+func (h SessionHead) exportLink(format string) string {
+	return h.Options.Unsearched().Link(h.Session.URL()+"/export", "format", format)
+}
+
+func (h SessionHead) listLink(filter Filter) string { return filter.Link("/", h.Options, 1) }
+
+// startLink names the first turn if need be: with a search, the session's own
+// address opens at the first match.
+func (page Session) startLink() string {
+	s, options := page.Head.Session, page.Head.Options
+	if options.Query == nil || len(s.Outline) == 0 {
+		return options.Link(s.URL())
+	}
+	return options.Link(s.TurnURL(s.Outline[0].ID, 0))
+}
