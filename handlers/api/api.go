@@ -1,0 +1,101 @@
+// Package api serves the JSON API. The commands use it too, over HTTP or in
+// their own process, so its answers are exported types.
+package api
+
+import (
+	"cmp"
+	"errors"
+	"fmt"
+	"net/http"
+	"strconv"
+	"sync"
+
+	"github.com/labstack/echo/v4"
+
+	"turnlog/search"
+	"turnlog/search/query"
+	"turnlog/search/roots"
+)
+
+type api struct {
+	lib   *search.Library
+	setup *roots.Setup
+
+	changing sync.Mutex // held while the roots change
+}
+
+// New returns the handler for /api. It lets everyone in: put an access.Guard before it.
+func New(lib *search.Library, setup *roots.Setup) *echo.Echo {
+	a := &api{lib: lib, setup: setup}
+	e := echo.New()
+	e.HTTPErrorHandler = sendError
+	get := func(path string, handler echo.HandlerFunc) {
+		e.Match([]string{http.MethodGet, http.MethodHead}, path, handler)
+	}
+	get("/api/sessions", a.sessions)
+	get("/api/session", a.rawSession)
+	get("/api/export", a.export)
+	get("/api/search", a.search)
+	get("/api/inbox", a.inbox)
+	get("/api/status", a.status)
+	get("/api/doctor", a.doctor)
+	get("/api/config", a.config)
+	e.POST("/api/config", a.changeConfig)
+	e.POST("/api/reindex", a.reindex)
+	return e
+}
+
+// Error is the answer to a request that failed.
+type Error struct {
+	Status  int    `json:"-"`
+	Message string `json:"error"`
+}
+
+func (e *Error) Error() string { return e.Message }
+
+func refuse(status int, format string, args ...any) error {
+	return &Error{Status: status, Message: fmt.Sprintf(format, args...)}
+}
+
+func sendError(err error, c echo.Context) {
+	if c.Response().Committed {
+		panic(http.ErrAbortHandler) // so that the client does not take a part for the whole
+	}
+	answer, worded := errors.AsType[*Error](err)
+	if !worded {
+		answer = &Error{Status: http.StatusInternalServerError, Message: err.Error()}
+	}
+	switch {
+	case errors.Is(err, echo.ErrNotFound):
+		answer = &Error{http.StatusNotFound, "there is no such API address: docs/api.md lists them"}
+	case errors.Is(err, echo.ErrMethodNotAllowed):
+		answer = &Error{http.StatusMethodNotAllowed, "this address takes only " + c.Response().Header().Get(echo.HeaderAllow)}
+	case errors.Is(err, search.ErrNotFound):
+		answer = &Error{http.StatusNotFound, "this transcript has been moved or deleted: /api/sessions lists what there is"}
+	case errors.Is(err, query.ErrTooLong), errors.Is(err, roots.ErrBadRoot):
+		answer.Status = http.StatusBadRequest
+	case errors.Is(err, roots.ErrNotSettable):
+		answer.Status = http.StatusConflict
+	case c.Request().Context().Err() != nil:
+		answer = &Error{http.StatusServiceUnavailable, "turnlog is stopping: ask again"}
+	}
+	c.JSON(answer.Status, answer)
+}
+
+// number reads a parameter that must be from least to most.
+func number(c echo.Context, name string, usual, least, most int) (int, error) {
+	n, err := strconv.Atoi(cmp.Or(c.QueryParam(name), strconv.Itoa(usual)))
+	if err != nil || n < least || n > most {
+		return 0, refuse(http.StatusBadRequest, "%s must be a whole number from %d to %d", name, least, most)
+	}
+	return n, nil
+}
+
+// flag reads a parameter that is on or off.
+func flag(c echo.Context, name string, usual bool) (bool, error) {
+	on, err := strconv.ParseBool(cmp.Or(c.QueryParam(name), strconv.FormatBool(usual)))
+	if err != nil {
+		return false, refuse(http.StatusBadRequest, "%s must be 0 or 1", name)
+	}
+	return on, nil
+}

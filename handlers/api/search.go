@@ -1,0 +1,90 @@
+package api
+
+import (
+	"cmp"
+	"net/http"
+	"time"
+
+	"github.com/labstack/echo/v4"
+
+	"turnlog/search"
+	"turnlog/search/query"
+)
+
+// Limits on a page of results.
+const (
+	DefaultLimit = 20
+	MaxLimit     = 10_000
+	MaxOffset    = 1_000_000
+)
+
+// Results is the answer of /api/search.
+type Results struct {
+	Total      int      `json:"total"`
+	Exact      bool     `json:"exact"`
+	More       bool     `json:"more"`
+	TimedOut   bool     `json:"timedOut"`
+	Unfinished bool     `json:"unfinished"`
+	Notes      []string `json:"notes,omitempty"`
+	// Literal is set when the query excludes words, and searches for its text instead.
+	Literal string   `json:"literal,omitempty"`
+	Results []Result `json:"results"`
+}
+
+// Result is a matching turn.
+type Result struct {
+	Session   string    `json:"session"`
+	Path      string    `json:"path"`
+	Agent     string    `json:"agent"`
+	Title     string    `json:"title"`
+	Project   string    `json:"project,omitempty"`
+	Turn      int       `json:"turn"`
+	Seq       int       `json:"seq"`
+	Role      string    `json:"role"`
+	Snippet   string    `json:"snippet"`
+	Marks     [][2]int  `json:"marks,omitempty"` // ranges of Snippet's UTF-8 bytes
+	Timestamp time.Time `json:"timestamp"`
+	Score     float64   `json:"score"`
+	URL       string    `json:"url"`
+}
+
+func (a *api) search(c echo.Context) error {
+	q, queryErr := query.Parse(c.QueryParam("q"), time.Now())
+	limit, limitErr := number(c, "limit", DefaultLimit, 1, MaxLimit)
+	offset, offsetErr := number(c, "offset", 0, 0, MaxOffset)
+	if err := cmp.Or(queryErr, limitErr, offsetErr); err != nil {
+		return err
+	}
+	order := cmp.Or(c.QueryParam("sort"), "relevance")
+	if order != "relevance" && order != "newest" {
+		return refuse(http.StatusBadRequest, "sort must be relevance or newest")
+	}
+	found := &search.Results{Exact: true}
+	if !q.Empty() {
+		var err error
+		found, err = a.lib.Search(c.Request().Context(), search.Request{Query: q, Newest: order == "newest", Offset: offset, Limit: limit})
+		if err != nil {
+			return err
+		}
+	}
+	return c.JSON(http.StatusOK, newResults(q, found))
+}
+
+func newResults(q *query.Query, found *search.Results) Results {
+	answer := Results{
+		Total: found.Total, Exact: found.Exact, More: found.More, TimedOut: found.TimedOut, Unfinished: found.Unfinished,
+		Notes: q.Notes, Results: make([]Result, 0, len(found.Hits)),
+	}
+	if q.Excludes() {
+		answer.Literal = q.Literal()
+	}
+	for _, hit := range found.Hits {
+		s := hit.Session
+		answer.Results = append(answer.Results, Result{
+			Session: s.Key, Path: s.FileID, Agent: s.Agent, Title: s.Title, Project: s.Project,
+			Turn: hit.Turn, Seq: hit.Seq, Role: string(hit.Role), Snippet: hit.Snippet.Text, Marks: hit.Snippet.Marks,
+			Timestamp: hit.Time, Score: hit.Score, URL: hit.URL(q),
+		})
+	}
+	return answer
+}

@@ -1,0 +1,56 @@
+package cli
+
+import (
+	"context"
+	"fmt"
+	"html"
+	"io"
+	"net/http"
+	"net/url"
+	"path/filepath"
+	"strings"
+
+	"github.com/pkg/browser"
+
+	"turnlog/handlers/access"
+	"turnlog/handlers/instance"
+	"turnlog/search/userfile"
+)
+
+// knowsOwner reports whether the server lets this user in without a credential.
+func knowsOwner(ctx context.Context, transport *http.Transport) bool {
+	defer transport.CloseIdleConnections()
+	_, err := (&client{transport: transport}).fetch(ctx, http.MethodGet, "/api/status")
+	return err == nil
+}
+
+// openBrowser shows the site, signed in. It may block until the browser is closed.
+func openBrowser(in *instance.Instance, keys *access.Keys, server instance.Server, ownerKnown bool) error {
+	address := server.LocalURL()
+	if !ownerKnown {
+		link, err := keys.NewLink(address)
+		if err != nil {
+			return err
+		}
+		if address, err = hideInFile(filepath.Join(in.Dir(), "open.html"), link); err != nil {
+			return err
+		}
+	}
+	browser.Stdout, browser.Stderr = nil, nil
+	return browser.OpenURL(address)
+}
+
+// hideInFile returns the address of a private page that leads on to link. The
+// link itself would be in the browser's arguments, which other users can read.
+func hideInFile(file, link string) (string, error) {
+	err := userfile.Replace(file, func(w io.Writer) error {
+		_, err := fmt.Fprintf(w, `<!doctype html>
+<title>turnlog</title>
+<meta http-equiv="refresh" content="0; url=%[1]s">
+<a href="%[1]s">Open turnlog</a>
+`, html.EscapeString(link))
+		return err
+	})
+	path := "/" + strings.TrimPrefix(filepath.ToSlash(file), "/") // a drive letter needs the slash too
+	return (&url.URL{Scheme: "file", Path: path}).String(), err
+}

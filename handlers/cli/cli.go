@@ -1,0 +1,105 @@
+// Package cli holds turnlog's commands, a file for each.
+package cli
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"os"
+
+	"github.com/alecthomas/kong"
+
+	"turnlog/handlers/instance"
+)
+
+type commands struct {
+	globals
+
+	Serve  serveCommand  `cmd:"" default:"withargs" help:"Serve the site and open it. This is the default, so the word can be left out."`
+	Search searchCommand `cmd:"" help:"Search every transcript."`
+	Export exportCommand `cmd:"" help:"Print a session as Markdown, XML or JSON."`
+	Inbox  inboxCommand  `cmd:"" help:"List what waits for your approval or answer."`
+	Index  indexCommand  `cmd:"" help:"Bring the index up to date."`
+	Doctor doctorCommand `cmd:"" help:"Say where turnlog looks, and what it could not read."`
+	Link   linkCommand   `cmd:"" help:"Print a link that signs one browser in."`
+	Token  tokenCommand  `cmd:"" help:"Print the token that lets a script use the API."`
+}
+
+// globals are the flags of every command.
+type globals struct {
+	DataDir string           `type:"path" placeholder:"DIR" help:"Keep the settings, the credentials and the index in this folder."`
+	Version kong.VersionFlag `help:"Print the version."`
+}
+
+// instance returns the instance for these paths, or the usual one for none.
+func (g *globals) instance(paths ...string) (*instance.Instance, error) {
+	folders, err := instance.FindFolders(g.DataDir)
+	if err != nil {
+		return nil, err
+	}
+	return instance.Find(folders, paths)
+}
+
+const description = `Read, search and link to the transcripts of your coding agents.
+
+Examples:
+
+	turnlog                      find transcripts and open the site
+	turnlog some/file.jsonl      show just this file, or a folder
+	turnlog search retry back    search from the terminal
+	turnlog export FILE|ID       print a session as Markdown
+
+Exit codes: 0 done, 1 failed, 2 wrong usage, 130 interrupted.`
+
+const (
+	exitDone        = 0
+	exitFailed      = 1
+	exitUsage       = 2
+	exitInterrupted = 130
+)
+
+// Run carries out a command line, and returns the exit code.
+func Run(args []string) int {
+	var all commands
+	parser := kong.Must(&all, kong.Name("turnlog"), kong.Description(description), kong.Vars{"version": "turnlog " + version()},
+		kong.ConfigureHelp(kong.HelpOptions{Compact: true, WrapUpperBound: 100}), kong.Help(printHelp))
+	command, err := parser.Parse(protectQuery(parser.Model, args))
+	if err != nil {
+		say("turnlog: %v", err)
+		say("Run `%s --help` for how to use it.", commandIn(err))
+		return exitUsage
+	}
+	switch err := command.Run(&all.globals); {
+	case err == nil:
+		return exitDone
+	case errors.Is(err, context.Canceled):
+		return exitInterrupted
+	default:
+		say("turnlog: %v", err)
+		return exitFailed
+	}
+}
+
+// printHelp adds the default command's flags to the first page of help, since
+// they are typed with no command.
+func printHelp(options kong.HelpOptions, ctx *kong.Context) error {
+	if ctx.Selected() == nil {
+		ctx.Model.Flags = append(ctx.Model.Flags, ctx.Model.DefaultCmd.Flags...)
+	}
+	return kong.DefaultHelpPrinter(options, ctx)
+}
+
+// commandIn names the command whose usage was wrong.
+func commandIn(err error) string {
+	if wrong, ok := errors.AsType[*kong.ParseError](err); ok && wrong.Context != nil {
+		if command := wrong.Context.Selected(); command != nil && command != wrong.Context.Model.DefaultCmd {
+			return command.FullPath()
+		}
+	}
+	return "turnlog"
+}
+
+// say writes a line for the person, apart from the command's output.
+func say(format string, args ...any) {
+	fmt.Fprintln(os.Stderr, oneLine(fmt.Sprintf(format, args...)))
+}

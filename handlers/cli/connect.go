@@ -1,0 +1,92 @@
+package cli
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"time"
+
+	"turnlog/handlers/api"
+	"turnlog/handlers/instance"
+	"turnlog/search"
+	"turnlog/search/roots"
+)
+
+const (
+	retryEvery = 50 * time.Millisecond
+	// patience is how long a wait goes unremarked.
+	patience = 500 * time.Millisecond
+)
+
+// lockOrServer returns either the instance's lock or a client of the server that
+// holds it. Any other holder is awaited.
+func lockOrServer(ctx context.Context, in *instance.Instance) (*instance.Lock, *client, error) {
+	notice := time.AfterFunc(patience, func() {
+		say("Waiting for another turnlog, which is using the index in %s. Ctrl-C gives up.", in.Dir())
+	})
+	defer notice.Stop()
+	for {
+		lock, err := in.TryLock()
+		if err != nil {
+			return nil, nil, instance.WithRemedy(fmt.Errorf("the index cannot be written: %w", err))
+		}
+		if lock != nil {
+			return lock, nil, nil
+		}
+		if server, err := findServer(ctx, in); server != nil || err != nil {
+			return nil, server, err
+		}
+		select {
+		case <-ctx.Done():
+			return nil, nil, ctx.Err()
+		case <-time.After(retryEvery):
+		}
+	}
+}
+
+// openLibrary needs the instance's lock.
+func openLibrary(in *instance.Instance) (*search.Library, *roots.Setup, error) {
+	setup, err := in.Setup()
+	if err != nil {
+		return nil, nil, err
+	}
+	lib, err := search.Open(in.IndexDir(), setup.Roots())
+	if err != nil {
+		return nil, nil, instance.WithRemedy(err)
+	}
+	return lib, setup, nil
+}
+
+// ask runs work against the instance's API: the running server's, or else one in
+// this process. Work may be run again if the server stops under it, and others
+// wait while it runs, so it should leave the printing until afterwards.
+func ask(in *instance.Instance, work func(context.Context, *client) error) error {
+	ctx, release := untilSignal(exitInterrupted)
+	defer release()
+	for attempt := 1; ; attempt++ {
+		err := askOnce(ctx, in, work)
+		if ctx.Err() != nil {
+			return context.Canceled
+		}
+		if !errors.Is(err, errServerGone) || attempt == 3 {
+			return err
+		}
+	}
+}
+
+func askOnce(ctx context.Context, in *instance.Instance, work func(context.Context, *client) error) error {
+	lock, server, err := lockOrServer(ctx, in)
+	if err != nil {
+		return err
+	}
+	if server != nil {
+		return work(ctx, server)
+	}
+	defer lock.Release()
+	lib, setup, err := openLibrary(in)
+	if err != nil {
+		return err
+	}
+	defer lib.Close()
+	return work(ctx, localClient(api.New(lib, setup), in))
+}

@@ -1,0 +1,103 @@
+package cli
+
+import (
+	"cmp"
+	"context"
+	"fmt"
+
+	"github.com/dustin/go-humanize"
+
+	"turnlog/handlers/api"
+)
+
+type doctorCommand struct {
+	Paths []string `arg:"" optional:"" name:"path" sep:"none" help:"Examine just these files or folders."`
+	JSON  bool     `help:"Print what /api/doctor answers."`
+}
+
+func (doctorCommand) Help() string {
+	return `Examples:
+
+	turnlog doctor
+	turnlog doctor ~/synced/laptop`
+}
+
+func (c *doctorCommand) Run(g *globals) error {
+	in, err := g.instance(c.Paths...)
+	if err != nil {
+		return err
+	}
+	var found api.Diagnosis
+	var links links
+	err = ask(in, func(ctx context.Context, client *client) error {
+		links = client.links
+		return client.getFresh(ctx, "/api/doctor", &found)
+	})
+	if err != nil {
+		return err
+	}
+	if c.JSON {
+		return printJSON(found)
+	}
+	out := newOutput()
+	printRoots(out, found)
+	printUnread(out, found)
+
+	out.line("\n%s", out.style(bold, "turnlog "+version()))
+	out.line("  Index     %s (%s, %s)", in.IndexDir(), count(found.Status.Sessions, "session"), humanize.Bytes(uint64(found.IndexBytes)))
+	if trouble := cmp.Or(found.Status.Problem, found.Status.Polling); trouble != "" {
+		out.line("            %s", trouble)
+	}
+	out.line("  Settings  %s", in.Config)
+	out.line("  Data      %s", in.Data)
+	if links.running {
+		out.line("  Server    %s (process %d)", links.URL(), links.PID)
+	} else {
+		out.line("  Server    not running")
+	}
+	return out.finish()
+}
+
+func printRoots(out *output, found api.Diagnosis) {
+	out.line("%s", out.style(bold, "Roots"))
+	for _, root := range found.Roots {
+		holds := count(root.Sessions, "session")
+		if root.Missing {
+			holds = "not there"
+		}
+		out.line("  %s  %s", root.Path, out.style(faint, "("+dotted(root.Agent, root.Why)+")"))
+		out.line("    %s", cmp.Or(root.Problem, holds))
+	}
+	if found.Status.Sessions == 0 {
+		out.line("  No transcripts were found. Add their folder in Settings, or run `turnlog FOLDER`.")
+	}
+}
+
+func printUnread(out *output, found api.Diagnosis) {
+	heading := func(title string, entries int) {
+		if entries == 0 {
+			out.line("\n%s: none", out.style(bold, title))
+		} else {
+			out.line("\n%s", out.style(bold, title))
+		}
+	}
+	heading("Unreadable files", len(found.Skipped))
+	for _, skipped := range found.Skipped {
+		out.line("  %s\n    %s", skipped.Path, skipped.Reason)
+	}
+	heading("Transcripts with broken lines", len(found.Damaged))
+	for _, damaged := range found.Damaged {
+		first := damaged.First.Message
+		if damaged.First.Line > 0 {
+			first = fmt.Sprintf("line %d: %s", damaged.First.Line, first)
+		}
+		if damaged.Errors > 1 {
+			first += fmt.Sprintf(" (and %d more)", damaged.Errors-1)
+		}
+		out.line("  %s\n    %s", damaged.Path, first)
+	}
+	heading("Unknown record types, shown as metadata", len(found.Unknown))
+	for _, record := range found.Unknown {
+		out.line("  %s: %s (%d)", record.Agent, cmp.Or(record.Type, "no type"), record.Count)
+	}
+}

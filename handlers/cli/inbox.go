@@ -1,0 +1,99 @@
+package cli
+
+import (
+	"context"
+	"strings"
+
+	"github.com/dustin/go-humanize"
+
+	"turnlog/handlers/api"
+)
+
+type inboxCommand struct {
+	All  bool `help:"Also list the waits that are over a day old, or whose client is gone."`
+	JSON bool `help:"Print what /api/inbox answers."`
+}
+
+func (inboxCommand) Help() string {
+	return `turnlog only reads: answer in the agent's own window.
+
+Examples:
+
+	turnlog inbox
+	turnlog inbox --json | jq '.waiting | length'`
+}
+
+func (c *inboxCommand) Run(g *globals) error {
+	in, err := g.instance()
+	if err != nil {
+		return err
+	}
+	var inbox api.Inbox
+	var links links
+	err = ask(in, func(ctx context.Context, client *client) error {
+		links = client.links
+		return client.getFresh(ctx, "/api/inbox", &inbox)
+	})
+	if err != nil {
+		return err
+	}
+	if c.JSON {
+		return printJSON(inbox)
+	}
+	if !c.All {
+		defer sayFolded(len(inbox.Stale))
+		inbox.Stale = nil
+	}
+	out := newOutput()
+	for _, wait := range inbox.Waiting {
+		printWait(out, wait, state(wait), links)
+	}
+	for _, wait := range inbox.Stale {
+		printWait(out, wait, "Probably abandoned", links)
+	}
+	if err := out.finish(); err != nil {
+		return err
+	}
+	if len(inbox.Waiting)+len(inbox.Stale) == 0 {
+		say("Nothing is waiting for you.")
+	} else {
+		links.hint()
+	}
+	return nil
+}
+
+func sayFolded(stale int) {
+	if stale > 0 {
+		say("--all also lists %s, probably abandoned.", count(stale, "older wait"))
+	}
+}
+
+// state claims no more than the transcript shows.
+func state(wait api.Wait) string {
+	switch {
+	case wait.Question:
+		return "Question"
+	case wait.Certain:
+		return "Approval required"
+	}
+	return "Waiting or still running"
+}
+
+func printWait(out *output, wait api.Wait, state string, links links) {
+	out.line("%s  %s", out.style(bold, state+": "+wait.Title), out.style(faint, dotted(wait.Agent, humanize.Time(wait.Since))))
+	for line := range strings.Lines(wait.Reason) {
+		out.line("  %s", strings.TrimRight(line, "\r\n"))
+	}
+	prompt := "$"
+	for line := range strings.Lines(wait.Command) {
+		out.line("  %s %s", prompt, strings.TrimRight(line, "\r\n"))
+		prompt = ">"
+	}
+	if wait.Command == "" && wait.Tool != "" && !wait.Question {
+		out.line("  tool %s", wait.Tool)
+	}
+	if wait.Cwd != "" {
+		out.line("  in %s", wait.Cwd)
+	}
+	out.line("  %s\n", links.URL()+wait.URL)
+}

@@ -1,0 +1,52 @@
+package cli
+
+import (
+	"context"
+	"fmt"
+	"net/http"
+
+	"turnlog/handlers/api"
+)
+
+type indexCommand struct {
+	Full bool `help:"Throw the index away and build it again."`
+}
+
+func (indexCommand) Help() string {
+	return `The site and the other commands do this by themselves, so it is needed only to do the work ahead of time.
+
+Examples:
+
+	turnlog index
+	turnlog index --full`
+}
+
+func (c *indexCommand) Run(g *globals) error {
+	in, err := g.instance()
+	if err != nil {
+		return err
+	}
+	var report api.Report
+	var found api.Diagnosis
+	err = ask(in, func(ctx context.Context, client *client) (err error) {
+		if report, err = client.refresh(ctx, c.Full); err != nil {
+			return err
+		}
+		return client.call(ctx, http.MethodGet, "/api/doctor", &found)
+	})
+	if err != nil {
+		return err
+	}
+	for _, root := range found.Roots {
+		if root.Problem != "" {
+			say("%s (%s): %s.", root.Path, root.Why, root.Problem)
+		}
+	}
+	if len(found.Skipped) > 0 {
+		say("%s could not be read: `turnlog doctor` says why.", count(len(found.Skipped), "file"))
+	} else if report.FilesScanned == 0 {
+		say("No transcripts were found: `turnlog doctor` says where turnlog looks.")
+	}
+	return printLine(fmt.Sprintf("The index is up to date: %s, %s.",
+		count(report.FilesScanned, "transcript"), count(report.MessagesIndexed, "new or changed message")))
+}

@@ -1,0 +1,160 @@
+package cli
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"io/fs"
+	"net"
+	"net/url"
+	"os"
+	"strconv"
+	"time"
+
+	"turnlog/handlers/access"
+	"turnlog/handlers/instance"
+)
+
+type serveCommand struct {
+	Paths     []string  `arg:"" optional:"" name:"path" sep:"none" help:"Show just these files or folders, from an index that lasts for this run."`
+	Listen    string    `placeholder:"HOST:PORT" help:"Listen here instead of on 127.0.0.1:4777. Port 0 picks a free one."`
+	NoOpen    bool      `help:"Do not open the browser."`
+	PublicURL publicURL `name:"public-url" placeholder:"URL" help:"The address at which a proxy or tunnel offers the site. Everyone must then sign in."`
+}
+
+func (serveCommand) Help() string {
+	return `If turnlog is already serving the same transcripts, this opens that site and exits.
+
+Examples:
+
+	turnlog
+	turnlog ~/Downloads/session.jsonl
+	turnlog --no-open --listen 127.0.0.1:8080`
+}
+
+// publicURL is the value of --public-url, or nil inside.
+type publicURL struct{ url *url.URL }
+
+func (p *publicURL) UnmarshalText(text []byte) (err error) {
+	p.url, err = access.ParsePublicURL(string(text))
+	return err
+}
+
+func (p publicURL) String() string {
+	if p.url == nil {
+		return ""
+	}
+	return p.url.String()
+}
+
+func (c *serveCommand) Validate() error {
+	if c.Listen != "" {
+		_, port, err := net.SplitHostPort(c.Listen)
+		if _, portErr := strconv.ParseUint(port, 10, 16); err != nil || portErr != nil {
+			return errors.New("--listen takes a host and a port, such as 127.0.0.1:4777")
+		}
+	}
+	return checkPaths(c.Paths)
+}
+
+// checkPaths also meets every mistyped command, which is taken for a path.
+func checkPaths(paths []string) error {
+	for _, path := range paths {
+		if _, err := os.Stat(path); errors.Is(err, fs.ErrNotExist) {
+			return fmt.Errorf("%q is not a command, a file or a folder", path)
+		}
+	}
+	return nil
+}
+
+func (c *serveCommand) Run(g *globals) error {
+	ctx, release := untilSignal(exitDone)
+	defer release()
+	in, err := g.instance(c.Paths...)
+	if err != nil {
+		return err
+	}
+	lock, first, err := lockOrServer(ctx, in)
+	if err != nil {
+		return err
+	}
+	if first != nil {
+		return c.join(ctx, in, first.links.Server)
+	}
+	defer lock.Release()
+
+	listener, err := c.listen(in)
+	if err != nil {
+		return err
+	}
+	defer listener.Close()
+	return serve(ctx, in, listener, c.PublicURL, func(server instance.Server) {
+		printLine("turnlog is at " + server.URL())
+		c.welcome(ctx, in, server)
+	})
+}
+
+func (c *serveCommand) listen(in *instance.Instance) (net.Listener, error) {
+	if c.Listen == "" {
+		listener, err := in.Listen()
+		if err != nil {
+			return nil, fmt.Errorf("%w: name an address with --listen", err)
+		}
+		if listener.Addr().String() != in.UsualAddress() {
+			say("%s is taken, so turnlog uses another port.", in.UsualAddress())
+		}
+		return listener, nil
+	}
+	listener, err := net.Listen("tcp", c.Listen)
+	if err != nil {
+		return nil, fmt.Errorf("%w: give --listen another address, or leave it out to get a free port", err)
+	}
+	if !listener.Addr().(*net.TCPAddr).IP.IsLoopback() {
+		say("Other machines can reach this address. They must sign in, but the traffic is not encrypted: prefer a tunnel or an https proxy.")
+	}
+	return listener, nil
+}
+
+// openerWait is how long a second turnlog stays for the program that opens the
+// browser, which may not return until the browser is closed.
+const openerWait = 3 * time.Second
+
+// join stands in for serving when another process already does.
+func (c *serveCommand) join(ctx context.Context, in *instance.Instance, server instance.Server) error {
+	if err := printLine("turnlog is already at " + server.URL()); err != nil {
+		return err
+	}
+	if c.Listen != "" && c.Listen != server.Address || c.PublicURL.url != nil && c.PublicURL.String() != server.PublicURL {
+		say("To serve at another address, first stop that turnlog (process %d).", server.PID)
+	}
+	welcomed := make(chan struct{})
+	go func() {
+		defer close(welcomed)
+		c.welcome(ctx, in, server)
+	}()
+	select {
+	case <-welcomed:
+	case <-ctx.Done():
+	case <-time.After(openerWait):
+	}
+	return nil
+}
+
+// welcome opens the browser, or says how to get in without.
+func (c *serveCommand) welcome(ctx context.Context, in *instance.Instance, server instance.Server) {
+	keys := access.NewKeys(in.Data)
+	known := knowsOwner(ctx, transportTo(server, keys, in))
+	if ctx.Err() != nil {
+		return
+	}
+	if !c.NoOpen {
+		err := openBrowser(in, keys, server, known)
+		if err == nil {
+			return
+		}
+		say("The browser could not be opened (%v), so open the address yourself.", err)
+	}
+	if !known {
+		say("Run `turnlog link` for a link that signs a browser in.")
+	}
+}

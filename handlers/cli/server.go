@@ -1,0 +1,132 @@
+package cli
+
+import (
+	"context"
+	"fmt"
+	"net"
+	"net/http"
+	"sync"
+	"time"
+
+	"turnlog/handlers/access"
+	"turnlog/handlers/api"
+	"turnlog/handlers/instance"
+	"turnlog/handlers/site"
+	"turnlog/search"
+	"turnlog/search/roots"
+)
+
+// drainFor is how long requests get to end once the server is told to stop.
+const drainFor = 500 * time.Millisecond
+
+// serve answers on the listener until ctx ends, and indexes meanwhile. It needs
+// the instance's lock. It calls ready, in the background, once it answers.
+func serve(ctx context.Context, in *instance.Instance, listener net.Listener, public publicURL, ready func(instance.Server)) error {
+	ctx, stop := context.WithCancel(ctx)
+	defer stop()
+	lib, setup, err := openLibrary(in)
+	if err != nil {
+		return err
+	}
+	defer lib.Close()
+	guard, err := access.NewGuard(routes(ctx, lib, setup), access.Options{
+		Keys: access.NewKeys(in.Data), Instance: in.Name, PublicURL: public.url, SignedInFor: signedInFor(in),
+	})
+	if err != nil {
+		return instance.WithRemedy(err)
+	}
+	server := &http.Server{
+		Handler:           guard,
+		ConnContext:       access.ConnContext,
+		BaseContext:       func(net.Listener) context.Context { return ctx }, // so that stopping ends searches and streams
+		ReadHeaderTimeout: 30 * time.Second,
+		IdleTimeout:       2 * time.Minute,
+	}
+	failed := make(chan error, 1)
+	go func() { failed <- server.Serve(listener) }()
+	lib.Follow()
+
+	var background sync.WaitGroup
+	address := instance.ServerOn(listener, public.String())
+	if err := in.Announce(address); err != nil {
+		say("Commands will wait until this is put right: %v.", instance.WithRemedy(err))
+		background.Go(func() { announceLater(ctx, in, address) })
+	}
+	background.Go(func() { reportTrouble(ctx, lib) })
+	go ready(address)
+
+	select {
+	case <-ctx.Done():
+	case cause := <-failed:
+		err = fmt.Errorf("the server stopped: %w; start it again", cause)
+	}
+	stop()
+	background.Wait()
+	in.Withdraw()
+	draining, cancel := context.WithTimeout(context.Background(), drainFor)
+	defer cancel()
+	server.Shutdown(draining)
+	server.Close()
+	return err
+}
+
+func routes(ctx context.Context, lib *search.Library, setup *roots.Setup) http.Handler {
+	forPrograms, forPeople := api.New(lib, setup), site.New(ctx, lib, setup)
+	return http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
+		if access.IsAPI(r) {
+			forPrograms.ServeHTTP(w, r)
+		} else {
+			forPeople.ServeHTTP(w, r)
+		}
+	})
+}
+
+// signedInFor is short for named paths, or each file ever opened would leave a
+// cookie in the browser.
+func signedInFor(in *instance.Instance) time.Duration {
+	const day = 24 * time.Hour
+	if in.Kind == instance.Paths {
+		return 7 * day
+	}
+	return 400 * day // the most that browsers allow
+}
+
+func announceLater(ctx context.Context, in *instance.Instance, address instance.Server) {
+	for in.Announce(address) != nil {
+		select {
+		case <-ctx.Done():
+			return
+		case <-time.After(time.Second):
+		}
+	}
+}
+
+// reportTrouble tells the terminal when the index cannot be written, and when a
+// root that was asked for is missing.
+func reportTrouble(ctx context.Context, lib *search.Library) {
+	var problem string
+	var scanned bool
+	for {
+		changed, status := lib.Changed(), lib.Status()
+		if status.Problem != problem {
+			if problem = status.Problem; problem != "" {
+				say("%s (turnlog keeps trying)", problem)
+			} else {
+				say("The index is being written again.")
+			}
+		}
+		if status.Searchable && !scanned {
+			scanned = true
+			for _, root := range lib.Roots() {
+				if root.Missing && root.Asked {
+					say("There is no folder %s (%s). Correct the path there; `turnlog doctor` lists the roots.", root.Dir, root.Why)
+				}
+			}
+		}
+		select {
+		case <-ctx.Done():
+			return
+		case <-changed:
+		}
+	}
+}

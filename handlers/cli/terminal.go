@@ -1,0 +1,112 @@
+package cli
+
+import (
+	"bufio"
+	"encoding/json"
+	"fmt"
+	"io"
+	"os"
+	"runtime"
+	"slices"
+	"strings"
+	"unicode"
+
+	"github.com/dustin/go-humanize"
+	"golang.org/x/term"
+)
+
+func isTerminal(file *os.File) bool { return term.IsTerminal(int(file.Fd())) }
+
+// defuse spells out the characters that a terminal would obey or that reorder
+// text, all but line ends and tabs. The spelling is JSON's, so JSON keeps its meaning.
+func defuse(text string) string {
+	var safe strings.Builder
+	for _, r := range strings.ReplaceAll(text, "\r\n", "\n") {
+		if unicode.IsControl(r) && r != '\n' && r != '\t' || unicode.Is(unicode.Bidi_Control, r) {
+			fmt.Fprintf(&safe, `\u%04x`, r)
+		} else {
+			safe.WriteRune(r)
+		}
+	}
+	return safe.String()
+}
+
+var lineEnds = strings.NewReplacer("\n", `\n`, "\t", " ")
+
+// oneLine defuses text that must not pass for further lines of our own output.
+func oneLine(text string) string { return lineEnds.Replace(defuse(text)) }
+
+// output prints a command's answer. Printed values are taken to be a stranger's
+// text; only formats are trusted.
+type output struct {
+	*bufio.Writer
+	styled bool
+}
+
+func newOutput() *output {
+	// The console of Windows shows escapes as text unless it is told otherwise.
+	styled := isTerminal(os.Stdout) && runtime.GOOS != "windows" && os.Getenv("NO_COLOR") == "" && os.Getenv("TERM") != "dumb"
+	return &output{Writer: bufio.NewWriter(os.Stdout), styled: styled}
+}
+
+// markedUp is text that has been defused and then styled.
+type markedUp string
+
+func (o *output) line(format string, values ...any) {
+	for i, value := range values {
+		if text, isText := value.(string); isText {
+			values[i] = oneLine(text)
+		}
+	}
+	fmt.Fprintf(o, format+"\n", values...)
+}
+
+// Styles, as the parameters of an SGR escape.
+const (
+	bold      = "1"
+	faint     = "2"
+	highlight = "1;33"
+)
+
+func (o *output) style(style, text string) markedUp {
+	if !o.styled {
+		return markedUp(oneLine(text))
+	}
+	return markedUp("\x1b[" + style + "m" + oneLine(text) + "\x1b[0m")
+}
+
+// finish reports a failure to write any of the output.
+func (o *output) finish() error { return outputError(o.Flush()) }
+
+func outputError(err error) error {
+	if err != nil {
+		return fmt.Errorf("the output is incomplete: %w; send it somewhere else", err)
+	}
+	return nil
+}
+
+func printJSON(value any) error {
+	encoded, err := json.Marshal(value)
+	if err != nil {
+		return err
+	}
+	return printLine(defuse(string(encoded)))
+}
+
+func printLine(text string) error {
+	_, err := io.WriteString(os.Stdout, text+"\n")
+	return outputError(err)
+}
+
+// count words a number of things: "1 turn", "1,200 turns".
+func count(n int, thing string) string {
+	if n != 1 {
+		thing += "s"
+	}
+	return humanize.Comma(int64(n)) + " " + thing
+}
+
+// dotted joins the parts that are not empty.
+func dotted(parts ...string) string {
+	return strings.Join(slices.DeleteFunc(parts, func(part string) bool { return part == "" }), " · ")
+}
