@@ -3,12 +3,14 @@
 package access
 
 import (
+	"io/fs"
 	"net/http"
 	"net/url"
 	"os"
-	"path"
 	"strings"
 	"time"
+
+	"turnlog/static"
 )
 
 // Options describe the server that a Guard protects.
@@ -76,10 +78,15 @@ func (g *Guard) hasToken(r *http.Request) bool {
 }
 
 // isAsset reports whether the request is for a stylesheet or script, which is
-// the same for everyone. A path that a router might read otherwise is not.
+// the same for everyone. The file must exist and be named exactly: any other
+// address could get the site's "no such page", which lists sessions.
 func isAsset(r *http.Request) bool {
-	return (r.Method == http.MethodGet || r.Method == http.MethodHead) &&
-		strings.HasPrefix(r.URL.Path, "/static/") && r.URL.RawPath == "" && path.Clean(r.URL.Path) == r.URL.Path
+	name, found := strings.CutPrefix(r.URL.Path, static.URL(""))
+	if !found || r.URL.RawPath != "" || r.Method != http.MethodGet && r.Method != http.MethodHead {
+		return false
+	}
+	info, err := fs.Stat(static.Files, name)
+	return err == nil && !info.IsDir()
 }
 
 const contentPolicy = "default-src 'none'; script-src 'self'; style-src 'self'; connect-src 'self'; " +

@@ -10,9 +10,13 @@ import (
 	"strings"
 	"testing"
 	"time"
+
+	"turnlog/static"
 )
 
 const private = "the private transcript"
+
+var asset = static.URL("icon.svg")
 
 // guarded is a real server behind a Guard.
 type guarded struct {
@@ -151,7 +155,7 @@ func TestHost(t *testing.T) {
 			t.Errorf("%s: %d %s", host, got.StatusCode, got.text)
 		}
 	}
-	if got := server.get("/static/app.css", "Host: other.example"); got.StatusCode != 403 {
+	if got := server.get(asset, "Host: other.example"); got.StatusCode != 403 {
 		t.Errorf("an asset under a wrong name: %d", got.StatusCode)
 	}
 }
@@ -188,15 +192,15 @@ func TestCrossSiteWrites(t *testing.T) {
 func TestOnlyAssetsNeedNoCredential(t *testing.T) {
 	server := serve(t, Options{})
 	for path, want := range map[string]bool{
-		"/static/app.css": true, "/static/app.css?v=1": true,
-		"/static/../api/status": false, "/static/%2e%2e/api/status": false, "/static%2Fapp.css": false, "/%73tatic/x": false,
-		"/static": false, "/static//x": false, "/staticx/y": false, "/sign-in/x": false,
+		asset: true, asset + "?v=1": true,
+		static.URL("missing.css"): false, static.URL(""): false, static.URL("js"): false, asset + "/": false, "/static/x": false, "/static/x/icon.svg": false,
+		static.URL("../../api/status"): false, static.URL("js/../icon.svg"): false, static.URL("%69con.svg"): false, "/sign-in/x": false,
 	} {
 		if got := server.get(path).admitted(); got != want {
 			t.Errorf("%s: admitted = %v", path, got)
 		}
 	}
-	if server.ask(http.MethodPost, "/static/app.css", "").admitted() {
+	if server.ask(http.MethodPost, asset, "").admitted() {
 		t.Error("a POST passed as an asset")
 	}
 }
@@ -205,7 +209,7 @@ func TestEveryAnswerHasTheHeaders(t *testing.T) {
 	server := serve(t, Options{})
 	for _, got := range []answer{
 		server.get("/", server.bearer(), "Origin: https://other.example"), server.get("/"), server.get("/api/status"),
-		server.get("/", "Host: other.example"), server.get("/static/app.css"), server.get(signInPath),
+		server.get("/", "Host: other.example"), server.get(asset), server.get(signInPath),
 	} {
 		policy, caching := got.Header.Get("Content-Security-Policy"), got.Header.Get("Cache-Control")
 		if !strings.HasPrefix(policy, "default-src 'none';") || !strings.Contains(policy, "frame-ancestors 'none'") || strings.Contains(policy, "unsafe") ||

@@ -4,8 +4,10 @@ package api
 
 import (
 	"cmp"
+	"encoding/json"
 	"errors"
 	"fmt"
+	"io"
 	"net/http"
 	"strconv"
 	"sync"
@@ -28,7 +30,7 @@ type api struct {
 func New(lib *search.Library, setup *roots.Setup) *echo.Echo {
 	a := &api{lib: lib, setup: setup}
 	e := echo.New()
-	e.HTTPErrorHandler = sendError
+	e.HTTPErrorHandler, e.JSONSerializer = sendError, plainJSON{}
 	get := func(path string, handler echo.HandlerFunc) {
 		e.Match([]string{http.MethodGet, http.MethodHead}, path, handler)
 	}
@@ -43,6 +45,19 @@ func New(lib *search.Library, setup *roots.Setup) *echo.Echo {
 	e.POST("/api/config", a.changeConfig)
 	e.POST("/api/reindex", a.reindex)
 	return e
+}
+
+// Encode writes an answer. It leaves & and < alone, so that a link can be copied out of it.
+func Encode(w io.Writer, answer any) error {
+	encoder := json.NewEncoder(w)
+	encoder.SetEscapeHTML(false)
+	return encoder.Encode(answer)
+}
+
+type plainJSON struct{ echo.DefaultJSONSerializer }
+
+func (plainJSON) Serialize(c echo.Context, answer any, _ string) error {
+	return Encode(c.Response(), answer)
 }
 
 // Error is the answer to a request that failed.

@@ -240,7 +240,7 @@ func TestConfig(t *testing.T) {
 	expect(t, s.get("/api/config"), "sessionsRoot", usual, "roots", "[]")
 
 	expect(t, s.ask(200, "POST", "/api/config", `{"sessionsRoot": `+moved+`, "roots": [`+extra+`]}`), "sessionsRoot", moved, "roots", "["+extra+"]")
-	expect(t, s.get("/api/search?q=hello"), "total", "2", `results.#(path%"extra/2026/*").session`, `"extra"`, `results.#(path%"2026/*").session`, `"moved"`)
+	expect(t, s.get("/api/search?q=hello"), "total", "2", `results.#(path%"extra:2026/*").session`, `"extra"`, `results.#(path%"2026/*").session`, `"moved"`)
 	expect(t, serve(t, home, nil).get("/api/config"), "sessionsRoot", moved)
 	expect(t, s.ask(200, "POST", "/api/config", `{"sessionsRoot": ""}`), "sessionsRoot", usual, "roots", "["+extra+"]")
 

@@ -6,6 +6,7 @@ import (
 	"errors"
 	"fmt"
 	"os"
+	"strings"
 
 	"github.com/alecthomas/kong"
 
@@ -65,7 +66,7 @@ func Run(args []string) int {
 		kong.ConfigureHelp(kong.HelpOptions{Compact: true, WrapUpperBound: 100}), kong.Help(printHelp))
 	command, err := parser.Parse(protectQuery(parser.Model, args))
 	if err != nil {
-		say("turnlog: %v", err)
+		say("turnlog: %s", strings.TrimPrefix(err.Error(), "serve: ")) // a word that few will have typed
 		say("Run `%s --help` for how to use it.", commandIn(err))
 		return exitUsage
 	}

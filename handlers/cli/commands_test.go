@@ -3,7 +3,6 @@ package cli_test
 import (
 	"encoding/json"
 	"os"
-	"reflect"
 	"strings"
 	"testing"
 	"time"
@@ -110,11 +109,8 @@ func TestCommandsAnswerAlikeWithAndWithoutAServer(t *testing.T) {
 			t.Errorf("turnlog %s\nalone: %s\nwith a server: %s", line, alone[i], got)
 		}
 	}
-	var fromAPI, printed api.Results
-	server.GetJSON("/api/search?q=react-markdown", &fromAPI)
-	clitest.Must(t, json.Unmarshal([]byte(alone[0]), &printed))
-	if len(printed.Results) == 0 || !reflect.DeepEqual(printed, fromAPI) {
-		t.Errorf("printed %+v, but the API says %+v", printed, fromAPI)
+	if _, fromAPI := server.Ask("GET", "/api/search?q=react-markdown", ""); fromAPI != alone[0] {
+		t.Errorf("printed %s, but the API says %s", alone[0], fromAPI)
 	}
 	contains(t, home.Output("search", "react-markdown"), "Render it with react-markdown", server.URL+"/s/a/1?at=1")
 	contains(t, home.Output("doctor"), server.URL)
@@ -146,7 +142,7 @@ func TestSearchTakesDashesAsText(t *testing.T) {
 	}
 	got := home.Run("--data-dir", "search", "search", "go", "test", "-race")
 	contains(t, got.Stdout, "/s/race/1")
-	contains(t, got.Stderr, `"go test -race"`, "Start `turnlog`")
+	contains(t, got.Stderr, `turnlog search '"go test -race"'`, "Start `turnlog`")
 	contains(t, home.Run("search", "reply", "--limit", "2").Stderr, "--offset 2")
 	if got := home.Run("search", "zebra"); got.Code != 0 || got.Stdout != "" || !strings.Contains(got.Stderr, "Nothing matches") {
 		t.Errorf("no hits: %+v", got)

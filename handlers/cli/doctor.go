@@ -59,17 +59,24 @@ func (c *doctorCommand) Run(g *globals) error {
 }
 
 func printRoots(out *output, found api.Diagnosis) {
+	origin := func(root api.Root) markedUp { return out.style(faint, "("+dotted(root.Agent, root.Why)+")") }
+	var uninstalled []api.Root
 	out.line("%s", out.style(bold, "Roots"))
 	for _, root := range found.Roots {
-		holds := count(root.Sessions, "session")
-		if root.Missing {
-			holds = "not there"
+		if root.Missing && root.Problem == "" {
+			uninstalled = append(uninstalled, root)
+		} else {
+			out.line("  %s  %s\n    %s", root.Path, origin(root), cmp.Or(root.Problem, count(root.Sessions, "session")))
 		}
-		out.line("  %s  %s", root.Path, out.style(faint, "("+dotted(root.Agent, root.Why)+")"))
-		out.line("    %s", cmp.Or(root.Problem, holds))
 	}
 	if found.Status.Sessions == 0 {
 		out.line("  No transcripts were found. Add their folder in Settings, or run `turnlog FOLDER`.")
+	}
+	if len(uninstalled) > 0 {
+		out.line("\n%s", out.style(bold, "Also looked for"))
+	}
+	for _, root := range uninstalled {
+		out.line("  %s  %s", root.Path, origin(root))
 	}
 }
 

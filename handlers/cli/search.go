@@ -113,7 +113,7 @@ func (c *searchCommand) explain(found api.Results) {
 		say("%s", note)
 	}
 	if found.Literal != "" {
-		say("A word after a dash leaves turns out. To search for the text itself, put it in double quotes: %s", found.Literal)
+		say("A word after a dash leaves turns out. To search for the text itself: turnlog search '%s'", strings.ReplaceAll(found.Literal, "'", `'\''`))
 	}
 	if found.TimedOut {
 		say("The search ran out of time, so turns may be missing. Narrow it with a word or a filter.")

@@ -20,6 +20,7 @@ import (
 
 	"turnlog/handlers/api"
 	"turnlog/handlers/cli/clitest"
+	"turnlog/static"
 )
 
 // stranger is another program on a port. It fails the test if it is sent a credential.
@@ -95,6 +96,18 @@ func TestServesTheSiteAndTheAPIBehindTheGuard(t *testing.T) {
 			t.Errorf("%s with no credential: %d", path, status)
 		}
 	}
+	for path, want := range map[string]int{static.URL("icon.svg"): 200, static.URL("missing.css"): 401, "/static/a": 401, "/nothing": 401} {
+		if status, _ := open(server.URL + path); status != want {
+			t.Errorf("%s with no credential: %d", path, status)
+		}
+	}
+}
+
+func TestEverythingWrittenIsPrivate(t *testing.T) {
+	t.Parallel()
+	home := newHome(t, "Hello")
+	home.Serve().Indexed()
+	home.Output("link")
 	clitest.Must(t, filepath.WalkDir(home.Dir, func(path string, entry fs.DirEntry, _ error) error {
 		if info, err := entry.Info(); err == nil && path != home.Dir && info.Mode().Perm()&0o077 != 0 && runtime.GOOS != "windows" {
 			t.Errorf("%s is %v", path, info.Mode())

@@ -2,7 +2,6 @@ package cli
 
 import (
 	"bufio"
-	"encoding/json"
 	"fmt"
 	"io"
 	"os"
@@ -13,6 +12,8 @@ import (
 
 	"github.com/dustin/go-humanize"
 	"golang.org/x/term"
+
+	"turnlog/handlers/api"
 )
 
 func isTerminal(file *os.File) bool { return term.IsTerminal(int(file.Fd())) }
@@ -86,11 +87,11 @@ func outputError(err error) error {
 }
 
 func printJSON(value any) error {
-	encoded, err := json.Marshal(value)
-	if err != nil {
+	var encoded strings.Builder
+	if err := api.Encode(&encoded, value); err != nil {
 		return err
 	}
-	return printLine(defuse(string(encoded)))
+	return printLine(defuse(strings.TrimSpace(encoded.String())))
 }
 
 func printLine(text string) error {
