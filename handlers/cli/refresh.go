@@ -25,7 +25,7 @@ func (c *client) refresh(ctx context.Context, full bool) (report api.Report, err
 	}
 	err = c.call(ctx, http.MethodPost, fmt.Sprint("/api/reindex?full=", full), &report)
 	if _, refused := errors.AsType[*api.Error](err); refused {
-		err = fmt.Errorf("%w. Put that right and try again, or keep the index elsewhere with --data-dir", err)
+		err = fmt.Errorf("%w. Give that folder room and write permission, or name another with --data-dir", err)
 	}
 	return report, err
 }

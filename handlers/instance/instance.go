@@ -47,7 +47,9 @@ func Find(folders Folders, paths []string) (*Instance, error) {
 
 func find(folders Folders, env parse.Env, paths []string) (*Instance, error) {
 	in := &Instance{Folders: folders, Kind: Main, env: env, paths: paths}
-	var choice []string
+	// A server with other credentials could not be asked. Which settings apply is
+	// part of the choice too, but not what they say.
+	choice := []string{folders.fromCache(folders.Data), folders.fromCache(folders.Config)}
 	if len(paths) > 0 {
 		setup, err := in.Setup()
 		if err != nil {
@@ -58,13 +60,8 @@ func find(folders Folders, env parse.Env, paths []string) (*Instance, error) {
 			choice = append(choice, root.Dir)
 		}
 	} else {
-		// Which settings apply is part of the choice. What they say is not, so
-		// that a change in Settings keeps the instance.
-		settings, err := filepath.Rel(folders.Cache, folders.Config)
-		if err != nil {
-			settings = folders.Config
-		}
-		choice = append(movedRoots(env, func(string) bool { return false }), filepath.Clean(env.Home), settings)
+		choice = append(choice, filepath.Clean(env.Home))
+		choice = append(choice, movedRoots(env, func(string) bool { return false })...)
 		if len(movedRoots(env, describesSystem)) > 0 {
 			in.Kind = Variables
 		}

@@ -68,8 +68,8 @@ func exists(path string) bool {
 
 func TestOtherRootsAreAnotherInstance(t *testing.T) {
 	m := newMachine(t)
-	otherHome, otherSettings := m, m
-	otherHome.home, otherSettings.folders.Config = t.TempDir(), t.TempDir()
+	otherHome, otherSettings, otherData := m, m, m
+	otherHome.home, otherSettings.folders.Config, otherData.folders.Data = t.TempDir(), t.TempDir(), t.TempDir()
 	seen := map[string]string{}
 	for what, c := range map[string]struct {
 		in   *Instance
@@ -78,6 +78,7 @@ func TestOtherRootsAreAnotherInstance(t *testing.T) {
 		"nothing":           {m.find(nil), Main},
 		"another home":      {otherHome.find(nil), Main},
 		"other settings":    {otherSettings.find(nil), Main},
+		"other credentials": {otherData.find(nil), Main},
 		"a desktop's":       {m.find(map[string]string{"XDG_CONFIG_HOME": t.TempDir()}), Main},
 		"an agent's":        {m.find(map[string]string{"CLAUDE_CONFIG_DIR": t.TempDir()}), Variables},
 		"our variable":      {m.withRoot(1), Variables},
