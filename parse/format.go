@@ -1,5 +1,10 @@
 package parse
 
+import (
+	"io"
+	"time"
+)
+
 // Format is all that turnlog knows about one agent.
 type Format struct {
 	Name  string // as in the model and in `agent:` filters: "codex"
@@ -23,6 +28,39 @@ type Format struct {
 	// it shares with others, such as its title in a common index. The transcript
 	// is read again when that changes. It is called on every scan. Optional.
 	Stamp func(path string) string
+	// Database is set by a format that keeps many sessions in one file.
+	Database *Database
+	// Retention says how the agent deletes the transcripts in one of its roots,
+	// by its own settings. It is nil for an agent that never does.
+	Retention func(env Env, root Root) Retention
+}
+
+// Database is a file of many sessions, which may hold other things too. It is
+// never served or copied as a whole. Format.Read reads the session that
+// Source.Key names.
+type Database struct {
+	// Claims reports whether a path is that of such a file. It does no I/O.
+	Claims func(path string) bool
+	// Companions lists the files beside it in which changes may show first.
+	Companions func(path string) []string
+	// List names the sessions in the file.
+	List func(path string) ([]Listed, error)
+	// Dump writes one session's rows as text, and nothing else. The format
+	// recognises and reads such a dump as it does the original.
+	Dump func(src *Source, w io.Writer) error
+}
+
+// Listed is a session in a Database. It is read again when Size or Modified changes.
+type Listed struct {
+	Key      string
+	Size     int64 // its bytes, or as near as is cheap to tell
+	Modified time.Time
+}
+
+// Retention is an agent's rule for deleting its own transcripts.
+type Retention struct {
+	MaxAge  time.Duration // since a file was last changed; 0 if they are not deleted
+	Setting string        // where the person can change that
 }
 
 // Root is a folder of transcripts.

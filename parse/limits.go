@@ -5,7 +5,6 @@ import (
 	"errors"
 	"fmt"
 	"io"
-	"os"
 	"strings"
 )
 
@@ -31,13 +30,13 @@ var (
 
 // checkLimits refuses an oversized file before any memory is spent on it.
 func (s *Source) checkLimits() error {
-	info, err := os.Stat(s.Path)
+	size, err := s.size()
 	switch {
 	case err != nil:
 		return err
-	case info.Size() > MaxTranscriptBytes:
+	case size > MaxTranscriptBytes:
 		return errTranscriptTooLarge
-	case info.Size() <= MaxLines && !s.compressed():
+	case size <= MaxLines && !s.compressed():
 		return nil // too small to break any limit
 	}
 	r, err := s.Open()

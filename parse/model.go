@@ -20,6 +20,9 @@ type Session struct {
 	Pending    []Pending `json:"pending,omitempty"`
 	Errors     []Error   `json:"errors,omitempty"`
 
+	// Process is the id of the client that has the session open, where the
+	// agent records one: 0 if it does not, and ProcessGone if none has.
+	Process int `json:"-"`
 	// Working says that the transcript stops in the middle of a turn. Only its
 	// age tells whether the agent is still at it.
 	Working bool `json:"working,omitempty"`
@@ -33,9 +36,12 @@ type Session struct {
 	Unknown map[string]int `json:"unknownRecords,omitempty"`
 
 	// Untitled says that Title is only the start of the first prompt.
-	Untitled bool `json:"-"`
+	Untitled bool `json:"untitled,omitempty"`
 	Copy     Copy `json:"-"`
 }
+
+// ProcessGone is the Process of a session that its client is known to have left.
+const ProcessGone = -1
 
 // Copy ranks the files in which an agent holds one and the same session. Of
 // those with the same non-empty Of, only the highest Rank is shown.
@@ -155,6 +161,8 @@ type Usage struct {
 	Cached     *int64 `json:"cached,omitempty"`
 	CacheWrite *int64 `json:"cacheWrite,omitempty"`
 	Output     *int64 `json:"output,omitempty"` // includes reasoning
+	// CacheWriteHour is the part of CacheWrite that is kept for an hour, at a higher price.
+	CacheWriteHour *int64 `json:"cacheWriteHour,omitempty"`
 }
 
 // Plus returns the sum of two usages, either of which may be nil.
@@ -170,6 +178,8 @@ func (u *Usage) Plus(other *Usage) *Usage {
 		Cached:     addCounts(u.Cached, other.Cached),
 		CacheWrite: addCounts(u.CacheWrite, other.CacheWrite),
 		Output:     addCounts(u.Output, other.Output),
+
+		CacheWriteHour: addCounts(u.CacheWriteHour, other.CacheWriteHour),
 	}
 }
 

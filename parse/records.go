@@ -60,7 +60,7 @@ func (s *Source) Records(b *Builder, each func(Record) bool) error {
 			switch {
 			case len(record) < len(text):
 				b.Broken(number, "NUL bytes stand where text was lost")
-			case problem != nil && (err == nil || !isUnfinished(problem)):
+			case problem != nil && (err == nil || !isUnfinished(record)):
 				b.Broken(number, problem.Error())
 			}
 			if problem == nil && !each(Record{Result: gjson.Parse(record), Line: number, span: span}) {
@@ -143,11 +143,8 @@ func checkObject(text string) error {
 }
 
 // isUnfinished reports whether more bytes could still make the line valid.
-// The cut may fall inside a literal, an escape or a character, each with an
-// error of its own, so any syntax error gets the benefit of the doubt.
-func isUnfinished(problem error) bool {
-	_, ok := errors.AsType[*json.SyntaxError](problem)
-	return ok
+func isUnfinished(line string) bool {
+	return json.NewDecoder(strings.NewReader(line)).Decode(&struct{}{}) == io.ErrUnexpectedEOF
 }
 
 // ValidJSON reports whether text is JSON that is safe to walk with gjson. Use

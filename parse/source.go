@@ -1,11 +1,10 @@
 package parse
 
 import (
+	"bufio"
 	"errors"
-	"fmt"
 	"io"
-	"io/fs"
-	"os"
+	"maps"
 	"slices"
 	"strings"
 
@@ -17,23 +16,45 @@ import (
 // HeadBytes is how much of a file a format gets to recognise it by.
 const HeadBytes = 256 << 10
 
-// Source is a transcript on disk. It remembers the side files that a reader
-// asks for, so that a change in one of them can be noticed.
+// Source is a transcript. It remembers the side files that a reader asks for,
+// so that a change in one can be noticed, and a copy can include them.
 type Source struct {
-	Path  string
-	sides []string
+	Path string
+	Key  string // names the session, if Path is a Database
+	// From holds a copy of the files, to be read in place of the disk. The copy
+	// of a session in a Database is its Dump.
+	From Files
+
+	sides map[string]bool
+}
+
+func (s *Source) files() Files {
+	if s.From == nil {
+		return Disk{}
+	}
+	return s.From
+}
+
+func (s *Source) size() (int64, error) {
+	file, size, err := s.files().Open(s.Path)
+	if err != nil {
+		return 0, err
+	}
+	return size, file.Close()
 }
 
 // Open returns the transcript's text, unpacked and in UTF-8.
-func (s *Source) Open() (io.ReadCloser, error) {
-	file, err := openRegular(s.Path)
+func (s *Source) Open() (io.ReadCloser, error) { return s.open(64 << 10) }
+
+func (s *Source) open(bufferBytes int) (io.ReadCloser, error) {
+	file, size, err := s.files().Open(s.Path)
 	if err != nil {
 		return nil, err
 	}
 	text := &textReader{file: file}
-	var packed io.Reader = file
+	var packed io.Reader = bufio.NewReaderSize(file, int(min(size, int64(bufferBytes))))
 	if s.compressed() {
-		text.unpacker, err = zstd.NewReader(file, zstd.WithDecoderConcurrency(1), zstd.WithDecoderMaxWindow(maxZstdWindow))
+		text.unpacker, err = zstd.NewReader(packed, zstd.WithDecoderConcurrency(1), zstd.WithDecoderMaxWindow(maxZstdWindow))
 		if err != nil {
 			return nil, errors.Join(err, file.Close())
 		}
@@ -47,7 +68,7 @@ func (s *Source) compressed() bool { return strings.HasSuffix(s.Path, ".zst") }
 
 type textReader struct {
 	io.Reader
-	file     *os.File
+	file     io.Closer
 	unpacker *zstd.Decoder
 }
 
@@ -58,35 +79,22 @@ func (r *textReader) Close() error {
 	return r.file.Close()
 }
 
-// openRegular refuses pipes and devices, on which even opening can block.
-func openRegular(path string) (*os.File, error) {
-	info, err := os.Stat(path)
-	if err != nil {
-		return nil, err
-	}
-	if !info.Mode().IsRegular() {
-		return nil, &fs.PathError{Op: "open", Path: path, Err: ErrNotRegular}
-	}
-	return os.Open(path)
-}
+// Head returns the first HeadBytes of the text.
+func (s *Source) Head() (string, error) { return s.Start(HeadBytes) }
 
-// ErrNotRegular is the cause when a transcript's name belongs to a pipe, a
-// device or a folder.
-var ErrNotRegular = errors.New("not a regular file")
-
-// Head returns the first HeadBytes of the text. If the file breaks off before
+// Start returns the first bytes of the text. If the file breaks off before
 // that, it returns what there is, and reading the whole reports the damage.
-func (s *Source) Head() (string, error) {
-	head, err := s.read(HeadBytes)
-	if head != "" {
-		return head, nil
+func (s *Source) Start(size int) (string, error) {
+	start, err := s.read(size)
+	if start != "" {
+		return start, nil
 	}
 	return "", err
 }
 
 // Text returns the whole text of a file that is not made of lines.
 func (s *Source) Text() (string, error) {
-	if info, err := os.Stat(s.Path); err == nil && info.Size() > MaxLineBytes {
+	if size, err := s.size(); err == nil && size > MaxLineBytes {
 		return "", errDocumentTooLarge
 	}
 	text, err := s.read(MaxLineBytes + 1)
@@ -96,14 +104,19 @@ func (s *Source) Text() (string, error) {
 	return strings.ToValidUTF8(text, "\uFFFD"), err
 }
 
-func (s *Source) read(limit int64) (string, error) {
-	r, err := s.Open()
+func (s *Source) read(limit int) (string, error) {
+	size, err := s.size()
+	if err != nil {
+		return "", err
+	}
+	r, err := s.open(min(limit, 64<<10))
 	if err != nil {
 		return "", err
 	}
 	defer r.Close()
 	var text strings.Builder
-	_, err = io.Copy(&text, io.LimitReader(r, limit))
+	text.Grow(int(min(size, int64(limit))))
+	_, err = io.Copy(&text, io.LimitReader(r, int64(limit)))
 	return text.String(), err
 }
 
@@ -111,21 +124,22 @@ func (s *Source) read(limit int64) (string, error) {
 // output, and notes that the reading depends on it, even if it is missing.
 // Build the path from s.Path, never from a path in the transcript.
 func (s *Source) Side(path string) *Source {
-	if !slices.Contains(s.sides, path) {
-		s.sides = append(s.sides, path)
+	if s.sides == nil {
+		s.sides = map[string]bool{}
 	}
-	return &Source{Path: path}
+	s.sides[path] = true
+	if s.From != nil {
+		return &Source{Path: path, From: s.From}
+	}
+	return &Source{Path: path, From: Disk{NoLinks: true}}
 }
 
-// SideText returns the text of a Side. It refuses a symbolic link, through
-// which an agent's tool could make turnlog show any file.
-func (s *Source) SideText(path string) (string, error) {
-	side := s.Side(path)
-	if info, err := os.Lstat(path); err == nil && info.Mode()&fs.ModeSymlink != 0 {
-		return "", fmt.Errorf("%s: %w", path, ErrNotRegular)
-	}
-	return side.Text()
-}
+// SideText returns the text of a Side.
+func (s *Source) SideText(path string) (string, error) { return s.Side(path).Text() }
 
-// Sides lists the side files asked for so far.
-func (s *Source) Sides() []string { return s.sides }
+// SideNames lists the files in a folder that belongs to this transcript, in
+// order, and notes that the reading depends on which there are.
+func (s *Source) SideNames(dir string) ([]string, error) { return s.Side(dir).files().Names(dir) }
+
+// Sides lists the side files and folders asked for so far.
+func (s *Source) Sides() []string { return slices.Sorted(maps.Keys(s.sides)) }

@@ -27,14 +27,16 @@ var ErrChanged = errors.New("the transcript has changed since it was read")
 
 // at returns the text of a span.
 func (s *Source) at(span Span) (string, error) {
-	file, err := openRegular(s.Path)
+	file, _, err := s.files().Open(s.Path)
 	if err != nil {
 		return "", err
 	}
 	defer file.Close()
 	// Offsets count in the text, which for most files is their very bytes.
-	if text, err := span.readFrom(io.NewSectionReader(file, span.Offset, span.Length)); err == nil {
-		return text, nil
+	if seekable, ok := file.(io.ReaderAt); ok {
+		if text, err := span.readFrom(io.NewSectionReader(seekable, span.Offset, span.Length)); err == nil {
+			return text, nil
+		}
 	}
 	r, err := s.Open()
 	if err != nil {
@@ -106,4 +108,19 @@ func (s *Source) Raw(span Span) (string, error) {
 // Bytes decodes an image that has its bytes in Data.
 func (image Image) Bytes() ([]byte, error) {
 	return base64.RawStdEncoding.DecodeString(strings.TrimRight(image.Data, "=\r\n"))
+}
+
+// InlineImages gives all of a session's images their bytes, for an export.
+func (s *Source) InlineImages(session *Session) error {
+	for _, turn := range session.Turns {
+		for _, item := range turn.Items {
+			for i, image := range item.Images {
+				var err error
+				if item.Images[i], err = s.Inline(image); err != nil {
+					return err
+				}
+			}
+		}
+	}
+	return nil
 }

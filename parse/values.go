@@ -12,7 +12,8 @@ import (
 func Excerpt(text string, limit int) string {
 	var out strings.Builder
 	count, gap := 0, false
-	for _, r := range text {
+	// Even the longest colour codes leave enough of this for the excerpt.
+	for _, r := range StripEscapes(text[:min(len(text), 64<<10)]) {
 		if unicode.IsSpace(r) || unicode.IsControl(r) {
 			gap = count > 0
 			continue

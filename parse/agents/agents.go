@@ -30,7 +30,17 @@ func Named(name string) *parse.Format {
 
 // Claimed reports whether any agent gives its transcripts such a path.
 func Claimed(path string) bool {
-	return slices.ContainsFunc(All, func(f *parse.Format) bool { return f.Claims(path) })
+	return DatabaseAt(path) != nil || slices.ContainsFunc(All, func(f *parse.Format) bool { return f.Claims(path) })
+}
+
+// DatabaseAt returns the format whose Database has such a path, or nil.
+func DatabaseAt(path string) *parse.Format {
+	for _, format := range All {
+		if format.Database != nil && format.Database.Claims(path) {
+			return format
+		}
+	}
+	return nil
 }
 
 // Skipped reports whether an agent knows that a folder holds no transcripts.
@@ -46,13 +56,21 @@ var (
 
 // Detect tells a file's format from its content.
 func Detect(src *parse.Source) (*parse.Format, error) {
-	head, err := src.Head()
-	if err != nil {
-		return nil, err
+	if format := DatabaseAt(src.Path); format != nil && src.From == nil {
+		return format, nil
 	}
-	for _, format := range All {
-		if format.Recognises(head) {
-			return format, nil
+	var head string
+	// The first few lines nearly always tell, and most files are not much longer
+	// than a whole head.
+	for _, size := range []int{8 << 10, parse.HeadBytes} {
+		var err error
+		if head, err = src.Start(size); err != nil {
+			return nil, err
+		}
+		for _, format := range All {
+			if format.Recognises(head) {
+				return format, nil
+			}
 		}
 	}
 	head = strings.TrimLeft(head, " \t\r\n")

@@ -3,8 +3,6 @@ package claude
 import (
 	"strings"
 
-	"github.com/charmbracelet/x/ansi"
-
 	"turnlog/parse"
 )
 
@@ -26,7 +24,7 @@ func (r *reader) command(rec *record, text string, images []parse.Image) bool {
 		r.commandOutput(rec, r.wholeOutput(stdout, nil), stderr)
 	case "local-command-stdout", "local-command-stderr":
 		// Unlike a shell's, these colours are only the client's decoration.
-		stdout, stderr := streams(ansi.Strip(text), "local-command")
+		stdout, stderr := streams(parse.StripEscapes(text), "local-command")
 		r.commandOutput(rec, stdout, stderr).Failed = stderr != ""
 	default:
 		return false

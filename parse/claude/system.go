@@ -6,7 +6,7 @@ import (
 	"strings"
 	"time"
 
-	"github.com/charmbracelet/x/ansi"
+	"turnlog/parse"
 )
 
 // system reads the client's own part in the conversation.
@@ -15,7 +15,7 @@ func (r *reader) system(rec *record) {
 	switch subtype := rec.text("subtype"); subtype {
 	case "local_command":
 		if !r.command(rec, text, nil) {
-			r.commandOutput(rec, ansi.Strip(text), "")
+			r.commandOutput(rec, parse.StripEscapes(text), "")
 		}
 	case "compact_boundary":
 		r.compaction(rec)
@@ -30,7 +30,7 @@ func (r *reader) system(rec *record) {
 		r.stop(rec)
 	case "", "informational", "stop_hook_summary", "away_summary", "microcompact_boundary":
 		level := rec.text("level")
-		item := r.meta(rec, cmp.Or(label(subtype), "system"), ansi.Strip(text))
+		item := r.meta(rec, cmp.Or(label(subtype), "system"), parse.StripEscapes(text))
 		item.Notice = text != "" && (level == "warning" || level == "error")
 	default:
 		r.unknown(rec, "system/"+subtype)

@@ -21,22 +21,7 @@ func Parse(text string, now time.Time) (*Query, error) {
 	}
 	p := parser{Query: &Query{Text: strings.ToValidUTF8(text, "\uFFFD")}, now: now}
 	tokens := tokenize(p.Text)
-
-	// The body is what stands between the filters at either end.
-	first, last := 0, len(tokens)
-	for first < last && tokens[first].key != "" {
-		first++
-	}
-	for first < last && tokens[last-1].key != "" {
-		last--
-	}
-	if first == last {
-		p.addAll(tokens)
-		p.finish("", nil)
-		return p.Query, nil
-	}
-	body := p.Text[tokens[first].start:tokens[last-1].end]
-	filters := slices.Concat(tokens[:first], tokens[last:])
+	body, filters := splitOffFilters(p.Text, tokens)
 	if expression := p.readRegexp(body); expression != nil {
 		p.add(Condition{Term: expression}, Reading{Kind: "regexp", Text: body[1 : len(body)-1]})
 		p.addAll(filters)
@@ -45,6 +30,21 @@ func Parse(text string, now time.Time) (*Query, error) {
 	}
 	p.finish(body, filters)
 	return p.Query, nil
+}
+
+// splitOffFilters returns the filters at either end, and the text between them.
+func splitOffFilters(text string, tokens []token) (body string, filters []token) {
+	first, last := 0, len(tokens)
+	for first < last && tokens[first].key != "" {
+		first++
+	}
+	for first < last && tokens[last-1].key != "" {
+		last--
+	}
+	if first < last {
+		body = strings.TrimSpace(text[tokens[first].start:tokens[last-1].end])
+	}
+	return body, slices.Concat(tokens[:first], tokens[last:])
 }
 
 type parser struct {

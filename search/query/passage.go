@@ -1,7 +1,6 @@
 package query
 
 import (
-	"regexp"
 	"strings"
 
 	"github.com/tidwall/gjson"
@@ -84,9 +83,10 @@ type Passage struct {
 	folded bool
 }
 
-// Set makes the passage an item's text as a reader sees it.
+// Set makes the passage an item's text as a reader sees it. A colour code's last
+// letter would otherwise stick to the next word.
 func (p *Passage) Set(item *parse.Item) {
-	p.Text, p.folded = withoutEscapes(textOf(item)), false
+	p.Text, p.folded = parse.StripEscapes(textOf(item)), false
 }
 
 // Words returns the text prepared for matching.
@@ -150,15 +150,4 @@ func eachValue(value gjson.Result, visit func(string)) {
 	case gjson.Number:
 		visit(value.Raw)
 	}
-}
-
-// terminalEscape matches colour codes and the like, whose last letter would
-// otherwise stick to the next word.
-var terminalEscape = regexp.MustCompile(`\x1b(?:\[[0-?]*[ -/]*[@-~]|\][^\x07\x1b\n]*(?:\x07|\x1b\\)|[ -/]*[0-~])`)
-
-func withoutEscapes(text string) string {
-	if !strings.Contains(text, "\x1b") {
-		return text
-	}
-	return terminalEscape.ReplaceAllLiteralString(text, "")
 }

@@ -89,6 +89,19 @@ func (q *Query) Wanted() []Term {
 	return terms
 }
 
+// AnyWanted returns the query for turns in which any wanted term occurs. If
+// there is none, that is q itself.
+func (q *Query) AnyWanted() *Query {
+	var either Clause
+	for _, term := range q.Wanted() {
+		either = append(either, Condition{Term: term})
+	}
+	if either == nil {
+		return q
+	}
+	return &Query{Text: q.Text, Clauses: []Clause{either}, Scopes: q.Scopes}
+}
+
 // Looks reports whether the query's terms count in an item.
 func (q *Query) Looks(item *parse.Item) bool { return q.Scopes&ScopeOf(item) != 0 }
 

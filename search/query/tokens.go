@@ -1,6 +1,7 @@
 package query
 
 import (
+	"regexp"
 	"strings"
 	"unicode"
 	"unicode/utf8"
@@ -19,19 +20,28 @@ type token struct {
 
 func tokenize(text string) []token {
 	var tokens []token
+	// A regular expression can only be first, filters aside. In it, a quote is
+	// just a character.
+	opening, inRegexp := true, false
 	for at := 0; ; {
 		at = len(text) - len(strings.TrimLeftFunc(text[at:], unicode.IsSpace))
 		if at == len(text) {
 			return tokens
 		}
-		t := readToken(text[at:])
+		t := readToken(text[at:], !inRegexp)
+		if opening && t.key == "" {
+			inRegexp, opening = closedRegexp.MatchString(text[at:]), false
+		}
+		inRegexp = inRegexp && !strings.HasSuffix(t.raw, "/")
 		t.start, t.end = at, at+len(t.raw)
 		tokens = append(tokens, t)
 		at = t.end
 	}
 }
 
-func readToken(text string) (t token) {
+var closedRegexp = regexp.MustCompile(`^/.+/(\s|$)`)
+
+func readToken(text string, quotes bool) (t token) {
 	rest := text
 	// Neither --force nor -1 is an exclusion.
 	if next, _ := utf8.DecodeRuneInString(text[1:]); text[0] == '-' && (unicode.IsLetter(next) || isQuote(next)) {
@@ -46,7 +56,7 @@ func readToken(text string) (t token) {
 	}
 
 	end := strings.IndexFunc(rest, unicode.IsSpace)
-	if first, size := utf8.DecodeRuneInString(rest); isQuote(first) {
+	if first, size := utf8.DecodeRuneInString(rest); quotes && isQuote(first) {
 		t.quoted, rest = true, rest[size:]
 		end = strings.IndexFunc(rest, isQuote)
 		t.unclosed = end < 0

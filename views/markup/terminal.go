@@ -5,6 +5,8 @@ import (
 	"strings"
 	"unicode"
 	"unicode/utf8"
+
+	"turnlog/parse"
 )
 
 // Terminal renders a program's output with its colours. A line that is redrawn,
@@ -73,7 +75,7 @@ func (s *screen) draw(line string) {
 		case r == '\x1b':
 			var parameters string
 			var command byte
-			size, parameters, command = scanEscape(line)
+			size, parameters, command = parse.ScanEscape(line)
 			s.obey(command, parameters)
 		case r == '\r':
 			s.column = 0

@@ -1,0 +1,59 @@
+package parse
+
+import (
+	"errors"
+	"io"
+	"io/fs"
+	"os"
+)
+
+// Files is where a Source gets its bytes: the disk, or a copy of some of it.
+type Files interface {
+	// Open returns a regular file and its size.
+	Open(path string) (io.ReadCloser, int64, error)
+	// Names lists the regular files in a folder, in order.
+	Names(dir string) ([]string, error)
+}
+
+// ErrNotRegular is the cause when a transcript's name belongs to a pipe, a
+// device or a folder.
+var ErrNotRegular = errors.New("not a regular file")
+
+// Disk is the machine's own files.
+type Disk struct {
+	// NoLinks refuses a symbolic link to a file, through which an agent's tool
+	// could make turnlog show any other.
+	NoLinks bool
+}
+
+// Open refuses pipes and devices, on which even opening can block.
+func (d Disk) Open(path string) (io.ReadCloser, int64, error) {
+	stat := os.Stat
+	if d.NoLinks {
+		stat = os.Lstat
+	}
+	info, err := stat(path)
+	if err != nil {
+		return nil, 0, err
+	}
+	if !info.Mode().IsRegular() {
+		return nil, 0, &fs.PathError{Op: "open", Path: path, Err: ErrNotRegular}
+	}
+	file, err := os.Open(path)
+	if err != nil {
+		return nil, 0, err
+	}
+	return file, info.Size(), nil
+}
+
+// Names lists the regular files in a folder, in order.
+func (Disk) Names(dir string) ([]string, error) {
+	entries, err := os.ReadDir(dir)
+	var names []string
+	for _, entry := range entries {
+		if entry.Type().IsRegular() {
+			names = append(names, entry.Name())
+		}
+	}
+	return names, err
+}

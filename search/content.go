@@ -1,0 +1,195 @@
+package search
+
+import (
+	"errors"
+	"fmt"
+	"io"
+	"io/fs"
+	"os"
+	"slices"
+
+	"turnlog/parse"
+	"turnlog/parse/agents"
+	"turnlog/search/query"
+	"turnlog/search/store"
+)
+
+// ErrNotFound says that a session, turn or item does not exist, or no longer does.
+var ErrNotFound = errors.New("not found")
+
+// section reads half of a turn, and has the index repaired if it is damaged.
+func (l *Library) section(x *index, revision uint32, half store.Half) (*store.Section, error) {
+	section, err := x.store.Section(revision, half)
+	if errors.Is(err, store.ErrMissing) {
+		return nil, ErrNotFound
+	}
+	if err != nil {
+		return nil, l.damaged(err)
+	}
+	return section, nil
+}
+
+func (l *Library) damaged(cause error) error {
+	if !errors.Is(cause, store.ErrDamaged) {
+		cause = fmt.Errorf("%w: %w", store.ErrDamaged, cause)
+	}
+	return fmt.Errorf("%w; it is being repaired, so try again in a moment", l.fail(cause))
+}
+
+// inIndex returns a session as an index knows it. That is s itself unless the
+// index has been rebuilt or reopened since.
+func (x *index) inIndex(s *Session) (*Session, error) {
+	if s.from == x {
+		return s, nil
+	}
+	if s = x.catalog.Load().byKey[s.Key]; s == nil {
+		return nil, ErrNotFound
+	}
+	return s, nil
+}
+
+// withSession is using for work on one session.
+func (l *Library) withSession(s *Session, work func(*index, *Session) error) error {
+	return l.using(func(x *index) error {
+		s, err := x.inIndex(s)
+		if err != nil {
+			return err
+		}
+		return work(x, s)
+	})
+}
+
+// Turn reads one turn from the store.
+func (l *Library) Turn(s *Session, id int) (turn parse.Turn, err error) {
+	err = l.withSession(s, func(x *index, s *Session) error {
+		i, ok := s.Turn(id)
+		if !ok {
+			return ErrNotFound
+		}
+		turn, err = l.turn(x, s.Outline[i])
+		return err
+	})
+	return turn, err
+}
+
+func (l *Library) turn(x *index, info TurnInfo) (parse.Turn, error) {
+	talk, err := l.section(x, info.Revision, store.Talk)
+	if err != nil {
+		return parse.Turn{}, err
+	}
+	work, err := l.section(x, info.Revision, store.Work)
+	if err != nil {
+		return parse.Turn{}, err
+	}
+	said := slices.DeleteFunc(talk.Items, func(item parse.Item) bool { return item.Type == query.Title })
+	items := make([]parse.Item, len(said)+len(work.Items))
+	for _, half := range [][]parse.Item{said, work.Items} {
+		for i := range half {
+			items[half[i].Seq-1] = half[i]
+		}
+	}
+	return parse.Turn{ID: info.ID, StartedAt: talk.StartedAt, Withdrawn: talk.Withdrawn, Items: items}, nil
+}
+
+const headingRunes = 120
+
+// Headings returns a session's table of contents.
+func (l *Library) Headings(s *Session) (headings []Heading, err error) {
+	err = l.withSession(s, func(x *index, s *Session) error {
+		for _, info := range s.Outline {
+			talk, err := l.section(x, info.Revision, store.Talk)
+			if err != nil {
+				return err
+			}
+			heading := Heading{Turn: info.ID, Withdrawn: talk.Withdrawn}
+			if info.ID > 0 {
+				heading.Prompt = parse.Excerpt(talk.Items[0].Content, headingRunes)
+			}
+			headings = append(headings, heading)
+		}
+		return nil
+	})
+	return headings, err
+}
+
+// Whole returns a session with all its turns and the bytes of its images.
+func (l *Library) Whole(s *Session) (*parse.Session, error) {
+	var whole parse.Session
+	err := l.withSession(s, func(x *index, s *Session) (err error) {
+		whole = s.Session
+		whole.Turns = make([]parse.Turn, len(s.Outline))
+		for i, info := range s.Outline {
+			if whole.Turns[i], err = l.turn(x, info); err != nil {
+				return err
+			}
+		}
+		return nil
+	})
+	if err != nil {
+		return nil, err
+	}
+	return &whole, s.source().InlineImages(&whole)
+}
+
+func (s *Session) source() *parse.Source { return &parse.Source{Path: s.File} }
+
+// Image returns the bytes of one of a session's images.
+func (l *Library) Image(s *Session, image parse.Image) ([]byte, error) {
+	image, err := s.source().Inline(image)
+	if err != nil {
+		return nil, err
+	}
+	return image.Bytes()
+}
+
+// RawItem returns the JSON from which an item was read.
+func (l *Library) RawItem(s *Session, turnID, seq int) (string, error) {
+	turn, err := l.Turn(s, turnID)
+	if err != nil {
+		return "", err
+	}
+	if seq < 1 || seq > len(turn.Items) {
+		return "", ErrNotFound
+	}
+	if span := turn.Items[seq-1].Record; span != (parse.Span{}) {
+		return s.source().Raw(span)
+	}
+	// The item is no line of the file, so only reading it all again can tell.
+	if err := l.stillTranscript(s); err != nil {
+		return "", err
+	}
+	transcript, err := parse.Read(agents.Named(s.Agent), s.source())
+	if err != nil {
+		return "", err
+	}
+	i := slices.IndexFunc(transcript.Turns, func(turn parse.Turn) bool { return turn.ID == turnID })
+	if i < 0 || seq > len(transcript.Turns[i].Items) {
+		return "", parse.ErrChanged
+	}
+	return transcript.Turns[i].Items[seq-1].Raw, nil
+}
+
+// OpenRaw returns a transcript's text.
+func (l *Library) OpenRaw(s *Session) (io.ReadCloser, error) {
+	if err := l.stillTranscript(s); err != nil {
+		return nil, err
+	}
+	return s.source().Open()
+}
+
+// stillTranscript refuses a file that something else has taken the place of
+// since it was catalogued.
+func (l *Library) stillTranscript(s *Session) error {
+	if root, _ := rootOf(l.currentRoots(), s.File); root != nil && root.Dir == s.File {
+		return nil // the person named this very file
+	}
+	info, err := os.Lstat(s.File)
+	if errors.Is(err, fs.ErrNotExist) || err == nil && !info.Mode().IsRegular() {
+		return ErrNotFound
+	}
+	format, err := agents.Detect(s.source())
+	if errors.Is(err, agents.ErrEmpty) || errors.Is(err, agents.ErrUnrecognised) || err == nil && format.Name != s.Agent {
+		return ErrNotFound
+	}
+	return err
+}

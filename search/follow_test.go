@@ -1,0 +1,130 @@
+package search
+
+import (
+	"fmt"
+	"io/fs"
+	"math"
+	"math/rand/v2"
+	"os"
+	"path/filepath"
+	"strings"
+	"testing"
+	"time"
+
+	"github.com/klauspost/compress/zstd"
+)
+
+// mischief changes the files below a root in the ways that agents and people do.
+type mischief struct {
+	dice
+	t    *testing.T
+	root string
+}
+
+func (m mischief) newPath(name string) string {
+	return filepath.Join(m.root, pick(m.dice, []string{".", "a", "b", "b/deep", fmt.Sprint("new", m.IntN(99))}), name)
+}
+
+func (m mischief) move(from, to string) {
+	must(m.t, os.MkdirAll(filepath.Dir(to), 0o700))
+	_ = os.Rename(from, to) // a folder cannot go into itself, or over another
+}
+
+func (m mischief) next() {
+	var files []string
+	_ = filepath.WalkDir(m.root, func(path string, entry fs.DirEntry, err error) error {
+		if err == nil && !entry.IsDir() {
+			files = append(files, path)
+		}
+		return nil
+	})
+	scripts, _ := m.sessions(1)
+	fresh := scripts[0].String()
+	if len(files) == 0 || m.IntN(4) == 0 {
+		writeFile(m.t, m.newPath(fmt.Sprintf("s%d.jsonl", m.IntN(6))), fresh)
+		return
+	}
+	path := pick(m.dice, files)
+	content, err := os.ReadFile(path)
+	must(m.t, err)
+	info, err := os.Stat(path)
+	must(m.t, err)
+	switch m.IntN(9) {
+	case 0, 1:
+		file, err := os.OpenFile(path, os.O_APPEND|os.O_WRONLY, 0)
+		must(m.t, err)
+		_, err = file.WriteString(fresh)
+		must(m.t, err)
+		must(m.t, file.Close())
+	case 2:
+		must(m.t, os.Truncate(path, m.Int64N(info.Size()+1)))
+	case 3:
+		writeFile(m.t, path, strings.NewReplacer("retry", "yrter", "yrter", "retry", "back", "race").Replace(string(content)))
+	case 4:
+		m.move(path, m.newPath(filepath.Base(path)))
+	case 5:
+		packer, _ := zstd.NewWriter(nil, zstd.WithEncoderConcurrency(1), zstd.WithWindowSize(zstd.MinWindowSize))
+		writeFile(m.t, strings.TrimSuffix(path, ".zst")+".zst", string(packer.EncodeAll(content, nil)))
+		must(m.t, os.Remove(path))
+	case 6:
+		must(m.t, os.Remove(path))
+	case 7:
+		if dir := filepath.Dir(path); dir != m.root {
+			m.move(dir, m.newPath("moved"))
+		}
+	case 8:
+		must(m.t, os.RemoveAll(filepath.Dir(path)))
+	}
+}
+
+func TestWhatIsFollowedEqualsAFreshIndex(t *testing.T) {
+	for seed, budget := range []int{math.MaxInt, math.MaxInt, 6, 0} {
+		t.Run(fmt.Sprint("seed ", seed, ", watching ", budget), func(t *testing.T) {
+			t.Parallel()
+			m := mischief{dice{rand.New(rand.NewPCG(uint64(seed), 1))}, t, filepath.Join(t.TempDir(), "root")}
+			l := open(t, t.TempDir(), m.root)
+			l.follow(budget)
+			queries := []string{"retry", "back in:tool", "user -race", `"go test"`}
+			for round := range 8 {
+				for range 1 + m.IntN(8) {
+					m.next()
+					time.Sleep(time.Duration(m.IntN(3)) * 15 * time.Millisecond) // to meet the follower at any step
+				}
+				fresh := indexed(t, m.root)
+				want := shown(t, fresh, queries...)
+				must(t, fresh.Close())
+				eventually(t, fmt.Sprint("round ", round), func() bool { return shown(t, l, queries...) == want })
+			}
+		})
+	}
+}
+
+func TestALinkedFolderIsFollowed(t *testing.T) {
+	dir, outside := t.TempDir(), t.TempDir()
+	l := open(t, t.TempDir(), dir)
+	l.Follow()
+	eventually(t, "the first scan", func() bool { return l.Status().Complete })
+	if err := os.Symlink(outside, filepath.Join(dir, "project")); err != nil {
+		t.Skip(err)
+	}
+	for _, word := range []string{"apple", "quince"} {
+		says("s", word).save(t, outside)
+		eventually(t, word, func() bool { return search(t, l, word).Total == 1 })
+	}
+}
+
+func TestANewTitleInASharedFileShows(t *testing.T) {
+	home := t.TempDir()
+	must(t, os.CopyFS(home, os.DirFS("../testdata/codex")))
+	all, titles := rootsAt(filepath.Join(home, "sessions")), filepath.Join(home, "session_index.jsonl")
+	all[0].Shared = []string{titles}
+	l, err := Open(t.TempDir(), all)
+	must(t, err)
+	defer l.Close()
+	l.Follow()
+	eventually(t, "the first scan", func() bool { return l.Status().Complete })
+
+	id := l.Sessions()[0].ID
+	writeFile(t, titles, fmt.Sprintf(`{"id":%q,"thread_name":"Quince jam"}`+"\n", id))
+	eventually(t, "the new title", func() bool { return l.Session(id).Title == "Quince jam" && search(t, l, "quince").Total == 1 })
+}

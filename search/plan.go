@@ -1,0 +1,269 @@
+package search
+
+import (
+	"context"
+	"errors"
+	"math"
+	"slices"
+
+	"github.com/bits-and-blooms/bitset"
+
+	"turnlog/search/postings"
+	"turnlog/search/query"
+	"turnlog/search/store"
+	"turnlog/search/words"
+)
+
+// estimate is what the index can say about a condition without reading a turn.
+// It surely holds for some turns and may hold for more; both are sets of slots.
+type estimate struct{ sure, may *bitset.BitSet }
+
+func known(set *bitset.BitSet) estimate { return estimate{set, set} }
+
+func (e estimate) or(other estimate) estimate {
+	return estimate{e.sure.Union(other.sure), e.may.Union(other.may)}
+}
+
+func (e estimate) and(other estimate) estimate {
+	return estimate{e.sure.Intersection(other.sure), e.may.Intersection(other.may)}
+}
+
+func (e estimate) not() estimate { return estimate{e.may.Complement(), e.sure.Complement()} }
+
+// tier says where a turn's wanted terms must be found. Exclusions always look
+// at the whole turn.
+type tier int
+
+const (
+	inTalk tier = iota // these hits come first
+	anywhere
+)
+
+// step is a condition, with what is known about it in each half of the turns.
+// A filter has its answer in the first.
+type step struct {
+	query.Condition
+	halves [2]estimate
+}
+
+// plan is a query, and the turns that Bleve and the catalog propose for it.
+type plan struct {
+	query   *query.Query
+	clauses [][]step
+	pasted  *step
+	tiers   [2]estimate
+	scores  []float32 // by slot
+	// partial says that many turns' work is not indexed, and was left out.
+	partial bool
+}
+
+// maxTail is how many turns a search reads directly, rather than wait for them
+// to be indexed.
+const maxTail = 100
+
+type planner struct {
+	plan
+	ctx     context.Context
+	catalog *catalog
+	readers [2]*postings.Reader
+	tail    *bitset.BitSet // turns whose work is not indexed yet
+}
+
+func (x *index) plan(ctx context.Context, c *catalog, q *query.Query) (result *plan, err error) {
+	defer store.Guard(&err)()
+	p := &planner{plan: plan{query: q, scores: make([]float32, len(c.turns))}, ctx: ctx, catalog: c}
+	for i, h := range x.halves {
+		if p.readers[i], err = h.Reader(); err != nil {
+			return nil, err
+		}
+		defer p.readers[i].Close()
+	}
+	p.tail = p.none()
+	first, _ := slices.BinarySearch(*x.revisions.Load(), p.readers[store.Work].Reached+1)
+	if p.partial = len(c.turns)-first > maxTail; !p.partial && first < len(c.turns) {
+		p.tail.FlipRange(uint(first), uint(len(c.turns)))
+	}
+
+	p.tiers = [2]estimate{known(c.shown), known(c.shown)}
+	for _, clause := range q.Clauses {
+		if err := p.addClause(clause); err != nil {
+			return nil, err
+		}
+	}
+	return &p.plan, nil
+}
+
+func (p *planner) none() *bitset.BitSet { return bitset.New(uint(len(p.catalog.turns))) }
+
+func (p *planner) addClause(clause query.Clause) error {
+	if p.tiers[anywhere].may.None() {
+		return nil // nothing is left for the rest of a long paste to narrow
+	}
+	var steps []step
+	holds := [2]estimate{known(p.none()), known(p.none())}
+	for _, condition := range clause {
+		s, err := p.step(condition)
+		if err != nil {
+			return err
+		}
+		steps = append(steps, s)
+		for t := range holds {
+			holds[t] = holds[t].or(s.within(tier(t)))
+		}
+		if s.Negated && s.Term != nil && p.query.Pasted != nil {
+			if p.pasted == nil {
+				pasted, err := p.step(query.Condition{Term: p.query.Pasted})
+				if err != nil {
+					return err
+				}
+				p.pasted = &pasted
+			}
+			for t := range holds {
+				holds[t] = holds[t].or(p.pasted.within(anywhere))
+			}
+		}
+	}
+	p.clauses = append(p.clauses, steps)
+	for t := range holds {
+		p.tiers[t] = p.tiers[t].and(holds[t])
+	}
+	return nil
+}
+
+func (s *step) within(t tier) estimate {
+	e := s.halves[store.Talk]
+	if s.Term != nil && (t == anywhere || s.Negated) {
+		e = e.or(s.halves[store.Work])
+	}
+	if s.Negated {
+		return e.not()
+	}
+	return e
+}
+
+func (p *planner) step(c query.Condition) (step, error) {
+	s := step{Condition: c}
+	if c.Filter != nil {
+		set, err := p.filter(c.Filter)
+		s.halves[store.Talk] = known(set)
+		return s, err
+	}
+	var errs [2]error
+	for half := range s.halves {
+		s.halves[half], errs[half] = p.term(c, store.Half(half))
+	}
+	return s, errors.Join(errs[:]...)
+}
+
+var halfScopes = [...]query.Scope{store.Talk: query.Talk, store.Work: query.Work}
+
+func (p *planner) term(c query.Condition, half store.Half) (estimate, error) {
+	scopes := p.query.Scopes & halfScopes[half]
+	if scopes == 0 {
+		return known(p.none()), nil
+	}
+	lookups, exact := c.Term.Lookups()
+	may := p.catalog.shown
+	for _, lookup := range lookups {
+		holders, err := p.lookUp(lookup, half, scopes, half == store.Talk && !c.Negated)
+		if err != nil {
+			return estimate{}, err
+		}
+		if may = may.Intersection(holders); may.None() {
+			break
+		}
+	}
+	e := estimate{p.none(), may}
+	if exact {
+		e.sure = may
+	}
+	if half == store.Work {
+		e.may = may.Union(p.tail)
+		if p.partial && c.Negated {
+			e.may = p.catalog.shown // better slow than a turn that has the word
+		}
+	}
+	return e, nil
+}
+
+// scopeWeights rank a hit in a title above one in a prompt above one in a reply.
+var scopeWeights = map[query.Scope]float32{query.InTitle: 3, query.InUser: 1.5, query.InAssistant: 1}
+
+// lookUp returns the turns that hold a term of the lookup. If scored, it adds to
+// their scores: a rare word counts more than a common one, a whole word more
+// than any number of prefixes, and repeats less and less.
+func (p *planner) lookUp(lookup words.Lookup, half store.Half, scopes query.Scope, scored bool) (*bitset.BitSet, error) {
+	holders, whole := p.none(), p.none()
+	var density []float32
+	if scored {
+		density = make([]float32, len(p.scores))
+	}
+	for scope := range scopes.Each {
+		scan := postings.Scan{Field: scope.String(), From: lookup.From, Before: lookup.Before, Weighed: scored}
+		scopeWeight := scopeWeights[scope]
+		err := p.readers[half].Each(p.ctx, scan, func(term string, slot int32, weight float32) {
+			if int(slot) >= len(p.scores) { // newer than the catalog
+				return
+			}
+			holders.Set(uint(slot))
+			if scored {
+				density[slot] += scopeWeight * weight
+				if len(term) == len(lookup.From) {
+					whole.Set(uint(slot))
+				}
+			}
+		})
+		if err != nil {
+			return nil, err
+		}
+	}
+	if scored {
+		holders.InPlaceIntersection(p.catalog.shown)
+		const halfway = 0.3 // the density that earns half of what repeats can
+		rarity := float32(math.Log(1 + float64(p.catalog.shown.Count())/float64(1+holders.Count())))
+		for slot := range holders.EachSet() {
+			p.scores[slot] += rarity * density[slot] / (density[slot] + halfway)
+			if whole.Test(slot) {
+				p.scores[slot] += rarity
+			}
+		}
+	}
+	return holders, nil
+}
+
+func (p *planner) filter(f *query.Filter) (*bitset.BitSet, error) {
+	set := p.none()
+	switch f.On() {
+	case query.Times:
+		for slot := range p.catalog.turns {
+			set.SetTo(uint(slot), f.HoldsAt(p.catalog.turns[slot].unix))
+		}
+	case query.Sessions:
+		verdicts := map[string]bool{} // sessions share a few values
+		for _, s := range p.catalog.sessions {
+			value := f.SessionValue(&s.Session, s.Root)
+			holds, seen := verdicts[value]
+			if !seen {
+				holds = f.HoldsForSession(value)
+				verdicts[value] = holds
+			}
+			if holds {
+				s.addTo(set)
+			}
+		}
+	case query.Facts:
+		scan := postings.Scan{Field: factsField, From: f.Name + ":", Before: f.Name + ";", Takes: f.HoldsForFact}
+		return set, p.readers[store.Talk].Each(p.ctx, scan, func(_ string, slot int32, _ float32) {
+			if int(slot) < len(p.scores) {
+				set.Set(uint(slot))
+			}
+		})
+	}
+	return set, nil
+}
+
+func (s *Session) addTo(set *bitset.BitSet) {
+	for _, slot := range s.slots {
+		set.Set(uint(slot))
+	}
+}

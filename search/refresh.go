@@ -1,0 +1,156 @@
+package search
+
+import (
+	"context"
+	"errors"
+	"os"
+	"runtime/debug"
+
+	"turnlog/search/store"
+)
+
+// Refresh brings the index up to date, or with full builds it anew, and waits
+// until it is complete. If ctx ends first, the work goes on.
+func (l *Library) Refresh(ctx context.Context, full bool) (Report, error) {
+	var report Report
+	done := make(chan error, 1)
+	attempt := func() (err error) {
+		l.writing.Lock()
+		p, err := l.bringUp(full, nil)
+		l.writing.Unlock()
+		if err != nil {
+			return err
+		}
+		report = p.report
+		return l.indexWork()
+	}
+	started := l.spawn(func() {
+		err := attempt()
+		if err != nil && l.ctx.Err() == nil {
+			err = attempt() // which repairs the index first
+		}
+		done <- err
+	})
+	if !started {
+		return Report{}, ErrClosed
+	}
+	select {
+	case err := <-done:
+		l.Rescan(false) // so that a follower watches any new folders
+		return report, err
+	case <-ctx.Done():
+		return Report{}, ctx.Err()
+	}
+}
+
+// bringUp makes a whole pass, after repairing the index if it has failed.
+func (l *Library) bringUp(rebuild bool, touched []string) (p *pass, err error) {
+	if l.failed() != nil {
+		if err := l.reopen(); err != nil {
+			return nil, l.fail(err)
+		}
+	}
+	if rebuild {
+		p, err = l.rebuild()
+	} else {
+		p = l.newPass(l.index.Load())
+		err = p.everything(touched)
+	}
+	if err != nil {
+		return nil, l.fail(err)
+	}
+	if l.Status().Problem != "" && l.failed() == nil {
+		l.update(func() { l.status.Problem = "" })
+	}
+	return p, nil
+}
+
+// rebuild fills a new index while the old one goes on serving.
+func (l *Library) rebuild() (*pass, error) {
+	l.update(func() { l.rebuilding, l.rebuildWanted = true, false })
+	defer l.update(func() { l.rebuilding = false })
+	fresh, err := createIndex(l.dir)
+	if err != nil {
+		return nil, err
+	}
+	p := l.newPass(fresh)
+	discard := fresh
+	if err = p.everything(nil); err == nil {
+		fresh.publish(p.all)
+		discard = l.index.Swap(fresh)
+	}
+	discard.use.Lock()
+	defer discard.use.Unlock()
+	_ = discard.close()           // its content no longer matters
+	_ = os.RemoveAll(discard.dir) // tried again at the next opening
+	return p, err
+}
+
+// reopen is the one cure for a failed write or a damaged file: once the disk
+// takes data again, the index is verified, and replaced if it is not whole.
+func (l *Library) reopen() error {
+	if err := writable(l.dir); err != nil {
+		return err
+	}
+	old := l.index.Load()
+	old.use.Lock()
+	defer old.use.Unlock()
+	_ = old.close() // it has failed already
+	x, err := openOrCreate(l.dir, true)
+	if err != nil {
+		return err
+	}
+	x.publish(l.currentRoots())
+	l.update(func() {
+		l.index.Store(x)
+		l.failure, l.status.Searchable = nil, false
+	})
+	return nil
+}
+
+// fail records that the index needs reopening, and words the cause.
+func (l *Library) fail(cause error) error {
+	if l.ctx.Err() != nil || errors.Is(cause, ErrClosed) {
+		return ErrClosed
+	}
+	if !errors.Is(cause, store.ErrDamaged) {
+		cause = cannotWrite(l.dir, cause)
+	}
+	l.update(func() { l.failure, l.status.Problem = cause, cause.Error() })
+	l.nudge()
+	return cause
+}
+
+func (l *Library) failed() error {
+	l.mu.Lock()
+	defer l.mu.Unlock()
+	return l.failure
+}
+
+// indexWork is the second stage: it indexes the thoughts and tool text of the
+// stored turns, until none is left.
+func (l *Library) indexWork() error {
+	for batches := 0; ; batches++ {
+		worked, news := false, false
+		err := l.using(func(x *index) (err error) {
+			worked, err = x.indexBatch(l.ctx, x.halves[store.Work])
+			news = !x.caughtUp.Load()
+			if err == nil && len(x.unindexed(x.halves[store.Work])) == 0 {
+				x.caughtUp.Store(true)
+			}
+			return err
+		})
+		if err != nil {
+			return l.fail(err)
+		}
+		if news {
+			l.announce()
+		}
+		if !worked {
+			if batches > 1 {
+				debug.FreeOSMemory() // the runtime would take minutes over it
+			}
+			return nil
+		}
+	}
+}

@@ -1,0 +1,154 @@
+package search
+
+import (
+	"context"
+	"errors"
+	"reflect"
+	"slices"
+	"strings"
+	"testing"
+	"time"
+
+	"turnlog/parse"
+	"turnlog/search/query"
+)
+
+func oneTurn(id string, turn scriptTurn) script {
+	turn.prompt += "."
+	return script{id: id, project: "shop", turns: []scriptTurn{turn}}
+}
+
+func TestOrderOfHits(t *testing.T) {
+	l := libraryOf(t,
+		oneTurn("old-tool", scriptTurn{day: 1, prompt: "a", tool: "Read", output: "cache"}),
+		oneTurn("new-thought", scriptTurn{day: 9, prompt: "a", thought: "cache"}),
+		oneTurn("prefix", scriptTurn{day: 8, prompt: "cached caches cached"}),
+		oneTurn("diluted", scriptTurn{day: 7, prompt: "a", reply: "cache " + strings.Repeat("word ", 200)}),
+		oneTurn("about-it", scriptTurn{day: 2, prompt: "the cache", reply: "a cache"}),
+	)
+	expectHits(t, l, "cache", "about-it/1 diluted/1 prefix/1 new-thought/1 old-tool/1")
+
+	r := request("cache")
+	r.Newest = true
+	results, err := l.Search(t.Context(), r)
+	must(t, err)
+	if got := names(results.Hits); got != "new-thought/1 prefix/1 diluted/1 about-it/1 old-tool/1" {
+		t.Errorf("newest first: %s", got)
+	}
+}
+
+func TestALongSessionDoesNotCrowdOutOthers(t *testing.T) {
+	l := libraryOf(t, says("long", slices.Repeat([]string{"cache"}, 5)...), says("short", "cache and much else"))
+	expectHits(t, l, "cache", "long/5 long/4 long/3 short/1 long/2 long/1")
+}
+
+func TestAHitPointsAtItsItem(t *testing.T) {
+	s := oneTurn("s", scriptTurn{day: 1, prompt: "why", thought: "hmm socket", reply: "done", tool: "Read", failed: true,
+		output: strings.Repeat("filler ", 50) + "socket\n\t\x1b[31mhung\x1b[0m up " + strings.Repeat("é", 200)})
+	s.title = "Flaky gateway"
+	l := libraryOf(t, s)
+	for text, want := range map[string]struct {
+		role  parse.Type
+		seq   int
+		marks string
+	}{
+		"why":         {parse.User, 1, "why"},
+		"socket":      {parse.Thought, 2, "socket"},
+		"socket hung": {parse.ToolOutput, 4, "socket hung"},
+		`/ket\s+hu/`:  {parse.ToolOutput, 4, "ket hu"},
+		"gateway":     {query.Title, 0, "gateway"},
+		"is:error":    {parse.ToolCall, 3, ""},
+	} {
+		hit := search(t, l, text).Hits[0]
+		var marks []string
+		for _, mark := range hit.Snippet.Marks {
+			marks = append(marks, hit.Snippet.Text[mark[0]:mark[1]])
+		}
+		if hit.Role != want.role || hit.Seq != want.seq || strings.Join(marks, " ") != want.marks || len(hit.Snippet.Text) > snippetBytes+10 {
+			t.Errorf("%s: %s %d %+v", text, hit.Role, hit.Seq, hit.Snippet)
+		}
+	}
+}
+
+func TestAPastedCommandIsNotExcluded(t *testing.T) {
+	l := libraryOf(t, says("s", "go test it", "a data race in go test", "run go test -race ./..."))
+	if got := strings.Fields(names(search(t, l, "go test -race").Hits)); !reflect.DeepEqual(got, []string{"s/1", "s/3"}) {
+		t.Errorf("got %v", got)
+	}
+}
+
+func TestTwoProjectsMeanEither(t *testing.T) {
+	a, b, c := says("a", "x"), says("b", "x"), says("c", "x")
+	b.project, c.project = "notes", "other"
+	l := libraryOf(t, a, b, c)
+	expectHits(t, l, "project:shop x project:notes", "a/1 b/1")
+
+	results, err := l.SearchSessions(t.Context(), request("x -project:other"))
+	must(t, err)
+	if got := [][]string{results.Agents, results.Projects, results.Months}; !reflect.DeepEqual(got, [][]string{{"claude"}, {"notes", "shop"}, {"2026-03"}}) {
+		t.Errorf("facets %v", got)
+	}
+}
+
+func TestEveryExampleRuns(t *testing.T) {
+	l := indexed(t, "../testdata")
+	for _, example := range query.Examples {
+		if r := request(example.Query); len(r.Query.Notes) > 0 || !search(t, l, example.Query).Exact {
+			t.Errorf("%s: %v", example.Query, r.Query.Notes)
+		}
+	}
+}
+
+func TestMatchesInASession(t *testing.T) {
+	l := libraryOf(t, script{id: "s", turns: []scriptTurn{
+		{day: 1, prompt: "retry, retry", reply: "back"},
+		{day: 1, prompt: "nothing"},
+		{day: 1, prompt: "go on", tool: "Read", output: "retry", failed: true},
+	}})
+	for text, want := range map[string][]Match{
+		"retry back":    {{1, 1, 2}, {1, 2, 1}, {3, 3, 1}},
+		"retry in:tool": {{3, 3, 1}},
+		"is:error":      {{3, 2, 1}, {3, 3, 1}},
+		"":              nil,
+	} {
+		if got, err := l.Matches(t.Context(), l.Session("s"), request(text).Query); err != nil || !reflect.DeepEqual(got, want) {
+			t.Errorf("%s: got %v, %v", text, got, err)
+		}
+	}
+}
+
+func TestASlowSearchStops(t *testing.T) {
+	// Left alone, this expression would take minutes over this text.
+	l := libraryOf(t, oneTurn("s", scriptTurn{day: 1, prompt: "x", tool: "Read", output: strings.Repeat("a", 4<<20)}))
+	slow := request(`/\w{1000}\w{1000}\w{1000}\d/`)
+
+	ctx, cancel := context.WithTimeout(t.Context(), 50*time.Millisecond)
+	defer cancel()
+	if results, err := l.Search(ctx, slow); err != nil || !results.TimedOut || results.Exact {
+		t.Errorf("at the deadline: %+v, %v", results, err)
+	}
+
+	ctx, cancel = context.WithCancel(t.Context())
+	time.AfterFunc(50*time.Millisecond, cancel)
+	if _, err := l.Search(ctx, slow); !errors.Is(err, context.Canceled) {
+		t.Errorf("when abandoned: %v", err)
+	}
+}
+
+func TestAnUnfinishedIndexSaysSo(t *testing.T) {
+	dir := t.TempDir()
+	says("s", slices.Repeat([]string{"cache"}, maxTail+1)...).save(t, dir)
+	l := open(t, t.TempDir(), dir)
+	if results := search(t, l, "cache"); !results.Unfinished || results.Exact {
+		t.Errorf("before the first stage: %+v", results)
+	}
+	_, err := l.bringUp(false, nil)
+	must(t, err)
+	if results, status := search(t, l, "cache"), l.Status(); !results.Unfinished || results.Total != maxTail+1 || !status.Searchable || status.Complete {
+		t.Errorf("before the second: %d, %+v", results.Total, status)
+	}
+	must(t, l.indexWork())
+	if results := search(t, l, "cache"); results.Unfinished || !results.Exact || !l.Status().Complete {
+		t.Errorf("at the end: %+v", l.Status())
+	}
+}

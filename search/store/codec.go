@@ -1,0 +1,138 @@
+package store
+
+import (
+	"encoding/binary"
+	"time"
+
+	"turnlog/parse"
+)
+
+// codec writes values to out, or reads them from in. One function per type
+// does both, so the two cannot drift apart. A scan decodes every turn, which is
+// why this is not JSON: strings are slices of the input, and nothing is escaped.
+type codec struct {
+	reading bool
+	in      string
+	out     []byte
+}
+
+func (c *codec) section(s *Section) {
+	c.time(&s.StartedAt)
+	c.flag(&s.Withdrawn)
+	list(c, &s.Facts, func(fact *string) { text(c, fact) })
+	list(c, &s.Items, c.item)
+}
+
+func (c *codec) item(it *parse.Item) {
+	text(c, &it.Type)
+	number(c, &it.Seq)
+	number(c, &it.Line)
+	c.time(&it.Timestamp)
+	c.span(&it.Record)
+	text(c, &it.Origin)
+	for _, field := range [...]*string{
+		&it.Name, &it.CallID, &it.ParentCallID, &it.Model, &it.Subject, &it.Child, &it.ResponseID, &it.Content, &it.Command,
+	} {
+		text(c, field)
+	}
+	c.flag(&it.Failed)
+	c.flag(&it.Notice)
+	optional(c, &it.ExitCode, func(code *int) { number(c, code) })
+	optional(c, &it.Usage, c.usage)
+	list(c, &it.Paths, func(path *string) { text(c, path) })
+	list(c, &it.Images, c.image)
+	list(c, &it.Edits, c.edit)
+	list(c, &it.Plan, func(step *parse.Step) {
+		text(c, &step.Text)
+		text(c, &step.Status)
+	})
+}
+
+func (c *codec) usage(u *parse.Usage) {
+	for _, count := range [...]**int64{&u.Input, &u.Cached, &u.CacheWrite, &u.Output, &u.CacheWriteHour} {
+		optional(c, count, func(n *int64) { number(c, n) })
+	}
+}
+
+func (c *codec) image(image *parse.Image) {
+	text(c, &image.MediaType)
+	text(c, &image.Data)
+	c.span(&image.Record)
+	number(c, &image.Start)
+	number(c, &image.End)
+}
+
+func (c *codec) edit(edit *parse.Edit) {
+	text(c, &edit.Path)
+	text(c, &edit.Op)
+	text(c, &edit.OldPath)
+	text(c, &edit.Diff)
+	text(c, &edit.Status)
+	number(c, &edit.Added)
+	number(c, &edit.Removed)
+}
+
+func (c *codec) span(span *parse.Span) {
+	number(c, &span.Offset)
+	number(c, &span.Length)
+	number(c, &span.Sum)
+}
+
+func (c *codec) time(t *time.Time) {
+	var nanos int64
+	if !t.IsZero() {
+		nanos = t.UnixNano()
+	}
+	if number(c, &nanos); c.reading && nanos != 0 {
+		*t = time.Unix(0, nanos).UTC()
+	}
+}
+
+func (c *codec) flag(b *bool) {
+	n := 0
+	if *b {
+		n = 1
+	}
+	if number(c, &n); c.reading {
+		*b = n == 1
+	}
+}
+
+func number[T ~int | ~int64 | ~uint32](c *codec, n *T) {
+	if !c.reading {
+		c.out = binary.AppendUvarint(c.out, uint64(*n))
+		return
+	}
+	value, size := binary.Uvarint([]byte(c.in[:min(len(c.in), binary.MaxVarintLen64)]))
+	*n, c.in = T(value), c.in[size:]
+}
+
+func text[T ~string](c *codec, s *T) {
+	length := len(*s)
+	if number(c, &length); c.reading {
+		*s, c.in = T(c.in[:length]), c.in[length:]
+	} else {
+		c.out = append(c.out, *s...)
+	}
+}
+
+func list[T any](c *codec, values *[]T, each func(*T)) {
+	length := len(*values)
+	if number(c, &length); c.reading && length > 0 {
+		*values = make([]T, length)
+	}
+	for i := range *values {
+		each(&(*values)[i])
+	}
+}
+
+func optional[T any](c *codec, value **T, each func(*T)) {
+	present := *value != nil
+	if c.flag(&present); !present {
+		return
+	}
+	if c.reading {
+		*value = new(T)
+	}
+	each(*value)
+}

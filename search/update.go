@@ -1,0 +1,214 @@
+package search
+
+import (
+	"cmp"
+	"context"
+	"maps"
+	"runtime"
+	"slices"
+	"time"
+
+	"golang.org/x/sync/semaphore"
+
+	"turnlog/search/roots"
+	"turnlog/search/store"
+)
+
+// pass is one round of reading transcripts into an index, by the holder of
+// Library.writing.
+type pass struct {
+	*Library
+	into   *index
+	all    []roots.Root
+	report Report
+	took   map[string]time.Duration // to read each file
+}
+
+func (l *Library) newPass(into *index) *pass {
+	return &pass{Library: l, into: into, all: l.currentRoots(), took: map[string]time.Duration{}}
+}
+
+// everything walks the roots and reads what has changed. The touched files are
+// read even if their size and time say that they have not.
+func (p *pass) everything(touched []string) error {
+	listing, err := scan(p.ctx, p.all)
+	if err != nil {
+		return err
+	}
+	p.listing = listing
+	var stale []found
+	var moved []reading
+	for path, file := range listing.files {
+		switch e := p.into.entries[path]; {
+		case !e.current(file) || slices.Contains(touched, path):
+			stale = append(stale, file)
+		case !e.Absent.IsZero():
+			moved = append(moved, e.absentSince(path, time.Time{}))
+		}
+	}
+	for path, e := range p.into.entries {
+		if _, there := listing.files[path]; there {
+			continue
+		}
+		switch root, _ := rootOf(p.all, path); {
+		case root != nil && listing.hides(path):
+		case root == nil || !listing.missing[root.Dir] || root.Dir == path:
+			moved = append(moved, reading{path: path})
+		case e.Absent.IsZero():
+			moved = append(moved, e.absentSince(path, time.Now()))
+		case time.Since(e.Absent) > keepAbsent:
+			moved = append(moved, reading{path: path})
+		}
+	}
+	if err := p.read(stale, moved); err != nil {
+		return err
+	}
+	p.report.FilesScanned = len(listing.files)
+	return p.finish()
+}
+
+func (e *entry) absentSince(path string, since time.Time) reading {
+	changed := *e
+	changed.Absent = since
+	return reading{path: path, entry: &changed}
+}
+
+// only reads just these files, which are in folders that have been walked.
+func (p *pass) only(paths []string) error {
+	var stale []found
+	var gone []reading
+	for _, path := range paths {
+		p.listing.look(path)
+		if file, there := p.listing.files[path]; there {
+			stale = append(stale, file)
+		} else if p.into.entries[path] != nil {
+			gone = append(gone, reading{path: path})
+		}
+	}
+	if err := p.read(stale, gone); err != nil {
+		return err
+	}
+	return p.finish()
+}
+
+// finish tells the status what the pass found, if that is news.
+func (p *pass) finish() error {
+	p.mu.Lock()
+	// Roots that were changed meanwhile are still to be scanned.
+	searchable := slices.EqualFunc(p.all, p.roots, func(a, b roots.Root) bool { return a.Dir == b.Dir })
+	news := searchable != p.status.Searchable || p.status.FilesToRead > 0 ||
+		!maps.Equal(p.skipped, p.listing.skipped) || !maps.Equal(p.missing, p.listing.missing)
+	p.mu.Unlock()
+	if news {
+		p.into.publish(p.all)
+		p.update(func() {
+			p.status.Searchable, p.status.FilesRead, p.status.FilesToRead = searchable, 0, 0
+			p.skipped, p.missing = maps.Clone(p.listing.skipped), p.listing.missing
+		})
+	}
+	return p.into.purge()
+}
+
+const (
+	// A batch is committed at whichever of these it reaches first.
+	batchBytes = 12 << 20
+	batchTime  = 700 * time.Millisecond
+	// readingBytes bounds the files that are parsed at once. A larger one is
+	// parsed alone.
+	readingBytes = 128 << 20
+	// manyFiles is more than agents write at once, and so worth a progress bar.
+	manyFiles = 50
+)
+
+// read parses files, newest first, and commits them in batches. The first batch
+// includes the readings that are ready, so that a moved file never shows twice.
+func (p *pass) read(files []found, batch []reading) error {
+	slices.SortFunc(files, func(a, b found) int { return cmp.Compare(b.stamp.Modified, a.stamp.Modified) })
+	if len(files) > manyFiles {
+		p.update(func() {
+			p.status.FilesRead, p.status.FilesToRead = 0, len(files)
+			p.status.Searchable = p.status.Searchable && p.rebuilding
+		})
+	}
+	ctx, cancel := context.WithCancel(p.ctx)
+	defer cancel()
+	readings := p.parseAll(ctx, files)
+
+	size, started := 0, time.Now()
+	for done := range files {
+		var r reading
+		select {
+		case r = <-readings:
+		case <-ctx.Done():
+			return ctx.Err()
+		}
+		p.took[r.path] = r.took
+		p.report.MessagesIndexed += r.messages
+		if r.failure != "" {
+			p.listing.skipped[r.path] = r.failure
+			continue
+		}
+		batch, size = append(batch, r), size+r.bytes()
+		if size >= batchBytes || time.Since(started) >= batchTime {
+			started = time.Now()
+			if err := p.commit(batch, done+1); err != nil {
+				return err
+			}
+			batch, size = nil, 0
+		}
+	}
+	return p.commit(batch, len(files))
+}
+
+// parseAll sends one reading per file. Its goroutines touch nothing but the
+// files, so a cancelled pass need not wait for a huge one to end.
+func (p *pass) parseAll(ctx context.Context, files []found) <-chan reading {
+	type job struct {
+		file found
+		old  *entry
+	}
+	jobs := make(chan job, len(files))
+	for _, file := range files {
+		jobs <- job{file, p.into.entries[file.path]}
+	}
+	close(jobs)
+
+	readings := make(chan reading, min(len(files), 64))
+	room := semaphore.NewWeighted(readingBytes)
+	for range min(len(files), runtime.GOMAXPROCS(0), 6) {
+		go func() {
+			var packer store.Packer
+			for job := range jobs {
+				weight := min(job.file.stamp.Size, readingBytes)
+				if room.Acquire(ctx, weight) != nil {
+					return
+				}
+				select {
+				case readings <- readFile(job.file, job.old, &packer):
+				case <-ctx.Done():
+				}
+				room.Release(weight)
+			}
+		}()
+	}
+	return readings
+}
+
+// commit stores a batch, makes its talk searchable and shows it.
+func (p *pass) commit(batch []reading, filesRead int) error {
+	if len(batch) > 0 {
+		if err := p.into.commit(batch); err != nil {
+			return err
+		}
+	}
+	if len(p.into.unindexed(p.into.halves[store.Work])) > maxTail {
+		p.into.caughtUp.Store(false)
+	}
+	// Even with no batch: a crash may have come between these two steps.
+	if err := p.into.catchUp(p.ctx, store.Talk); err != nil || len(batch) == 0 {
+		return err
+	}
+	p.into.publish(p.all)
+	p.update(func() { p.status.FilesRead = min(filesRead, p.status.FilesToRead) })
+	return nil
+}
