@@ -1,0 +1,107 @@
+package lazyjson
+
+import (
+	"iter"
+	"strings"
+)
+
+// Part is a member of an object or an element of an array, with its place.
+type Part struct {
+	Key   string // empty in an array
+	Value Value
+	Start int  // of Value, in the container's text
+	Cut   bool // the text ends before Value does
+}
+
+// Parts splits one level of an object or array. It is for a reader that needs
+// offsets, or must tell what is cut short; Members and Elements are simpler.
+func (v Value) Parts() iter.Seq[Part] {
+	return func(yield func(Part) bool) {
+		if !v.IsObject() && !v.IsArray() {
+			return
+		}
+		for part, ok := v.partAfter(1); ok && yield(part); {
+			part, ok = v.partAfter(part.Start + len(part.Value))
+		}
+	}
+}
+
+func (v Value) partAfter(at int) (part Part, ok bool) {
+	start, end, whole := nextToken(string(v), at)
+	if v.IsObject() {
+		key := v[start:end]
+		if !key.IsString() {
+			return Part{}, false
+		}
+		part.Key = key.Text()
+		start, end, whole = nextToken(string(v), end)
+	}
+	part.Value, part.Start, part.Cut = v[start:end], start, !whole
+	return part, end > start
+}
+
+// nextToken finds the next key or value. It is empty at a closing bracket.
+func nextToken(text string, at int) (start, end int, whole bool) {
+	for at < len(text) && isSeparator(text[at]) {
+		at++
+	}
+	switch {
+	case at == len(text):
+		end = at
+	case text[at] == '"':
+		end, whole = StringEnd(text, at)
+	case text[at] == '{' || text[at] == '[':
+		end, whole = containerEnd(text, at)
+	default:
+		end = at
+		for end < len(text) && !isSeparator(text[end]) && text[end] != '}' && text[end] != ']' {
+			end++
+		}
+		whole = end < len(text)
+	}
+	return at, end, whole
+}
+
+func isSeparator(c byte) bool { return c <= ' ' || c == ',' || c == ':' }
+
+// StringEnd returns the index after the string whose opening quote, of any
+// kind, is at start, and whether it is closed before the text ends.
+func StringEnd(text string, start int) (end int, whole bool) {
+	for end = start + 1; ; {
+		quote := strings.IndexByte(text[end:], text[start])
+		if quote < 0 {
+			return len(text), false
+		}
+		end += quote + 1
+		escaped := false
+		for i := end - 2; i > start && text[i] == '\\'; i-- {
+			escaped = !escaped
+		}
+		if !escaped {
+			return end, true
+		}
+	}
+}
+
+func containerEnd(text string, start int) (end int, whole bool) {
+	const indent = "        "
+	depth := 0
+	for i := start; i < len(text); i++ {
+		switch text[i] {
+		case '\n': // half of a pretty-printed document is indentation
+			for strings.HasPrefix(text[i+1:], indent) {
+				i += len(indent)
+			}
+		case '"':
+			end, _ = StringEnd(text, i)
+			i = end - 1
+		case '{', '[':
+			depth++
+		case '}', ']':
+			if depth--; depth == 0 {
+				return i + 1, true
+			}
+		}
+	}
+	return len(text), false
+}
