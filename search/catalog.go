@@ -62,8 +62,8 @@ func newCatalog(all []roots.Root, x *index) *catalog {
 			c.problems = append(c.problems, Skipped{path, e.Problem})
 		case e.Session != nil:
 			s := *e.Session
-			s.AgentLabel, s.Root, s.FileID = agents.Named(s.Agent).Label, root.Name, below
-			s.from, s.slots = x, e.slots
+			s.AgentLabel, s.Root, s.FileID = agents.Label(s.Agent), root.Name, below
+			s.name, s.from, s.slots, s.Process, s.local = path, x, e.slots, e.Process, root.Agent != ""
 			if !root.Main {
 				s.FileID = root.Name + ":" + below
 			}

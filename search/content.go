@@ -1,6 +1,7 @@
 package search
 
 import (
+	"bytes"
 	"errors"
 	"fmt"
 	"io"
@@ -131,7 +132,7 @@ func (l *Library) Whole(s *Session) (*parse.Session, error) {
 	return &whole, s.source().InlineImages(&whole)
 }
 
-func (s *Session) source() *parse.Source { return &parse.Source{Path: s.File} }
+func (s *Session) source() *parse.Source { return &parse.Source{Path: s.File, Key: s.Row} }
 
 // Image returns the bytes of one of a session's images.
 func (l *Library) Image(s *Session, image parse.Image) ([]byte, error) {
@@ -158,7 +159,7 @@ func (l *Library) RawItem(s *Session, turnID, seq int) (string, error) {
 	if err := l.stillTranscript(s); err != nil {
 		return "", err
 	}
-	transcript, err := parse.Read(agents.Named(s.Agent), s.source())
+	transcript, err := parse.Read(agents.Named(s.Format), s.source())
 	if err != nil {
 		return "", err
 	}
@@ -169,12 +170,16 @@ func (l *Library) RawItem(s *Session, turnID, seq int) (string, error) {
 	return transcript.Turns[i].Items[seq-1].Raw, nil
 }
 
-// OpenRaw returns a transcript's text.
+// OpenRaw returns a transcript's text; of a database, only the session's rows.
 func (l *Library) OpenRaw(s *Session) (io.ReadCloser, error) {
 	if err := l.stillTranscript(s); err != nil {
 		return nil, err
 	}
-	return s.source().Open()
+	if s.Row == "" {
+		return s.source().Open()
+	}
+	var rows bytes.Buffer
+	return io.NopCloser(&rows), agents.Named(s.Format).Database.Dump(s.source(), &rows)
 }
 
 // stillTranscript refuses a file that something else has taken the place of
@@ -188,7 +193,7 @@ func (l *Library) stillTranscript(s *Session) error {
 		return ErrNotFound
 	}
 	format, err := agents.Detect(s.source())
-	if errors.Is(err, agents.ErrEmpty) || errors.Is(err, agents.ErrUnrecognised) || err == nil && format.Name != s.Agent {
+	if errors.Is(err, agents.ErrEmpty) || errors.Is(err, agents.ErrUnrecognised) || err == nil && format.Name != s.Format {
 		return ErrNotFound
 	}
 	return err

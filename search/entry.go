@@ -21,8 +21,11 @@ type entry struct {
 	// could leave its time unchanged.
 	Racy bool `json:",omitempty"`
 
+	Database string `json:",omitempty"` // the file, if it holds other sessions too
+
 	Session *Session   `json:",omitempty"` // nil if the file is empty or has a Problem
 	Copy    parse.Copy `json:",omitzero"`
+	Process int        `json:",omitempty"`
 	Problem string     `json:",omitempty"`
 	// Absent is since when the file's root is missing. The session is hidden,
 	// but need not be read again if the root returns.
@@ -55,15 +58,19 @@ func (s stamp) racy() bool { return time.Since(s.time()).Abs() < coarsestFileTim
 
 // current reports whether reading the file again would give the same entry.
 func (e *entry) current(file found) bool {
-	if e == nil || e.Racy || e.Stamp != file.stamp {
+	if e == nil || e.Racy || e.Stamp != file.stamp || !e.sidesCurrent() {
 		return false
 	}
+	return e.Session == nil || e.Shared == sharedStamp(agents.Named(e.Session.Format), file.path)
+}
+
+func (e *entry) sidesCurrent() bool {
 	for path, was := range e.Sides {
 		if stampAt(path) != was {
 			return false
 		}
 	}
-	return e.Session == nil || e.Shared == sharedStamp(agents.Named(e.Session.Agent), file.path)
+	return true
 }
 
 func sharedStamp(format *parse.Format, path string) string {
@@ -87,6 +94,7 @@ func summarize(transcript *parse.Session, file found) *Session {
 	s := &Session{
 		Session:  *transcript,
 		File:     file.path,
+		Row:      file.key,
 		Size:     file.stamp.Size,
 		Modified: file.stamp.time(),
 		Project:  parse.BaseName(transcript.Cwd),

@@ -176,11 +176,15 @@ func (f *follower) sort(paths map[string]bool) (structural bool) {
 	if len(paths) == 0 {
 		return false
 	}
+	folders := map[string]bool{}
 	for path := range paths {
+		folders[filepath.Dir(path)] = true
 		info, err := os.Stat(path)
 		_, skipped := f.listing.skipped[path]
 		_, known := f.listing.files[path]
-		switch {
+		switch database, inDatabase := f.listing.databaseOf(path); {
+		case inDatabase && stampAt(database) != (stamp{}):
+			f.touched[database] = true
 		case agents.Skipped(path):
 		case err == nil && info.IsDir(), f.watcher.wanted[path], skipped:
 			structural = true
@@ -193,7 +197,7 @@ func (f *follower) sort(paths map[string]bool) (structural bool) {
 	}
 	for path, e := range f.index.Load().entries {
 		for side := range e.Sides {
-			if paths[side] && e.Absent.IsZero() {
+			if (paths[side] || folders[side]) && e.Absent.IsZero() {
 				f.touched[path] = true
 			}
 		}
@@ -211,8 +215,16 @@ func (f *follower) glance() (structural bool) {
 	for path, was := range f.listing.anchors {
 		structural = structural || stampAt(path) != was
 	}
+	f.glanceAtSides()
 	if len(f.watcher.unwatched) == 0 {
 		return structural
+	}
+	for main, db := range f.listing.databases {
+		for path, was := range db.stamps {
+			if stampAt(path) != was {
+				f.touched[main] = true
+			}
+		}
 	}
 	since := start.Add(-recent).UnixNano()
 	for _, dir := range f.listing.folders {
@@ -221,11 +233,25 @@ func (f *follower) glance() (structural bool) {
 		}
 	}
 	for path, file := range f.listing.files {
-		if file.stamp.Modified > since && f.watcher.unwatched[filepath.Dir(path)] && stampAt(path) != file.stamp {
+		if file.key == "" && file.stamp.Modified > since && f.watcher.unwatched[filepath.Dir(path)] && stampAt(path) != file.stamp {
 			f.touched[path] = true
 		}
 	}
 	return structural
+}
+
+// glanceAtSides covers the side files of sessions that are under way, many of
+// which are in folders that are not walked.
+func (f *follower) glanceAtSides() {
+	x := f.index.Load()
+	for _, s := range x.catalog.Load().sessions {
+		if time.Since(s.UpdatedAt) > idleAfter {
+			return // they are in order of activity
+		}
+		if e := x.entries[s.name]; e != nil && !s.Kept && !e.sidesCurrent() {
+			f.touched[s.File] = true
+		}
+	}
 }
 
 // workDelay gathers a running agent's turns into fewer, larger batches. Until

@@ -16,11 +16,12 @@ import (
 
 // reading is the outcome of reading one file.
 type reading struct {
-	path  string
+	name  string
 	entry *entry // nil takes the file out of the catalog
 	// turns are those that are new or changed. Their entries in the Outline, in
 	// the same order, have no Revision yet.
 	turns    []store.Turn
+	ledger   []byte
 	messages int
 	// failure says why the file cannot be read just now. Its entry stays.
 	failure string
@@ -38,9 +39,12 @@ func (r *reading) bytes() (total int) {
 func readFile(file found, old *entry, packer *store.Packer) (r reading) {
 	defer func(start time.Time) { r.took = time.Since(start) }(time.Now())
 	e := &entry{Stamp: file.stamp, Racy: file.stamp.racy()}
-	r = reading{path: file.path, entry: e}
+	r = reading{name: file.name(), entry: e}
 
-	src := &parse.Source{Path: file.path}
+	if file.key != "" {
+		e.Database = file.path
+	}
+	src := &parse.Source{Path: file.path, Key: file.key}
 	format, err := agents.Detect(src)
 	if file.named && (errors.Is(err, agents.ErrEmpty) || errors.Is(err, agents.ErrUnrecognised)) {
 		format, err = agents.Unknown, nil
@@ -53,9 +57,9 @@ func readFile(file found, old *entry, packer *store.Packer) (r reading) {
 	_, unreadable := errors.AsType[*fs.PathError](err)
 	switch {
 	case errors.Is(err, fs.ErrNotExist):
-		return reading{path: file.path}
+		return reading{name: file.name()}
 	case unreadable:
-		return reading{path: file.path, failure: roots.Cause(err)}
+		return reading{name: file.name(), failure: roots.Cause(err)}
 	case errors.Is(err, agents.ErrEmpty):
 		return r
 	case err != nil:
@@ -68,12 +72,14 @@ func readFile(file found, old *entry, packer *store.Packer) (r reading) {
 		e.Sides[path] = stampAt(path)
 		e.Racy = e.Racy || e.Sides[path].racy()
 	}
-	e.Session, e.Copy = summarize(transcript, file), transcript.Copy
+	e.Session, e.Copy, e.Process = summarize(transcript, file), transcript.Copy, transcript.Process
+	e.Session.Format = format.Name
 	addTitle(transcript)
 	stored := map[int]TurnInfo{}
 	for _, info := range old.outline() {
 		stored[info.ID] = info
 	}
+	var ledger store.Ledger
 	started := e.Session.StartedAt
 	for i := range transcript.Turns {
 		turn := &transcript.Turns[i]
@@ -85,7 +91,9 @@ func readFile(file found, old *entry, packer *store.Packer) (r reading) {
 			r.pack(turn, packer)
 		}
 		e.Session.Outline = append(e.Session.Outline, info)
+		ledger.Add(turn, info.Unix)
 	}
+	r.ledger = ledger.Encode()
 	return r
 }
 

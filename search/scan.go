@@ -4,6 +4,7 @@ import (
 	"context"
 	"errors"
 	"io/fs"
+	"maps"
 	"os"
 	"path/filepath"
 	"strings"
@@ -17,8 +18,18 @@ import (
 // found is a file that may be a transcript.
 type found struct {
 	path  string
+	key   string // of a session in a database
 	stamp stamp
 	named bool // the person asked for this very file, so it is read whatever it holds
+	kept  bool // it is a kept copy
+}
+
+// name is what the catalog knows it by.
+func (f found) name() string {
+	if f.key != "" {
+		return rowName(f.path, f.key)
+	}
+	return f.path
 }
 
 // folder is a folder that was walked.
@@ -32,8 +43,9 @@ type folder struct {
 
 // listing is what a walk of the roots finds.
 type listing struct {
-	files   map[string]found
-	folders []folder
+	files              map[string]found     // by name
+	databases, earlier map[string]*database // now, and at the last scan
+	folders            []folder
 	// skipped has the cause for each file or folder that could not be looked at.
 	skipped map[string]string
 	missing map[string]bool // roots that are not there
@@ -46,11 +58,14 @@ type listing struct {
 	links  []string        // to folders, walked last so that real paths win
 }
 
-func scan(ctx context.Context, all []roots.Root) (*listing, error) {
+func scan(ctx context.Context, all []roots.Root, last *listing) (*listing, error) {
 	start := time.Now()
 	l := &listing{
 		files: map[string]found{}, skipped: map[string]string{}, missing: map[string]bool{},
-		anchors: map[string]stamp{}, walked: map[string]bool{},
+		anchors: map[string]stamp{}, walked: map[string]bool{}, databases: map[string]*database{},
+	}
+	if last != nil {
+		l.earlier = last.databases
 	}
 	for _, root := range all {
 		for _, path := range append([]string{root.Dir}, root.Shared...) {
@@ -65,7 +80,10 @@ func scan(ctx context.Context, all []roots.Root) (*listing, error) {
 		case info.IsDir():
 			l.follow(ctx, root.Dir)
 		case info.Mode().IsRegular():
-			l.files[root.Dir] = found{root.Dir, stampOf(info), true}
+			l.add(found{path: root.Dir, stamp: stampOf(info), named: true})
+			if db := l.databases[root.Dir]; db != nil {
+				maps.Copy(l.anchors, db.stamps)
+			}
 		default:
 			l.skipped[root.Dir] = parse.ErrNotRegular.Error()
 		}
@@ -73,7 +91,7 @@ func scan(ctx context.Context, all []roots.Root) (*listing, error) {
 	for i := 0; i < len(l.links); i++ {
 		l.follow(ctx, l.links[i])
 	}
-	l.took, l.walked = time.Since(start), nil
+	l.took, l.walked, l.earlier = time.Since(start), nil, nil
 	return l, ctx.Err()
 }
 
@@ -136,12 +154,14 @@ func (l *listing) noteLink(path string) bool {
 
 // look brings the listing up to date for one file that an agent claims.
 func (l *listing) look(path string) stamp {
-	named, stat := l.files[path].named, os.Lstat
+	_, named := l.anchors[path]
+	stat := os.Lstat
 	if named {
 		stat = os.Stat
 	}
 	delete(l.files, path)
 	delete(l.skipped, path)
+	l.dropDatabase(path)
 	info, err := stat(path)
 	switch {
 	case errors.Is(err, fs.ErrNotExist):
@@ -152,14 +172,26 @@ func (l *listing) look(path string) stamp {
 	case !info.Mode().IsRegular():
 		l.skipped[path] = parse.ErrNotRegular.Error()
 	default:
-		l.files[path] = found{path, stampOf(info), named}
+		l.add(found{path: path, stamp: stampOf(info), named: named})
+		return stampOf(info)
 	}
-	return l.files[path].stamp
+	return stamp{}
 }
 
-// hides reports whether a file may still exist, inside a folder that cannot be
-// read for the moment.
-func (l *listing) hides(path string) bool {
+func (l *listing) add(file found) {
+	if format := agents.DatabaseAt(file.path); format != nil {
+		l.addDatabase(file, format)
+	} else {
+		l.files[file.path] = file
+	}
+}
+
+// hides reports whether a file may still exist, inside a folder or database that
+// cannot be read for the moment.
+func (l *listing) hides(path string, e *entry) bool {
+	if _, skipped := l.skipped[e.Database]; skipped && l.databases[e.Database] != nil {
+		return true
+	}
 	for dir := filepath.Dir(path); dir != path; path, dir = dir, filepath.Dir(dir) {
 		if _, skipped := l.skipped[dir]; skipped {
 			_, err := os.Stat(dir)
@@ -172,11 +204,12 @@ func (l *listing) hides(path string) bool {
 // rootOf returns the first root that holds a path, and the path below it.
 func rootOf(all []roots.Root, path string) (root *roots.Root, below string) {
 	for i := range all {
-		if path == all[i].Dir {
-			return &all[i], filepath.Base(path)
-		}
-		if rest, ok := strings.CutPrefix(path, strings.TrimSuffix(all[i].Dir, separator)); ok && strings.HasPrefix(rest, separator) {
+		switch rest, ok := strings.CutPrefix(path, strings.TrimSuffix(all[i].Dir, separator)); {
+		case !ok:
+		case strings.HasPrefix(rest, separator):
 			return &all[i], filepath.ToSlash(rest[1:])
+		case rest == "" || rest[0] == '#' && agents.DatabaseAt(all[i].Dir) != nil:
+			return &all[i], filepath.Base(path)
 		}
 	}
 	return nil, ""

@@ -72,9 +72,7 @@ func TestAHitPointsAtItsItem(t *testing.T) {
 
 func TestAPastedCommandIsNotExcluded(t *testing.T) {
 	l := libraryOf(t, says("s", "go test it", "a data race in go test", "run go test -race ./..."))
-	if got := strings.Fields(names(search(t, l, "go test -race").Hits)); !reflect.DeepEqual(got, []string{"s/1", "s/3"}) {
-		t.Errorf("got %v", got)
-	}
+	expectHits(t, l, "go test -race", "s/3 s/1")
 }
 
 func TestTwoProjectsMeanEither(t *testing.T) {

@@ -21,16 +21,23 @@ type Session struct {
 	AgentLabel string `json:"-"`
 
 	File     string    // the absolute path
+	Row      string    `json:",omitempty"` // names the session, if File is a database
+	Format   string    // of File; Agent differs from it in an imported session
 	FileID   string    `json:"-"` // the path below its root, after the root's name unless that is the main one
 	Root     string    `json:"-"` // the root's name
 	Size     int64     // of the file
 	Modified time.Time // of the file
+
+	// Kept says that the original is gone or cut short, and File is turnlog's copy.
+	Kept bool `json:",omitempty"`
 
 	Project string     // the last element of Cwd
 	Preview string     // the start of the first prompt
 	Models  []string   // in order of first use
 	Outline []TurnInfo // one per turn, in order
 
+	name   string     // of its entry
+	local  bool       // it is in one of the usual folders of this machine's agents
 	from   *index     // which the revisions and slots belong to
 	slots  []int32    // of the Outline's turns
 	copies []*Session // identical files, which are not shown

@@ -10,6 +10,7 @@ import (
 
 	"golang.org/x/sync/semaphore"
 
+	"turnlog/parse/agents"
 	"turnlog/search/roots"
 	"turnlog/search/store"
 )
@@ -31,7 +32,7 @@ func (l *Library) newPass(into *index) *pass {
 // everything walks the roots and reads what has changed. The touched files are
 // read even if their size and time say that they have not.
 func (p *pass) everything(touched []string) error {
-	listing, err := scan(p.ctx, p.all)
+	listing, err := scan(p.ctx, p.all, p.listing)
 	if err != nil {
 		return err
 	}
@@ -51,13 +52,13 @@ func (p *pass) everything(touched []string) error {
 			continue
 		}
 		switch root, _ := rootOf(p.all, path); {
-		case root != nil && listing.hides(path):
+		case root != nil && listing.hides(path, e):
 		case root == nil || !listing.missing[root.Dir] || root.Dir == path:
-			moved = append(moved, reading{path: path})
+			moved = append(moved, reading{name: path})
 		case e.Absent.IsZero():
 			moved = append(moved, e.absentSince(path, time.Now()))
 		case time.Since(e.Absent) > keepAbsent:
-			moved = append(moved, reading{path: path})
+			moved = append(moved, reading{name: path})
 		}
 	}
 	if err := p.read(stale, moved); err != nil {
@@ -70,7 +71,7 @@ func (p *pass) everything(touched []string) error {
 func (e *entry) absentSince(path string, since time.Time) reading {
 	changed := *e
 	changed.Absent = since
-	return reading{path: path, entry: &changed}
+	return reading{name: path, entry: &changed}
 }
 
 // only reads just these files, which are in folders that have been walked.
@@ -78,11 +79,21 @@ func (p *pass) only(paths []string) error {
 	var stale []found
 	var gone []reading
 	for _, path := range paths {
+		start := time.Now()
 		p.listing.look(path)
-		if file, there := p.listing.files[path]; there {
-			stale = append(stale, file)
-		} else if p.into.entries[path] != nil {
-			gone = append(gone, reading{path: path})
+		p.took[path] = time.Since(start)
+		names := []string{path}
+		if agents.DatabaseAt(path) != nil {
+			names = p.rowsOf(path)
+		}
+		for _, name := range names {
+			e := p.into.entries[name]
+			switch file, there := p.listing.files[name]; {
+			case there && (name == path || !e.current(file)):
+				stale = append(stale, file)
+			case !there && e != nil && !p.listing.hides(name, e):
+				gone = append(gone, reading{name: name})
+			}
 		}
 	}
 	if err := p.read(stale, gone); err != nil {
@@ -142,10 +153,10 @@ func (p *pass) read(files []found, batch []reading) error {
 		case <-ctx.Done():
 			return ctx.Err()
 		}
-		p.took[r.path] = r.took
+		p.took[r.name] = r.took
 		p.report.MessagesIndexed += r.messages
 		if r.failure != "" {
-			p.listing.skipped[r.path] = r.failure
+			p.listing.skipped[r.name] = r.failure
 			continue
 		}
 		batch, size = append(batch, r), size+r.bytes()
@@ -169,7 +180,7 @@ func (p *pass) parseAll(ctx context.Context, files []found) <-chan reading {
 	}
 	jobs := make(chan job, len(files))
 	for _, file := range files {
-		jobs <- job{file, p.into.entries[file.path]}
+		jobs <- job{file, p.into.entries[file.name()]}
 	}
 	close(jobs)
 

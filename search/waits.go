@@ -17,7 +17,7 @@ type Wait struct {
 	Stale bool
 }
 
-// No format records that its client was closed, so age has to tell.
+// Few formats record that their client was closed, so mostly age has to tell.
 const (
 	staleAfter = 24 * time.Hour
 	idleAfter  = 10 * time.Minute
@@ -38,9 +38,15 @@ func (s *Session) Waits(now time.Time) []Wait {
 	var waits []Wait
 	for _, pending := range s.Pending {
 		pending.Since = cmp.Or(pending.Since, s.Modified)
-		waits = append(waits, Wait{s, pending, now.Sub(pending.Since) > staleAfter})
+		waits = append(waits, Wait{s, pending, now.Sub(pending.Since) > staleAfter || s.abandoned()})
 	}
 	return waits
+}
+
+// abandoned reports whether the session's client is known to be gone. A process
+// id in a folder that came from another machine means nothing here.
+func (s *Session) abandoned() bool {
+	return s.Kept || s.Process == parse.ProcessGone || s.local && s.Process > 0 && processGone(s.Process)
 }
 
 // Activity is what a session's agent is doing.
@@ -57,7 +63,7 @@ const (
 func (s *Session) Activity(now time.Time) Activity {
 	activity := Idle
 	// Copying an old transcript gives it a new time too, but no new record.
-	if s.Working && now.Sub(s.Modified) < idleAfter && now.Sub(s.UpdatedAt) < staleAfter {
+	if s.Working && !s.abandoned() && now.Sub(s.Modified) < idleAfter && now.Sub(s.UpdatedAt) < staleAfter {
 		activity = Working
 	}
 	for _, wait := range s.Waits(now) {

@@ -16,11 +16,11 @@ import (
 
 // commit stores what was read. It is not shown until publish.
 func (x *index) commit(readings []reading) error {
-	change := store.Change{Records: map[string][]byte{}}
+	change := store.Change{Records: map[string][]byte{}, Ledgers: map[string][]byte{}}
 	revisions, last := *x.revisions.Load(), x.lastRevision
 	for _, r := range readings {
 		if r.entry == nil {
-			change.Records[r.path] = nil
+			change.Records[r.name] = nil
 			continue
 		}
 		fresh := r.turns
@@ -38,7 +38,10 @@ func (x *index) commit(readings []reading) error {
 		if err != nil {
 			return err
 		}
-		change.Records[r.path] = record
+		change.Records[r.name] = record
+		if r.ledger != nil {
+			change.Ledgers[r.name] = r.ledger
+		}
 	}
 	if err := x.store.Write(change); err != nil {
 		return err

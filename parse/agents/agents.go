@@ -28,6 +28,15 @@ func Named(name string) *parse.Format {
 	return Unknown
 }
 
+// Label returns an agent's name as people write it. An imported session may
+// name an agent that is not in the list.
+func Label(agent string) string {
+	if format := Named(agent); format.Name == agent {
+		return format.Label
+	}
+	return agent
+}
+
 // Claimed reports whether any agent gives its transcripts such a path.
 func Claimed(path string) bool {
 	return DatabaseAt(path) != nil || slices.ContainsFunc(All, func(f *parse.Format) bool { return f.Claims(path) })

@@ -98,7 +98,7 @@ func (c *codec) flag(b *bool) {
 	}
 }
 
-func number[T ~int | ~int64 | ~uint32](c *codec, n *T) {
+func number[T ~int | ~int64 | ~uint32 | ~uint64](c *codec, n *T) {
 	if !c.reading {
 		c.out = binary.AppendUvarint(c.out, uint64(*n))
 		return

@@ -21,6 +21,7 @@ import (
 
 var (
 	recordsBucket = []byte("records")
+	ledgersBucket = []byte("ledgers")
 	halfBuckets   = [...][]byte{Talk: []byte("talk"), Work: []byte("work")}
 )
 
@@ -56,7 +57,7 @@ func Open(path string) (s *Store, err error) {
 	var empty bool
 	if err = s.view(func(tx *bbolt.Tx) error { empty = tx.Bucket(recordsBucket) == nil; return nil }); err == nil && empty {
 		err = s.update(func(tx *bbolt.Tx) error {
-			for _, name := range append(halfBuckets[:], recordsBucket) {
+			for _, name := range append(halfBuckets[:], recordsBucket, ledgersBucket) {
 				if _, err := tx.CreateBucket(name); err != nil {
 					return err
 				}
@@ -81,6 +82,7 @@ func (s *Store) Close() error {
 // Change is a set of writes that happen together or not at all.
 type Change struct {
 	Records map[string][]byte // by name; nil deletes
+	Ledgers map[string][]byte // encoded, by their record's name, with which they are deleted
 	Turns   []Turn            // in order of revision
 	Retired []uint32          // revisions to delete
 }
@@ -95,13 +97,16 @@ type Turn struct {
 func (s *Store) Write(change Change) error {
 	return s.update(func(tx *bbolt.Tx) error {
 		var errs []error
-		records := tx.Bucket(recordsBucket)
+		records, ledgers := tx.Bucket(recordsBucket), tx.Bucket(ledgersBucket)
 		for name, record := range change.Records {
 			if record == nil {
-				errs = append(errs, records.Delete([]byte(name)))
+				errs = append(errs, records.Delete([]byte(name)), ledgers.Delete([]byte(name)))
 			} else {
 				errs = append(errs, records.Put([]byte(name), withSum(record)))
 			}
+		}
+		for name, ledger := range change.Ledgers {
+			errs = append(errs, ledgers.Put([]byte(name), ledger))
 		}
 		for half, name := range halfBuckets {
 			bucket := tx.Bucket(name)
@@ -159,7 +164,7 @@ func (s *Store) Revisions() (revisions []uint32, last uint32, err error) {
 	return revisions, last, err
 }
 
-// Verify reads every turn, and reports ErrDamaged if one is not as it was written.
+// Verify reads every turn and ledger, and reports ErrDamaged if one is not as it was written.
 func (s *Store) Verify() error {
 	return s.view(func(tx *bbolt.Tx) error {
 		var keys [len(halfBuckets)][]uint32
@@ -175,7 +180,10 @@ func (s *Store) Verify() error {
 		if !slices.Equal(keys[Talk], keys[Work]) {
 			return fmt.Errorf("%w: half of a turn is missing", ErrDamaged)
 		}
-		return nil
+		return tx.Bucket(ledgersBucket).ForEach(func(_, value []byte) error {
+			_, err := withoutSum(value)
+			return err
+		})
 	})
 }
 

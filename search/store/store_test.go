@@ -22,7 +22,7 @@ func fill(v reflect.Value, n *int64) {
 		v.SetBool(true)
 	case reflect.Int, reflect.Int64:
 		v.SetInt(-*n)
-	case reflect.Uint32:
+	case reflect.Uint32, reflect.Uint64:
 		v.SetUint(uint64(*n))
 	case reflect.Pointer:
 		v.Set(reflect.New(v.Type().Elem()))
@@ -65,6 +65,18 @@ func TestEveryFieldIsStored(t *testing.T) {
 	s, _ := storeWith(t, &want)
 	got, err := s.Section(7, Work)
 	if err != nil || !reflect.DeepEqual(got, &want) {
+		t.Errorf("got %+v, %v\nwant %+v", got, err, want)
+	}
+}
+
+func TestEveryFieldOfALedgerIsStored(t *testing.T) {
+	var want Ledger
+	fill(reflect.ValueOf(&want).Elem(), new(int64))
+	s, _ := storeWith(t, &Section{})
+	if err := s.Write(Change{Ledgers: map[string][]byte{"a": want.Encode()}}); err != nil {
+		t.Fatal(err)
+	}
+	if got, err := s.Ledger("a"); err != nil || !reflect.DeepEqual(got, &want) {
 		t.Errorf("got %+v, %v\nwant %+v", got, err, want)
 	}
 }
