@@ -1,0 +1,76 @@
+package parse
+
+import (
+	"net/url"
+	"path"
+	"path/filepath"
+	"strings"
+)
+
+// ResolvePath returns a name or file: URL as seen from dir, by the rules of the
+// system that wrote the transcript, which need not be this one. The result does
+// not point into name.
+func ResolvePath(dir, name string) string {
+	name = LocalPath(name)
+	switch {
+	case name == "" || name == dir:
+		return dir
+	case dir == "" || HasDrive(name) || strings.ContainsAny(name[:1], `/\~`):
+		return strings.Clone(name)
+	case HasDrive(dir) || strings.HasPrefix(dir, `\\`):
+		return dir[:1] + backslashed(path.Clean(strings.ReplaceAll(dir[1:]+`\`+name, `\`, "/")))
+	}
+	return path.Join(dir, name)
+}
+
+// LocalPath turns a file: URL into a path, and leaves a path as it is.
+func LocalPath(text string) string {
+	rest, isURL := strings.CutPrefix(text, "file://")
+	if !isURL {
+		return text
+	}
+	address, err := url.Parse(text)
+	switch {
+	case err != nil:
+		return rest
+	case address.Host == "localhost":
+		return NativePath("", address.Path)
+	}
+	return NativePath(address.Host, address.Path)
+}
+
+// NativePath spells the decoded parts of a file: URL as its own system would.
+func NativePath(host, urlPath string) string {
+	if onDrive, rooted := strings.CutPrefix(urlPath, "/"); rooted && HasDrive(onDrive) {
+		return backslashed(onDrive)
+	}
+	if host != "" {
+		return `\\` + host + backslashed(urlPath)
+	}
+	return urlPath
+}
+
+func backslashed(name string) string { return strings.ReplaceAll(name, "/", `\`) }
+
+// HasDrive reports whether a path starts at the root of a Windows drive.
+func HasDrive(name string) bool {
+	return len(name) >= 2 && name[1] == ':' && (len(name) == 2 || name[2] == '\\' || name[2] == '/')
+}
+
+// Ancestor returns the name of the folder that is so many levels above a path
+// on this machine.
+func Ancestor(name string, levels int) string {
+	for range levels {
+		name = filepath.Dir(name)
+	}
+	return filepath.Base(name)
+}
+
+// Absolute is filepath.Abs, but returns the path unchanged if the working
+// directory is gone.
+func Absolute(name string) string {
+	if absolute, err := filepath.Abs(name); err == nil {
+		return absolute
+	}
+	return name
+}
