@@ -5,6 +5,7 @@ import (
 	"strings"
 
 	"turnlog/parse"
+	"turnlog/parse/lazyjson"
 )
 
 const (
@@ -16,8 +17,8 @@ const (
 
 // assistant reads one line of a response: usually a single block of it.
 func (r *reader) assistant(rec *record) {
-	message := rec.get("message").object()
-	if !message.has("content") {
+	message := rec.Get("message").Object()
+	if !message.Has("content") {
 		r.unknown(rec, "assistant without content")
 		return
 	}
@@ -25,9 +26,9 @@ func (r *reader) assistant(rec *record) {
 		r.beforeReply()
 	}
 	r.tree.advance(rec)
-	model := message.text("model")
-	if model == syntheticModel || rec.isTrue("isApiErrorMessage") {
-		r.syntheticReply(rec, rec.content(message.get("content")).text())
+	model := message.Text("model")
+	if model == syntheticModel || rec.IsTrue("isApiErrorMessage") {
+		r.syntheticReply(rec, rec.content(message.Get("content")).text())
 		return
 	}
 	r.response(rec, message, model)
@@ -35,16 +36,16 @@ func (r *reader) assistant(rec *record) {
 	// Old clients leave stop_reason null, so the last block has to tell whether
 	// more is to come.
 	finished := true
-	body := message.get("content")
-	r.say(rec, parse.Assistant, body.text(), model)
-	for element := range body.elements() {
-		block := element.object()
-		kind := block.text("type")
+	body := message.Get("content")
+	r.say(rec, parse.Assistant, body.Text(), model)
+	for element := range body.Elements() {
+		block := element.Object()
+		kind := block.Text("type")
 		switch kind {
 		case "text":
-			r.say(rec, parse.Assistant, block.text("text"), model)
+			r.say(rec, parse.Assistant, block.Text("text"), model)
 		case "thinking":
-			r.say(rec, parse.Thought, block.text("thinking"), model)
+			r.say(rec, parse.Thought, block.Text("thinking"), model)
 		case "redacted_thinking":
 		case "tool_use":
 			r.toolUse(rec, block)
@@ -53,7 +54,7 @@ func (r *reader) assistant(rec *record) {
 		}
 		finished = kind == "text"
 	}
-	switch message.text("stop_reason") {
+	switch message.Text("stop_reason") {
 	case "tool_use", "pause_turn":
 		finished = false
 	case "refusal":
@@ -72,7 +73,7 @@ func (r *reader) say(rec *record, kind parse.Type, text, model string) {
 }
 
 func (r *reader) syntheticReply(rec *record, text string) {
-	if rec.isTrue("isApiErrorMessage") || rec.text("error") != "" || strings.HasPrefix(text, "API Error") {
+	if rec.IsTrue("isApiErrorMessage") || rec.Text("error") != "" || strings.HasPrefix(text, "API Error") {
 		r.notice(rec, "API error", text).Failed = true
 	} else {
 		r.meta(rec, "client reply", text).Notice = text != "No response requested." && text != noContent && text != ""
@@ -84,13 +85,13 @@ func (r *reader) syntheticReply(rec *record, text string) {
 // repeats them, the earlier ones with too small an output count. The item goes
 // ahead of the response, where later lines do not move it and it parts no call
 // from its output.
-func (r *reader) response(rec *record, message object, model string) {
-	id := cmp.Or(message.text("id"), rec.text("requestId"), rec.text("uuid"))
+func (r *reader) response(rec *record, message lazyjson.Object, model string) {
+	id := cmp.Or(message.Text("id"), rec.Text("requestId"), rec.Text("uuid"))
 	count, seen := r.responses[id]
 	if !seen {
 		r.calls.supersede(rec.place.thread)
 	}
-	switch usage := readUsage(message.get("usage").object()); {
+	switch usage := readUsage(message.Get("usage").Object()); {
 	case usage == parse.Usage{}:
 	case count == nil:
 		item := rec.item(parse.TokenCount, "")
@@ -104,8 +105,8 @@ func (r *reader) response(rec *record, message object, model string) {
 	}
 }
 
-func readUsage(usage object) parse.Usage {
-	count := func(key string) *int64 { return parse.Count(usage.get(key).scalar()) }
+func readUsage(usage lazyjson.Object) parse.Usage {
+	count := func(key string) *int64 { return usage.Get(key).Count() }
 	return parse.Usage{
 		Input:      count("input_tokens"),
 		Cached:     count("cache_read_input_tokens"),

@@ -43,7 +43,7 @@ func (r *reader) bookkeeping(rec *record) {
 		r.unknown(rec, rec.kind)
 	case r.states[rec.kind] != rec.source.Raw: // the client saves it again and again
 		r.states[rec.kind] = rec.source.Raw
-		r.meta(rec, label(rec.kind), rec.text(field))
+		r.meta(rec, label(rec.kind), rec.Text(field))
 	}
 }
 
@@ -56,15 +56,15 @@ const maxAttachedFiles = 100
 
 // attachment reads context that the client gave the model.
 func (r *reader) attachment(rec *record) {
-	attachment := rec.get("attachment").object()
-	kind := attachment.text("type")
+	attachment := rec.Get("attachment").Object()
+	kind := attachment.Text("type")
 	if kind == "queued_command" {
 		r.queuedCommand(rec, attachment)
 		return
 	}
-	gist := cmp.Or(attachment.text("filename"), attachment.text("path"), attachment.text("date"))
+	gist := cmp.Or(attachment.Text("filename"), attachment.Text("path"), attachment.Text("date"))
 	if strings.HasPrefix(kind, "hook_") {
-		gist = joinPresent(": ", attachment.text("hookName"), parse.Excerpt(attachment.text("content"), maxContextRunes))
+		gist = parse.JoinPresent(": ", attachment.Text("hookName"), parse.Excerpt(attachment.Text("content"), maxContextRunes))
 	}
 	item := r.meta(rec, cmp.Or(label(kind), "attachment"), gist)
 

@@ -5,6 +5,7 @@ import (
 	"strings"
 
 	"turnlog/parse"
+	"turnlog/parse/lazyjson"
 )
 
 // calls follows each tool call until something answers or supersedes it.
@@ -24,7 +25,7 @@ type call struct {
 }
 
 // input returns the call's arguments.
-func (c *call) input() object { return value(c.Content).object() }
+func (c *call) input() lazyjson.Object { return lazyjson.Value(c.Content).Object() }
 
 // supersede notes that a thread has moved on, so that its earlier calls wait no more.
 func (c *calls) supersede(thread string) { c.rounds[thread]++ }
@@ -43,9 +44,9 @@ func (c *calls) isOpen(one *call) bool {
 	return outer != nil && !outer.answered && outer.round == c.rounds[outer.ParentCallID]
 }
 
-func (r *reader) toolUse(rec *record, block object) {
-	item := rec.item(parse.ToolCall, string(block.get("input")))
-	item.Name, item.CallID = block.text("name"), block.text("id")
+func (r *reader) toolUse(rec *record, block lazyjson.Object) {
+	item := rec.item(parse.ToolCall, string(block.Get("input")))
+	item.Name, item.CallID = block.Text("name"), block.Text("id")
 	round := r.calls.rounds[item.ParentCallID]
 	// Some gateways number the calls of every response alike, so an id is a
 	// repeat only within one response.
@@ -53,7 +54,7 @@ func (r *reader) toolUse(rec *record, block object) {
 		return
 	}
 	c := &call{Item: r.b.Add(item), parent: r.calls.byID[item.ParentCallID], round: round}
-	if cwd := rec.text("cwd"); cwd != r.b.Cwd {
+	if cwd := rec.Text("cwd"); cwd != r.b.Cwd {
 		c.cwd = strings.Clone(cwd)
 	}
 	r.calls.all = append(r.calls.all, c)
@@ -68,13 +69,13 @@ func (r *reader) toolUse(rec *record, block object) {
 
 // progress reads a tick of a running tool. Its content is repeated elsewhere.
 func (r *reader) progress(rec *record) {
-	data, id := rec.get("data").object(), rec.text("parentToolUseID")
-	switch data.text("type") {
+	data, id := rec.Get("data").Object(), rec.Text("parentToolUseID")
+	switch data.Text("type") {
 	case "bash_progress", "mcp_progress":
 		r.calls.markStarted(id)
 	case "agent_progress":
 		if c := r.calls.byID[id]; c != nil {
-			c.setChild(data.text("agentId"))
+			c.setChild(data.Text("agentId"))
 		}
 	}
 }
@@ -86,9 +87,7 @@ func (r *reader) finishCalls() {
 			continue
 		}
 		c.Edits = edits(c, nil, "")
-		for i := range c.Edits {
-			c.Edits[i].Status = parse.EditWaiting
-		}
+		parse.MarkEdits(c.Edits, parse.EditWaiting)
 		if r.calls.isOpen(c) && !startsSubagent(c.Name) {
 			if wait := waitFor(c); wait.Question || !r.calls.started[c.CallID] {
 				r.b.Wait(c.Item, wait)
@@ -105,11 +104,11 @@ func waitFor(c *call) parse.Pending {
 	case "AskUserQuestion":
 		wait.Question, wait.Reason = true, strings.Join(questions(input), "\n")
 	case "ExitPlanMode", "exit_plan_mode":
-		wait.Question, wait.Reason = true, joinPresent(": ", "Approve the plan", c.Subject)
+		wait.Question, wait.Reason = true, parse.JoinPresent(": ", "Approve the plan", c.Subject)
 	default:
-		wait.Reason = input.text("description")
+		wait.Reason = input.Text("description")
 		if wait.Reason == "" && c.Command == "" {
-			wait.Reason = joinPresent(" ", c.Name, cmp.Or(c.Subject, filePath(input)))
+			wait.Reason = parse.JoinPresent(" ", c.Name, cmp.Or(c.Subject, filePath(input)))
 		}
 	}
 	return wait

@@ -46,8 +46,8 @@ func TestWaitingAndWorking(t *testing.T) {
 		for _, p := range s.Pending {
 			waiting = append(waiting, p.CallID)
 		}
-		equal(t, name+", waiting", waiting, test.waiting)
-		equal(t, name+", working", s.Working, test.working)
+		parsetest.Equal(t, name+", waiting", waiting, test.waiting)
+		parsetest.Equal(t, name+", working", s.Working, test.working)
 	}
 }
 
@@ -65,7 +65,7 @@ func TestWhatAWaitSays(t *testing.T) {
 		want := test.want
 		want.CallID, want.Cwd, want.Since, want.Turn, want.Seq = "c", "/elsewhere", timeOf(2), 1, 2
 		s := readRecords(t, user("go"), use("c", want.Tool, test.input).with("cwd", "/elsewhere"))
-		equal(t, want.Tool, s.Pending, []parse.Pending{want})
+		parsetest.Equal(t, want.Tool, s.Pending, []parse.Pending{want})
 	}
 }
 
@@ -77,17 +77,17 @@ func TestCallFacts(t *testing.T) {
 		use("d", "TodoWrite", obj{"todos": []obj{{"content": "Test", "status": "in_progress"}, {"content": "Ship", "status": "pending"}}}),
 	)
 	calls := parsetest.Items(s, parse.ToolCall)
-	equal(t, "arguments", calls[0].Content, `{"file_path":"/a.go"}`)
-	equal(t, "paths", calls[0].Paths, []string{"/a.go"})
-	equal(t, "subjects", []string{calls[1].Subject, calls[2].Subject}, []string{"TODO in src", "tide tables"})
-	equal(t, "plan", calls[3].Plan, []parse.Step{{Text: "Test", Status: parse.StepInProgress}, {Text: "Ship", Status: parse.StepPending}})
+	parsetest.Equal(t, "arguments", calls[0].Content, `{"file_path":"/a.go"}`)
+	parsetest.Equal(t, "paths", calls[0].Paths, []string{"/a.go"})
+	parsetest.Equal(t, "subjects", []string{calls[1].Subject, calls[2].Subject}, []string{"TODO in src", "tide tables"})
+	parsetest.Equal(t, "plan", calls[3].Plan, []parse.Step{{Text: "Test", Status: parse.StepInProgress}, {Text: "Ship", Status: parse.StepPending}})
 }
 
 func TestCallIDs(t *testing.T) {
 	block := useBlock("call_0", "Bash", nil)
 	s := readRecords(t, respond("m1", block), respond("m1", block), failure("call_0", "no"), respond("m2", block))
-	equal(t, "story", story(s), []string{"tool_call: Bash", "tool_output: no", "tool_call: Bash"})
-	equal(t, "waits", len(s.Pending), 1)
+	parsetest.Equal(t, "story", story(s), []string{"tool_call: Bash", "tool_output: no", "tool_call: Bash"})
+	parsetest.Equal(t, "waits", len(s.Pending), 1)
 }
 
 func TestTaskListFollowsItsChanges(t *testing.T) {
@@ -102,7 +102,7 @@ func TestTaskListFollowsItsChanges(t *testing.T) {
 	for _, call := range parsetest.Items(s, parse.ToolCall) {
 		plans = append(plans, fmt.Sprint(call.Plan))
 	}
-	equal(t, "plans", plans, []string{
+	parsetest.Equal(t, "plans", plans, []string{
 		"[{Test pending}]", "[{Test pending} {Ship pending}]", "[{Test pending} {Ship completed}]", "[]", "[{Test pending}]",
 	})
 }
@@ -134,7 +134,7 @@ func TestOutputs(t *testing.T) {
 	} {
 		s := readRecords(t, use("c", test.tool, nil), test.result)
 		call, output := parsetest.Items(s, parse.ToolCall)[0], parsetest.Items(s, parse.ToolOutput)[0]
-		equal(t, name, []any{output.Name, output.Content, call.Failed, call.ExitCode}, []any{test.tool, test.want, test.failed, test.exit})
+		parsetest.Equal(t, name, []any{output.Name, output.Content, call.Failed, call.ExitCode}, []any{test.tool, test.want, test.failed, test.exit})
 	}
 }
 
@@ -143,6 +143,6 @@ func TestReasonForARefusalIsANotice(t *testing.T) {
 	refusal := failure("c", report+" To tell you how to proceed, the user said:\nKeep it")
 	for _, record := range []obj{refusal, refusal.with("userFeedback", "Keep it")} {
 		s := readRecords(t, bash("c", "rm x"), record)
-		equal(t, "story", story(s), []string{"tool_call: Bash", "tool_output: " + report, "[feedback]: Keep it"})
+		parsetest.Equal(t, "story", story(s), []string{"tool_call: Bash", "tool_output: " + report, "[feedback]: Keep it"})
 	}
 }

@@ -17,7 +17,7 @@ func (r *reader) command(rec *record, text string, images []parse.Image) bool {
 	case "command-name", "command-message":
 		r.slashCommand(rec, text, images)
 	case "bash-input":
-		command := strings.TrimSpace(taggedToLast(text, tag))
+		command := strings.TrimSpace(parse.TaggedToLast(text, tag))
 		r.addPrompt(rec, parse.Item{Content: "!" + command, Command: command, Origin: parse.FromCommand})
 	case "bash-stdout", "bash-stderr":
 		stdout, stderr := streams(text, "bash")
@@ -33,9 +33,9 @@ func (r *reader) command(rec *record, text string, images []parse.Image) bool {
 }
 
 func (r *reader) slashCommand(rec *record, text string, images []parse.Image) {
-	name := strings.TrimSpace(tagged(text, "command-name"))
+	name := strings.TrimSpace(parse.Tagged(text, "command-name"))
 	if name == "" {
-		name = strings.TrimSpace(tagged(text, "command-message"))
+		name = strings.TrimSpace(parse.Tagged(text, "command-message"))
 	}
 	name = "/" + strings.TrimPrefix(name, "/")
 	switch name {
@@ -44,18 +44,18 @@ func (r *reader) slashCommand(rec *record, text string, images []parse.Image) {
 	case "/branch", "/fork":
 		r.noteOwnStart(rec)
 	}
-	args := strings.TrimSpace(withoutPasteTags(taggedToLast(text, "command-args")))
-	r.addPrompt(rec, parse.Item{Content: joinPresent(" ", name, args), Images: images, Origin: parse.FromCommand})
+	args := strings.TrimSpace(withoutPasteTags(parse.TaggedToLast(text, "command-args")))
+	r.addPrompt(rec, parse.Item{Content: parse.JoinPresent(" ", name, args), Images: images, Origin: parse.FromCommand})
 }
 
 // streams parts <kind-stdout> from the <kind-stderr> that follows it.
 func streams(text, kind string) (stdout, stderr string) {
 	after := text[max(0, strings.LastIndex(text, "</"+kind+"-stdout>")):]
-	return taggedToLast(text, kind+"-stdout"), taggedToLast(after, kind+"-stderr")
+	return parse.TaggedToLast(text, kind+"-stdout"), parse.TaggedToLast(after, kind+"-stderr")
 }
 
 func (r *reader) commandOutput(rec *record, stdout, stderr string) *parse.Item {
-	output := r.meta(rec, "command output", joinPresent("\n", trimLines(stdout), trimLines(stderr)))
+	output := r.meta(rec, "command output", parse.JoinPresent("\n", trimLines(stdout), trimLines(stderr)))
 	output.Notice = output.Content != "" && output.Content != noContent
 	if r.inCommand {
 		r.setWorking(rec, false)

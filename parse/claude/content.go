@@ -3,10 +3,10 @@ package claude
 import (
 	"cmp"
 	"regexp"
-	"slices"
 	"strings"
 
 	"turnlog/parse"
+	"turnlog/parse/lazyjson"
 )
 
 // content is the body of a user message or of a tool's result. The client
@@ -14,29 +14,29 @@ import (
 type content struct {
 	texts   []string
 	images  []parse.Image
-	results []object
+	results []lazyjson.Object
 }
 
-func (rec *record) content(body value) content {
-	if body.isString() {
-		return content{texts: []string{body.text()}}
+func (rec *record) content(body lazyjson.Value) content {
+	if body.IsString() {
+		return content{texts: []string{body.Text()}}
 	}
 	var c content
-	for element := range body.elements() {
-		if element.isString() {
-			c.texts = append(c.texts, element.text())
+	for element := range body.Elements() {
+		if element.IsString() {
+			c.texts = append(c.texts, element.Text())
 			continue
 		}
-		switch block := element.object(); block.text("type") {
+		switch block := element.Object(); block.Text("type") {
 		case "text":
-			c.texts = append(c.texts, block.text("text"))
+			c.texts = append(c.texts, block.Text("text"))
 		case "tool_result":
 			c.results = append(c.results, block)
 		case "tool_reference":
-			c.texts = append(c.texts, block.text("tool_name"))
+			c.texts = append(c.texts, block.Text("tool_name"))
 		case "image":
-			if source := block.get("source").object(); source.text("type") == "base64" {
-				c.images = append(c.images, rec.source.Image(source.text("media_type"), source.text("data")))
+			if source := block.Get("source").Object(); source.Text("type") == "base64" {
+				c.images = append(c.images, rec.source.Image(source.Text("media_type"), source.Text("data")))
 				break
 			}
 			fallthrough
@@ -48,9 +48,9 @@ func (rec *record) content(body value) content {
 }
 
 // placeholder stands for a block that cannot be shown, such as a PDF.
-func placeholder(block object) string {
-	kind, source := cmp.Or(block.text("type"), "block"), block.get("source").object()
-	if detail := cmp.Or(block.text("title"), source.text("url"), source.text("media_type")); detail != "" {
+func placeholder(block lazyjson.Object) string {
+	kind, source := cmp.Or(block.Text("type"), "block"), block.Get("source").Object()
+	if detail := cmp.Or(block.Text("title"), source.Text("url"), source.Text("media_type")); detail != "" {
 		kind += ": " + detail
 	}
 	return "[" + parse.Excerpt(kind, maxSubjectRunes) + "]"
@@ -64,22 +64,6 @@ func cutTag(text, name string) (inside, rest string, found bool) {
 		return "", "", false
 	}
 	return strings.Cut(text, "</"+name+">")
-}
-
-// tagged returns the inside of the first <name>…</name>, wherever it is.
-func tagged(text, name string) string {
-	_, text, _ = strings.Cut(text, "<"+name+">")
-	inside, _, _ := strings.Cut(text, "</"+name+">")
-	return inside
-}
-
-// taggedToLast is tagged for free text, which may itself mention the closing tag.
-func taggedToLast(text, name string) string {
-	_, text, _ = strings.Cut(text, "<"+name+">")
-	if end := strings.LastIndex(text, "</"+name+">"); end >= 0 {
-		return text[:end]
-	}
-	return text
 }
 
 var openingTag = regexp.MustCompile(`^<([a-z][a-z_-]*)( [^<>\n]*)?>`)
@@ -136,15 +120,6 @@ func trimLines(text string) string {
 	text = strings.TrimRight(text, " \t\r\n")
 	blank := len(text) - len(strings.TrimLeft(text, " \t\r\n"))
 	return text[strings.LastIndexByte(text[:blank], '\n')+1:]
-}
-
-// joinPresent joins the parts that are not empty.
-func joinPresent(separator string, parts ...string) string {
-	return strings.Join(slices.DeleteFunc(parts, func(part string) bool { return part == "" }), separator)
-}
-
-func hasAnyPrefix(text string, prefixes ...string) bool {
-	return slices.ContainsFunc(prefixes, func(prefix string) bool { return strings.HasPrefix(text, prefix) })
 }
 
 var wordBreaks = strings.NewReplacer("_", " ", "-", " ")

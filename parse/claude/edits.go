@@ -5,23 +5,24 @@ import (
 	"strings"
 
 	"turnlog/parse"
+	"turnlog/parse/lazyjson"
 )
 
 // edits returns what a call does to a file. The details of its result are the
 // better source: they have line numbers, every match of replace_all, and any
 // change that the person made before approving. Failed and waiting calls, and
 // many in sub-agents, have only their arguments.
-func edits(c *call, details object, output string) []parse.Edit {
-	var fromInput func(path string, input object) parse.Edit
+func edits(c *call, details lazyjson.Object, output string) []parse.Edit {
+	var fromInput func(path string, input lazyjson.Object) parse.Edit
 	switch c.Name {
 	case "Edit":
 		fromInput = replacement
 	case "MultiEdit":
 		fromInput = replacements
 	case "Write":
-		fromInput = func(path string, input object) parse.Edit { return wholeFile(path, input, details, output) }
+		fromInput = func(path string, input lazyjson.Object) parse.Edit { return wholeFile(path, input, details, output) }
 	case "NotebookEdit":
-		fromInput = func(path string, input object) parse.Edit { return notebookCell(path, input, details) }
+		fromInput = func(path string, input lazyjson.Object) parse.Edit { return notebookCell(path, input, details) }
 	default:
 		return nil
 	}
@@ -30,25 +31,25 @@ func edits(c *call, details object, output string) []parse.Edit {
 	if path == "" {
 		return nil
 	}
-	diff := unifiedDiff(details.get("structuredPatch"))
+	diff := unifiedDiff(details.Get("structuredPatch"))
 	if diff == "" {
 		return []parse.Edit{fromInput(path, input)}
 	}
 	edit := parse.EditFromDiff(path, diff)
-	if details.text("type") == "create" || startsFile(input) && edit.Removed == 0 {
+	if details.Text("type") == "create" || startsFile(input) && edit.Removed == 0 {
 		edit.Op = parse.OpCreate
 	}
 	return []parse.Edit{edit}
 }
 
-func unifiedDiff(patch value) string {
+func unifiedDiff(patch lazyjson.Value) string {
 	var diff strings.Builder
-	for element := range patch.elements() {
-		hunk := element.object()
-		number := func(key string) int64 { return hunk.get(key).scalar().Int() }
+	for element := range patch.Elements() {
+		hunk := element.Object()
+		number := func(key string) int64 { return hunk.Get(key).Int() }
 		fmt.Fprintf(&diff, "@@ -%d,%d +%d,%d @@\n", number("oldStart"), number("oldLines"), number("newStart"), number("newLines"))
-		for line := range hunk.get("lines").elements() {
-			if text := line.text(); !strings.HasPrefix(text, `\`) { // "\ No newline at end of file"
+		for line := range hunk.Get("lines").Elements() {
+			if text := line.Text(); !strings.HasPrefix(text, `\`) { // "\ No newline at end of file"
 				diff.WriteString(text)
 				diff.WriteByte('\n')
 			}
@@ -59,24 +60,24 @@ func unifiedDiff(patch value) string {
 
 // startsFile reports whether a call replaces nothing, which is how Edit and
 // MultiEdit create a file.
-func startsFile(input object) bool {
-	for first := range input.get("edits").elements() {
-		return first.get("old_string") == `""`
+func startsFile(input lazyjson.Object) bool {
+	for first := range input.Get("edits").Elements() {
+		return first.Get("old_string") == `""`
 	}
-	return input.get("old_string") == `""`
+	return input.Get("old_string") == `""`
 }
 
-func replacement(path string, input object) parse.Edit {
+func replacement(path string, input lazyjson.Object) parse.Edit {
 	if startsFile(input) {
-		return parse.NewFile(path, input.text("new_string"))
+		return parse.NewFile(path, input.Text("new_string"))
 	}
-	return parse.EditFromFragments(path, input.text("old_string"), input.text("new_string"))
+	return parse.EditFromFragments(path, input.Text("old_string"), input.Text("new_string"))
 }
 
-func replacements(path string, input object) parse.Edit {
+func replacements(path string, input lazyjson.Object) parse.Edit {
 	var diff strings.Builder
-	for element := range input.get("edits").elements() {
-		diff.WriteString(replacement(path, element.object()).Diff)
+	for element := range input.Get("edits").Elements() {
+		diff.WriteString(replacement(path, element.Object()).Diff)
 	}
 	edit := parse.EditFromDiff(path, diff.String())
 	if startsFile(input) {
@@ -85,24 +86,24 @@ func replacements(path string, input object) parse.Edit {
 	return edit
 }
 
-func wholeFile(path string, input, details object, output string) parse.Edit {
-	written := details.get("content")
-	if !written.isString() {
-		written = input.get("content")
+func wholeFile(path string, input, details lazyjson.Object, output string) parse.Edit {
+	written := details.Get("content")
+	if !written.IsString() {
+		written = input.Get("content")
 	}
-	if details.text("type") == "create" || strings.HasPrefix(output, "File created successfully") {
-		return parse.NewFile(path, written.text())
+	if details.Text("type") == "create" || strings.HasPrefix(output, "File created successfully") {
+		return parse.NewFile(path, written.Text())
 	}
-	if original := details.get("originalFile"); original.isString() {
-		return parse.EditFromContents(path, original.text(), written.text())
+	if original := details.Get("originalFile"); original.IsString() {
+		return parse.EditFromContents(path, original.Text(), written.Text())
 	}
-	return parse.EditFromFragments(path, "", written.text()) // what it replaces is unknown
+	return parse.EditFromFragments(path, "", written.Text()) // what it replaces is unknown
 }
 
-func notebookCell(path string, input, details object) parse.Edit {
-	after := input.text("new_source")
-	if input.text("edit_mode") == "delete" {
+func notebookCell(path string, input, details lazyjson.Object) parse.Edit {
+	after := input.Text("new_source")
+	if input.Text("edit_mode") == "delete" {
 		after = ""
 	}
-	return parse.EditFromFragments(path, details.text("old_source"), after)
+	return parse.EditFromFragments(path, details.Text("old_source"), after)
 }

@@ -41,6 +41,6 @@ func TestEdits(t *testing.T) {
 	} {
 		test.want.Path = "/f"
 		s := readRecords(t, use("c", test.tool, test.input), test.result)
-		equal(t, name, parsetest.Items(s, parse.ToolCall)[0].Edits, []parse.Edit{test.want})
+		parsetest.Equal(t, name, parsetest.Items(s, parse.ToolCall)[0].Edits, []parse.Edit{test.want})
 	}
 }

@@ -8,6 +8,7 @@ import (
 	"strings"
 
 	"turnlog/parse"
+	"turnlog/parse/lazyjson"
 )
 
 // Format describes Claude Code to the rest of turnlog.
@@ -69,18 +70,12 @@ var projectSlug = regexp.MustCompile(`^([A-Za-z]-)?-[A-Za-z0-9-]*$`)
 // skips goes by a folder's surroundings too, since anyone may have a folder
 // called "memory".
 func skips(dir string) bool {
-	above := func(levels int) string {
-		path := dir
-		for range levels {
-			path = filepath.Dir(path)
-		}
-		return filepath.Base(path)
-	}
+	above := func(levels int) string { return parse.Ancestor(dir, levels) }
 	switch name := above(0); name {
 	case "tool-results":
-		return isUUID(above(1))
+		return parse.IsUUID(above(1))
 	case "model-calls":
-		return above(1) == "subagents" && isUUID(above(2))
+		return above(1) == "subagents" && parse.IsUUID(above(2))
 	case "memory":
 		return above(2) == "projects" && (above(3) == ".claude" || projectSlug.MatchString(above(1)))
 	default:
@@ -88,11 +83,9 @@ func skips(dir string) bool {
 	}
 }
 
-var isUUID = regexp.MustCompile(`^[0-9a-fA-F]{8}(-[0-9a-fA-F]{4}){3}-[0-9a-fA-F]{12}$`).MatchString
-
 func recognises(head string) bool {
 	for line := range strings.Lines(head) {
-		if isOwnRecord(value(strings.TrimLeft(line, " \t\x00")).object()) {
+		if isOwnRecord(lazyjson.Value(strings.TrimLeft(line, " \t\x00")).Object()) {
 			return true
 		}
 	}
@@ -101,23 +94,23 @@ func recognises(head string) bool {
 
 // isOwnRecord looks for keys that no other agent writes at the top level. Each
 // test is met by the start of a record, which may be all that there is of it.
-func isOwnRecord(fields object) bool {
-	if fields.has("parentUuid") || fields.has("isSidechain") {
+func isOwnRecord(fields lazyjson.Object) bool {
+	if fields.Has("parentUuid") || fields.Has("isSidechain") {
 		return true
 	}
-	switch kind := fields.text("type"); kind {
+	switch kind := fields.Text("type"); kind {
 	case "user", "assistant":
-		return fields.get("message").get("role").text() == kind
+		return fields.Get("message").Get("role").Text() == kind
 	case "summary":
-		return fields.has("leafUuid")
+		return fields.Has("leafUuid")
 	case "file-history-snapshot", "file-history-delta":
-		return fields.has("messageId")
+		return fields.Has("messageId")
 	case "queue-operation":
-		return fields.has("operation")
+		return fields.Has("operation")
 	case "custom-title", "ai-title":
-		return fields.has("sessionId")
+		return fields.Has("sessionId")
 	default:
 		_, isState := stateFields[kind]
-		return (isState || repeats[kind]) && fields.has("sessionId")
+		return (isState || repeats[kind]) && fields.Has("sessionId")
 	}
 }

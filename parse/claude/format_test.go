@@ -6,6 +6,7 @@ import (
 	"testing"
 
 	"turnlog/parse"
+	"turnlog/parse/parsetest"
 )
 
 func TestRoots(t *testing.T) {
@@ -30,7 +31,7 @@ func TestRoots(t *testing.T) {
 			}
 			got = append(got, line)
 		}
-		equal(t, name, got, test.want)
+		parsetest.Equal(t, name, got, test.want)
 	}
 }
 
@@ -50,7 +51,7 @@ func TestClaims(t *testing.T) {
 		"/h/.claude/history.jsonl":                                     false,
 		"/h/Downloads/journal.jsonl":                                   true,
 	} {
-		equal(t, path, Format.Claims(filepath.FromSlash(path)), want)
+		parsetest.Equal(t, path, Format.Claims(filepath.FromSlash(path)), want)
 	}
 }
 
@@ -68,7 +69,7 @@ func TestSkipsOnlyItsOwnFolders(t *testing.T) {
 		"/h/backup/tool-results":                                     false,
 		"/h/todos":                                                   false,
 	} {
-		equal(t, dir, Format.Skips(filepath.FromSlash(dir)), want)
+		parsetest.Equal(t, dir, Format.Skips(filepath.FromSlash(dir)), want)
 	}
 }
 
@@ -85,7 +86,7 @@ func TestRecognises(t *testing.T) {
 		"long, type first":  `{ "type": "user", "message": { "role": "user", "content": "` + long,
 		"long queued text":  `{"type":"queue-operation","operation":"enqueue","content":"` + long,
 	} {
-		equal(t, name, Format.Recognises(head), true)
+		parsetest.Equal(t, name, Format.Recognises(head), true)
 	}
 	for name, head := range map[string]string{
 		"nothing":     "",
@@ -97,6 +98,6 @@ func TestRecognises(t *testing.T) {
 		"history":     `{"display":"hi","timestamp":1,"project":"/p","sessionId":"s"}`,
 		"quoted":      `{"type":"event_msg","payload":{"parentUuid":null},"text":"{\"parentUuid\":null}"}`,
 	} {
-		equal(t, name, Format.Recognises(head), false)
+		parsetest.Equal(t, name, Format.Recognises(head), false)
 	}
 }

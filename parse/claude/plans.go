@@ -7,25 +7,16 @@ import (
 	"strings"
 
 	"turnlog/parse"
+	"turnlog/parse/lazyjson"
 )
 
-func todoList(input object) []parse.Step {
+func todoList(input lazyjson.Object) []parse.Step {
 	var steps []parse.Step
-	for element := range input.get("todos").elements() {
-		todo := element.object()
-		steps = append(steps, parse.Step{Text: todo.text("content"), Status: stepStatus(todo.text("status"))})
+	for element := range input.Get("todos").Elements() {
+		todo := element.Object()
+		steps = append(steps, parse.NewStep(todo.Text("content"), todo.Text("status")))
 	}
 	return steps
-}
-
-func stepStatus(status string) parse.StepStatus {
-	switch status {
-	case "completed":
-		return parse.StepCompleted
-	case "in_progress":
-		return parse.StepInProgress
-	}
-	return parse.StepPending
 }
 
 // taskList is the to-do list that TaskCreate and TaskUpdate change one entry at
@@ -42,30 +33,30 @@ const maxTasks = 100
 
 var createdTask = regexp.MustCompile(`^Task #(\S+) created`)
 
-func (list *taskList) create(c *call, details object, output string) {
-	id := details.get("task").get("id").scalar().String()
+func (list *taskList) create(c *call, details lazyjson.Object, output string) {
+	id := details.Get("task").Get("id").Display()
 	if match := createdTask.FindStringSubmatch(output); id == "" && match != nil {
 		id = match[1]
 	}
-	list.append(task{strings.Clone(id), parse.Step{Text: c.input().text("subject"), Status: parse.StepPending}})
+	list.append(task{strings.Clone(id), parse.Step{Text: c.input().Text("subject"), Status: parse.StepPending}})
 	c.Plan = list.steps()
 }
 
 func (list *taskList) update(c *call) {
 	input := c.input()
-	id := input.get("taskId").scalar().String()
+	id := input.Get("taskId").Display()
 	i := slices.IndexFunc(*list, func(t task) bool { return t.id == id })
 	if i < 0 { // made by another session or agent
 		list.append(task{id, parse.Step{Text: "Task " + id, Status: parse.StepPending}})
 		i = len(*list) - 1
 	}
 	changed := &(*list)[i]
-	changed.Text = cmp.Or(input.text("subject"), changed.Text)
+	changed.Text = cmp.Or(input.Text("subject"), changed.Text)
 	c.Subject = parse.Excerpt(changed.Text, maxSubjectRunes)
-	if status := input.text("status"); status == "deleted" {
+	if status := input.Text("status"); status == "deleted" {
 		*list = slices.Delete(*list, i, i+1)
 	} else if status != "" {
-		changed.Status = stepStatus(status)
+		changed.Status = parse.StepStatusOf(status)
 	}
 	c.Plan = list.steps()
 }

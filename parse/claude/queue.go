@@ -3,6 +3,8 @@ package claude
 import (
 	"slices"
 	"strings"
+
+	"turnlog/parse/lazyjson"
 )
 
 // queue follows what was typed while the agent was busy. Most of it comes back
@@ -17,17 +19,17 @@ type queue struct {
 
 func (r *reader) queueOperation(rec *record) {
 	q := &r.queue
-	switch operation := rec.text("operation"); operation {
+	switch operation := rec.Text("operation"); operation {
 	case "enqueue":
 		kept := *rec
-		kept.object = slices.Clone(rec.object)
+		kept.Object = slices.Clone(rec.Object)
 		q.waiting = append(q.waiting, &kept)
 	case "dequeue":
-		q.take(rec.get("content"))
+		q.take(rec.Get("content"))
 		q.dequeued = true
 	case "remove":
-		reason := rec.text("reason")
-		if message := q.take(rec.get("content")); message != nil && (reason == "" || reason == "absorbed_mid_turn") {
+		reason := rec.Text("reason")
+		if message := q.take(rec.Get("content")); message != nil && (reason == "" || reason == "absorbed_mid_turn") {
 			q.removed = append(q.removed, message)
 		}
 	case "popAll": // back into the editor
@@ -38,11 +40,11 @@ func (r *reader) queueOperation(rec *record) {
 }
 
 // take removes the message with this content, or else the oldest.
-func (q *queue) take(content value) *record {
+func (q *queue) take(content lazyjson.Value) *record {
 	if len(q.waiting) == 0 {
 		return nil
 	}
-	return takeMatch(&q.waiting, func(message *record) bool { return message.get("content") == content })
+	return takeMatch(&q.waiting, func(message *record) bool { return message.Get("content") == content })
 }
 
 // maxOvertaken bounds the search for an entry that leaves a queue out of turn.
@@ -59,10 +61,10 @@ func takeMatch[T any](queue *[]T, matches func(T) bool) T {
 }
 
 // queuedCommand reads the attachment that delivers a message in mid-turn.
-func (r *reader) queuedCommand(rec *record, attachment object) {
+func (r *reader) queuedCommand(rec *record, attachment lazyjson.Object) {
 	r.queue.attached = true
-	c := rec.content(attachment.get("prompt"))
-	switch mode := attachment.text("commandMode"); mode {
+	c := rec.content(attachment.Get("prompt"))
+	switch mode := attachment.Text("commandMode"); mode {
 	case "prompt", "":
 		r.input(rec, c, attachment)
 	case "task-notification":
@@ -86,16 +88,16 @@ func (r *reader) deliverQueued() {
 		return
 	}
 	for _, message := range removed {
-		if message.has("content") {
+		if message.Has("content") {
 			message.place = r.tree.end()
-			r.input(message, message.content(message.get("content")), nil)
+			r.input(message, message.content(message.Get("content")), nil)
 		}
 	}
 }
 
 // beforePrompt settles the queue when a prompt arrives as a user record.
 func (r *reader) beforePrompt(text string) {
-	isThis := func(message *record) bool { return message.text("content") == text }
+	isThis := func(message *record) bool { return message.Text("content") == text }
 	r.queue.removed = slices.DeleteFunc(r.queue.removed, isThis)
 	// A prompt that overtakes the queue comes from a client started anew. A
 	// later "remove" is not about what the old one left behind.
@@ -109,7 +111,7 @@ func (r *reader) beforePrompt(text string) {
 // abandonQueue keeps the messages that the model never got, as meta items.
 func (r *reader) abandonQueue() {
 	for _, message := range r.queue.waiting {
-		r.meta(message, "queued message", unwrap(message.content(message.get("content")).text()))
+		r.meta(message, "queued message", unwrap(message.content(message.Get("content")).text()))
 	}
 	r.queue.waiting = nil
 }

@@ -5,6 +5,7 @@ import (
 	"time"
 
 	"turnlog/parse"
+	"turnlog/parse/lazyjson"
 )
 
 // reader holds what earlier records of a transcript mean for later ones.
@@ -30,7 +31,7 @@ type reader struct {
 
 // record is one line of a transcript.
 type record struct {
-	object
+	lazyjson.Object
 	source parse.Record
 	kind   string
 	time   time.Time
@@ -42,7 +43,7 @@ func read(src *parse.Source, b *parse.Builder) error {
 	r := &reader{
 		src:       src,
 		b:         b,
-		origins:   origins{namedByID: isUUID(b.ID)},
+		origins:   origins{namedByID: parse.IsUUID(b.ID)},
 		tree:      tree{places: map[string]place{}, missing: map[string]place{}},
 		calls:     calls{byID: map[string]*call{}, rounds: map[string]int{}, started: map[string]bool{}},
 		subagents: subagents{ownFile: strings.HasPrefix(b.ID, agentPrefix) && folderAboveSubagents(src.Path) != ""},
@@ -52,8 +53,8 @@ func read(src *parse.Source, b *parse.Builder) error {
 	}
 	var rec record
 	err := src.Records(b, func(source parse.Record) bool {
-		rec = record{source: source, object: value(source.Raw).appendMembers(rec.object[:0])}
-		rec.kind, rec.time = rec.text("type"), parse.Time(rec.get("timestamp").scalar())
+		rec = record{source: source, Object: lazyjson.Value(source.Raw).AppendMembers(rec.Object[:0])}
+		rec.kind, rec.time = rec.Text("type"), rec.Get("timestamp").Time()
 		r.record(&rec)
 		return true
 	})
@@ -71,12 +72,12 @@ func read(src *parse.Source, b *parse.Builder) error {
 
 func (r *reader) record(rec *record) {
 	// A record of any type, even an unknown one, may be another's parent.
-	uuid := rec.text("uuid")
+	uuid := rec.Text("uuid")
 	if r.tree.has(uuid) {
 		return // written again, as part of a replayed history
 	}
 	rec.place = r.tree.locate(rec)
-	if uuid != "" || rec.has("message") && !repeats[rec.kind] {
+	if uuid != "" || rec.Has("message") && !repeats[rec.kind] {
 		r.placeSidechain(rec)
 		r.noteOrigins(rec)
 	}
@@ -93,7 +94,7 @@ func (r *reader) record(rec *record) {
 	case "progress":
 		r.progress(rec)
 	case "call-started":
-		r.calls.markStarted(rec.text("toolUseId"))
+		r.calls.markStarted(rec.Text("toolUseId"))
 	case "queue-operation":
 		r.queueOperation(rec)
 	case "custom-title", "ai-title", "summary":
@@ -113,20 +114,16 @@ func (rec *record) item(kind parse.Type, content string) parse.Item {
 
 // meta adds an item that is shown only on request.
 func (r *reader) meta(rec *record, name, content string) *parse.Item {
-	item := rec.item(parse.Meta, content)
-	item.Name = name
-	return r.b.Add(item)
+	return r.b.AddMeta(rec.item(parse.Meta, content), name)
 }
 
 // notice adds a meta item without which the conversation makes no sense.
 func (r *reader) notice(rec *record, name, content string) *parse.Item {
-	item := r.meta(rec, name, content)
-	item.Notice = true
-	return item
+	return r.b.AddNotice(rec.item(parse.Meta, content), name)
 }
 
 func (r *reader) unknown(rec *record, kind string) {
-	r.b.AddUnknown(rec.item(parse.Meta, rec.text("content")), kind)
+	r.b.AddUnknown(rec.item(parse.Meta, rec.Text("content")), kind)
 }
 
 // setWorking notes whether the session's own agent has more to do after this record.

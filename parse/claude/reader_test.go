@@ -29,17 +29,17 @@ func fixtures(t testing.TB, patterns ...string) []string {
 func TestFixturesConform(t *testing.T) {
 	for _, path := range fixtures(t, "*/*.jsonl", "*/*/subagents/*.jsonl") {
 		parsetest.Conform(t, Format, path)
-		equal(t, path+", unknown records", parsetest.Read(t, Format, path).Unknown, nil)
+		parsetest.Equal(t, path+", unknown records", parsetest.Read(t, Format, path).Unknown, nil)
 	}
 }
 
 func TestDemoSessions(t *testing.T) {
 	paths := fixtures(t, "*rain-gauge/*.jsonl", "*rain-gauge/*/subagents/*.jsonl", "*recipe-box/*.jsonl", "*trail-map/*.jsonl")
 	rain, agent := parsetest.Read(t, Format, paths[0]), parsetest.Read(t, Format, paths[1])
-	equal(t, "title", rain.Title, "Fix evening rain counted on the wrong day")
+	parsetest.Equal(t, "title", rain.Title, "Fix evening rain counted on the wrong day")
 	calls := parsetest.Items(rain, parse.ToolCall)
-	equal(t, "failing test", calls[3].ExitCode, new(101))
-	equal(t, "links", []string{calls[len(calls)-1].Child, agent.Parent}, []string{agent.ID, rain.ID})
+	parsetest.Equal(t, "failing test", calls[3].ExitCode, new(101))
+	parsetest.Equal(t, "links", []string{calls[len(calls)-1].Child, agent.Parent}, []string{agent.ID, rain.ID})
 
 	chart, err := (&parse.Source{Path: paths[0]}).Inline(parsetest.Items(rain, parse.User)[0].Images[0])
 	if err != nil {
@@ -49,10 +49,10 @@ func TestDemoSessions(t *testing.T) {
 	if err == nil {
 		_, err = png.Decode(bytes.NewReader(data))
 	}
-	equal(t, "decoding the chart", err, nil)
+	parsetest.Equal(t, "decoding the chart", err, nil)
 
-	equal(t, "rewound", parsetest.Read(t, Format, paths[2]).Turns[1].Withdrawn, true)
-	equal(t, "wait", parsetest.Read(t, Format, paths[3]).Pending[0].Reason, "Delete the stale tiles and render them again")
+	parsetest.Equal(t, "rewound", parsetest.Read(t, Format, paths[2]).Turns[1].Withdrawn, true)
+	parsetest.Equal(t, "wait", parsetest.Read(t, Format, paths[3]).Pending[0].Reason, "Delete the stale tiles and render them again")
 }
 
 func TestImageStaysInALongLine(t *testing.T) {
@@ -75,8 +75,8 @@ func TestImageStaysInALongLine(t *testing.T) {
 
 func TestBrokenLineCostsOnlyItself(t *testing.T) {
 	s := readRecords(t, user("a"), nil, user("b"), reply("B").with("timestamp", timeOf(0)))
-	equal(t, "story, in file order", story(s), []string{"user: a", "user: b", "assistant: B"})
-	equal(t, "errors", []int{len(s.Errors), s.Errors[0].Line}, []int{1, 2})
+	parsetest.Equal(t, "story, in file order", story(s), []string{"user: a", "user: b", "assistant: B"})
+	parsetest.Equal(t, "errors", []int{len(s.Errors), s.Errors[0].Line}, []int{1, 2})
 }
 
 func FuzzRead(f *testing.F) {

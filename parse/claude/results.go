@@ -7,19 +7,20 @@ import (
 	"strings"
 
 	"turnlog/parse"
+	"turnlog/parse/lazyjson"
 )
 
 // result reads a tool_result block. alone says that it is the record's only
 // one, so that the record's details are about it.
-func (r *reader) result(rec *record, block object, alone bool) {
-	var details object
+func (r *reader) result(rec *record, block lazyjson.Object, alone bool) {
+	var details lazyjson.Object
 	if alone {
-		details = rec.get("toolUseResult").object()
+		details = rec.Get("toolUseResult").Object()
 	}
-	body := rec.content(block.get("content"))
+	body := rec.content(block.Get("content"))
 	output := rec.item(parse.ToolOutput, r.wholeOutput(withoutReminders(body.text()), details))
-	output.CallID, output.Images = block.text("tool_use_id"), body.images
-	output.Failed = block.isTrue("is_error") || details.isTrue("interrupted") || alone && rec.text("toolDenialKind") != ""
+	output.CallID, output.Images = block.Text("tool_use_id"), body.images
+	output.Failed = block.IsTrue("is_error") || details.IsTrue("interrupted") || alone && rec.Text("toolDenialKind") != ""
 
 	reason := ""
 	if output.Failed {
@@ -33,7 +34,7 @@ func (r *reader) result(rec *record, block object, alone bool) {
 	}
 	r.b.Add(output)
 	if alone {
-		reason = cmp.Or(reason, rec.text("userFeedback"))
+		reason = cmp.Or(reason, rec.Text("userFeedback"))
 	}
 	if reason != "" {
 		r.notice(rec, "feedback", reason)
@@ -42,7 +43,7 @@ func (r *reader) result(rec *record, block object, alone bool) {
 
 // answer takes from a result the facts of its call, and puts a person's words
 // in place of those that were meant for the model.
-func (r *reader) answer(c *call, output *parse.Item, details object) {
+func (r *reader) answer(c *call, output *parse.Item, details lazyjson.Object) {
 	c.answered = true
 	c.Edits = edits(c, details, output.Content)
 	switch {
@@ -53,12 +54,12 @@ func (r *reader) answer(c *call, output *parse.Item, details object) {
 	case output.Failed:
 	case c.Name == "TaskCreate":
 		r.tasks.create(c, details, output.Content)
-	case c.Name == "TaskUpdate" && details.get("success") != "false":
+	case c.Name == "TaskUpdate" && details.Get("success") != "false":
 		r.tasks.update(c)
 	case c.Name == "AskUserQuestion":
 		output.Content = cmp.Or(answers(details), output.Content)
 	default:
-		c.setChild(details.text("agentId")) // a skill can run as a sub-agent
+		c.setChild(details.Text("agentId")) // a skill can run as a sub-agent
 	}
 }
 
@@ -83,14 +84,14 @@ func splitRefusal(output string) (report, reason string) {
 	return report, strings.TrimSpace(reason)
 }
 
-func answers(details object) string {
+func answers(details lazyjson.Object) string {
 	var pairs []string
-	for question, answer := range details.get("answers").members() {
-		chosen := []string{answer.text()}
-		for choice := range answer.elements() {
-			chosen = append(chosen, choice.text())
+	for question, answer := range details.Get("answers").Members() {
+		chosen := []string{answer.Text()}
+		for choice := range answer.Elements() {
+			chosen = append(chosen, choice.Text())
 		}
-		pairs = append(pairs, question+"\n→ "+joinPresent(", ", chosen...))
+		pairs = append(pairs, question+"\n→ "+parse.JoinPresent(", ", chosen...))
 	}
 	return strings.Join(pairs, "\n\n")
 }

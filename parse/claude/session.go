@@ -5,6 +5,9 @@ import (
 	"slices"
 	"strings"
 	"time"
+
+	"turnlog/parse"
+	"turnlog/parse/lazyjson"
 )
 
 // origins is what the records say about the session that they belong to.
@@ -18,13 +21,13 @@ type origins struct {
 func (r *reader) noteOrigins(rec *record) {
 	r.origins.spoken = true
 	if r.b.Cwd == "" {
-		r.b.Cwd = strings.Clone(rec.text("cwd"))
+		r.b.Cwd = strings.Clone(rec.Text("cwd"))
 	}
 	// Outside a repository, and on no branch, the client writes "HEAD".
-	if branch := rec.text("gitBranch"); branch != "HEAD" {
+	if branch := rec.Text("gitBranch"); branch != "HEAD" {
 		keep(&r.b.Branch, branch)
 	}
-	keep(&r.origins.sessionID, rec.text("sessionId"))
+	keep(&r.origins.sessionID, rec.Text("sessionId"))
 	if r.subagents.ownFile {
 		return
 	}
@@ -41,8 +44,8 @@ func (r *reader) copiedFrom(rec *record) string {
 	if r.origins.namedByID {
 		own = r.b.ID
 	}
-	for _, id := range []value{rec.get("forkedFrom").get("sessionId"), rec.get("requestSessionId"), rec.get("sessionId")} {
-		if id := id.text(); id != "" && id != own {
+	for _, id := range []lazyjson.Value{rec.Get("forkedFrom").Get("sessionId"), rec.Get("requestSessionId"), rec.Get("sessionId")} {
+		if id := id.Text(); id != "" && id != own {
 			return id
 		}
 	}
@@ -74,20 +77,20 @@ type summary struct{ leaf, text string }
 func (r *reader) title(rec *record) {
 	switch rec.kind {
 	case "custom-title":
-		r.titles.custom = strings.Clone(strings.TrimSpace(rec.text("customTitle")))
+		r.titles.custom = strings.Clone(strings.TrimSpace(rec.Text("customTitle")))
 	case "ai-title":
-		keep(&r.titles.generated, strings.TrimSpace(rec.text("aiTitle")))
+		keep(&r.titles.generated, strings.TrimSpace(rec.Text("aiTitle")))
 	case "summary":
-		text := r.meta(rec, "summary", rec.text("summary")).Content
+		text := r.meta(rec, "summary", rec.Text("summary")).Content
 		if !isFailedSummary(text) {
-			r.titles.summaries = append(r.titles.summaries, summary{strings.Clone(rec.text("leafUuid")), text})
+			r.titles.summaries = append(r.titles.summaries, summary{strings.Clone(rec.Text("leafUuid")), text})
 		}
 	}
 }
 
 // isFailedSummary spots the errors that old clients saved in place of a title.
 func isFailedSummary(text string) bool {
-	return hasAnyPrefix(text, "API Error:", "API Error (", "Invalid API key", "Credit balance is too low",
+	return parse.HasAnyPrefix(text, "API Error:", "API Error (", "Invalid API key", "Credit balance is too low",
 		"Prompt is too long", "Claude AI usage limit reached", "OAuth token revoked", "(no content)")
 }
 
@@ -117,7 +120,7 @@ func (r *reader) finishSession() {
 	if r.origins.namedByID {
 		id = b.ID
 	}
-	if r.origins.spoken && isUUID(id) {
+	if r.origins.spoken && parse.IsUUID(id) {
 		b.Resume.Commands = [][]string{{"claude", "--resume", id}}
 	}
 }

@@ -24,11 +24,11 @@ func TestTokensCountOncePerResponse(t *testing.T) {
 	if len(counts) != 2 {
 		t.Fatalf("%d token counts, want 2", len(counts))
 	}
-	equal(t, "total", *s.Usage, parse.Usage{Input: new(int64(10)), Cached: new(int64(200)), CacheWrite: new(int64(30)), Output: new(int64(95))})
-	equal(t, "response", []any{counts[0].ResponseID, counts[0].Model, counts[0].Timestamp}, []any{"m1", "claude-sonnet-4-5", timeOf(2)})
-	equal(t, "unknown is not zero", *counts[1].Usage, parse.Usage{Output: new(int64(5))})
-	equal(t, "thoughts", parsetest.Contents(s, parse.Thought), []string{"hm"})
-	equal(t, "model of a reply", parsetest.Items(s, parse.Assistant)[0].Model, "claude-sonnet-4-5")
+	parsetest.Equal(t, "total", *s.Usage, parse.Usage{Input: new(int64(10)), Cached: new(int64(200)), CacheWrite: new(int64(30)), Output: new(int64(95))})
+	parsetest.Equal(t, "response", []any{counts[0].ResponseID, counts[0].Model, counts[0].Timestamp}, []any{"m1", "claude-sonnet-4-5", timeOf(2)})
+	parsetest.Equal(t, "unknown is not zero", *counts[1].Usage, parse.Usage{Output: new(int64(5))})
+	parsetest.Equal(t, "thoughts", parsetest.Contents(s, parse.Thought), []string{"hm"})
+	parsetest.Equal(t, "model of a reply", parsetest.Items(s, parse.Assistant)[0].Model, "claude-sonnet-4-5")
 }
 
 func TestRewinds(t *testing.T) {
@@ -68,7 +68,7 @@ func TestRewinds(t *testing.T) {
 				withdrawn = append(withdrawn, turn.Items[0].Content)
 			}
 		}
-		equal(t, name, withdrawn, test.want)
+		parsetest.Equal(t, name, withdrawn, test.want)
 	}
 }
 
@@ -87,7 +87,7 @@ func TestTitles(t *testing.T) {
 		"error for a summary": {[]obj{summary("API Error: 401", "leaf")}, "the prompt"},
 		"after a command":     {[]obj{user("<command-name>/clear</command-name>"), {"type": "last-prompt", "lastPrompt": "x"}}, "the prompt"},
 	} {
-		equal(t, name, readRecords(t, append(test.records, user("the prompt").with("uuid", "leaf"))...).Title, test.want)
+		parsetest.Equal(t, name, readRecords(t, append(test.records, user("the prompt").with("uuid", "leaf"))...).Title, test.want)
 	}
 }
 
@@ -109,17 +109,17 @@ func TestForks(t *testing.T) {
 		}, otherID, 5},
 	} {
 		s := readRecords(t, test.records...)
-		equal(t, name, []any{s.ID, s.ForkedFrom, s.Parent, s.StartedAt}, []any{sessionID, test.from, "", timeOf(test.startLine)})
-		equal(t, name+", resume", s.Resume.Commands, [][]string{{"claude", "--resume", sessionID}})
+		parsetest.Equal(t, name, []any{s.ID, s.ForkedFrom, s.Parent, s.StartedAt}, []any{sessionID, test.from, "", timeOf(test.startLine)})
+		parsetest.Equal(t, name+", resume", s.Resume.Commands, [][]string{{"claude", "--resume", sessionID}})
 	}
 }
 
 func TestRenamedFileIsNoFork(t *testing.T) {
 	s := readAt(t, t.TempDir(), "agent-notes.jsonl", user("a"))
-	equal(t, "relatives", s.ForkedFrom+s.Parent, "")
-	equal(t, "resume", s.Resume.Commands, [][]string{{"claude", "--resume", sessionID}})
+	parsetest.Equal(t, "relatives", s.ForkedFrom+s.Parent, "")
+	parsetest.Equal(t, "resume", s.Resume.Commands, [][]string{{"claude", "--resume", sessionID}})
 	s = readAt(t, t.TempDir(), "--help.jsonl", user("a").with("sessionId", "--help"))
-	equal(t, "resume without an id", s.Resume.Commands, nil)
+	parsetest.Equal(t, "resume without an id", s.Resume.Commands, nil)
 }
 
 func TestWhereASessionRan(t *testing.T) {
@@ -127,12 +127,12 @@ func TestWhereASessionRan(t *testing.T) {
 		obj{"type": "mode"}, user("a").with("gitBranch", "main"),
 		reply("A").with("cwd", "/home/dev/app/web", "gitBranch", "fix"), user("b").with("gitBranch", "HEAD"),
 	)
-	equal(t, "directory and branch", []string{s.Cwd, s.Branch}, []string{"/home/dev/app", "fix"})
+	parsetest.Equal(t, "directory and branch", []string{s.Cwd, s.Branch}, []string{"/home/dev/app", "fix"})
 }
 
 func TestFileOfSummariesIsUnlisted(t *testing.T) {
 	summary := obj{"type": "summary", "summary": "Tides", "leafUuid": "far"}
-	equal(t, "alone", readRecords(t, summary).Unlisted, true)
-	equal(t, "with a prompt", readRecords(t, summary, user("a")).Unlisted, false)
-	equal(t, "with a broken line", readRecords(t, summary, nil).Unlisted, false)
+	parsetest.Equal(t, "alone", readRecords(t, summary).Unlisted, true)
+	parsetest.Equal(t, "with a prompt", readRecords(t, summary, user("a")).Unlisted, false)
+	parsetest.Equal(t, "with a broken line", readRecords(t, summary, nil).Unlisted, false)
 }

@@ -9,21 +9,22 @@ import (
 	"strings"
 
 	"turnlog/parse"
+	"turnlog/parse/lazyjson"
 )
 
 // wholeOutput returns the output that a <persisted-output> note stands for, or
 // as much of it as is left. Any other text is returned as it is.
-func (r *reader) wholeOutput(text string, details object) string {
+func (r *reader) wholeOutput(text string, details lazyjson.Object) string {
 	if !strings.HasPrefix(text, "<persisted-output>") {
 		return text
 	}
-	note := strings.TrimSpace(taggedToLast(text, "persisted-output"))
+	note := strings.TrimSpace(parse.TaggedToLast(text, "persisted-output"))
 	heading, preview, _ := strings.Cut(note, "\n")
 	_, path, found := strings.Cut(heading, " saved to: ")
 	if !found {
 		return text
 	}
-	if stored := details.text("persistedOutputPath"); stored != "" {
+	if stored := details.Text("persistedOutputPath"); stored != "" {
 		path = stored
 	}
 	name := parse.BaseName(strings.TrimSpace(path))
@@ -32,9 +33,9 @@ func (r *reader) wholeOutput(text string, details object) string {
 		return whole
 	}
 
-	if stdout := details.text("stdout"); stdout != "" && !strings.HasPrefix(stdout, "<persisted-output>") {
-		preview = joinPresent("\n", stdout, details.text("stderr"))
-		if !details.has("persistedOutputPath") {
+	if stdout := details.Text("stdout"); stdout != "" && !strings.HasPrefix(stdout, "<persisted-output>") {
+		preview = parse.JoinPresent("\n", stdout, details.Text("stderr"))
+		if !details.Has("persistedOutputPath") {
 			return preview // clients that do not name the file here keep all of it here
 		}
 	} else if preview = trimLines(preview); strings.HasPrefix(preview, "Preview (") {
@@ -81,7 +82,7 @@ func (r *reader) sessionFolder() string {
 		if folder := folderAboveSubagents(r.src.Path); folder != "" {
 			return folder
 		}
-		if isUUID(r.origins.sessionID) {
+		if parse.IsUUID(r.origins.sessionID) {
 			id = r.origins.sessionID
 		}
 	}

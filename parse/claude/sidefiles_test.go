@@ -3,6 +3,7 @@ package claude
 import (
 	"os"
 	"path/filepath"
+	"slices"
 	"strings"
 	"testing"
 
@@ -27,8 +28,13 @@ func TestSavedOutputIsReadFromTheSessionsFolder(t *testing.T) {
 		if err != nil {
 			t.Fatal(err)
 		}
-		equal(t, file, parsetest.Contents(s, parse.ToolOutput), []string{"start to end"})
-		equal(t, file+", side file", src.Sides()[0], side)
+		parsetest.Equal(t, file, parsetest.Contents(s, parse.ToolOutput), []string{"start to end"})
+		sides := []string{side}
+		if strings.Contains(file, agentPrefix) {
+			sides = append(sides, strings.TrimSuffix(src.Path, ".jsonl")+".meta.json")
+		}
+		slices.Sort(sides)
+		parsetest.Equal(t, file+", side files", src.Sides(), sides)
 	}
 }
 
@@ -37,7 +43,7 @@ func TestMissingSavedOutput(t *testing.T) {
 	output := func(details obj) string {
 		return parsetest.Contents(readRecords(t, persisted("/gone/out.txt").with("toolUseResult", details)), parse.ToolOutput)[0]
 	}
-	equal(t, "all of it in stdout", output(obj{"stdout": "start to end"}), "start to end")
+	parsetest.Equal(t, "all of it in stdout", output(obj{"stdout": "start to end"}), "start to end")
 	for want, details := range map[string]obj{
 		"start" + note:    nil,
 		"start to" + note: {"stdout": "start to", "persistedOutputPath": "/gone/out.txt"},

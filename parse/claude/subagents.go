@@ -9,6 +9,7 @@ import (
 	"strings"
 
 	"turnlog/parse"
+	"turnlog/parse/lazyjson"
 )
 
 // agentPrefix starts the file name, and so the session id, of a sub-agent.
@@ -25,23 +26,23 @@ type subagents struct {
 // parent's, inside the call that started it.
 func (r *reader) placeSidechain(rec *record) {
 	s := &r.subagents
-	if !rec.isTrue("isSidechain") {
+	if !rec.IsTrue("isSidechain") {
 		rec.place.thread = ""
 		return
 	}
-	if !r.origins.spoken && (rec.has("agentId") || strings.HasPrefix(r.b.ID, agentPrefix)) {
+	if !r.origins.spoken && (rec.Has("agentId") || strings.HasPrefix(r.b.ID, agentPrefix)) {
 		s.ownFile = true // wherever the file lies
 	}
 	if s.ownFile {
 		return
 	}
-	if rec.place.thread == "" && rec.text("parentUuid") != "" && !r.tree.has(rec.text("parentUuid")) {
+	if rec.place.thread == "" && rec.Text("parentUuid") != "" && !r.tree.has(rec.Text("parentUuid")) {
 		rec.place.thread = s.latest // its parent is on a broken line
 	}
 	if rec.place.thread == "" {
-		task := rec.content(rec.get("message").get("content")).text()
+		task := rec.content(rec.Get("message").Get("content")).text()
 		// One that no call started still needs a thread, so as to start no turn.
-		rec.place.thread = cmp.Or(r.claimCall(task), "sidechain-"+rec.text("uuid"))
+		rec.place.thread = cmp.Or(r.claimCall(task), "sidechain-"+rec.Text("uuid"))
 	}
 	s.latest = rec.place.thread
 }
@@ -50,7 +51,7 @@ func (r *reader) placeSidechain(rec *record) {
 // the oldest that has no sub-agent yet.
 func (r *reader) claimCall(task string) string {
 	for len(r.subagents.unclaimed) > 0 {
-		c := takeMatch(&r.subagents.unclaimed, func(c *call) bool { return c.input().text("prompt") == task })
+		c := takeMatch(&r.subagents.unclaimed, func(c *call) bool { return c.input().Text("prompt") == task })
 		if r.calls.isOpen(c) {
 			return c.CallID
 		}
@@ -69,15 +70,15 @@ var agentTrailer = regexp.MustCompile(`^\nagentId: ([\w-]+) \(`)
 
 // subagentAnswer links a call to its sub-agent, and returns the output without
 // the client's instructions to the model.
-func subagentAnswer(c *call, details object, output string) string {
-	launched := details.text("status") == "async_launched" || strings.HasPrefix(output, "Async agent launched")
+func subagentAnswer(c *call, details lazyjson.Object, output string) string {
+	launched := details.Text("status") == "async_launched" || strings.HasPrefix(output, "Async agent launched")
 	if start := strings.LastIndex(output, "\nagentId: "); start >= 0 {
 		if match := agentTrailer.FindStringSubmatch(output[start:]); match != nil {
 			c.setChild(match[1])
 			output = trimLines(output[:start])
 		}
 	}
-	c.setChild(details.text("agentId"))
+	c.setChild(details.Text("agentId"))
 	if launched {
 		return "Started in the background."
 	}
@@ -88,13 +89,13 @@ func subagentAnswer(c *call, details object, output string) string {
 func (r *reader) notification(rec *record, text string) {
 	// The result is free text, so the other tags are looked for ahead of it.
 	heading, _, _ := strings.Cut(text, "<result>")
-	status := tagged(heading, "status")
-	said := joinPresent("\n\n", strings.TrimSpace(tagged(heading, "summary")), trimLines(taggedToLast(text, "result")))
+	status := parse.Tagged(heading, "status")
+	said := parse.JoinPresent("\n\n", strings.TrimSpace(parse.Tagged(heading, "summary")), trimLines(parse.TaggedToLast(text, "result")))
 	item := r.notice(rec, "background task", cmp.Or(said, status, unwrap(text)))
 	item.Failed = status == "failed"
-	if c := r.calls.byID[tagged(heading, "tool-use-id")]; c != nil {
+	if c := r.calls.byID[parse.Tagged(heading, "tool-use-id")]; c != nil {
 		if startsSubagent(c.Name) {
-			c.setChild(tagged(heading, "task-id"))
+			c.setChild(parse.Tagged(heading, "task-id"))
 		}
 		item.CallID, item.Child = c.CallID, c.Child
 		c.Failed = c.Failed || item.Failed
@@ -109,7 +110,7 @@ func (r *reader) finishSubagent() {
 	b.Unlisted = b.Unlisted || strings.HasPrefix(b.ID, agentPrefix+"acompact-")
 	b.Parent = r.origins.sessionID
 	// A fork gets copies of the files, in which the old session may still be named.
-	if folder := filepath.Base(folderAboveSubagents(r.src.Path)); isUUID(folder) {
+	if folder := filepath.Base(folderAboveSubagents(r.src.Path)); parse.IsUUID(folder) {
 		b.Parent = folder
 	}
 
@@ -121,9 +122,9 @@ func (r *reader) finishSubagent() {
 	case text != "" && !parse.ValidJSON(text):
 		b.Broken(0, name+" is not valid JSON")
 	}
-	meta := value(text).object()
-	b.Title = cmp.Or(meta.text("description"), b.Title)
-	if outer := meta.text("parentAgentId"); outer != "" {
+	meta := lazyjson.Value(text).Object()
+	b.Title = cmp.Or(meta.Text("description"), b.Title)
+	if outer := meta.Text("parentAgentId"); outer != "" {
 		b.Parent = agentPrefix + outer
 	}
 }
@@ -131,9 +132,7 @@ func (r *reader) finishSubagent() {
 // folderAboveSubagents returns the session folder that a sub-agent's file is
 // in, directly or below workflows/<run>, or "".
 func folderAboveSubagents(path string) string {
-	if absolute, err := filepath.Abs(path); err == nil {
-		path = absolute
-	}
+	path = parse.Absolute(path)
 	for range 3 {
 		if path = filepath.Dir(path); filepath.Base(path) == "subagents" {
 			return filepath.Dir(path)

@@ -24,18 +24,18 @@ func TestInlineSubagents(t *testing.T) {
 		sidechain(reply("two"), "u8"),
 		result("a", "one").with("parentUuid", "u2"),
 	)
-	equal(t, "story", story(s), []string{
+	parsetest.Equal(t, "story", story(s), []string{
 		"user: go", "tool_call: Task", "tool_call: Task", "b/agent: second", "a/agent: first",
 		"b/tool_call: Bash", "a/assistant: one", "b/tool_output: x", "b/assistant: two", "tool_output: one",
 	})
-	equal(t, "turns and parent", []any{len(s.Turns), s.Parent}, []any{1, ""})
+	parsetest.Equal(t, "turns and parent", []any{len(s.Turns), s.Parent}, []any{1, ""})
 }
 
 func TestInlineWarmUpStartsNoTurn(t *testing.T) {
 	warmUp := []obj{sidechain(user("Warmup"), nil), sidechain(reply("Ready"), "u1")}
-	equal(t, "unlisted alone", readRecords(t, warmUp...).Unlisted, true)
+	parsetest.Equal(t, "unlisted alone", readRecords(t, warmUp...).Unlisted, true)
 	s := readRecords(t, append(warmUp, user("go").with("parentUuid", nil))...)
-	equal(t, "with a prompt", []any{s.Unlisted, s.Title, s.Turns[1].ID}, []any{false, "go", 1})
+	parsetest.Equal(t, "with a prompt", []any{s.Unlisted, s.Title, s.Turns[1].ID}, []any{false, "go", 1})
 }
 
 func TestSubagentFiles(t *testing.T) {
@@ -60,9 +60,9 @@ func TestSubagentFiles(t *testing.T) {
 			parsetest.Write(t, dir, test.file+".meta.json", test.meta)
 		}
 		s := readAt(t, dir, test.file+".jsonl", sidechain(user(test.task), nil).with("agentId", "a1"), sidechain(reply("Done"), "u1"))
-		equal(t, name, []any{s.Parent, s.Title, s.Unlisted, len(s.Errors)}, []any{test.parent, test.title, test.unlisted, test.errors})
-		equal(t, name+", story", story(s), []string{"agent: " + test.task, "assistant: Done"})
-		equal(t, name+", fork and resume", []any{s.ForkedFrom, s.Resume}, []any{"", parse.Resume{}})
+		parsetest.Equal(t, name, []any{s.Parent, s.Title, s.Unlisted, len(s.Errors)}, []any{test.parent, test.title, test.unlisted, test.errors})
+		parsetest.Equal(t, name+", story", story(s), []string{"agent: " + test.task, "assistant: Done"})
+		parsetest.Equal(t, name+", fork and resume", []any{s.ForkedFrom, s.Resume}, []any{"", parse.Resume{}})
 	}
 }
 
@@ -81,7 +81,7 @@ func TestCallNamesItsSubagent(t *testing.T) {
 	} {
 		s := readRecords(t, use("c", "Agent", obj{"description": "Count", "prompt": "Count them all"}), test.record)
 		call := parsetest.Items(s, parse.ToolCall)[0]
-		equal(t, name, []any{call.Child, call.Subject, call.Failed}, []any{"agent-a1", "Count", test.failed})
-		equal(t, name+", output", parsetest.Contents(s, parse.ToolOutput), test.output)
+		parsetest.Equal(t, name, []any{call.Child, call.Subject, call.Failed}, []any{"agent-a1", "Count", test.failed})
+		parsetest.Equal(t, name+", output", parsetest.Contents(s, parse.ToolOutput), test.output)
 	}
 }

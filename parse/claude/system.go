@@ -11,8 +11,8 @@ import (
 
 // system reads the client's own part in the conversation.
 func (r *reader) system(rec *record) {
-	text := strings.TrimSpace(rec.text("content"))
-	switch subtype := rec.text("subtype"); subtype {
+	text := strings.TrimSpace(rec.Text("content"))
+	switch subtype := rec.Text("subtype"); subtype {
 	case "local_command":
 		if !r.command(rec, text, nil) {
 			r.commandOutput(rec, parse.StripEscapes(text), "")
@@ -23,13 +23,13 @@ func (r *reader) system(rec *record) {
 	case "api_error":
 		// One notice tells of the trouble; up to ten retries follow it.
 		item := r.meta(rec, "API error", cmp.Or(text, retryText(rec)))
-		item.Failed, item.Notice = true, rec.get("retryAttempt").scalar().Int() <= 1
+		item.Failed, item.Notice = true, rec.Get("retryAttempt").Int() <= 1
 	case "turn_duration":
-		took := time.Duration(rec.get("durationMs").scalar().Int()) * time.Millisecond
+		took := time.Duration(rec.Get("durationMs").Int()) * time.Millisecond
 		r.meta(rec, label(subtype), took.Round(100*time.Millisecond).String())
 		r.stop(rec)
 	case "", "informational", "stop_hook_summary", "away_summary", "microcompact_boundary":
-		level := rec.text("level")
+		level := rec.Text("level")
 		item := r.meta(rec, cmp.Or(label(subtype), "system"), parse.StripEscapes(text))
 		item.Notice = text != "" && (level == "warning" || level == "error")
 	default:
@@ -38,16 +38,16 @@ func (r *reader) system(rec *record) {
 }
 
 func (r *reader) compaction(rec *record) {
-	details := rec.get("compactMetadata").object()
+	details := rec.Get("compactMetadata").Object()
 	text := "Conversation compacted"
-	if details.text("trigger") == "auto" {
+	if details.Text("trigger") == "auto" {
 		text += " automatically"
 	}
-	if tokens := details.get("preTokens").scalar().Int(); tokens > 0 {
+	if tokens := details.Get("preTokens").Int(); tokens > 0 {
 		text += fmt.Sprintf(" at %d tokens", tokens)
 	}
 	r.notice(rec, "compaction", text)
-	if before, found := r.tree.places[rec.text("logicalParentUuid")]; found {
+	if before, found := r.tree.places[rec.Text("logicalParentUuid")]; found {
 		rec.place.turn = before.turn
 	}
 	r.tree.carryOn(rec)
@@ -66,15 +66,15 @@ func (r *reader) compactionSummary(rec *record, text string) {
 // retryText describes a failed request. The API's message lies at the bottom of
 // a nest of "error" objects.
 func retryText(rec *record) string {
-	failure := rec.get("error")
-	status, message := failure.get("status").scalar().String(), ""
+	failure := rec.Get("error")
+	status, message := failure.Get("status").Display(), ""
 	for range 4 {
-		fields := failure.object()
-		message = cmp.Or(fields.text("message"), failure.text(), message)
-		failure = fields.get("error")
+		fields := failure.Object()
+		message = cmp.Or(fields.Text("message"), failure.Text(), message)
+		failure = fields.Get("error")
 	}
-	text := cmp.Or(joinPresent(" ", status, message), "The request failed")
-	if attempt := rec.get("retryAttempt").scalar().Int(); attempt > 0 {
+	text := cmp.Or(parse.JoinPresent(" ", status, message), "The request failed")
+	if attempt := rec.Get("retryAttempt").Int(); attempt > 0 {
 		text += fmt.Sprintf(" (retry %d)", attempt)
 	}
 	return text

@@ -5,6 +5,7 @@ import (
 	"strings"
 
 	"turnlog/parse"
+	"turnlog/parse/lazyjson"
 )
 
 const maxSubjectRunes = 120
@@ -19,23 +20,23 @@ func describe(c *call) {
 	subject := ""
 	switch c.Name {
 	case "Bash", "PowerShell":
-		c.Command = input.text("command")
+		c.Command = input.Text("command")
 	case "Read", "NotebookRead":
 		if path := filePath(input); path != "" {
 			c.Paths = []string{path}
 		}
 	case "Edit", "MultiEdit", "Write", "NotebookEdit":
 	case "Grep", "Glob":
-		subject = joinPresent(" in ", input.text("pattern"), cmp.Or(input.text("glob"), parse.BaseName(input.text("path"))))
+		subject = parse.JoinPresent(" in ", input.Text("pattern"), cmp.Or(input.Text("glob"), parse.BaseName(input.Text("path"))))
 	case "TodoWrite":
 		c.Plan = todoList(input)
 	case "AskUserQuestion":
 		subject = strings.Join(questions(input), " ")
 	case "ExitPlanMode", "exit_plan_mode":
-		heading, _, _ := strings.Cut(strings.TrimSpace(input.text("plan")), "\n")
+		heading, _, _ := strings.Cut(strings.TrimSpace(input.Text("plan")), "\n")
 		subject = strings.TrimLeft(heading, "# ")
 	case "Skill":
-		subject = joinPresent(" ", cmp.Or(input.text("skill"), input.text("command")), input.text("args"))
+		subject = parse.JoinPresent(" ", cmp.Or(input.Text("skill"), input.Text("command")), input.Text("args"))
 	default:
 		subject = likelySubject(input)
 	}
@@ -49,23 +50,23 @@ var subjectKeys = []string{
 	"name", "prompt", "task_id", "taskId", "bash_id", "shell_id",
 }
 
-func likelySubject(input object) string {
+func likelySubject(input lazyjson.Object) string {
 	for _, key := range subjectKeys {
-		if text := input.text(key); text != "" {
+		if text := input.Text(key); text != "" {
 			return text
 		}
 	}
 	return ""
 }
 
-func filePath(input object) string {
-	return cmp.Or(input.text("file_path"), input.text("notebook_path"))
+func filePath(input lazyjson.Object) string {
+	return cmp.Or(input.Text("file_path"), input.Text("notebook_path"))
 }
 
-func questions(input object) []string {
+func questions(input lazyjson.Object) []string {
 	var asked []string
-	for question := range input.get("questions").elements() {
-		asked = append(asked, question.get("question").text())
+	for question := range input.Get("questions").Elements() {
+		asked = append(asked, question.Get("question").Text())
 	}
 	return asked
 }

@@ -45,11 +45,11 @@ func (t *tree) add(uuid string, at place) {
 
 // locate returns the place of a record's parent.
 func (t *tree) locate(rec *record) place {
-	link := rec.get("parentUuid")
+	link := rec.Get("parentUuid")
 	if link == "null" {
 		return place{}
 	}
-	parent := link.text()
+	parent := link.Text()
 	if at, found := t.places[parent]; found {
 		return at
 	}

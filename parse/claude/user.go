@@ -5,6 +5,7 @@ import (
 	"strings"
 
 	"turnlog/parse"
+	"turnlog/parse/lazyjson"
 )
 
 const (
@@ -14,14 +15,14 @@ const (
 
 // user reads a record of type "user". Few of them are a person's words.
 func (r *reader) user(rec *record) {
-	body := rec.get("message").get("content")
-	if !body.isString() && !strings.HasPrefix(string(body), "[") {
+	body := rec.Get("message").Get("content")
+	if !body.IsString() && !strings.HasPrefix(string(body), "[") {
 		r.unknown(rec, "user without content")
 		return
 	}
 	c := rec.content(body)
 	if len(c.results) == 0 {
-		r.input(rec, c, rec.object)
+		r.input(rec, c, rec.Object)
 		return
 	}
 	for _, result := range c.results {
@@ -35,19 +36,19 @@ func (r *reader) user(rec *record) {
 		r.interruption(rec, text)
 	case text != "" || len(c.images) > 0:
 		note := r.meta(rec, "note", unwrap(text))
-		note.Images, note.Notice = detached(c.images), leadingTag(text) != "system-reminder" && !rec.isTrue("isMeta")
+		note.Images, note.Notice = detached(c.images), leadingTag(text) != "system-reminder" && !rec.IsTrue("isMeta")
 	}
 }
 
 // input tells who is speaking in a message to the model. flags is the object
 // that marks it: the record, or the attachment of a queued message.
-func (r *reader) input(rec *record, c content, flags object) {
-	context, text := splitContext(c.text(), flags.has("promptSource"))
-	sender := flags.get("origin").get("kind").text()
+func (r *reader) input(rec *record, c content, flags lazyjson.Object) {
+	context, text := splitContext(c.text(), flags.Has("promptSource"))
+	sender := flags.Get("origin").Get("kind").Text()
 	switch trimmed := strings.TrimSpace(text); {
 	case sender == "task-notification" || leadingTag(trimmed) == "task-notification":
 		r.notification(rec, trimmed)
-	case flags.isTrue("isCompactSummary") || strings.HasPrefix(trimmed, summaryStart) && !flags.has("promptSource"):
+	case flags.IsTrue("isCompactSummary") || strings.HasPrefix(trimmed, summaryStart) && !flags.Has("promptSource"):
 		r.compactionSummary(rec, trimmed)
 	case isInterruption(trimmed):
 		r.interruption(rec, trimmed)
@@ -55,13 +56,13 @@ func (r *reader) input(rec *record, c content, flags object) {
 		if len(context) == 0 {
 			r.meta(rec, "empty message", "")
 		}
-	case sender != "" && sender != "human" && !rec.isTrue("isSidechain"):
+	case sender != "" && sender != "human" && !rec.IsTrue("isSidechain"):
 		r.notice(rec, label(sender)+" message", unwrap(trimmed)).Images = detached(c.images)
 		r.tree.advance(rec)
 		r.setWorking(rec, true)
-	case flags.isTrue("isMeta"):
+	case flags.IsTrue("isMeta"):
 		r.injected(rec, trimmed).Images = detached(c.images)
-	case rec.isTrue("isSidechain"):
+	case rec.IsTrue("isSidechain"):
 		r.subagents.warmUp = r.subagents.warmUp || trimmed == "Warmup" && r.prompt == nil
 		r.addPrompt(rec, parse.Item{Content: trimLines(text), Images: c.images, Origin: parse.FromAgent})
 	case r.command(rec, trimmed, c.images):

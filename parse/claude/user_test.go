@@ -53,8 +53,8 @@ func TestWhoIsSpeaking(t *testing.T) {
 		"progress":     {obj{"type": "progress", "data": obj{"type": "agent_progress", "message": user("hi")}}, nil},
 	} {
 		s := readRecords(t, test.record)
-		equal(t, name, story(s), test.want)
-		equal(t, name+", unknown records", len(s.Unknown), 0)
+		parsetest.Equal(t, name, story(s), test.want)
+		parsetest.Equal(t, name+", unknown records", len(s.Unknown), 0)
 	}
 }
 
@@ -82,22 +82,22 @@ func TestQueuedPrompts(t *testing.T) {
 		records := append([]obj{user("go"), bash("c", "make")}, test.during...)
 		records = append(append(append(records, result("c", "built")), test.after...), reply("done"))
 		want := append(append([]string{"user: go", "tool_call: Bash", "tool_output: built"}, test.want...), "assistant: done")
-		equal(t, name, story(readRecords(t, records...)), want)
+		parsetest.Equal(t, name, story(readRecords(t, records...)), want)
 	}
 }
 
 func TestUndeliveredMessageIsKept(t *testing.T) {
 	s := readRecords(t, user("go"), queued("enqueue").with("content", "also"))
-	equal(t, "prompts", parsetest.Contents(s, parse.User), []string{"go"})
-	equal(t, "meta", parsetest.Contents(s, parse.Meta), []string{"also"})
+	parsetest.Equal(t, "prompts", parsetest.Contents(s, parse.User), []string{"go"})
+	parsetest.Equal(t, "meta", parsetest.Contents(s, parse.Meta), []string{"also"})
 }
 
 func TestPromptFacts(t *testing.T) {
 	file := func(path string) obj { return attach(obj{"type": "file", "filename": path, "content": obj{}}) }
 	s := readRecords(t, user("Explain @src/a.go"), file("/app/src/a.go"), file("/app/restored.go"), user("<bash-input>ls</bash-input>"))
 	prompts := parsetest.Items(s, parse.User)
-	equal(t, "mentioned files", prompts[0].Paths, []string{"/app/src/a.go"})
-	equal(t, "command", prompts[1].Command, "ls")
+	parsetest.Equal(t, "mentioned files", prompts[0].Paths, []string{"/app/src/a.go"})
+	parsetest.Equal(t, "command", prompts[1].Command, "ls")
 }
 
 func TestClientNotices(t *testing.T) {
@@ -114,12 +114,12 @@ func TestClientNotices(t *testing.T) {
 		user("So far…").with("isCompactSummary", true),
 		user(summaryStart+" So far…").with("parentUuid", nil),
 	)
-	equal(t, "story", story(s), []string{
+	parsetest.Equal(t, "story", story(s), []string{
 		"user: go", "[API error]: 529 Overloaded (retry 1)", "[API error]: Credit balance is too low",
 		"[compaction]: Conversation compacted automatically at 9000 tokens", "[compaction]: Conversation compacted",
 	})
-	equal(t, "a failed request", s.Turns[0].Items[3].Failed, true)
-	equal(t, "usage", s.Usage, nil)
+	parsetest.Equal(t, "a failed request", s.Turns[0].Items[3].Failed, true)
+	parsetest.Equal(t, "usage", s.Usage, nil)
 }
 
 func TestUnknownAndRepeatedRecords(t *testing.T) {
@@ -128,8 +128,8 @@ func TestUnknownAndRepeatedRecords(t *testing.T) {
 		mode, user("go"), mode, obj{"type": "novelty"}, system("weather"), respond("m", obj{"type": "hologram"}),
 		obj{"type": "cost-state"}, user("go").with("uuid", "u2"), mode.with("permissionMode", "default"), user(7),
 	)
-	equal(t, "unknown", s.Unknown, map[string]int{"novelty": 1, "system/weather": 1, "assistant/hologram": 1, "user without content": 1})
-	equal(t, "meta", parsetest.Contents(s, parse.Meta), []string{"plan", "", "", "", "default", ""})
-	equal(t, "story", story(s), []string{"user: go"})
-	equal(t, "errors", s.Errors, nil)
+	parsetest.Equal(t, "unknown", s.Unknown, map[string]int{"novelty": 1, "system/weather": 1, "assistant/hologram": 1, "user without content": 1})
+	parsetest.Equal(t, "meta", parsetest.Contents(s, parse.Meta), []string{"plan", "", "", "", "default", ""})
+	parsetest.Equal(t, "story", story(s), []string{"user: go"})
+	parsetest.Equal(t, "errors", s.Errors, nil)
 }

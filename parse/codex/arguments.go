@@ -5,42 +5,44 @@ import (
 	"strings"
 
 	"turnlog/parse"
+	"turnlog/parse/lazyjson"
+	"turnlog/parse/patch"
 )
 
 // describe boils a call's arguments down to the facts that all agents share.
-func (r *reader) describe(c *call, args object) {
+func (r *reader) describe(c *call, args lazyjson.Object) {
 	item := c.item
-	c.cwd = resolve(r.cwd, cmp.Or(args.text("workdir"), args.text("working_directory")))
-	c.reason = cmp.Or(args.kept("justification"), args.kept("reason"))
+	c.cwd = parse.ResolvePath(r.cwd, cmp.Or(args.Text("workdir"), args.Text("working_directory")))
+	c.reason = cmp.Or(args.Kept("justification"), args.Kept("reason"))
 
 	switch item.Name {
 	case "shell", "shell_command", "exec_command", "local_shell", "container.exec":
-		describeCommand(c, cmp.Or(args.get("command"), args.get("cmd")))
+		describeCommand(c, cmp.Or(args.Get("command"), args.Get("cmd")))
 	case "apply_patch":
-		item.Edits = editsInPatch(cmp.Or(args.text("input"), args.text("patch"), item.Content), c.cwd)
+		item.Edits = patch.Edits(cmp.Or(args.Text("input"), args.Text("patch"), item.Content), c.cwd)
 	case "write_stdin":
-		typed := args.text("chars")
-		polled := r.tools.running[processHandle(args.get("session_id").decoded().String())]
+		typed := args.Text("chars")
+		polled := r.tools.running[processHandle(args.Get("session_id").Display())]
 		if polled != nil {
 			item.Subject = parse.Excerpt(polled.item.Command, subjectRunes)
 		}
 		item.Subject = cmp.Or(parse.Excerpt(typed, subjectRunes), item.Subject)
 		c.polls = polled
 	case "wait":
-		c.polls = r.tools.running[cellHandle(args.get("cell_id").decoded().String())]
+		c.polls = r.tools.running[cellHandle(args.Get("cell_id").Display())]
 	case "update_plan":
-		item.Subject = args.get("explanation").preview()
-		for _, step := range args.get("plan").objects() {
-			item.Plan = append(item.Plan, planStep(step.text("step"), step.text("status")))
+		item.Subject = args.Get("explanation").Excerpt(subjectRunes)
+		for _, step := range args.Get("plan").Objects() {
+			item.Plan = append(item.Plan, parse.NewStep(step.Text("step"), step.Text("status")))
 		}
 	case "view_image", "read_file":
-		if path := cmp.Or(args.text("path"), args.text("file_path")); path != "" {
-			item.Paths = []string{resolve(c.cwd, path)}
+		if path := cmp.Or(args.Text("path"), args.Text("file_path")); path != "" {
+			item.Paths = []string{parse.ResolvePath(c.cwd, path)}
 		}
 	case "request_user_input", "request_user_input_async":
 		var questions []string
-		for _, question := range args.get("questions").objects() {
-			questions = append(questions, cmp.Or(question.kept("question"), question.kept("title")))
+		for _, question := range args.Get("questions").Objects() {
+			questions = append(questions, cmp.Or(question.Kept("question"), question.Kept("title")))
 		}
 		c.question, c.reason = true, strings.Join(questions, "\n")
 		item.Subject = parse.Excerpt(c.reason, subjectRunes)
@@ -50,10 +52,10 @@ func (r *reader) describe(c *call, args object) {
 	}
 }
 
-func describeCommand(c *call, command value) {
-	words := command.texts()
+func describeCommand(c *call, command lazyjson.Value) {
+	words := command.Texts()
 	if len(words) == 2 && isPatchTool(words[0]) {
-		c.item.Edits = editsInPatch(words[1], c.cwd)
+		c.item.Edits = patch.Edits(words[1], c.cwd)
 		return
 	}
 	line := commandLine(command)
@@ -63,32 +65,21 @@ func describeCommand(c *call, command value) {
 	}
 }
 
-func planStep(text, status string) parse.Step {
-	step := parse.Step{Text: strings.Clone(text), Status: parse.StepPending}
-	switch status {
-	case "in_progress":
-		step.Status = parse.StepInProgress
-	case "completed":
-		step.Status = parse.StepCompleted
-	}
-	return step
-}
-
 // subjectKeys are the arguments that say what a call is about, best first.
 var subjectKeys = []string{
 	"query", "q", "url", "pattern", "title", "message", "prompt", "task_name", "path", "dir_path", "uri", "name", "target", "reason",
 }
 
-func subjectOf(args object) string {
+func subjectOf(args lazyjson.Object) string {
 	for _, key := range subjectKeys {
-		if text := args.get(key).preview(); text != "" && !isCiphertext(text) {
+		if text := args.Get(key).Excerpt(subjectRunes); text != "" && !isCiphertext(text) {
 			return text
 		}
 	}
-	return parse.Excerpt(strings.Join(args.get("queries").texts(), "; "), subjectRunes)
+	return parse.Excerpt(strings.Join(args.Get("queries").Texts(), "; "), subjectRunes)
 }
 
-func mcpSubject(server string, args object) string {
+func mcpSubject(server string, args lazyjson.Object) string {
 	if subject := subjectOf(args); subject != "" {
 		return server + ": " + subject
 	}

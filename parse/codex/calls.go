@@ -5,6 +5,7 @@ import (
 	"strings"
 
 	"turnlog/parse"
+	"turnlog/parse/lazyjson"
 )
 
 // toolState follows calls from their request to their result.
@@ -37,28 +38,28 @@ type call struct {
 // addCall reads a call that the client runs.
 func (r *reader) addCall(rec record) {
 	body := rec.body
-	arguments := cmp.Or(body.get("arguments"), body.get("input"), body.get("action"))
-	text := arguments.text()
-	if arguments.isObject() {
+	arguments := cmp.Or(body.Get("arguments"), body.Get("input"), body.Get("action"))
+	text := arguments.Text()
+	if arguments.IsObject() {
 		text = string(arguments)
 	}
 	item := rec.item(parse.ToolCall, text)
-	item.Name = cmp.Or(body.text("name"), strings.TrimSuffix(rec.kind, "_call"))
-	item.CallID = cmp.Or(body.text("call_id"), body.text("id"))
+	item.Name = cmp.Or(body.Text("name"), strings.TrimSuffix(rec.kind, "_call"))
+	item.CallID = cmp.Or(body.Text("call_id"), body.Text("id"))
 	r.noteActivity(false)
 	if earlier := r.tools.byID[item.CallID]; earlier != nil && earlier.standIn != nil && earlier.item.Origin != "" {
 		r.forget(earlier) // its report came first
 	}
 	c := r.newCall(item)
 
-	server, isMCP := strings.CutPrefix(body.text("namespace"), "mcp__")
+	server, isMCP := strings.CutPrefix(body.Text("namespace"), "mcp__")
 	switch {
 	case isMCP:
-		c.item.Subject = mcpSubject(strings.Trim(server, "_"), embedded(text).object())
+		c.item.Subject = mcpSubject(strings.Trim(server, "_"), lazyjson.Embedded(text).Object())
 	case item.Name == "exec" && rec.kind == "custom_tool_call":
 		c.script, r.task.script = newScript(), c
 	default:
-		r.describe(c, embedded(text).object())
+		r.describe(c, lazyjson.Embedded(text).Object())
 	}
 }
 
@@ -88,12 +89,12 @@ func (r *reader) dropStandIn(c *call) {
 func (r *reader) addHostedCall(rec record) {
 	r.noteActivity(false)
 	item := rec.item(parse.ToolCall, "")
-	item.Name, item.CallID = strings.TrimSuffix(rec.kind, "_call"), rec.body.text("id")
-	item.Failed = rec.body.text("status") == "failed"
-	if action := rec.body.get("action"); action.isObject() {
-		item.Content, item.Subject = string(action), subjectOf(action.object())
+	item.Name, item.CallID = strings.TrimSuffix(rec.kind, "_call"), rec.body.Text("id")
+	item.Failed = rec.body.Text("status") == "failed"
+	if action := rec.body.Get("action"); action.IsObject() {
+		item.Content, item.Subject = string(action), subjectOf(action.Object())
 	} else {
-		item.Content, item.Subject = rec.body.text("revised_prompt"), rec.body.get("revised_prompt").preview()
+		item.Content, item.Subject = rec.body.Text("revised_prompt"), rec.body.Get("revised_prompt").Excerpt(subjectRunes)
 	}
 	// The report comes first, and legacy calls have no id to match it by.
 	reported := r.tools.byID[item.CallID]
@@ -107,7 +108,7 @@ func (r *reader) addHostedCall(rec record) {
 	c := r.newCall(item)
 	c.answered, c.complete = true, true
 
-	if data := rec.body.text("result"); data != "" {
+	if data := rec.body.Text("result"); data != "" {
 		output := rec.item(parse.ToolOutput, "")
 		output.Name, output.CallID = item.Name, item.CallID
 		output.Images = []parse.Image{rec.source.Image("image/png", data)}
@@ -137,7 +138,7 @@ func (r *reader) finishCalls() {
 			describeScript(c)
 		}
 		if !c.answered {
-			markEdits(c.item.Edits, parse.EditWaiting)
+			parse.MarkEdits(c.item.Edits, parse.EditWaiting)
 		}
 		// An asynchronous question is acknowledged at once, and answered by a prompt.
 		waits := !c.answered || c.item.Name == "request_user_input_async" && !c.item.Failed
@@ -153,10 +154,4 @@ func unseen(whole string, shown []string) string {
 		whole = strings.TrimPrefix(whole, piece)
 	}
 	return whole
-}
-
-func markEdits(edits []parse.Edit, status parse.EditStatus) {
-	for i := range edits {
-		edits[i].Status = status
-	}
 }

@@ -4,6 +4,7 @@ import (
 	"testing"
 
 	"turnlog/parse"
+	"turnlog/parse/lazyjson"
 	"turnlog/parse/parsetest"
 )
 
@@ -16,21 +17,7 @@ func TestCommandLine(t *testing.T) {
 		`["bash","run.sh","-c","x"]`:                     "bash run.sh -c x",
 		`null`:                                           "",
 	} {
-		equal(t, command, commandLine(value(command)), want)
-	}
-}
-
-func TestResolve(t *testing.T) {
-	for _, test := range [][3]string{
-		{"/work", "../a.go", "/a.go"},
-		{"/work", "/etc/hosts", "/etc/hosts"},
-		{"", "a.go", "a.go"},
-		{"/work", "file:///my%20dir", "/my dir"},
-		{`C:\app`, "src/a.go", `C:\app\src\a.go`},
-		{`C:\app`, "file:///D:/b", `D:\b`},
-		{`\\host\share`, `x\..\a.go`, `\\host\share\a.go`},
-	} {
-		equal(t, test[1], resolve(test[0], test[1]), test[2])
+		parsetest.Equal(t, command, commandLine(lazyjson.Value(command)), want)
 	}
 }
 
@@ -57,7 +44,7 @@ func TestOutputs(t *testing.T) {
 	} {
 		session := readBody(t, calls("c", "shell_command", fields{"command": "x"}), returns("c", test.output))
 		call, output := parsetest.Items(session, parse.ToolCall)[0], parsetest.Items(session, parse.ToolOutput)[0]
-		equal(t, toJSON(test.output), []any{output.Content, call.ExitCode, call.Failed, output.Failed}, []any{test.text, test.code, test.failed, test.failed})
+		parsetest.Equal(t, toJSON(test.output), []any{output.Content, call.ExitCode, call.Failed, output.Failed}, []any{test.text, test.code, test.failed, test.failed})
 	}
 }
 
@@ -89,7 +76,7 @@ func TestCommandsThatGoOnRunning(t *testing.T) {
 		"polled after ending": {[]string{report, poll, returns("p", exits(2, "two\nthree\n"))}, []string{"one\n", "two\nthree\n"}},
 	} {
 		session := readBody(t, append([]string{start, returns("c", running("one\n"))}, test.lines...)...)
-		equal(t, name, parsetest.Contents(session, parse.ToolOutput), test.want)
+		parsetest.Equal(t, name, parsetest.Contents(session, parse.ToolOutput), test.want)
 	}
 }
 
@@ -117,8 +104,8 @@ func TestHostedAndBuiltInTools(t *testing.T) {
 		resp("image_generation_call", fields{"id": "f", "revised_prompt": "A boat", "result": "cGl4ZWxz"}))
 	wantStory(t, session, "web_search: tides", "web_search: tides", "web_search: https://example.com",
 		"web.search by client: moon", "tool_output: Moon", "tool_search: mail", "tool_output: send", "image_generation: A boat", "tool_output:")
-	equal(t, "generated images", len(parsetest.Items(session, parse.ToolOutput)[2].Images), 1)
-	equal(t, "pending", session.Pending, nil)
+	parsetest.Equal(t, "generated images", len(parsetest.Items(session, parse.ToolOutput)[2].Images), 1)
+	parsetest.Equal(t, "pending", session.Pending, nil)
 }
 
 func TestPlanAndPaths(t *testing.T) {
@@ -127,23 +114,23 @@ func TestPlanAndPaths(t *testing.T) {
 		calls("b", "view_image", fields{"path": "a.png"}), returns("b", []fields{{"type": "input_image", "image_url": "data:image/png;base64,cGl4ZWxz"}}),
 		done("t", "CommandExecution", fields{"id": "c", "command": []string{"cat", "x"}, "cwd": "file:///work/sub", "parsed_cmd": []fields{{"type": "read", "path": "x"}}}))
 	items := parsetest.Items(session, parse.ToolCall)
-	equal(t, "plan", items[0].Plan, []parse.Step{{Text: "Read", Status: parse.StepCompleted}, {Text: "Fix", Status: parse.StepPending}})
-	equal(t, "paths", append(items[1].Paths, items[2].Paths...), []string{"/work/a.png", "/work/sub/x"})
+	parsetest.Equal(t, "plan", items[0].Plan, []parse.Step{{Text: "Read", Status: parse.StepCompleted}, {Text: "Fix", Status: parse.StepPending}})
+	parsetest.Equal(t, "paths", append(items[1].Paths, items[2].Paths...), []string{"/work/a.png", "/work/sub/x"})
 	picture := parsetest.Items(session, parse.ToolOutput)[0]
-	equal(t, "picture", []any{picture.Content, len(picture.Images)}, []any{"", 1})
+	parsetest.Equal(t, "picture", []any{picture.Content, len(picture.Images)}, []any{"", 1})
 }
 
 func TestPending(t *testing.T) {
 	call := calls("c", "exec_command", fields{"cmd": "npm i", "workdir": "web", "justification": "Needs the network"})
-	equal(t, "a command", readBody(t, asks("go"), call).Pending, []parse.Pending{
+	parsetest.Equal(t, "a command", readBody(t, asks("go"), call).Pending, []parse.Pending{
 		{CallID: "c", Tool: "exec_command", Command: "npm i", Cwd: "/work/web", Reason: "Needs the network", Since: noon, Turn: 1, Seq: 2},
 	})
 	for _, next := range []string{
 		returns("c", exits(0, "")), ran("t", "c", "npm i", 0, ""), asks("never mind"), ev("turn_aborted"), completes("t"), starts("next"),
 	} {
-		equal(t, "after "+next, readBody(t, asks("go"), call, next).Pending, nil)
+		parsetest.Equal(t, "after "+next, readBody(t, asks("go"), call, next).Pending, nil)
 	}
-	equal(t, "waiting for a sub-agent", readBody(t, calls("c", "wait_agent", nil)).Pending, nil)
+	parsetest.Equal(t, "waiting for a sub-agent", readBody(t, calls("c", "wait_agent", nil)).Pending, nil)
 }
 
 func TestQuestions(t *testing.T) {
@@ -157,5 +144,5 @@ func TestQuestions(t *testing.T) {
 	}
 	answered := readBody(t, ask, returns("c", `{"answers":{"db":{"answers":["SQLite"]}}}`))
 	wantStory(t, answered, "request_user_input: Which database?", "tool_output: db: SQLite")
-	equal(t, "pending", answered.Pending, nil)
+	parsetest.Equal(t, "pending", answered.Pending, nil)
 }

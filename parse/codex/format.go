@@ -7,6 +7,7 @@ import (
 	"strings"
 
 	"turnlog/parse"
+	"turnlog/parse/lazyjson"
 )
 
 // Format describes Codex to the rest of turnlog.
@@ -61,7 +62,7 @@ func recognises(head string) bool {
 		if line = strings.Trim(line, "\x00 \t\r\n"); line == "" {
 			continue
 		}
-		if isTelltale(value(line).object()) {
+		if isTelltale(lazyjson.Value(line).Object()) {
 			return true
 		}
 		if tried++; tried == telltaleLines {
@@ -72,27 +73,27 @@ func recognises(head string) bool {
 }
 
 // isTelltale reports whether only Codex writes such a line.
-func isTelltale(line object) bool {
-	switch line.text("type") {
+func isTelltale(line lazyjson.Object) bool {
+	switch line.Text("type") {
 	case "session_meta", "response_item", "event_msg", "turn_context", "compacted", "token_usage_record", "world_state":
-		return line.get("payload").isObject()
+		return line.Get("payload").IsObject()
 	case "message":
-		parts := line.get("content").objects()
-		return line.has("role") && len(parts) > 0 && (parts[0].text("type") == "input_text" || parts[0].text("type") == "output_text")
+		parts := line.Get("content").Objects()
+		return line.Has("role") && len(parts) > 0 && (parts[0].Text("type") == "input_text" || parts[0].Text("type") == "output_text")
 	case "":
-		return isBareHeader(line) || line.text("record_type") == "state"
+		return isBareHeader(line) || line.Text("record_type") == "state"
 	}
 	return false
 }
 
-func isBareHeader(line object) bool {
-	return line.has("id") && line.has("timestamp") && (line.has("instructions") || line.has("git") || len(line) == 2)
+func isBareHeader(line lazyjson.Object) bool {
+	return line.Has("id") && line.Has("timestamp") && (line.Has("instructions") || line.Has("git") || len(line) == 2)
 }
 
 // isDocument reports whether text opens the single object that the TypeScript
 // CLI saved. Long instructions can push "items" out of a file's head.
 func isDocument(text string) bool {
-	top := value(strings.TrimSpace(text)).object()
-	session := top.object("session")
-	return session.has("id") && session.has("timestamp") && (top.has("items") || session.has("instructions"))
+	top := lazyjson.Parse(text).Object()
+	session := top.Object("session")
+	return session.Has("id") && session.Has("timestamp") && (top.Has("items") || session.Has("instructions"))
 }

@@ -33,8 +33,8 @@ func TestFixtures(t *testing.T) {
 		}
 		titles, edits = append(titles, parse.Excerpt(session.Title, 12)), edits+len(allEdits(session))
 	}
-	equal(t, "titles", titles, []string{"Markdown in…", "Find every p…", "Missing tide…", "銀行のCSVを取り込むと…"})
-	equal(t, "edits", edits, 5)
+	parsetest.Equal(t, "titles", titles, []string{"Markdown in…", "Find every p…", "Missing tide…", "銀行のCSVを取り込むと…"})
+	parsetest.Equal(t, "edits", edits, 5)
 }
 
 func FuzzRead(f *testing.F) {
@@ -73,7 +73,7 @@ func TestRoots(t *testing.T) {
 		}
 		shared := []string{filepath.Join(home, "session_index.jsonl")}
 		env := parse.Env{Home: "/home/a", Getenv: func(name string) string { return map[string]string{"CODEX_HOME": set}[name] }}
-		equal(t, "roots", Format.Roots(env), []parse.Root{
+		parsetest.Equal(t, "roots", Format.Roots(env), []parse.Root{
 			{Name: "codex", Dir: filepath.Join(home, "sessions"), Why: why, Asked: set != "", Shared: shared},
 			{Name: "codex-archived", Dir: filepath.Join(home, "archived_sessions"), Why: why, Shared: shared},
 		})
@@ -85,7 +85,7 @@ func TestClaims(t *testing.T) {
 		"rollout-1.jsonl": true, "rollout-1.jsonl.zst": true, "my notes.jsonl": true, "rollout-1.json": true,
 		"history.jsonl": false, "session_index.jsonl": false, "auth.json": false, "state_5.sqlite": false, "a.zst": false,
 	} {
-		equal(t, name, Format.Claims(filepath.Join("home", name)), want)
+		parsetest.Equal(t, name, Format.Claims(filepath.Join("home", name)), want)
 	}
 }
 
@@ -100,7 +100,7 @@ func TestRecognises(t *testing.T) {
 		"bare without header":     bareLines[3],
 		"document":                document,
 	} {
-		equal(t, name, Format.Recognises(text), true)
+		parsetest.Equal(t, name, Format.Recognises(text), true)
 	}
 	for name, text := range map[string]string{
 		"Claude Code":        `{"type":"user","sessionId":"s","timestamp":"t","message":{"role":"user","content":` + toJSON(head()) + `}}`,
@@ -112,7 +112,7 @@ func TestRecognises(t *testing.T) {
 		"some service's log": `{"id":"1","timestamp":"t","level":"info"}`,
 		"nothing":            "",
 	} {
-		equal(t, name, Format.Recognises(text), false)
+		parsetest.Equal(t, name, Format.Recognises(text), false)
 	}
 }
 
@@ -120,33 +120,33 @@ func TestTitles(t *testing.T) {
 	home := t.TempDir()
 	path := writeRollout(t, home, today, threadID, head(), asks("The prompt"))
 	title := func() string { return parsetest.Read(t, Format, path).Title }
-	equal(t, "unnamed", title(), "The prompt")
+	parsetest.Equal(t, "unnamed", title(), "The prompt")
 
 	writeRollout(t, home, today, threadID, head(), asks("The prompt"), ev("thread_name_updated", fields{"thread_name": "By event"}))
-	equal(t, "named by an event", title(), "By event")
+	parsetest.Equal(t, "named by an event", title(), "By event")
 
 	name := func(id, name string) string { return toJSON(fields{"id": id, "thread_name": name}) + "\n" }
 	index := name(threadID, "First") + "{broken\n" + name(threadID, "Second")
 	parsetest.Write(t, home, indexName, index)
-	equal(t, "named in the index", title(), "Second")
+	parsetest.Equal(t, "named in the index", title(), "Second")
 
 	renamed := parsetest.Write(t, home, "sessions/kept.jsonl", head())
-	equal(t, "title of a renamed file", parsetest.Read(t, Format, renamed).Title, "Second")
+	parsetest.Equal(t, "title of a renamed file", parsetest.Read(t, Format, renamed).Title, "Second")
 	before := Format.Stamp(renamed)
 
 	parsetest.Write(t, home, indexName, index+name(idAt(5), "Another thread"))
 	var scans sync.WaitGroup
 	for range 4 {
-		scans.Go(func() { equal(t, "stamp", Format.Stamp(path), "Second") })
+		scans.Go(func() { parsetest.Equal(t, "stamp", Format.Stamp(path), "Second") })
 	}
 	scans.Wait()
-	equal(t, "a renamed file's stamp moves", Format.Stamp(renamed) != before, true)
+	parsetest.Equal(t, "a renamed file's stamp moves", Format.Stamp(renamed) != before, true)
 
 	indexPath := parsetest.Write(t, home, indexName, strings.Replace(index, "Second", "Latest", 1)+name(idAt(5), "Another thread"))
 	if err := os.Chtimes(indexPath, time.Time{}, noon); err != nil {
 		t.Fatal(err)
 	}
-	equal(t, "stamp after a rewrite at the same size", Format.Stamp(path), "Latest")
+	parsetest.Equal(t, "stamp after a rewrite at the same size", Format.Stamp(path), "Latest")
 }
 
 func TestArchivedAndCompressed(t *testing.T) {
@@ -160,11 +160,11 @@ func TestArchivedAndCompressed(t *testing.T) {
 	plain, packed := parsetest.Read(t, Format, plainPath), parsetest.Read(t, Format, packedPath)
 
 	wantStory(t, packed, "user: hi")
-	equal(t, "facts", []any{plain.ID, plain.Cwd, plain.Branch, plain.StartedAt}, []any{threadID, "/work", "main", noon})
-	equal(t, "the plain twin wins", plain.Copy.Of == packed.Copy.Of && plain.Copy.Rank > packed.Copy.Rank, true)
-	equal(t, "resume", packed.Resume.Commands, [][]string{{"codex", "unarchive", threadID}, {"codex", "resume", threadID}})
+	parsetest.Equal(t, "facts", []any{plain.ID, plain.Cwd, plain.Branch, plain.StartedAt}, []any{threadID, "/work", "main", noon})
+	parsetest.Equal(t, "the plain twin wins", plain.Copy.Of == packed.Copy.Of && plain.Copy.Rank > packed.Copy.Rank, true)
+	parsetest.Equal(t, "resume", packed.Resume.Commands, [][]string{{"codex", "unarchive", threadID}, {"codex", "resume", threadID}})
 }
 
 func TestResumeTakesOnlyAnID(t *testing.T) {
-	equal(t, "resume", readFile(t, head(fields{"id": "--yolo"})).Resume, parse.Resume{})
+	parsetest.Equal(t, "resume", readFile(t, head(fields{"id": "--yolo"})).Resume, parse.Resume{})
 }

@@ -22,21 +22,21 @@ type header struct {
 func (r *reader) addHeader(rec record) {
 	body := rec.body
 	// If a fork's own header is broken, only the file's name shows this one to be a copy.
-	if r.header.seen || len(r.b.Errors) > 0 && r.header.thread != "" && body.text("id") != r.header.thread {
+	if r.header.seen || len(r.b.Errors) > 0 && r.header.thread != "" && body.Text("id") != r.header.thread {
 		r.addLaterHeader(rec)
 		return
 	}
-	subAgent := body.object("source").get("subagent")
-	spawn := subAgent.object().object("thread_spawn")
-	forkedFrom, base := body.kept("forked_from_id"), body.object("history_base").kept("thread_id")
+	subAgent := body.Object("source").Get("subagent")
+	spawn := subAgent.Object().Object("thread_spawn")
+	forkedFrom, base := body.Kept("forked_from_id"), body.Object("history_base").Kept("thread_id")
 	continuesThread := r.header.thread != r.b.ID // as the file's name has it
 
-	r.b.Parent = cmp.Or(body.kept("parent_thread_id"), spawn.kept("parent_thread_id"))
+	r.b.Parent = cmp.Or(body.Kept("parent_thread_id"), spawn.Kept("parent_thread_id"))
 	r.header = header{
 		seen:     true,
-		thread:   cmp.Or(body.kept("id"), r.header.thread),
-		subAgent: !subAgent.isNull() || r.b.Parent != "",
-		nickname: cmp.Or(body.kept("agent_nickname"), spawn.kept("agent_nickname")),
+		thread:   cmp.Or(body.Kept("id"), r.header.thread),
+		subAgent: !subAgent.IsNull() || r.b.Parent != "",
+		nickname: cmp.Or(body.Kept("agent_nickname"), spawn.Kept("agent_nickname")),
 		origin:   forkedFrom,
 	}
 	switch {
@@ -48,22 +48,22 @@ func (r *reader) addHeader(rec record) {
 		r.b.ForkedFrom = cmp.Or(forkedFrom, base)
 	}
 
-	r.setCwd(body.text("cwd"))
-	r.b.Branch = body.object("git").kept("branch")
-	r.b.StartedAt = parse.Time(body.get("timestamp").decoded())
+	r.setCwd(body.Text("cwd"))
+	r.b.Branch = body.Object("git").Kept("branch")
+	r.b.StartedAt = body.Get("timestamp").Time()
 	if t := r.b.StartedAt; rec.bare && !t.IsZero() { // local time, although it ends in Z
 		r.b.StartedAt = time.Date(t.Year(), t.Month(), t.Day(), t.Hour(), t.Minute(), t.Second(), t.Nanosecond(), time.Local).UTC()
 	}
-	r.addMeta(rec, "Session", strings.TrimSpace(body.text("originator")+" "+body.text("cli_version")))
+	r.addMeta(rec, "Session", strings.TrimSpace(body.Text("originator")+" "+body.Text("cli_version")))
 
-	if base == "" && (forkedFrom != "" && !continuesThread || !body.get(startOrdinalKey).isNull()) {
-		r.ownFrom = r.firstOwnLine(rec.source.Line, forkedFrom, body.get(startOrdinalKey).integer())
+	if base == "" && (forkedFrom != "" && !continuesThread || !body.Get(startOrdinalKey).IsNull()) {
+		r.ownFrom = r.firstOwnLine(rec.source.Line, forkedFrom, body.Get(startOrdinalKey).OptionalInt())
 	}
 }
 
 // addLaterHeader reads a copy of the parent's header that nothing announced.
 func (r *reader) addLaterHeader(rec record) {
-	parent := rec.body.kept("id")
+	parent := rec.body.Kept("id")
 	if r.ownFrom > 0 || len(r.prompts.live) > 0 || parent == r.header.thread {
 		r.addMeta(rec, "Session", parent)
 		return
@@ -77,8 +77,8 @@ func (r *reader) addLaterHeader(rec record) {
 }
 
 func (r *reader) applyContext(rec record) {
-	r.model = cmp.Or(rec.body.kept("model"), r.model)
-	r.setCwd(rec.body.text("cwd"))
+	r.model = cmp.Or(rec.body.Kept("model"), r.model)
+	r.setCwd(rec.body.Text("cwd"))
 	if rec.turnID != "" {
 		r.enterTask(rec.turnID)
 	}
@@ -87,7 +87,7 @@ func (r *reader) applyContext(rec record) {
 // setCwd follows the directory as it changes. The session keeps the first.
 func (r *reader) setCwd(dir string) {
 	if dir != "" && dir != r.cwd {
-		r.cwd = strings.Clone(localPath(dir))
+		r.cwd = strings.Clone(parse.LocalPath(dir))
 		r.b.Cwd = cmp.Or(r.b.Cwd, r.cwd)
 	}
 }
@@ -101,13 +101,13 @@ func (r *reader) describeSession() {
 		b.Title = r.header.nickname
 	}
 
-	plain, packed := strings.CutSuffix(absolute(path), ".zst")
+	plain, packed := strings.CutSuffix(parse.Absolute(path), ".zst")
 	b.Copy = parse.Copy{Of: plain, Rank: 2}
 	if packed {
 		b.Copy.Rank = 1
 	}
 
-	if isUUID(thread) && r.enveloped { // current clients cannot resume anything older
+	if parse.IsUUID(thread) && r.enveloped { // current clients cannot resume anything older
 		if filepath.Base(filepath.Dir(plain)) == archiveDir {
 			b.Resume.Commands = [][]string{{"codex", "unarchive", thread}}
 		}

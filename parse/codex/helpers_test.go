@@ -172,13 +172,6 @@ func wantStory(t *testing.T, session *parse.Session, want ...string) {
 	}
 }
 
-func equal[T any](t *testing.T, what string, got, want T) {
-	t.Helper()
-	if !reflect.DeepEqual(got, want) {
-		t.Errorf("%s:\n got %s\nwant %s", what, toJSON(got), toJSON(want))
-	}
-}
-
 func allEdits(session *parse.Session) []parse.Edit {
 	var edits []parse.Edit
 	for _, call := range parsetest.Items(session, parse.ToolCall) {

@@ -20,17 +20,9 @@ const (
 	dayFolders    = "2006/01/02"
 )
 
-// absolute returns the path unchanged if the working directory is gone.
-func absolute(path string) string {
-	if abs, err := filepath.Abs(path); err == nil {
-		return abs
-	}
-	return path
-}
-
 // homeOf returns the Codex home that holds a transcript, or "".
 func homeOf(path string) string {
-	dir := filepath.Dir(absolute(path))
+	dir := filepath.Dir(parse.Absolute(path))
 	for range strings.Count(dayFolders, "/") + 2 {
 		if name := filepath.Base(dir); name == sessionsDir || name == archiveDir {
 			return filepath.Dir(dir)
@@ -54,34 +46,16 @@ func idsInName(path string) (thread, transcript string) {
 	return transcript, transcript
 }
 
-const uuidLength = 36
-
 func trailingUUID(text string) string {
-	if tail := text[max(0, len(text)-uuidLength):]; isUUID(tail) {
+	if tail := text[max(0, len(text)-parse.UUIDLength):]; parse.IsUUID(tail) {
 		return tail
 	}
 	return ""
 }
 
-func isUUID(id string) bool {
-	if len(id) != uuidLength {
-		return false
-	}
-	for i, c := range id {
-		if i == 8 || i == 13 || i == 18 || i == 23 {
-			if c != '-' {
-				return false
-			}
-		} else if !strings.ContainsRune("0123456789abcdefABCDEF", c) {
-			return false
-		}
-	}
-	return true
-}
-
 // uuidTime returns when a version 7 UUID was made, and zero for any other id.
 func uuidTime(id string) time.Time {
-	if !isUUID(id) || id[14] != '7' {
+	if !parse.IsUUID(id) || id[14] != '7' {
 		return time.Time{}
 	}
 	millis, _ := strconv.ParseInt(id[:8]+id[9:13], 16, 64)
@@ -91,7 +65,7 @@ func uuidTime(id string) time.Time {
 // findRollout looks for a thread's file beside the one at path, in the folders
 // of the day on which it started, and in the archive. It returns "" for none.
 func findRollout(path, id string, started time.Time) string {
-	dirs := []string{filepath.Dir(absolute(path))}
+	dirs := []string{filepath.Dir(parse.Absolute(path))}
 	home := homeOf(path)
 	dayRoot := filepath.Join(home, sessionsDir)
 	if home == "" {

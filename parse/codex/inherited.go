@@ -18,14 +18,14 @@ func (r *reader) passOverCopy(rec record) {
 	}
 	switch rec.kind {
 	case "session_meta":
-		r.header.origin = cmp.Or(rec.body.kept("id"), r.header.origin)
+		r.header.origin = cmp.Or(rec.body.Kept("id"), r.header.origin)
 	case "turn_context":
 		r.applyContext(rec)
 	case "token_count":
 		r.tokens.advance(rec)
 	case "thread_name_updated": // a fork can be named before its first turn
-		if rec.body.text("thread_id") == r.header.thread {
-			r.b.Title = rec.body.kept("thread_name")
+		if rec.body.Text("thread_id") == r.header.thread {
+			r.b.Title = rec.body.Kept("thread_name")
 		}
 	}
 }
@@ -51,7 +51,7 @@ func (r *reader) firstOwnLine(headerLine int, parentID string, startOrdinal *int
 		}
 		rec := unwrap(source)
 		// Migration leaves a start ordinal that no line reaches.
-		if ordinal := rec.ordinal.integer(); startOrdinal != nil && ordinal != nil && *ordinal >= *startOrdinal {
+		if ordinal := rec.ordinal.OptionalInt(); startOrdinal != nil && ordinal != nil && *ordinal >= *startOrdinal {
 			copiedTo = source.Line - 1
 			return false
 		}
@@ -97,8 +97,8 @@ type parentFile struct {
 }
 
 func (p *parentFile) noteHeader(rec record) {
-	if rec.body.text("id") == p.id {
-		p.started = parse.Time(rec.body.get("timestamp").decoded())
+	if rec.body.Text("id") == p.id {
+		p.started = rec.body.Get("timestamp").Time()
 	}
 }
 
@@ -113,7 +113,7 @@ func (p *parentFile) take(mark uint64) bool {
 
 func (p *parentFile) load() {
 	p.marks = map[uint64]int{}
-	if !isUUID(p.id) {
+	if !parse.IsUUID(p.id) {
 		return
 	}
 	path := findRollout(p.child.Path, p.id, cmp.Or(p.started, uuidTime(p.id), p.forkedAt))
@@ -144,21 +144,21 @@ func fingerprint(rec record) (mark uint64, ok bool) {
 	case "task_started", "turn_started", "task_complete", "turn_complete", "turn_aborted":
 		identity = rec.turnID
 	case "user_message", "agent_message", "compacted":
-		identity = rec.body.text("message")
+		identity = rec.body.Text("message")
 	case "agent_reasoning", "agent_reasoning_raw_content":
-		identity = rec.body.text("text")
+		identity = rec.body.Text("text")
 	case "UserMessage", "AgentMessage", "message":
-		texts, _ := rec.parts(rec.body.get("content"))
+		texts, _ := rec.parts(rec.body.Get("content"))
 		if identity = joinTexts(texts, ""); rec.kind == "message" && !isShellMessage(identity) {
 			return 0, false
 		}
 	case "Reasoning":
-		identity = joinTexts(rec.body.get("summary_text").array(), "")
+		identity = joinTexts(rec.body.Get("summary_text").Array(), "")
 	case "token_count":
-		identity = tallyOf(rec.body.object("info").object("total_token_usage")).String()
+		identity = tallyOf(rec.body.Object("info").Object("total_token_usage")).String()
 	case "web_search_call", "context_compacted", "ContextCompaction", "thread_rolled_back":
 	default:
-		if identity = rec.body.text("call_id"); identity == "" {
+		if identity = rec.body.Text("call_id"); identity == "" {
 			return 0, false
 		}
 	}

@@ -32,9 +32,9 @@ func TestForkWithTurnIDs(t *testing.T) {
 		t.Run(name, func(t *testing.T) {
 			session := readFile(t, slices.Concat(top, copied, own)...)
 			wantStory(t, session, "user: mine", "assistant: new")
-			equal(t, "tokens", outputCounts(session), []int64{2})
-			equal(t, "ids", []string{session.ID, session.ForkedFrom, session.Parent}, []string{threadID, parentID, ""})
-			equal(t, "model", parsetest.Items(session, parse.Assistant)[0].Model, "m")
+			parsetest.Equal(t, "tokens", outputCounts(session), []int64{2})
+			parsetest.Equal(t, "ids", []string{session.ID, session.ForkedFrom, session.Parent}, []string{threadID, parentID, ""})
+			parsetest.Equal(t, "model", parsetest.Items(session, parse.Assistant)[0].Model, "m")
 		})
 	}
 	wantStory(t, readFile(t, slices.Concat([]string{forkHead, parentHead}, copied)...))
@@ -54,12 +54,12 @@ func TestForkWithoutTurnIDs(t *testing.T) {
 			t.Fatal(err)
 		}
 		wantStory(t, session, "user: continue", "assistant: new", "user: resumed")
-		equal(t, "tokens", outputCounts(session), []int64{2})
-		equal(t, "depends on", src.Sides(), []string{parentPath})
+		parsetest.Equal(t, "tokens", outputCounts(session), []int64{2})
+		parsetest.Equal(t, "depends on", src.Sides(), []string{parentPath})
 	}
 
 	orphan := readFile(t, slices.Concat([]string{forkHead}, shared, own)...)
-	equal(t, "prompts without the parent", parsetest.Contents(orphan, parse.User), []string{"theirs", "continue", "resumed"})
+	parsetest.Equal(t, "prompts without the parent", parsetest.Contents(orphan, parse.User), []string{"theirs", "continue", "resumed"})
 }
 
 func TestForkWithTurnIDsThatTellNoTime(t *testing.T) {
@@ -92,7 +92,7 @@ func TestPaginatedSubAgent(t *testing.T) {
 			session := readFile(t, numbered(head(spawned, fields{startOrdinalKey: test.start}),
 				starts(test.copiedID), calls("c", "spawn_agent", nil), ev("turn_aborted"), starts(test.own), task, says("Found it"))...)
 			wantStory(t, session, "user by agent: A task for /root/audit from /root. Codex saved its text encrypted.", "assistant: Found it")
-			equal(t, "facts", []string{session.ID, session.Parent, session.ForkedFrom, session.Title}, []string{threadID, parentID, "", "Ada"})
+			parsetest.Equal(t, "facts", []string{session.ID, session.Parent, session.ForkedFrom, session.Title}, []string{threadID, parentID, "", "Ada"})
 		})
 	}
 }
@@ -101,7 +101,7 @@ func TestLegacySubAgentAndReviewer(t *testing.T) {
 	for _, top := range []fields{spawned, {"source": fields{"subagent": "review"}, "parent_thread_id": parentID}} {
 		session := readFile(t, head(top), starts(idAt(1)), asks("Check it"))
 		wantStory(t, session, "user by agent: Check it")
-		equal(t, "facts", []string{session.Parent, session.Title}, []string{parentID, "Check it"})
+		parsetest.Equal(t, "facts", []string{session.Parent, session.Title}, []string{parentID, "Check it"})
 	}
 }
 
@@ -116,7 +116,7 @@ func TestParentOfSubAgents(t *testing.T) {
 	wantStory(t, session, "spawn_agent: Lint", "tool_output: Started Ada.", "spawn_agent: audit", "wait_agent:", "tool_output: errored: No network",
 		"Sub-agent finished: Clean", "Message from /root/audit: Risky")
 	spawns := parsetest.Items(session, parse.ToolCall)
-	equal(t, "children", []string{spawns[0].Child, spawns[1].Child}, []string{"first", "second"})
+	parsetest.Equal(t, "children", []string{spawns[0].Child, spawns[1].Child}, []string{"first", "second"})
 }
 
 func TestRevertAndPaginatedFork(t *testing.T) {
@@ -132,7 +132,7 @@ func TestRevertAndPaginatedFork(t *testing.T) {
 		"fork by reference": {threadID, head(base(parentID), fields{"forked_from_id": parentID}), threadID, parentID},
 	} {
 		session := parsetest.Read(t, Format, writeRollout(t, t.TempDir(), today, test.name, test.header, asks("mine")))
-		equal(t, name, []any{session.ID, session.ForkedFrom, session.Resume.Commands, story(session)},
+		parsetest.Equal(t, name, []any{session.ID, session.ForkedFrom, session.Resume.Commands, story(session)},
 			[]any{test.id, test.forkedFrom, [][]string{{"codex", "resume", threadID}}, []string{"user: mine"}})
 	}
 }

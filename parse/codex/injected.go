@@ -51,9 +51,7 @@ func isShellMessage(text string) bool { return strings.HasPrefix(text, "<user_sh
 
 // element returns what stands between <name> and </name>.
 func element(text, name string) string {
-	_, inside, _ := strings.Cut(text, "<"+name+">")
-	inside, _, _ = strings.Cut(inside, "</"+name+">")
-	return strings.TrimSpace(inside)
+	return strings.TrimSpace(parse.Tagged(text, name))
 }
 
 // addShellCommand adds a command that the person ran with "!". It is saved as a

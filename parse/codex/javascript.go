@@ -4,6 +4,8 @@ import (
 	"strings"
 
 	"turnlog/parse"
+	"turnlog/parse/lazyjson"
+	"turnlog/parse/patch"
 )
 
 // intent is what a script's string literals show that it means to do. Values
@@ -31,17 +33,17 @@ func readSource(source string) intent {
 		case strings.HasPrefix(rest, "/*"):
 			length = lengthThrough(rest, "*/")
 		case c == '"' || c == '\'' || c == '`':
-			length = stringEnd(rest, 0)
+			length, _ = lazyjson.StringEnd(rest, 0)
 			if end := strings.IndexByte(rest[:length], '\n'); end >= 0 && c != '`' {
 				length = end // the quote was part of a regular expression
 				break
 			}
 			text := strings.TrimSuffix(rest[1:length], rest[:1])
 			if last != "String.raw" {
-				text = unescape(text)
+				text = lazyjson.UnescapeJavaScript(text)
 			}
 			switch {
-			case isPatch(text), key == "cmd" && strings.Contains(text, patchBegin):
+			case patch.Is(text), key == "cmd" && strings.Contains(text, patch.Begin):
 				found.patches = append(found.patches, text)
 			case key == "cmd" || key == "command":
 				found.commands = append(found.commands, text)
@@ -61,7 +63,7 @@ func readSource(source string) intent {
 			key = last
 		case c == '}':
 			if step != "" && status != "" {
-				found.plan = append(found.plan, planStep(step, status))
+				found.plan = append(found.plan, parse.NewStep(step, status))
 			}
 			step, status, key = "", "", ""
 		case isWordByte(c):

@@ -9,7 +9,7 @@ import (
 
 // addReport merges a report into its call, or adds the call that it tells of.
 func (r *reader) addReport(rec record, rep report) {
-	if rec.body.text("source") == "user_shell" {
+	if rec.body.Text("source") == "user_shell" {
 		r.addShellCommand(rec, rep.arguments(), outcome{text: rep.output(), exitCode: rep.exitCode, failed: rep.failed})
 		return
 	}

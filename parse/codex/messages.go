@@ -6,6 +6,7 @@ import (
 	"strings"
 
 	"turnlog/parse"
+	"turnlog/parse/lazyjson"
 )
 
 // promptState pairs the two records of each prompt. The event has what the
@@ -31,25 +32,25 @@ const maxCopies = 8
 
 // addMessage reads a message as the model saw it.
 func (r *reader) addMessage(rec record) {
-	role := rec.body.text("role")
+	role := rec.body.Text("role")
 	if role == "assistant" && !rec.bare {
 		return // a copy of an event, or the summary of a compaction
 	}
-	texts, images := rec.parts(rec.body.get("content"))
+	texts, images := rec.parts(rec.body.Get("content"))
 	switch role {
 	case "assistant":
 		r.addReply(rec, joinTexts(texts, ""))
 	case "user":
 		r.addUserMessage(rec, texts, images)
 	default:
-		r.addMeta(rec, "Instructions", cmp.Or(texts...).preview())
+		r.addMeta(rec, "Instructions", cmp.Or(texts...).Excerpt(subjectRunes))
 	}
 }
 
-func (r *reader) addUserMessage(rec record, parts []value, images []parse.Image) {
+func (r *reader) addUserMessage(rec record, parts []lazyjson.Value, images []parse.Image) {
 	var typed []string
 	for _, part := range parts {
-		text := part.text()
+		text := part.Text()
 		if len(images) > 0 && isImageTag(text) || r.addInjected(rec, text) {
 			continue
 		}
@@ -83,23 +84,23 @@ func ownImages(images []parse.Image) []parse.Image {
 }
 
 func (r *reader) addPromptEvent(rec record) {
-	texts, images := rec.parts(cmp.Or(rec.body.get("content"), rec.body.get("message")))
-	text, paths := joinTexts(texts, "\n"), rec.body.get("local_images").texts()
-	for _, url := range rec.body.get("images").texts() {
+	texts, images := rec.parts(cmp.Or(rec.body.Get("content"), rec.body.Get("message")))
+	text, paths := joinTexts(texts, "\n"), rec.body.Get("local_images").Texts()
+	for _, url := range rec.body.Get("images").Texts() {
 		if image, ok := rec.source.ImageFromURL(url); ok {
 			images = append(images, image)
 		}
 	}
-	for _, part := range rec.body.get("content").objects() {
-		switch part.text("type") {
+	for _, part := range rec.body.Get("content").Objects() {
+		switch part.Text("type") {
 		case "local_image":
-			paths = append(paths, part.text("path"))
+			paths = append(paths, part.Text("path"))
 		case "skill":
-			text = cmp.Or(text, "$"+part.text("name"))
+			text = cmp.Or(text, "$"+part.Text("name"))
 		}
 	}
 	// Early clients made events of their own context too, and said so.
-	if kind := rec.body.text("kind"); kind == "user_instructions" || kind == "environment_context" {
+	if kind := rec.body.Text("kind"); kind == "user_instructions" || kind == "environment_context" {
 		return
 	}
 
@@ -117,7 +118,7 @@ func (r *reader) addPromptEvent(rec record) {
 	}
 	prompt.Images = ownImages(images)
 	for _, path := range paths {
-		prompt.Paths = append(prompt.Paths, resolve(r.cwd, path))
+		prompt.Paths = append(prompt.Paths, parse.ResolvePath(r.cwd, path))
 	}
 	if p.uncopied = nil; !found {
 		p.uncopied = prompt
@@ -176,7 +177,7 @@ func (r *reader) startTurn(rec record, text string) *parse.Item {
 }
 
 func (r *reader) addReply(rec record, text string) {
-	r.noteActivity(rec.body.text("phase") != "commentary")
+	r.noteActivity(rec.body.Text("phase") != "commentary")
 	if strings.TrimSpace(text) == "" {
 		return
 	}

@@ -33,11 +33,11 @@ func TestDocument(t *testing.T) {
 	parsetest.Conform(t, Format, path)
 	session := parsetest.Read(t, Format, path)
 	wantStory(t, session, "user: List files", "local_shell: ls 'my dir'", "tool_output: a.txt", "assistant: One file.")
-	equal(t, "facts", []any{session.ID, session.StartedAt}, []any{"old-one", time.Date(2025, 4, 20, 10, 0, 0, 0, time.UTC)})
+	parsetest.Equal(t, "facts", []any{session.ID, session.StartedAt}, []any{"old-one", time.Date(2025, 4, 20, 10, 0, 0, 0, time.UTC)})
 
 	cut := parsetest.Read(t, Format, parsetest.Write(t, t.TempDir(), "rollout-cut.json", document[:strings.Index(document, `"my dir"`)]))
 	wantStory(t, cut, "user: List files")
-	equal(t, "errors", len(cut.Errors), 1)
+	parsetest.Equal(t, "errors", len(cut.Errors), 1)
 }
 
 func TestBare(t *testing.T) {
@@ -45,10 +45,10 @@ func TestBare(t *testing.T) {
 	time.Local = time.FixedZone("east", 2*60*60)
 	session := readFile(t, bareLines...)
 	wantStory(t, session, "user: <div> breaks", "thought: Hm.", "assistant: Fixed.")
-	equal(t, "cwd", session.Cwd, "/old")
-	equal(t, "start, saved as local time", session.StartedAt, time.Date(2025, 8, 1, 7, 30, 0, 0, time.UTC))
-	equal(t, "usage", session.Usage, nil)
-	equal(t, "resume", session.Resume, parse.Resume{})
+	parsetest.Equal(t, "cwd", session.Cwd, "/old")
+	parsetest.Equal(t, "start, saved as local time", session.StartedAt, time.Date(2025, 8, 1, 7, 30, 0, 0, time.UTC))
+	parsetest.Equal(t, "usage", session.Usage, nil)
+	parsetest.Equal(t, "resume", session.Resume, parse.Resume{})
 }
 
 func TestEachMessageShowsOnce(t *testing.T) {
@@ -58,9 +58,9 @@ func TestEachMessageShowsOnce(t *testing.T) {
 		uses("second"), asks("continue"), message("assistant", "B"), says("B"), message("user", "continue"),
 		ev("task_complete", fields{"last_agent_message": "B"}))
 	wantStory(t, session, "user: continue", "assistant: A", "user: continue", "assistant: B")
-	equal(t, "meta", metaNames(session), []string{"Session", "Instructions", "AGENTS.md", "Context", "Turn context", "Turn context", "Turn complete"})
+	parsetest.Equal(t, "meta", metaNames(session), []string{"Session", "Instructions", "AGENTS.md", "Context", "Turn context", "Turn context", "Turn complete"})
 	replies := parsetest.Items(session, parse.Assistant)
-	equal(t, "models", []string{replies[0].Model, replies[1].Model}, []string{"first", "second"})
+	parsetest.Equal(t, "models", []string{replies[0].Model, replies[1].Model}, []string{"first", "second"})
 }
 
 func TestPaginatedMessages(t *testing.T) {
@@ -79,7 +79,7 @@ func TestEditorContext(t *testing.T) {
 	text := "# Context from my IDE setup:\n\n## Active file: a.go\n\n## My request for Codex:\nRename it\n"
 	session := readBody(t, message("user", text), asks(text))
 	wantStory(t, session, "user: Rename it")
-	equal(t, "meta", metaNames(session), []string{"Session", "Editor context"})
+	parsetest.Equal(t, "meta", metaNames(session), []string{"Session", "Editor context"})
 }
 
 func TestImagesComeFromTheModelsCopy(t *testing.T) {
@@ -94,8 +94,8 @@ func TestImagesComeFromTheModelsCopy(t *testing.T) {
 			t.Fatalf("want one image held as a span, got %v", prompt.Images)
 		}
 		image, err := src.Inline(prompt.Images[0])
-		equal(t, "image", []any{image, err}, []any{parse.Image{MediaType: "image/png", Data: "cGl4ZWxz"}, nil})
-		equal(t, "paths", prompt.Paths, []string{"/work/shot.png"})
+		parsetest.Equal(t, "image", []any{image, err}, []any{parse.Image{MediaType: "image/png", Data: "cGl4ZWxz"}, nil})
+		parsetest.Equal(t, "paths", prompt.Paths, []string{"/work/shot.png"})
 	}
 }
 
@@ -106,7 +106,7 @@ func TestShellCommandsOfThePerson(t *testing.T) {
 	wantStory(t, readBody(t, asMessage, asMessage), shown, shown)
 	session := readBody(t, asEvent, asMessage, asEvent, asMessage)
 	wantStory(t, session, shown, shown)
-	equal(t, "command", session.Turns[1].Items[0].Command, "make")
+	parsetest.Equal(t, "command", session.Turns[1].Items[0].Command, "make")
 }
 
 func TestOddRecordsCostNothingElse(t *testing.T) {
@@ -115,9 +115,9 @@ func TestOddRecordsCostNothingElse(t *testing.T) {
 		ev("user_message", fields{"message": strings.Repeat("long ", 50_000), "images": nil, "local_images": "x"}),
 		ev("token_count", fields{"info": nil}), resp("message", fields{"role": "user", "content": nil}),
 		line("hologram", nil), ev("weather"), done("t", "Dance", fields{}), says("Still here"))
-	equal(t, "replies", parsetest.Contents(session, parse.Assistant), []string{"Still here"})
-	equal(t, "facts", []any{session.ID, session.Cwd, len(session.Turns), session.Errors[0].Line}, []any{threadID, "/late", 2, 1})
-	equal(t, "unknown", session.Unknown, map[string]int{"hologram": 1, "weather": 1, "Dance": 1})
+	parsetest.Equal(t, "replies", parsetest.Contents(session, parse.Assistant), []string{"Still here"})
+	parsetest.Equal(t, "facts", []any{session.ID, session.Cwd, len(session.Turns), session.Errors[0].Line}, []any{threadID, "/late", 2, 1})
+	parsetest.Equal(t, "unknown", session.Unknown, map[string]int{"hologram": 1, "weather": 1, "Dance": 1})
 }
 
 func TestRollback(t *testing.T) {
@@ -128,9 +128,9 @@ func TestRollback(t *testing.T) {
 	for _, turn := range session.Turns[1:] {
 		withdrawn = append(withdrawn, turn.Withdrawn)
 	}
-	equal(t, "withdrawn", withdrawn, []bool{false, true, true, true, true, false})
-	equal(t, "tokens stay spent", *session.Usage.Output, 5)
-	equal(t, "more than there are", readBody(t, asks("a"), rollBack(9)).Turns[1].Withdrawn, true)
+	parsetest.Equal(t, "withdrawn", withdrawn, []bool{false, true, true, true, true, false})
+	parsetest.Equal(t, "tokens stay spent", *session.Usage.Output, 5)
+	parsetest.Equal(t, "more than there are", readBody(t, asks("a"), rollBack(9)).Turns[1].Withdrawn, true)
 }
 
 func TestCompactionIsOneMarker(t *testing.T) {
@@ -173,6 +173,6 @@ func TestWorking(t *testing.T) {
 		"no tasks, after a reply": {[]string{asks("a"), says("b"), counts(1, 1)}, false},
 		"interrupted":             {[]string{asks("a"), call, ev("turn_aborted")}, false},
 	} {
-		equal(t, name, readBody(t, test.lines...).Working, test.want)
+		parsetest.Equal(t, name, readBody(t, test.lines...).Working, test.want)
 	}
 }

@@ -6,6 +6,7 @@ import (
 	"strings"
 
 	"turnlog/parse"
+	"turnlog/parse/lazyjson"
 )
 
 // outcome is the result of a call, out of the client's wrapping.
@@ -30,9 +31,9 @@ func (o *outcome) exited(code *int) {
 // readOutput unwraps the text that a tool gave back to the model.
 func readOutput(text string) outcome {
 	if strings.HasPrefix(text, "{") {
-		if wrapper := value(text).object(); wrapper.get("output").isString() && wrapper.get("metadata").isObject() {
-			o := outcome{text: wrapper.text("output")}
-			o.exited(wrapper.object("metadata").get("exit_code").integer())
+		if wrapper := lazyjson.Value(text).Object(); wrapper.Get("output").IsString() && wrapper.Get("metadata").IsObject() {
+			o := outcome{text: wrapper.Text("output")}
+			o.exited(wrapper.Object("metadata").Get("exit_code").OptionalInt())
 			o.failed = o.failed || o.text == "aborted"
 			return o
 		}
@@ -43,7 +44,7 @@ func readOutput(text string) outcome {
 	if _, rest, ok := strings.Cut(text, "\n"); ok && strings.HasPrefix(text, "Wall time") {
 		text = rest
 	}
-	return outcome{text: text, failed: hasAnyPrefix(text, failures), aborted: strings.HasPrefix(text, "aborted")}
+	return outcome{text: text, failed: parse.HasAnyPrefix(text, failures...), aborted: strings.HasPrefix(text, "aborted")}
 }
 
 // failures are how the client's own complaints begin. Outputs have no flag.
@@ -59,7 +60,7 @@ var headerOpenings = []string{"Exit code: ", "Chunk ID: ", "Wall time", "Command
 // readHeader reads the lines above the first "Output:". What follows is the
 // command's own text, however much it looks like a header.
 func readHeader(text string) (o outcome, ok bool) {
-	if !hasAnyPrefix(text, headerOpenings) {
+	if !parse.HasAnyPrefix(text, headerOpenings...) {
 		return outcome{}, false
 	}
 	header, output, found := strings.Cut(text, "\nOutput:")
@@ -85,26 +86,17 @@ func readHeader(text string) (o outcome, ok bool) {
 	return o, true
 }
 
-func hasAnyPrefix(text string, prefixes []string) bool {
-	for _, prefix := range prefixes {
-		if strings.HasPrefix(text, prefix) {
-			return true
-		}
-	}
-	return false
-}
-
 // unwrapMCP replaces a server's result, saved as JSON, by its text and images.
 func (o *outcome) unwrapMCP(rec record) {
-	if !hasAnyPrefix(o.text, []string{`[{"`, `{"content":`}) {
+	if !parse.HasAnyPrefix(o.text, `[{"`, `{"content":`) {
 		return
 	}
-	content := embedded(o.text)
-	result := content.object()
-	texts, images := rec.parts(cmp.Or(result.get("content"), content))
-	if len(texts)+len(images) == 0 || len(texts)+len(images) < len(cmp.Or(result.get("content"), content).array()) {
+	content := lazyjson.Embedded(o.text)
+	result := content.Object()
+	texts, images := rec.parts(cmp.Or(result.Get("content"), content))
+	if len(texts)+len(images) == 0 || len(texts)+len(images) < len(cmp.Or(result.Get("content"), content).Array()) {
 		return // JSON of the tool's own
 	}
 	o.text, o.images = joinTexts(texts, "\n"), append(o.images, images...)
-	o.failed = o.failed || result.get("isError") == "true"
+	o.failed = o.failed || result.Get("isError") == "true"
 }

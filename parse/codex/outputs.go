@@ -8,7 +8,7 @@ import (
 )
 
 func (r *reader) addOutput(rec record) {
-	id := cmp.Or(rec.body.text("call_id"), rec.body.text("id"))
+	id := cmp.Or(rec.body.Text("call_id"), rec.body.Text("id"))
 	c := r.tools.byID[id]
 	if c == nil { // its line is broken, or in the file that this one continues
 		c = &call{item: &parse.Item{}}
@@ -46,25 +46,25 @@ func (r *reader) follow(c *call, result outcome) {
 }
 
 func outcomeOf(rec record, c *call) outcome {
-	output := rec.body.get("output")
-	wrapper := output.object()
-	parts, images := rec.parts(cmp.Or(wrapper.get("content"), output))
-	first := cmp.Or(parts...).text()
-	if len(parts)+len(images) == 0 && !output.isNull() && output != "[]" {
+	output := rec.body.Get("output")
+	wrapper := output.Object()
+	parts, images := rec.parts(cmp.Or(wrapper.Get("content"), output))
+	first := cmp.Or(parts...).Text()
+	if len(parts)+len(images) == 0 && !output.IsNull() && output != "[]" {
 		first = string(output) // of a shape that is new to us
 	}
 	result := readOutput(first)
-	result.images, result.failed = images, result.failed || wrapper.get("success") == "false"
+	result.images, result.failed = images, result.failed || wrapper.Get("success") == "false"
 
 	texts := []string{result.text}
 	for _, part := range parts[min(1, len(parts)):] {
-		texts = append(texts, part.text())
+		texts = append(texts, part.Text())
 	}
 	if ran := cmp.Or(c.polls, c).script; ran != nil {
 		texts = ran.tidy(texts, &result)
 	}
-	for _, found := range rec.body.get("tools").objects() { // by a tool search
-		texts = append(texts, found.text("name"))
+	for _, found := range rec.body.Get("tools").Objects() { // by a tool search
+		texts = append(texts, found.Text("name"))
 	}
 	result.text = joinLines(texts)
 
@@ -115,7 +115,7 @@ func (r *reader) settleShellEdits(rec record, c *call, result outcome) {
 	}
 	switch applied := strings.Contains(result.text, patchSucceeded); {
 	case !applied && patchFailedIn(result.text):
-		markEdits(c.item.Edits, parse.EditFailed)
+		parse.MarkEdits(c.item.Edits, parse.EditFailed)
 	case applied && (c.item.Failed || result.handle != ""):
 		// The edits of a failed call count as failed, so these get a call of their own.
 		patch := rec.item(parse.ToolCall, "")

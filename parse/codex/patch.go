@@ -7,97 +7,29 @@ import (
 	"strings"
 
 	"turnlog/parse"
-)
-
-const (
-	patchBegin = "*** Begin Patch"
-	patchEnd   = "*** End Patch"
+	"turnlog/parse/lazyjson"
+	"turnlog/parse/patch"
 )
 
 func isPatchTool(name string) bool { return name == "apply_patch" || name == "applypatch" }
 
-func isPatch(text string) bool { return strings.HasPrefix(strings.TrimSpace(text), patchBegin) }
-
-// editsInPatch reads Codex's own patch language, which has no line numbers.
-func editsInPatch(patch, dir string) []parse.Edit {
-	var (
-		edits        []parse.Edit
-		verb         string
-		path, moveTo string
-		body         strings.Builder
-	)
-	flush := func() {
-		if path != "" {
-			edits = append(edits, patchEdit(verb, path, moveTo, body.String()))
-		}
-		path, moveTo = "", ""
-		body.Reset()
-	}
-	for line := range strings.Lines(patch) {
-		line = strings.TrimRight(line, "\r\n")
-		directive, isDirective := strings.CutPrefix(line, "*** ")
-		name, argument, _ := strings.Cut(directive, ":")
-		switch {
-		case !isDirective && verb == "Add File":
-			if added, ok := strings.CutPrefix(line, "+"); ok {
-				body.WriteString(added + "\n")
-			}
-		case strings.HasPrefix(line, "@@"): // may go on to name the enclosing function
-			if !strings.HasSuffix(body.String(), "\n@@\n") && body.String() != "@@\n" {
-				body.WriteString("@@\n")
-			}
-		case !isDirective:
-			if body.Len() == 0 {
-				body.WriteString("@@\n")
-			}
-			body.WriteString(cmp.Or(line, " ") + "\n")
-		case name == "Add File" || name == "Update File" || name == "Delete File":
-			flush()
-			verb, path = name, resolve(dir, strings.TrimSpace(argument))
-		case name == "Move to":
-			moveTo = resolve(dir, strings.TrimSpace(argument))
-		case strings.HasPrefix(line, patchEnd):
-			flush()
-		}
-	}
-	flush()
-	return edits
-}
-
-func patchEdit(verb, path, moveTo, body string) parse.Edit {
-	switch verb {
-	case "Add File":
-		return parse.NewFile(path, body)
-	case "Delete File":
-		return parse.Edit{Path: path, Op: parse.OpDelete}
-	}
-	return moved(parse.EditFromDiff(path, body), moveTo)
-}
-
-func moved(edit parse.Edit, to string) parse.Edit {
-	if to != "" && to != edit.Path {
-		edit.Op, edit.OldPath, edit.Path = parse.OpRename, edit.Path, to
-	}
-	return edit
-}
-
 // editsInChanges reads a patch as the client applied it, with line numbers and
 // the content of deleted files.
-func editsInChanges(changes object, dir string) []parse.Edit {
+func editsInChanges(changes lazyjson.Object, dir string) []parse.Edit {
 	var edits []parse.Edit
 	for _, file := range changes {
-		path, change := resolve(dir, file.key), file.object()
-		switch change.text("type") {
+		path, change := parse.ResolvePath(dir, file.Key), file.Object()
+		switch change.Text("type") {
 		case "add":
-			edits = append(edits, parse.NewFile(path, change.text("content")))
+			edits = append(edits, parse.NewFile(path, change.Text("content")))
 		case "delete":
-			edit := parse.EditFromContents(path, change.text("content"), "")
+			edit := parse.EditFromContents(path, change.Text("content"), "")
 			edit.Op = parse.OpDelete
 			edits = append(edits, edit)
 		case "update":
-			edit := parse.EditFromDiff(path, change.text("unified_diff"))
-			if to := change.text("move_path"); to != "" {
-				edit = moved(edit, resolve(dir, to))
+			edit := parse.EditFromDiff(path, change.Text("unified_diff"))
+			if to := change.Text("move_path"); to != "" {
+				edit = patch.Moved(edit, parse.ResolvePath(dir, to))
 			}
 			edits = append(edits, edit)
 		}
@@ -117,27 +49,27 @@ var (
 // editsInShell finds the patches that a script feeds to apply_patch, in a
 // here-document or as an argument, and reports whether it does nothing else.
 func editsInShell(script, dir string) (edits []parse.Edit, onlyPatches bool) {
-	if !strings.Contains(script, patchBegin) {
+	if !strings.Contains(script, patch.Begin) {
 		return nil, false
 	}
 	var around strings.Builder
 	for {
-		before, rest, found := strings.Cut(script, patchBegin)
+		before, rest, found := strings.Cut(script, patch.Begin)
 		around.WriteString(before)
 		if !found {
 			break
 		}
-		var patch string
-		patch, script, _ = strings.Cut(rest, "\n"+patchEnd)
+		var text string
+		text, script, _ = strings.Cut(rest, "\n"+patch.End)
 		for _, cd := range changesDir.FindAllStringSubmatch(before, maxDirChanges) {
-			dir = resolve(dir, cmp.Or(cd[1:]...))
+			dir = parse.ResolvePath(dir, cmp.Or(cd[1:]...))
 		}
 		before = strings.TrimSpace(before)
 		if runsPatchTool.MatchString(before[strings.LastIndexByte(before, '\n')+1:]) {
 			if strings.HasSuffix(before, "'") && !strings.Contains(before, "<<") {
-				patch = strings.NewReplacer(`'\''`, "'", `'"'"'`, "'").Replace(patch)
+				text = strings.NewReplacer(`'\''`, "'", `'"'"'`, "'").Replace(text)
 			}
-			edits = append(edits, editsInPatch(patch, dir)...)
+			edits = append(edits, patch.Edits(text, dir)...)
 		}
 	}
 	return edits, len(edits) > 0 && patchWrapping.MatchString(around.String())

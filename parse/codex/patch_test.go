@@ -17,16 +17,6 @@ func smallEdit(path string, status parse.EditStatus) []parse.Edit {
 	return []parse.Edit{{Path: path, Diff: "@@\n-old\n+new\n", Added: 1, Removed: 1, Status: status}}
 }
 
-func TestPatchLanguage(t *testing.T) {
-	patch := "*** Begin Patch\r\n*** Add File: new.md\n+*** Title\n++1\n*** Delete File: /tmp/gone\n" +
-		"*** Update File: a.go\n*** Move to: b.go\n first\n\n--- rule\n@@ type T\n@@ func F\n+@@ added\n*** End of File\n*** End Patch\n+stray\n"
-	equal(t, "edits", editsInPatch(patch, "/work"), []parse.Edit{
-		{Path: "/work/new.md", Op: parse.OpCreate, Diff: "@@ -0,0 +1,2 @@\n+*** Title\n++1\n", Added: 2},
-		{Path: "/tmp/gone", Op: parse.OpDelete},
-		{Path: "/work/b.go", Op: parse.OpRename, OldPath: "/work/a.go", Diff: "@@\n first\n \n--- rule\n@@\n+@@ added\n", Added: 1, Removed: 1},
-	})
-}
-
 func TestEveryWayToPatch(t *testing.T) {
 	shell := func(script string) string {
 		return calls("c", "shell", fields{"command": []string{"bash", "-lc", script}})
@@ -45,16 +35,16 @@ func TestEveryWayToPatch(t *testing.T) {
 		"among others":  {shell("set -e\n" + heredoc + "make"), "/work/a.go", true},
 	} {
 		session := readBody(t, test.call, returns("c", exits(0, applied)))
-		equal(t, name, allEdits(session), smallEdit(test.path, ""))
-		equal(t, name+" is a command", parsetest.Items(session, parse.ToolCall)[0].Command != "", test.isCommand)
-		equal(t, name+" without a result", allEdits(readBody(t, test.call)), smallEdit(test.path, parse.EditWaiting))
-		equal(t, name+" rejected", allEdits(readBody(t, test.call, returns("c", "apply_patch verification failed: no"))), smallEdit(test.path, parse.EditFailed))
+		parsetest.Equal(t, name, allEdits(session), smallEdit(test.path, ""))
+		parsetest.Equal(t, name+" is a command", parsetest.Items(session, parse.ToolCall)[0].Command != "", test.isCommand)
+		parsetest.Equal(t, name+" without a result", allEdits(readBody(t, test.call)), smallEdit(test.path, parse.EditWaiting))
+		parsetest.Equal(t, name+" rejected", allEdits(readBody(t, test.call, returns("c", "apply_patch verification failed: no"))), smallEdit(test.path, parse.EditFailed))
 	}
-	equal(t, "a patch that is only text", allEdits(readBody(t, shell("cat > notes <<EOF\n"+smallPatch+"\nEOF"))), nil)
+	parsetest.Equal(t, "a patch that is only text", allEdits(readBody(t, shell("cat > notes <<EOF\n"+smallPatch+"\nEOF"))), nil)
 
 	script := shell(heredoc + "make")
-	equal(t, "a later command fails", allEdits(readBody(t, script, returns("c", exits(2, applied)))), smallEdit("/work/a.go", ""))
-	equal(t, "only the patch fails", allEdits(readBody(t, script, returns("c", exits(0, "Failed to find expected lines")))), smallEdit("/work/a.go", parse.EditFailed))
+	parsetest.Equal(t, "a later command fails", allEdits(readBody(t, script, returns("c", exits(2, applied)))), smallEdit("/work/a.go", ""))
+	parsetest.Equal(t, "only the patch fails", allEdits(readBody(t, script, returns("c", exits(0, "Failed to find expected lines")))), smallEdit("/work/a.go", parse.EditFailed))
 }
 
 func TestReportedChangesReplaceThePatch(t *testing.T) {
@@ -70,8 +60,8 @@ func TestReportedChangesReplaceThePatch(t *testing.T) {
 	}
 	call := custom("c", "apply_patch", smallPatch)
 	for _, report := range []string{ev("patch_apply_end", changes, fields{"call_id": "c"}), done("t", "FileChange", with(fields{"id": "c"}, changes))} {
-		equal(t, "edits", allEdits(readBody(t, call, report, returns("c", exits(0, applied)))), want)
+		parsetest.Equal(t, "edits", allEdits(readBody(t, call, report, returns("c", exits(0, applied)))), want)
 	}
 	declined := done("t", "FileChange", fields{"id": "c", "status": "declined"})
-	equal(t, "declined", allEdits(readBody(t, call, declined)), smallEdit("/work/a.go", parse.EditFailed))
+	parsetest.Equal(t, "declined", allEdits(readBody(t, call, declined)), smallEdit("/work/a.go", parse.EditFailed))
 }

@@ -4,7 +4,10 @@ import (
 	"cmp"
 	"strings"
 
+	"github.com/tidwall/gjson"
+
 	"turnlog/parse"
+	"turnlog/parse/lazyjson"
 )
 
 // reader holds what one record of a rollout has to know about earlier ones.
@@ -64,7 +67,7 @@ func (r *reader) readLines() error {
 		switch rec := unwrap(source); {
 		case source.Line < r.ownFrom:
 			r.passOverCopy(rec)
-		case rec.bare && rec.body.has("items") && isDocument(source.Raw):
+		case rec.bare && rec.body.Has("items") && isDocument(source.Raw):
 			r.addDocument(rec.body)
 		default:
 			r.add(rec)
@@ -75,18 +78,18 @@ func (r *reader) readLines() error {
 
 func (r *reader) readDocument() error {
 	document, err := r.src.Document(r.b)
-	r.addDocument(value(document.Raw).object())
+	r.addDocument(lazyjson.Value(document.Raw).Object())
 	return err
 }
 
-func (r *reader) addDocument(document object) {
-	session := document.object("session")
-	r.header.thread = cmp.Or(session.kept("id"), r.header.thread)
-	r.b.StartedAt = parse.Time(session.get("timestamp").decoded())
-	r.model = session.kept("model")
-	for _, item := range document.get("items").array() {
-		if item.isObject() && parse.ValidJSON(string(item)) { // Document has reported the damage
-			r.add(unwrap(parse.Record{Result: item.decoded()}))
+func (r *reader) addDocument(document lazyjson.Object) {
+	session := document.Object("session")
+	r.header.thread = cmp.Or(session.Kept("id"), r.header.thread)
+	r.b.StartedAt = session.Get("timestamp").Time()
+	r.model = session.Kept("model")
+	for _, item := range document.Get("items").Array() {
+		if item.IsObject() && parse.ValidJSON(string(item)) { // Document has reported the damage
+			r.add(unwrap(parse.Record{Result: gjson.Parse(string(item))}))
 		}
 	}
 }
@@ -106,8 +109,8 @@ func (r *reader) addResponseItem(rec record) {
 		r.addMessage(rec)
 	case "reasoning":
 		if rec.bare { // otherwise an event has the same text
-			summary, _ := rec.parts(rec.body.get("summary"))
-			raw, _ := rec.parts(rec.body.get("content"))
+			summary, _ := rec.parts(rec.body.Get("summary"))
+			raw, _ := rec.parts(rec.body.Get("content"))
 			r.addThought(rec, joinTexts(append(summary, raw...), "\n\n"))
 		}
 	case "agent_message":
@@ -137,16 +140,16 @@ func (r *reader) addEvent(rec record) {
 	case "user_message", "UserMessage":
 		r.addPromptEvent(rec)
 	case "agent_message":
-		r.addReply(rec, body.text("message"))
+		r.addReply(rec, body.Text("message"))
 	case "AgentMessage":
-		texts, _ := rec.parts(body.get("content"))
+		texts, _ := rec.parts(body.Get("content"))
 		r.addReply(rec, joinTexts(texts, ""))
 	case "Plan":
-		r.addReply(rec, body.text("text"))
+		r.addReply(rec, body.Text("text"))
 	case "agent_reasoning", "agent_reasoning_raw_content":
-		r.addThought(rec, body.text("text"))
+		r.addThought(rec, body.Text("text"))
 	case "Reasoning":
-		r.addThought(rec, joinTexts(append(body.get("summary_text").array(), body.get("raw_content").array()...), "\n\n"))
+		r.addThought(rec, joinTexts(append(body.Get("summary_text").Array(), body.Get("raw_content").Array()...), "\n\n"))
 
 	case "token_count":
 		r.addTokenEvent(rec)
@@ -160,7 +163,7 @@ func (r *reader) addEvent(rec record) {
 	case "turn_aborted":
 		r.abortTask(rec)
 	case "error":
-		r.addFailure(rec, body.text("message"))
+		r.addFailure(rec, body.Text("message"))
 	case "thread_rolled_back":
 		r.rollBack(rec)
 	case "compacted", "context_compacted", "ContextCompaction":
@@ -172,7 +175,7 @@ func (r *reader) addEvent(rec record) {
 	case "sub_agent_activity", "SubAgentActivity":
 		r.addSubAgentActivity(rec)
 	case "thread_name_updated":
-		r.b.Title = body.kept("thread_name")
+		r.b.Title = body.Kept("thread_name")
 		r.addMeta(rec, "Renamed", r.b.Title)
 	default:
 		if report, ok := reportIn(rec); ok {
@@ -201,7 +204,7 @@ var bookkeeping = map[string]string{
 
 func (r *reader) addOther(rec record) {
 	if label, known := bookkeeping[rec.kind]; known {
-		r.addMeta(rec, label, rec.body.object("goal").text("objective"))
+		r.addMeta(rec, label, rec.body.Object("goal").Text("objective"))
 		return
 	}
 	r.b.AddUnknown(rec.item(parse.Meta, parse.Excerpt(rec.source.Raw, unknownRunes)), cmp.Or(rec.kind, rec.family))
@@ -214,22 +217,18 @@ const (
 )
 
 func (r *reader) addMeta(rec record, label, content string) *parse.Item {
-	item := rec.item(parse.Meta, content)
-	item.Name = label
-	return r.b.Add(item)
+	return r.b.AddMeta(rec.item(parse.Meta, content), label)
 }
 
 func (r *reader) addNotice(rec record, label, content string) *parse.Item {
-	item := r.addMeta(rec, label, content)
-	item.Notice = true
-	return item
+	return r.b.AddNotice(rec.item(parse.Meta, content), label)
 }
 
 // joinTexts joins the strings that are not empty.
-func joinTexts(values []value, separator string) string {
+func joinTexts(values []lazyjson.Value, separator string) string {
 	var texts []string
 	for _, v := range values {
-		if text := v.text(); text != "" {
+		if text := v.Text(); text != "" {
 			texts = append(texts, text)
 		}
 	}

@@ -4,6 +4,7 @@ import (
 	"time"
 
 	"turnlog/parse"
+	"turnlog/parse/lazyjson"
 )
 
 // The families of record that hold several kinds.
@@ -18,37 +19,37 @@ type record struct {
 	source  parse.Record
 	family  string // empty for a kind that stands alone, such as turn_context
 	kind    string
-	body    object
+	body    lazyjson.Object
 	at      time.Time
-	ordinal value
+	ordinal lazyjson.Value
 	turnID  string
 	bare    bool // from before the envelope, when there were no events
 }
 
 func unwrap(source parse.Record) record {
-	line := value(source.Raw).object()
-	rec := record{source: source, kind: line.text("type"), ordinal: line.get("ordinal")}
-	if !line.has("payload") {
+	line := lazyjson.Value(source.Raw).Object()
+	rec := record{source: source, kind: line.Text("type"), ordinal: line.Get("ordinal")}
+	if !line.Has("payload") {
 		rec.body, rec.bare = line, true
 		switch {
 		case rec.kind != "":
 			rec.family = responseItem
-		case line.has("record_type"):
-			rec.kind = line.text("record_type")
+		case line.Has("record_type"):
+			rec.kind = line.Text("record_type")
 		case isBareHeader(line):
 			rec.kind = "session_meta"
 		}
 		return rec
 	}
 
-	rec.body, rec.at = line.object("payload"), parse.Time(line.get("timestamp").decoded())
-	rec.turnID = rec.body.text("turn_id")
+	rec.body, rec.at = line.Object("payload"), line.Get("timestamp").Time()
+	rec.turnID = rec.body.Text("turn_id")
 	if rec.kind == responseItem || rec.kind == event {
-		rec.family, rec.kind = rec.kind, rec.body.text("type")
+		rec.family, rec.kind = rec.kind, rec.body.Text("type")
 	}
 	if rec.kind == completedItem {
-		rec.body = rec.body.object("item")
-		rec.family, rec.kind = completedItem, rec.body.text("type")
+		rec.body = rec.body.Object("item")
+		rec.family, rec.kind = completedItem, rec.body.Text("type")
 	}
 	return rec
 }
@@ -68,20 +69,20 @@ func (rec record) isPrompt() bool   { return rec.kind == "user_message" || rec.k
 
 // parts returns the texts and images of a message or output, which is a string
 // or a list of typed parts.
-func (rec record) parts(content value) (texts []value, images []parse.Image) {
-	if content.isString() {
-		return []value{content}, nil
+func (rec record) parts(content lazyjson.Value) (texts []lazyjson.Value, images []parse.Image) {
+	if content.IsString() {
+		return []lazyjson.Value{content}, nil
 	}
-	for _, part := range content.objects() {
+	for _, part := range content.Objects() {
 		switch {
-		case part.has("text"):
-			texts = append(texts, part.get("text"))
-		case part.text("type") == "image" && part.has("data"): // from an MCP server
-			images = append(images, rec.source.Image(part.text("mimeType"), part.text("data")))
-		case part.has("resource"):
-			texts = append(texts, part.object("resource").get("text"))
+		case part.Has("text"):
+			texts = append(texts, part.Get("text"))
+		case part.Text("type") == "image" && part.Has("data"): // from an MCP server
+			images = append(images, rec.source.Image(part.Text("mimeType"), part.Text("data")))
+		case part.Has("resource"):
+			texts = append(texts, part.Object("resource").Get("text"))
 		default:
-			if image, ok := rec.source.ImageFromURL(part.text("image_url")); ok {
+			if image, ok := rec.source.ImageFromURL(part.Text("image_url")); ok {
 				images = append(images, image)
 			}
 		}

@@ -5,6 +5,7 @@ import (
 	"strings"
 
 	"turnlog/parse"
+	"turnlog/parse/lazyjson"
 )
 
 // report is the client's structured account of a finished call. It is either
@@ -23,10 +24,10 @@ type report struct {
 // reportIn reads a record as a report, if it is one.
 func reportIn(rec record) (report, bool) {
 	body := rec.body
-	status := body.text("status")
+	status := body.Text("status")
 	rep := report{
-		id:        cmp.Or(body.text("call_id"), body.text("id")),
-		failed:    status == "failed" || status == "declined" || body.get("success") == "false",
+		id:        cmp.Or(body.Text("call_id"), body.Text("id")),
+		failed:    status == "failed" || status == "declined" || body.Get("success") == "false",
 		facts:     func(*parse.Item, string) {},
 		arguments: func() string { return "" },
 		output:    func() string { return "" },
@@ -42,11 +43,11 @@ func reportIn(rec record) (report, bool) {
 		rep.readBuiltIn("web_search", body)
 	case "ImageView", "view_image_tool_call":
 		rep.tool = "view_image"
-		rep.facts = func(item *parse.Item, cwd string) { item.Paths = []string{resolve(cwd, body.text("path"))} }
+		rep.facts = func(item *parse.Item, cwd string) { item.Paths = []string{parse.ResolvePath(cwd, body.Text("path"))} }
 	case "ImageGeneration", "image_generation_end":
 		rep.readBuiltIn("image_generation", body)
 	case "Extension":
-		rep.readBuiltIn(cmp.Or(body.text("kind"), "extension"), body)
+		rep.readBuiltIn(cmp.Or(body.Text("kind"), "extension"), body)
 	case "CollabAgentToolCall", "collab_agent_spawn_end", "collab_agent_interaction_end", "collab_waiting_end", "collab_close_end", "collab_resume_end":
 		rep.readAgentCall(rec)
 	default:
@@ -55,32 +56,32 @@ func reportIn(rec record) (report, bool) {
 	return rep, true
 }
 
-func (rep *report) readCommand(body object) {
-	rep.tool, rep.exitCode = "exec_command", body.get("exit_code").integer()
+func (rep *report) readCommand(body lazyjson.Object) {
+	rep.tool, rep.exitCode = "exec_command", body.Get("exit_code").OptionalInt()
 	rep.failed = rep.failed || rep.exitCode != nil && *rep.exitCode != 0
-	rep.arguments = func() string { return commandLine(body.get("command")) }
+	rep.arguments = func() string { return commandLine(body.Get("command")) }
 	rep.output = func() string {
-		return cmp.Or(body.text("aggregated_output"), joinLines([]string{body.text("stdout"), body.text("stderr")}))
+		return cmp.Or(body.Text("aggregated_output"), joinLines([]string{body.Text("stdout"), body.Text("stderr")}))
 	}
 	rep.facts = func(item *parse.Item, cwd string) {
-		dir := resolve(cwd, body.text("cwd"))
+		dir := parse.ResolvePath(cwd, body.Text("cwd"))
 		if item.Name != "write_stdin" && item.Command == "" && len(item.Edits) == 0 {
-			describeCommand(&call{item: item, cwd: dir}, body.get("command"))
+			describeCommand(&call{item: item, cwd: dir}, body.Get("command"))
 		}
 		item.Paths = nil
-		for _, part := range body.get("parsed_cmd").objects() {
-			if part.text("type") == "read" && part.text("path") != "" {
-				item.Paths = append(item.Paths, resolve(dir, part.text("path")))
+		for _, part := range body.Get("parsed_cmd").Objects() {
+			if part.Text("type") == "read" && part.Text("path") != "" {
+				item.Paths = append(item.Paths, parse.ResolvePath(dir, part.Text("path")))
 			}
 		}
 	}
 }
 
-func (rep *report) readPatch(body object) {
+func (rep *report) readPatch(body lazyjson.Object) {
 	rep.tool = "apply_patch"
-	rep.output = func() string { return joinLines([]string{body.text("stdout"), body.text("stderr")}) }
+	rep.output = func() string { return joinLines([]string{body.Text("stdout"), body.Text("stderr")}) }
 	rep.facts = func(item *parse.Item, cwd string) {
-		if edits := editsInChanges(body.object("changes"), cwd); len(edits) > 0 {
+		if edits := editsInChanges(body.Object("changes"), cwd); len(edits) > 0 {
 			item.Edits = edits
 		}
 	}
@@ -88,45 +89,45 @@ func (rep *report) readPatch(body object) {
 
 // readServerCall reads a call to an MCP server, or to the program that embeds Codex.
 func (rep *report) readServerCall(rec record) {
-	invocation, result := rec.body, rec.body.object("result")
-	if rec.body.has("invocation") {
-		invocation = rec.body.object("invocation")
+	invocation, result := rec.body, rec.body.Object("result")
+	if rec.body.Has("invocation") {
+		invocation = rec.body.Object("invocation")
 	}
-	problem := cmp.Or(result.text("Err"), rec.body.text("error"), rec.body.object("error").text("message"))
-	if result.has("Ok") {
-		result = result.object("Ok")
+	problem := cmp.Or(result.Text("Err"), rec.body.Text("error"), rec.body.Object("error").Text("message"))
+	if result.Has("Ok") {
+		result = result.Object("Ok")
 	}
-	texts, images := rec.parts(cmp.Or(result.get("content"), rec.body.get("content_items")))
-	rep.tool, rep.images = cmp.Or(invocation.text("tool"), "mcp"), images
-	rep.failed = rep.failed || problem != "" || result.get("isError") == "true"
-	rep.arguments = func() string { return string(invocation.get("arguments")) }
+	texts, images := rec.parts(cmp.Or(result.Get("content"), rec.body.Get("content_items")))
+	rep.tool, rep.images = cmp.Or(invocation.Text("tool"), "mcp"), images
+	rep.failed = rep.failed || problem != "" || result.Get("isError") == "true"
+	rep.arguments = func() string { return string(invocation.Get("arguments")) }
 	rep.output = func() string {
-		if structured := result.get("structuredContent"); len(texts) == 0 && !structured.isNull() {
+		if structured := result.Get("structuredContent"); len(texts) == 0 && !structured.IsNull() {
 			return string(structured)
 		}
 		return cmp.Or(joinTexts(texts, "\n"), problem)
 	}
 	rep.facts = func(item *parse.Item, _ string) {
-		if server := invocation.text("server"); server != "" {
-			item.Subject = mcpSubject(server, invocation.object("arguments"))
+		if server := invocation.Text("server"); server != "" {
+			item.Subject = mcpSubject(server, invocation.Object("arguments"))
 		}
 	}
 }
 
-func (rep *report) readBuiltIn(tool string, body object) {
+func (rep *report) readBuiltIn(tool string, body lazyjson.Object) {
 	rep.tool = tool
-	subject := cmp.Or(subjectOf(body), subjectOf(body.object("action")), body.get("revised_prompt").preview())
+	subject := cmp.Or(subjectOf(body), subjectOf(body.Object("action")), body.Get("revised_prompt").Excerpt(subjectRunes))
 	rep.facts = func(item *parse.Item, _ string) { item.Subject = cmp.Or(item.Subject, subject) }
 	rep.arguments = func() string {
-		if action := body.get("action"); action.isObject() {
+		if action := body.Get("action"); action.IsObject() {
 			return string(action)
 		}
 		return subject
 	}
 	rep.output = func() string {
 		var results []string
-		for _, result := range body.get("results").objects() {
-			results = append(results, joinTexts([]value{result.get("title"), result.get("url"), result.get("snippet")}, "\n"))
+		for _, result := range body.Get("results").Objects() {
+			results = append(results, joinTexts([]lazyjson.Value{result.Get("title"), result.Get("url"), result.Get("snippet")}, "\n"))
 		}
 		return strings.TrimSpace(strings.Join(results, "\n\n"))
 	}
@@ -134,10 +135,10 @@ func (rep *report) readBuiltIn(tool string, body object) {
 
 func (rep *report) readAgentCall(rec record) {
 	body := rec.body
-	rep.readBuiltIn(cmp.Or(body.text("tool"), strings.TrimSuffix(rec.kind, "_end")), body)
-	child := body.kept("new_thread_id")
+	rep.readBuiltIn(cmp.Or(body.Text("tool"), strings.TrimSuffix(rec.kind, "_end")), body)
+	child := body.Kept("new_thread_id")
 	if rep.tool == "spawn_agent" {
-		child = strings.Clone(cmp.Or(body.get("receiver_thread_ids").texts()...))
+		child = strings.Clone(cmp.Or(body.Get("receiver_thread_ids").Texts()...))
 	}
 	describe := rep.facts
 	rep.facts = func(item *parse.Item, cwd string) {

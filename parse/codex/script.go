@@ -5,6 +5,8 @@ import (
 	"strings"
 
 	"turnlog/parse"
+	"turnlog/parse/lazyjson"
+	"turnlog/parse/patch"
 )
 
 // script is a code-mode call: JavaScript that calls the real tools.
@@ -45,9 +47,9 @@ func (s *script) tidy(printed []string, result *outcome) []string {
 			pieces = strings.Split(text, "\n")
 		}
 		for _, piece := range pieces {
-			if command := embedded(piece).object(); command.has("wall_time_seconds") && command.get("output").isString() {
-				piece = command.text("output")
-				if code := command.get("exit_code").integer(); code != nil && *code != 0 {
+			if command := lazyjson.Embedded(piece).Object(); command.Has("wall_time_seconds") && command.Get("output").IsString() {
+				piece = command.Text("output")
+				if code := command.Get("exit_code").OptionalInt(); code != nil && *code != 0 {
 					result.exited(code)
 				}
 			}
@@ -76,19 +78,19 @@ func describeScript(c *call) {
 	if len(commands) > 0 && (!c.answered || len(s.commands) == 0) {
 		item.Command = strings.Join(commands, "\n")
 	}
-	c.cwd, c.reason = resolve(c.cwd, asked.workdir), asked.justification
+	c.cwd, c.reason = parse.ResolvePath(c.cwd, asked.workdir), asked.justification
 
 	// An applied patch is always reported, so any other has failed or is to come.
 	if !c.answered || s.running || s.stopped {
-		for _, patch := range asked.patches[min(s.patches, len(asked.patches)):] {
-			edits, _ := editsInShell(patch, c.cwd)
-			if isPatch(patch) {
-				edits = editsInPatch(patch, c.cwd)
+		for _, text := range asked.patches[min(s.patches, len(asked.patches)):] {
+			edits, _ := editsInShell(text, c.cwd)
+			if patch.Is(text) {
+				edits = patch.Edits(text, c.cwd)
 			}
 			item.Edits = append(item.Edits, edits...)
 		}
-		if markEdits(item.Edits, parse.EditWaiting); s.stopped {
-			markEdits(item.Edits, parse.EditFailed)
+		if parse.MarkEdits(item.Edits, parse.EditWaiting); s.stopped {
+			parse.MarkEdits(item.Edits, parse.EditFailed)
 		}
 	}
 	if item.Command == "" && len(item.Edits)+len(item.Plan) == 0 {

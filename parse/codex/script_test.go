@@ -54,7 +54,7 @@ func TestPatchesInScripts(t *testing.T) {
 		"through the shell":    {[]string{custom("s", "exec", "tools.exec_command({cmd: `"+heredoc+"`})")}, parse.EditWaiting},
 		"shell fails later":    {[]string{custom("s", "exec", "tools.exec_command({cmd: `"+heredoc+"make`})"), ran("t", "exec-1", heredoc+"make", 2, applied)}, ""},
 	} {
-		equal(t, name, allEdits(readBody(t, append([]string{starts("t")}, test.lines...)...)), smallEdit("/work/a.go", test.want))
+		parsetest.Equal(t, name, allEdits(readBody(t, append([]string{starts("t")}, test.lines...)...)), smallEdit("/work/a.go", test.want))
 	}
 }
 
@@ -64,8 +64,8 @@ const quote = /'/;
 await tools.exec_command({cmd: "ls"});
 await tools.update_plan({plan: [{status: 'completed', step: 'It\'s read'}, {"step": "Push \u{1F680}", "status": "in_progress"}]});
 await tools.exec_command({cmd: 'git push', workdir: "/repo", justification: "Publish?"});`), ran("t", "exec-1", "ls", 0, ""))
-	equal(t, "pending", session.Pending, []parse.Pending{{CallID: "s", Tool: "exec", Command: "git push", Cwd: "/repo", Reason: "Publish?", Since: noon, Seq: 3}})
-	equal(t, "plan", parsetest.Items(session, parse.ToolCall)[0].Plan, []parse.Step{
+	parsetest.Equal(t, "pending", session.Pending, []parse.Pending{{CallID: "s", Tool: "exec", Command: "git push", Cwd: "/repo", Reason: "Publish?", Since: noon, Seq: 3}})
+	parsetest.Equal(t, "plan", parsetest.Items(session, parse.ToolCall)[0].Plan, []parse.Step{
 		{Text: "It's read", Status: parse.StepCompleted}, {Text: "Push 🚀", Status: parse.StepInProgress},
 	})
 }

@@ -3,6 +3,9 @@ package codex
 import (
 	"cmp"
 	"strings"
+
+	"turnlog/parse"
+	"turnlog/parse/lazyjson"
 )
 
 // isCiphertext reports whether the server has encrypted a message to an agent.
@@ -10,7 +13,7 @@ func isCiphertext(text string) bool { return strings.HasPrefix(text, "gAAAAA") }
 
 // addMessageBetweenAgents reads a sub-agent's task, or a report to its parent.
 func (r *reader) addMessageBetweenAgents(rec record) {
-	texts, _ := rec.parts(rec.body.get("content"))
+	texts, _ := rec.parts(rec.body.Get("content"))
 	text, purpose := joinTexts(texts, "\n"), ""
 	if heading, ok := strings.CutPrefix(text, "Message Type: "); ok {
 		purpose, _, _ = strings.Cut(heading, "\n")
@@ -19,8 +22,8 @@ func (r *reader) addMessageBetweenAgents(rec record) {
 		}
 	}
 	sealed := false
-	for _, part := range rec.body.get("content").objects() {
-		if content := part.text("encrypted_content"); content != "" {
+	for _, part := range rec.body.Get("content").Objects() {
+		if content := part.Text("encrypted_content"); content != "" {
 			sealed = true
 			if !isCiphertext(content) {
 				text += content
@@ -29,7 +32,7 @@ func (r *reader) addMessageBetweenAgents(rec record) {
 	}
 	text = strings.TrimSpace(text)
 
-	author := cmp.Or(rec.body.text("author"), "another agent")
+	author := cmp.Or(rec.body.Text("author"), "another agent")
 	isTask := r.header.subAgent && (purpose == "NEW_TASK" || purpose == "" && sealed || len(r.prompts.live) == 0)
 	switch {
 	case !isTask:
@@ -37,38 +40,38 @@ func (r *reader) addMessageBetweenAgents(rec record) {
 	case text != "":
 		r.addPrompt(rec, text)
 	default:
-		name := cmp.Or(rec.body.text("recipient"), "this agent")
+		name := cmp.Or(rec.body.Text("recipient"), "this agent")
 		r.startTurn(rec, "A task for "+name+" from "+author+". Codex saved its text encrypted.")
 	}
 }
 
 func (r *reader) addSubAgentActivity(rec record) {
-	child, kind := rec.body.kept("agent_thread_id"), rec.body.text("kind")
-	spawn := r.tools.byID[cmp.Or(rec.body.text("id"), rec.body.text("event_id"))]
+	child, kind := rec.body.Kept("agent_thread_id"), rec.body.Text("kind")
+	spawn := r.tools.byID[cmp.Or(rec.body.Text("id"), rec.body.Text("event_id"))]
 	if spawn != nil && kind == "started" {
 		spawn.item.Child = child
 		return
 	}
-	item := r.addMeta(rec, strings.TrimSpace("Sub-agent "+kind), rec.body.text("agent_path"))
+	item := r.addMeta(rec, strings.TrimSpace("Sub-agent "+kind), rec.body.Text("agent_path"))
 	item.Child = child
 	item.Notice = kind == "started" // no call leads to it
 }
 
 func (r *reader) addSubAgentNotification(rec record, text string) {
-	note := embedded(text).object()
-	item := r.addNotice(rec, "Sub-agent finished", cmp.Or(describeStatus(note.get("status")), text))
-	if id := cmp.Or(note.kept("agent_id"), note.kept("agent_path")); isUUID(id) {
+	note := lazyjson.Embedded(text).Object()
+	item := r.addNotice(rec, "Sub-agent finished", cmp.Or(describeStatus(note.Get("status")), text))
+	if id := cmp.Or(note.Kept("agent_id"), note.Kept("agent_path")); parse.IsUUID(id) {
 		item.Child = id
 	}
 }
 
 // describeStatus words an agent's state: a name, or {name: its last message}.
-func describeStatus(status value) string {
-	states := status.object()
+func describeStatus(status lazyjson.Value) string {
+	states := status.Object()
 	if len(states) == 0 {
-		return status.text()
+		return status.Text()
 	}
-	name, message := states[0].key, states[0].text()
+	name, message := states[0].Key, states[0].Text()
 	if message != "" && name != "completed" {
 		return name + ": " + message
 	}
@@ -81,24 +84,24 @@ func describeAnswer(tool, text string) (prose, child string) {
 	var lines []string
 	switch tool {
 	case "spawn_agent":
-		answer := embedded(text).object()
-		child = answer.kept("agent_id")
-		if name := cmp.Or(answer.text("nickname"), answer.text("task_name"), child); name != "" {
+		answer := lazyjson.Embedded(text).Object()
+		child = answer.Kept("agent_id")
+		if name := cmp.Or(answer.Text("nickname"), answer.Text("task_name"), child); name != "" {
 			lines = append(lines, "Started "+name+".")
 		}
 	case "wait_agent", "wait":
-		answer := embedded(text).object()
-		for _, agent := range answer.object("status") {
-			lines = append(lines, describeStatus(agent.value))
+		answer := lazyjson.Embedded(text).Object()
+		for _, agent := range answer.Object("status") {
+			lines = append(lines, describeStatus(agent.Value))
 		}
-		if message := answer.text("message"); message != "" {
+		if message := answer.Text("message"); message != "" {
 			lines = append(lines, message)
-		} else if answer.get("timed_out") == "true" {
+		} else if answer.IsTrue("timed_out") {
 			lines = append(lines, "The wait timed out.")
 		}
 	case "request_user_input":
-		for _, question := range embedded(text).object().object("answers") {
-			lines = append(lines, question.key+": "+strings.Join(question.object().get("answers").texts(), ", "))
+		for _, question := range lazyjson.Embedded(text).Object().Object("answers") {
+			lines = append(lines, question.Key+": "+strings.Join(question.Object().Get("answers").Texts(), ", "))
 		}
 	}
 	return cmp.Or(strings.Join(lines, "\n\n"), text), child

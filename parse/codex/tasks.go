@@ -6,6 +6,7 @@ import (
 	"strings"
 
 	"turnlog/parse"
+	"turnlog/parse/lazyjson"
 )
 
 // enterTask makes the task with this turn id the current one. Without an id it
@@ -41,8 +42,8 @@ func (r *reader) noteActivity(final bool) {
 
 func (r *reader) completeTask(rec record) {
 	r.endTask()
-	if failure := rec.body.get("error"); !failure.isNull() {
-		r.addFailure(rec, cmp.Or(failure.object().text("message"), failure.text()))
+	if failure := rec.body.Get("error"); !failure.IsNull() {
+		r.addFailure(rec, cmp.Or(failure.Object().Text("message"), failure.Text()))
 		return
 	}
 	r.addMeta(rec, "Turn complete", "")
@@ -51,7 +52,7 @@ func (r *reader) completeTask(rec record) {
 func (r *reader) abortTask(rec record) {
 	r.endTask()
 	text := "The turn was interrupted."
-	if reason := rec.body.text("reason"); reason != "" && reason != "interrupted" {
+	if reason := rec.body.Text("reason"); reason != "" && reason != "interrupted" {
 		text = "The turn was stopped: " + strings.ReplaceAll(reason, "_", " ") + "."
 	}
 	r.addNotice(rec, "Interrupted", text)
@@ -59,8 +60,8 @@ func (r *reader) abortTask(rec record) {
 
 // addFailure shows a failed request. Its message can be the server's JSON.
 func (r *reader) addFailure(rec record, message string) {
-	answer := embedded(message).object()
-	message = cmp.Or(answer.object("error").text("message"), answer.text("message"), answer.text("detail"), message, "The request failed.")
+	answer := lazyjson.Embedded(message).Object()
+	message = cmp.Or(answer.Object("error").Text("message"), answer.Text("message"), answer.Text("detail"), message, "The request failed.")
 	r.b.Working = r.inTask
 	// An error event is repeated by the end of its task.
 	if items := r.b.Items(); len(items) > 0 {
@@ -75,7 +76,7 @@ func (r *reader) addFailure(rec record, message string) {
 // stay made, as Codex only forgets them.
 func (r *reader) rollBack(rec record) {
 	r.endTask()
-	count := max(0, rec.body.get("num_turns").decoded().Int())
+	count := max(0, rec.body.Get("num_turns").Int())
 	live := r.prompts.live
 	for left := count; left > 0 && len(live) > 0; live = live[:len(live)-1] {
 		last := live[len(live)-1]
@@ -102,7 +103,7 @@ type marker struct {
 const summaryPreamble = "Another language model started to solve this problem"
 
 func (r *reader) addCompaction(rec record) {
-	summary := rec.body.text("message")
+	summary := rec.body.Text("message")
 	if strings.HasPrefix(summary, summaryPreamble) {
 		_, summary, _ = strings.Cut(summary, "\n")
 	}
@@ -124,19 +125,19 @@ func (r *reader) addCompaction(rec record) {
 
 func (r *reader) startReview(rec record) {
 	r.reviewing, r.prompts.ofReview = true, nil
-	r.review = r.addNotice(rec, "Review started", cmp.Or(rec.body.text("user_facing_hint"), rec.body.text("prompt")))
+	r.review = r.addNotice(rec, "Review started", cmp.Or(rec.body.Text("user_facing_hint"), rec.body.Text("prompt")))
 }
 
 func (r *reader) endReview(rec record) {
 	r.reviewing, r.b.Working = false, r.inTask
-	result := rec.body.object("review_output")
-	paragraphs := []string{result.text("overall_explanation")}
-	for _, finding := range result.get("findings").objects() {
-		title, place := finding.text("title"), finding.object("code_location")
-		if path := place.text("absolute_file_path"); path != "" {
-			title += fmt.Sprintf(" (%s:%d)", path, place.object("line_range").get("start").decoded().Int())
+	result := rec.body.Object("review_output")
+	paragraphs := []string{result.Text("overall_explanation")}
+	for _, finding := range result.Get("findings").Objects() {
+		title, place := finding.Text("title"), finding.Object("code_location")
+		if path := place.Text("absolute_file_path"); path != "" {
+			title += fmt.Sprintf(" (%s:%d)", path, place.Object("line_range").Get("start").Int())
 		}
-		paragraphs = append(paragraphs, title+"\n"+finding.text("body"))
+		paragraphs = append(paragraphs, title+"\n"+finding.Text("body"))
 	}
 	text := strings.TrimSpace(strings.Join(paragraphs, "\n\n"))
 	r.review = r.addNotice(rec, "Review finished", cmp.Or(text, "The review ended without a result."))

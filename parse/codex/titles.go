@@ -7,6 +7,7 @@ import (
 	"sync"
 
 	"turnlog/parse"
+	"turnlog/parse/lazyjson"
 )
 
 // titleIndex is one version of a home's session_index.jsonl.
@@ -64,9 +65,9 @@ func readTitles(path string) (map[string]string, error) {
 	src := parse.Source{Path: path}
 	// A broken line here belongs to no transcript, so there is nowhere to report it.
 	err := src.Records(&parse.Builder{}, func(record parse.Record) bool {
-		entry := value(record.Raw).object()
-		if id := entry.kept("id"); id != "" && entry.get("thread_name").isString() {
-			titles[id] = entry.kept("thread_name")
+		entry := lazyjson.Value(record.Raw).Object()
+		if id := entry.Kept("id"); id != "" && entry.Get("thread_name").IsString() {
+			titles[id] = entry.Kept("thread_name")
 		}
 		return true
 	})

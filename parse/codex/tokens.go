@@ -7,6 +7,7 @@ import (
 	"strings"
 
 	"turnlog/parse"
+	"turnlog/parse/lazyjson"
 )
 
 // tokenState keeps a response from being counted twice.
@@ -19,11 +20,11 @@ type tokenState struct {
 // tally is the part of a usage object that moves with every real request.
 type tally struct{ input, cached, output int64 }
 
-func tallyOf(usage object) tally {
+func tallyOf(usage lazyjson.Object) tally {
 	return tally{
-		input:  usage.get("input_tokens").decoded().Int(),
-		cached: usage.get("cached_input_tokens").decoded().Int(),
-		output: usage.get("output_tokens").decoded().Int(),
+		input:  usage.Get("input_tokens").Int(),
+		cached: usage.Get("cached_input_tokens").Int(),
+		output: usage.Get("output_tokens").Int(),
 	}
 }
 
@@ -32,10 +33,10 @@ func (t tally) String() string { return fmt.Sprintf("%d-%d-%d", t.input, t.cache
 // advance returns the usage in a token_count event, or nil if the event is a
 // repeat or an estimate. The running total only tells which: it restarts on
 // some resumes, and in a fork it starts from the parent's.
-func (t *tokenState) advance(rec record) object {
-	info := rec.body.object("info")
-	last := info.object("last_token_usage")
-	total := cmp.Or(tallyOf(info.object("total_token_usage")), tallyOf(last))
+func (t *tokenState) advance(rec record) lazyjson.Object {
+	info := rec.body.Object("info")
+	last := info.Object("last_token_usage")
+	total := cmp.Or(tallyOf(info.Object("total_token_usage")), tallyOf(last))
 	if total == t.total || total == (tally{}) {
 		return nil
 	}
@@ -58,7 +59,7 @@ func (r *reader) addTokenEvent(rec record) {
 // derivedResponseID names the response of a token_count event by what is the
 // same in every copy of it, and different in unrelated sessions.
 func (r *reader) derivedResponseID() string {
-	if isUUID(r.task.id) {
+	if parse.IsUUID(r.task.id) {
 		return r.task.id + "/" + r.tokens.total.String()
 	}
 	if origin := cmp.Or(r.header.origin, r.header.thread); origin != "" {
@@ -68,7 +69,7 @@ func (r *reader) derivedResponseID() string {
 }
 
 func (r *reader) addUsageRecord(rec record) {
-	usage, id := rec.body.object("usage"), rec.body.text("response_id")
+	usage, id := rec.body.Object("usage"), rec.body.Text("response_id")
 	if len(usage) == 0 || r.tokens.responses[id] {
 		return
 	}
@@ -83,11 +84,11 @@ func (r *reader) addUsageRecord(rec record) {
 		r.b.Drop(repeat)
 	}
 	task.hasUsageRecords, task.counted = true, nil
-	r.addUsage(rec, usage, cmp.Or(rec.body.text("model"), r.model), id)
+	r.addUsage(rec, usage, cmp.Or(rec.body.Text("model"), r.model), id)
 }
 
-func (r *reader) addUsage(rec record, counts object, model, responseID string) *parse.Item {
-	count := func(key string) *int64 { return parse.Count(counts.get(key).decoded()) }
+func (r *reader) addUsage(rec record, counts lazyjson.Object, model, responseID string) *parse.Item {
+	count := func(key string) *int64 { return counts.Get(key).Count() }
 	usage := &parse.Usage{
 		Input:      count("input_tokens"),
 		Cached:     count("cached_input_tokens"),

@@ -44,7 +44,7 @@ func TestEachResponseCountsOnce(t *testing.T) {
 		"a lost task_started":   {[]string{starts("a"), counts(5, 5), record("b", "1", 7), counts(7, 12)}, []int64{5, 7}},
 		"server-side compacted": {[]string{starts("a"), record("a", "1", 7), record("a", "2", 1), counts(7, 7)}, []int64{7, 1}},
 	} {
-		equal(t, name, outputCounts(readBody(t, test.lines...)), test.want)
+		parsetest.Equal(t, name, outputCounts(readBody(t, test.lines...)), test.want)
 	}
 }
 
@@ -53,9 +53,9 @@ func TestUsageIsSplitIntoDisjointCounts(t *testing.T) {
 		line("token_usage_record", fields{"response_id": "resp_1", "usage": with(usageOf(100, 60, 9), fields{"cache_write_input_tokens": 30, "reasoning_output_tokens": 4})}),
 		line("token_usage_record", fields{"model": "other", "usage": fields{"output_tokens": 1}}))
 	items := parsetest.Items(session, parse.TokenCount)
-	equal(t, "usage", toJSON(items[0].Usage), `{"input":10,"cached":60,"cacheWrite":30,"output":9}`)
-	equal(t, "facts", []any{items[0].Model, items[0].ResponseID, items[0].Timestamp}, []any{"gpt-5.2-codex", "resp_1", noon})
-	equal(t, "unknown counts are absent", []string{items[1].Model, toJSON(items[1].Usage)}, []string{"other", `{"output":1}`})
+	parsetest.Equal(t, "usage", toJSON(items[0].Usage), `{"input":10,"cached":60,"cacheWrite":30,"output":9}`)
+	parsetest.Equal(t, "facts", []any{items[0].Model, items[0].ResponseID, items[0].Timestamp}, []any{"gpt-5.2-codex", "resp_1", noon})
+	parsetest.Equal(t, "unknown counts are absent", []string{items[1].Model, toJSON(items[1].Usage)}, []string{"other", `{"output":1}`})
 }
 
 func TestDerivedResponseIDs(t *testing.T) {
@@ -63,12 +63,12 @@ func TestDerivedResponseIDs(t *testing.T) {
 		return responseIDs(parsetest.Read(t, Format, writeRollout(t, t.TempDir(), today, id, lines...)))
 	}
 	parent := read(threadID, head(), counts(5, 5), counts(1, 6), counts(5, 5))
-	equal(t, "the same numbers after a restart", parent[0] != parent[2], true)
+	parsetest.Equal(t, "the same numbers after a restart", parent[0] != parent[2], true)
 
 	stranger := read(idAt(1), head(fields{"id": idAt(1)}), counts(5, 5))
-	equal(t, "the same numbers elsewhere", parent[0] != stranger[0], true)
+	parsetest.Equal(t, "the same numbers elsewhere", parent[0] != stranger[0], true)
 
 	// Without turn ids or the parent's file, the copy cannot be left out.
 	fork := read(idAt(2), head(fields{"id": idAt(2), "forked_from_id": threadID}), head(), counts(5, 5), counts(1, 6), counts(2, 8))
-	equal(t, "copies", fork[:2], parent[:2])
+	parsetest.Equal(t, "copies", fork[:2], parent[:2])
 }

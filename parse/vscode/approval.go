@@ -135,7 +135,7 @@ func (c *call) pending() parse.Pending {
 	if input := c.data.get("rawInput"); input.isObject() {
 		var fields []string
 		for _, field := range input.expand() {
-			fields = append(fields, field.key+": "+field.scalar().String())
+			fields = append(fields, field.key+": "+field.lazy().Display())
 		}
 		reason += "\n" + parse.Excerpt(strings.Join(fields, ", "), maxInputRunes)
 	}

@@ -4,6 +4,7 @@ import (
 	"testing"
 
 	"turnlog/parse"
+	"turnlog/parse/parsetest"
 )
 
 func TestApprovalTable(t *testing.T) {
@@ -60,8 +61,8 @@ func TestApprovalTable(t *testing.T) {
 					wait = map[bool]string{true: certain, false: perhaps}[p.Certain]
 				}
 			}
-			equal(t, "wait", wait, c.wait)
-			equal(t, "failed", session.Turns[0].Items[1].Failed, c.failed)
+			parsetest.Equal(t, "wait", wait, c.wait)
+			parsetest.Equal(t, "failed", session.Turns[0].Items[1].Failed, c.failed)
 		})
 	}
 }
@@ -90,10 +91,10 @@ func TestWaitSaysWhatWhereAndWhy(t *testing.T) {
 		t.Run(name, func(t *testing.T) {
 			session := readRequests(t, ask("go", needsInput, c.part))
 			call := session.Turns[0].Items[1]
-			equal(t, "pending", session.Pending, []parse.Pending{{
+			parsetest.Equal(t, "pending", session.Pending, []parse.Pending{{
 				CallID: call.CallID, Tool: call.Name, Command: c.command, Cwd: c.cwd, Reason: c.reason, Certain: true, Turn: 1, Seq: 2,
 			}})
-			equal(t, "working", session.Working, true)
+			parsetest.Equal(t, "working", session.Working, true)
 		})
 	}
 }
@@ -122,13 +123,13 @@ func TestQuestions(t *testing.T) {
 		t.Run(name, func(t *testing.T) {
 			session := readRequests(t, ask("go", needsInput, c.part))
 			item := session.Turns[0].Items[1]
-			equal(t, "item", []any{item.Name, item.Content, item.Notice}, []any{"question", c.text, true})
+			parsetest.Equal(t, "item", []any{item.Name, item.Content, item.Notice}, []any{"question", c.text, true})
 			want := parse.Pending{Tool: "question", Reason: c.reason, Certain: true, Question: true, Turn: 1, Seq: 2}
 			if c.reason == "" {
 				want.Reason, want.Certain, want.Seq = "The chat needs input, but the file does not say for what.", false, 3
 			}
-			equal(t, "pending", session.Pending, []parse.Pending{want})
-			equal(t, "pending after the end", readRequests(t, ask("go", complete, c.part)).Pending, nil)
+			parsetest.Equal(t, "pending", session.Pending, []parse.Pending{want})
+			parsetest.Equal(t, "pending after the end", readRequests(t, ask("go", complete, c.part)).Pending, nil)
 		})
 	}
 }

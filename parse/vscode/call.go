@@ -152,14 +152,7 @@ func (c *call) command(args *node) string {
 func planOf(todos *node) []parse.Step {
 	var plan []parse.Step
 	for todo := range todos.items() {
-		step := parse.Step{Text: strings.Clone(todo.get("title").str()), Status: parse.StepPending}
-		switch todo.get("status").str() {
-		case "in-progress":
-			step.Status = parse.StepInProgress
-		case "completed":
-			step.Status = parse.StepCompleted
-		}
-		plan = append(plan, step)
+		plan = append(plan, parse.NewStep(todo.get("title").str(), todo.get("status").str()))
 	}
 	return plan
 }

@@ -19,7 +19,7 @@ func TestCallsFindTheirRounds(t *testing.T) {
 		session := readRequests(t, ask("go", rounds(a, b), reads("b"), reads("a")))
 		expect(t, session, parse.ToolCall, b.arguments, a.arguments)
 		expect(t, session, parse.ToolOutput, "B", "A")
-		equal(t, "paths", each(session, parse.ToolCall, func(it parse.Item) []string { return it.Paths }), [][]string{{"/b"}, {"/a"}})
+		parsetest.Equal(t, "paths", each(session, parse.ToolCall, func(it parse.Item) []string { return it.Paths }), [][]string{{"/b"}, {"/a"}})
 	})
 	t.Run("by tool and order, without a sub-agent's", func(t *testing.T) {
 		session := readRequests(t, ask("go", rounds(a, search, b),
@@ -96,7 +96,7 @@ func TestCallFacts(t *testing.T) {
 			session := readRequests(t, ask("go", c.fields, c.part))
 			call := session.Turns[0].Items[1]
 			output := lines(parsetest.Contents(session, parse.ToolOutput)...)
-			equal(t, "facts", facts{call.Content, call.Command, call.Subject, output, call.ExitCode, call.Failed}, c.want)
+			parsetest.Equal(t, "facts", facts{call.Content, call.Command, call.Subject, output, call.ExitCode, call.Failed}, c.want)
 		})
 	}
 }
@@ -117,7 +117,7 @@ func TestNestedCalls(t *testing.T) {
 			order = append(order, fmt.Sprintf("%s %s<%s", item.Type, item.CallID, item.ParentCallID))
 		}
 	}
-	equal(t, "items", order, []string{
+	parsetest.Equal(t, "items", order, []string{
 		"tool_call a<", "tool_call b<", "tool_call in-a<a", "tool_output a<", "tool_call in-last<b", "tool_output b<",
 		"tool_call w<", "tool_call w~2<w", "tool_call a~2<",
 	})

@@ -7,15 +7,16 @@ import (
 	"testing"
 
 	"turnlog/parse"
+	"turnlog/parse/lazyjson"
 	"turnlog/parse/parsetest"
 )
 
 const edited = "The following files were successfully edited:"
 
-func fileURI(path string) string { return `{"scheme":"file","path":` + quote(path) + `}` }
+func fileURI(path string) string { return `{"scheme":"file","path":` + lazyjson.Quote(path) + `}` }
 
 func batch(line, column, endLine, endColumn int, text string) string {
-	return fmt.Sprintf(`[{"range":{"startLineNumber":%d,"startColumn":%d,"endLineNumber":%d,"endColumn":%d},"text":%s}]`, line, column, endLine, endColumn, quote(text))
+	return fmt.Sprintf(`[{"range":{"startLineNumber":%d,"startColumn":%d,"endLineNumber":%d,"endColumn":%d},"text":%s}]`, line, column, endLine, endColumn, lazyjson.Quote(text))
 }
 
 func editGroup(path string, batches ...string) string {
@@ -34,10 +35,10 @@ func allEdits(session *parse.Session) []string {
 	for _, turn := range session.Turns {
 		for _, item := range turn.Items {
 			for _, e := range item.Edits {
-				all = append(all, joinFilled([]string{
-					cmp.Or(item.CallID, item.Content) + ":", string(e.Status), string(e.Op), e.OldPath, e.Path,
+				all = append(all, parse.JoinPresent(" ",
+					cmp.Or(item.CallID, item.Content)+":", string(e.Status), string(e.Op), e.OldPath, e.Path,
 					fmt.Sprintf("+%d-%d", e.Added, e.Removed), strings.ReplaceAll(e.Diff, "\n", "|"),
-				}, " "))
+				))
 			}
 		}
 	}
@@ -81,7 +82,7 @@ func TestEditsInTheChat(t *testing.T) {
 			[]string{"m: /a +2-2 @@|-1|+2|@@|-5|+6|", "m: failed /b +1-1 @@|-3|+4|"},
 		},
 		"a patch": {
-			ask("go", rounds(round{"p", "apply_patch", `{"input":` + quote(patch) + `}`, edited}),
+			ask("go", rounds(round{"p", "apply_patch", `{"input":` + lazyjson.Quote(patch) + `}`, edited}),
 				calls("copilot_applyPatch", "p", approved), group, editGroup("/b", batch(1, 1, 1, 1, "hi")), deletes("/c"), deletes("/d")),
 			[]string{"p: /a +1-1 @@| keep|-old|+new|", "p: create /b +1-0 @@|+hi|", "p: delete /c +0-0", "p: rename /d /e +0-0"},
 		},
@@ -116,14 +117,14 @@ func TestEditsInTheChat(t *testing.T) {
 			[]string{"Renamed /a to /b: rename /a /b +0-0", "Created /c: create /c +4-0", "Edited /n.ipynb: /n.ipynb +1-0 @@|+print(1)|"},
 		},
 	} {
-		t.Run(name, func(t *testing.T) { equal(t, "edits", allEdits(readRequests(t, c.request)), c.want) })
+		t.Run(name, func(t *testing.T) { parsetest.Equal(t, "edits", allEdits(readRequests(t, c.request)), c.want) })
 	}
 }
 
 func TestEditsInTheTimeline(t *testing.T) {
 	first, second := batch(1, 4, 1, 7, "new"), batch(2, 1, 2, 4, "TWO")
 	baseline := func(request, text string) string {
-		return fmt.Sprintf(`["file:///a::%s",{"content":%s}]`, request, quote(text))
+		return fmt.Sprintf(`["file:///a::%s",{"content":%s}]`, request, lazyjson.Quote(text))
 	}
 	step := func(request string, epoch int, fields string) string {
 		return fmt.Sprintf(`{"requestId":%q,"epoch":%d,"uri":%s,%s}`, request, epoch, fileURI("/a"), fields)
@@ -183,8 +184,8 @@ func TestEditsInTheTimeline(t *testing.T) {
 				parsetest.Write(t, dir, workspace+"chatEditingSessions/chat/"+file, text)
 			}
 			session := readFile(t, dir, chatFile, base(c.requests...))
-			equal(t, "errors", session.Errors, nil)
-			equal(t, "edits", allEdits(session), c.want)
+			parsetest.Equal(t, "errors", session.Errors, nil)
+			parsetest.Equal(t, "edits", allEdits(session), c.want)
 		})
 	}
 }
@@ -193,7 +194,7 @@ func TestBrokenTimelineIsReportedAndCostsNoEdit(t *testing.T) {
 	dir := t.TempDir()
 	parsetest.Write(t, dir, workspace+"chatEditingSessions/chat/state.json", `{"timeline":`)
 	session := readFile(t, dir, chatFile, base(ask("go", complete, replaces("r"), editGroup("/a", batch(1, 1, 1, 1, "x")))))
-	equal(t, "edits", allEdits(session), []string{"r: /a +1-0 @@|+x|"})
+	parsetest.Equal(t, "edits", allEdits(session), []string{"r: /a +1-0 @@|+x|"})
 	if len(session.Errors) != 1 || !strings.Contains(session.Errors[0].Message, "state.json") {
 		t.Errorf("errors: %v", session.Errors)
 	}
@@ -207,6 +208,6 @@ func TestBatchRangesReferToTheTextBefore(t *testing.T) {
 		"1\n1b\n2\nc!?": together(batch(9, 1, 9, 1, "!"), batch(1, 1, 1, 2, "1\n1b"), batch(2, 1, 2, 99, "2"), batch(9, 1, 9, 1, "?")),
 		"xy":            together(batch(1, 1, 3, 2, "x"), batch(2, 1, 3, 2, "y")),
 	} {
-		equal(t, "text", documentOf("a\nb\nc").apply(edits).String(), want)
+		parsetest.Equal(t, "text", documentOf("a\nb\nc").apply(edits).String(), want)
 	}
 }

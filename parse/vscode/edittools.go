@@ -5,6 +5,7 @@ import (
 	"strings"
 
 	"turnlog/parse"
+	"turnlog/parse/patch"
 )
 
 const createTool = "create_file"
@@ -14,7 +15,7 @@ const createTool = "create_file"
 var editTools = map[string]func(args *node) []parse.Edit{
 	"replace_string_in_file":       func(args *node) []parse.Edit { return replacements(args) },
 	"multi_replace_string_in_file": multipleReplacements,
-	"apply_patch":                  func(args *node) []parse.Edit { return patchEdits(args.get("input").str()) },
+	"apply_patch":                  func(args *node) []parse.Edit { return patch.UnnumberedEdits(args.get("input").str(), "") },
 	createTool:                     createdFile,
 	"insert_edit_into_file":        nil,
 	"edit_notebook_file":           nil,
@@ -52,52 +53,6 @@ func replacements(list ...*node) []parse.Edit {
 	for _, path := range distinct(paths) {
 		edits = append(edits, parse.EditFromDiff(path, strings.Join(diffs[path], "")))
 	}
-	return edits
-}
-
-// patchEdits reads the "*** Begin Patch" format, whose hunks have no line numbers.
-func patchEdits(patch string) []parse.Edit {
-	var edits []parse.Edit
-	var file parse.Edit
-	var diff strings.Builder
-	begin := func(path string, op parse.EditOp) {
-		if file.Path != "" {
-			edit := parse.EditFromDiff(file.Path, diff.String())
-			edit.Op, edit.OldPath = file.Op, strings.Clone(file.OldPath)
-			edits = append(edits, edit)
-		}
-		file = parse.Edit{Path: path, Op: op}
-		diff.Reset()
-	}
-	newHunk := true
-	for line := range strings.Lines(unixLines(patch)) {
-		line = strings.TrimSuffix(line, "\n")
-		marker, path, _ := strings.Cut(line, ":")
-		switch path = strings.TrimSpace(path); {
-		case marker == "*** Add File":
-			begin(path, parse.OpCreate)
-		case marker == "*** Delete File":
-			begin(path, parse.OpDelete)
-		case marker == "*** Update File":
-			begin(path, "")
-		case marker == "*** Move to":
-			file = parse.Edit{Path: path, Op: parse.OpRename, OldPath: file.Path}
-		case line == "*** End Patch":
-			begin("", "")
-		case strings.HasPrefix(line, "@@"):
-			newHunk = true
-		case !strings.HasPrefix(line, "*** "):
-			if newHunk || diff.Len() == 0 {
-				diff.WriteString("@@\n")
-			}
-			if line == "" || !strings.Contains("+- ", line[:1]) {
-				diff.WriteByte(' ') // models often leave the mark off a line of context
-			}
-			diff.WriteString(line + "\n")
-			newHunk = false
-		}
-	}
-	begin("", "")
 	return edits
 }
 

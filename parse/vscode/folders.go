@@ -71,39 +71,31 @@ func settingsFolder(env parse.Env) (dir, why string) {
 	return filepath.Join(env.Home, usual), byDefault
 }
 
-// ancestor returns the name of the folder that is so many levels above a path.
-func ancestor(path string, levels int) string {
-	for range levels {
-		path = filepath.Dir(path)
-	}
-	return filepath.Base(path)
-}
-
 func holdsChats(name string) bool { return name == chatsDir || name == emptyWindowsDir }
 
 func claims(path string) bool {
 	ext := filepath.Ext(path)
-	return ext == ".jsonl" || ext == ".json" && holdsChats(ancestor(path, 1))
+	return ext == ".jsonl" || ext == ".json" && holdsChats(parse.Ancestor(path, 1))
 }
 
 // skips is asked about other agents' folders too, and "User" may well be a
 // person's home, so no single name decides.
 func skips(dir string) bool {
-	name, parent, grandparent := ancestor(dir, 0), ancestor(dir, 1), ancestor(dir, 2)
+	name, parent, grandparent := parse.Ancestor(dir, 0), parse.Ancestor(dir, 1), parse.Ancestor(dir, 2)
 	switch {
 	case holdsChats(name) || name == workspacesDir || name == globalDir:
 		return false
 	case grandparent == workspacesDir:
-		return ancestor(dir, 3) == "User" || isHex(parent, 32)
+		return parse.Ancestor(dir, 3) == "User" || isHex(parent, 32)
 	case parent == globalDir:
 		isExtension := strings.Index(name, ".") > 0 // publisher.name
 		return grandparent == "User" || isExtension || name == "transferredChatSessions"
 	case parent == "User":
 		return name == "History" || grandparent == "user-data" || slices.ContainsFunc(products, func(p product) bool {
-			return grandparent == p.folder || grandparent == "data" && ancestor(dir, 3) == p.server
+			return grandparent == p.folder || grandparent == "data" && parse.Ancestor(dir, 3) == p.server
 		})
 	}
-	return parent == chatsDir && ancestor(dir, 3) == workspacesDir || parent == emptyWindowsDir
+	return parent == chatsDir && parse.Ancestor(dir, 3) == workspacesDir || parent == emptyWindowsDir
 }
 
 func isHex(text string, length int) bool {

@@ -7,6 +7,7 @@ import (
 	"testing"
 
 	"turnlog/parse"
+	"turnlog/parse/lazyjson"
 	"turnlog/parse/parsetest"
 )
 
@@ -24,26 +25,26 @@ func TestFixtures(t *testing.T) {
 		parsetest.Conform(t, Format, path)
 		session := parsetest.Read(t, Format, path)
 		byProject[parse.BaseName(session.Cwd)] = session
-		equal(t, "alias", session.Alias, ancestor(path, 2)+"/"+session.ID)
-		equal(t, "unknown records", session.Unknown, nil)
+		parsetest.Equal(t, "alias", session.Alias, parse.Ancestor(path, 2)+"/"+session.ID)
+		parsetest.Equal(t, "unknown records", session.Unknown, nil)
 	}
 
 	finished := byProject["recipe-box"]
-	equal(t, "failed calls", each(finished, parse.ToolCall, func(it parse.Item) bool { return it.Failed }), []bool{false, true, false, false})
+	parsetest.Equal(t, "failed calls", each(finished, parse.ToolCall, func(it parse.Item) bool { return it.Failed }), []bool{false, true, false, false})
 	if edits := allEdits(finished); len(edits) != 1 || !strings.Contains(edits[0], "src/scale.ts +3-1 @@ -1,6 +1,8 @@") {
 		t.Errorf("edits: %q", edits)
 	}
 	waiting := byProject["trail-map"]
-	equal(t, "pending", waiting.Pending, []parse.Pending{{
+	parsetest.Equal(t, "pending", waiting.Pending, []parse.Pending{{
 		CallID: "call_fetch", Tool: "run_in_terminal", Command: "make fetch-elevation YEAR=2026", Cwd: "/home/dev/trail-map/tiles",
 		Reason: "Downloads the 2026 elevation survey, about 230 MB", Certain: true, Turn: 1, Seq: 8,
 	}})
-	equal(t, "plan", parsetest.Items(waiting, parse.ToolCall)[0].Plan, []parse.Step{
+	parsetest.Equal(t, "plan", parsetest.Items(waiting, parse.ToolCall)[0].Plan, []parse.Step{
 		{Text: "Find how the tiles are built", Status: parse.StepCompleted},
 		{Text: "Download the new elevation data", Status: parse.StepInProgress},
 		{Text: "Rebuild the contour tiles", Status: parse.StepPending},
 	})
-	equal(t, "title", byProject["plant-log"].Title, "Why watering reminders come late")
+	parsetest.Equal(t, "title", byProject["plant-log"].Title, "Why watering reminders come late")
 }
 
 func TestRecognises(t *testing.T) {
@@ -63,12 +64,12 @@ func TestRecognises(t *testing.T) {
 		`{"requests":[{"url":"/pets"}]}`:    false,
 		`{"version":2,"recentSnapshot":{}}`: false,
 		`{"session":{"id":"a"},"items":[]}`: false,
-		`{"type":"session_meta","payload":{"id":"a","kind":0}}`:                       false,
-		`{"type":"user","sessionId":"a","message":{"content":` + quote(base()) + `}}`: false,
-		`{"sessionId":"a","projectHash":"b","kind":"main","messages":[]}`:             false,
-		`{"type":"session.start","data":{"sessionId":"a","version":1}}`:               false,
+		`{"type":"session_meta","payload":{"id":"a","kind":0}}`:                                false,
+		`{"type":"user","sessionId":"a","message":{"content":` + lazyjson.Quote(base()) + `}}`: false,
+		`{"sessionId":"a","projectHash":"b","kind":"main","messages":[]}`:                      false,
+		`{"type":"session.start","data":{"sessionId":"a","version":1}}`:                        false,
 	} {
-		equal(t, parse.Excerpt(head, 80), Format.Recognises(head), want)
+		parsetest.Equal(t, parse.Excerpt(head, 80), Format.Recognises(head), want)
 	}
 }
 
@@ -77,8 +78,8 @@ func TestLogOutranksItsSnapshotUnlessItHasNoBase(t *testing.T) {
 	snapshot := readFile(t, dir, strings.TrimSuffix(chatFile, "l"), `{"sessionId":"chat","requests":[]}`).Copy
 	for content, wins := range map[string]bool{base() + "\n": true, "": false, `{"kind":0,"v":{"ver`: false, appendRequest("{}") + "\n": false} {
 		log := readFile(t, dir, chatFile, content).Copy
-		equal(t, "the chat they hold", log.Of, snapshot.Of)
-		equal(t, "the log wins with "+content, log.Rank > snapshot.Rank, wins)
+		parsetest.Equal(t, "the chat they hold", log.Of, snapshot.Of)
+		parsetest.Equal(t, "the log wins with "+content, log.Rank > snapshot.Rank, wins)
 	}
 	if elsewhere := readLog(t, base()).Copy; elsewhere.Of == snapshot.Of {
 		t.Error("a chat of the same id in another workspace counts as a twin")
@@ -99,10 +100,10 @@ func TestWorkspace(t *testing.T) {
 		dir, storage := t.TempDir(), c.product+"/User/workspaceStorage/abc/"
 		parsetest.Write(t, dir, storage+"workspace.json", object(c.about))
 		session := readFile(t, dir, storage+"chatSessions/name.jsonl", base())
-		equal(t, c.about, []string{session.Cwd, session.Resume.URL, session.Alias}, []string{c.cwd, c.link, "abc/name"})
+		parsetest.Equal(t, c.about, []string{session.Cwd, session.Resume.URL, session.Alias}, []string{c.cwd, c.link, "abc/name"})
 	}
 	session := readFile(t, t.TempDir(), "User/globalStorage/emptyWindowChatSessions/name.jsonl", base())
-	equal(t, "an empty window", []string{session.Cwd, session.Alias}, []string{"", "emptyWindowChatSessions/name"})
+	parsetest.Equal(t, "an empty window", []string{session.Cwd, session.Alias}, []string{"", "emptyWindowChatSessions/name"})
 }
 
 func TestRoots(t *testing.T) {
@@ -119,9 +120,9 @@ func TestRoots(t *testing.T) {
 		dirs := map[string]string{}
 		for _, root := range found {
 			dirs[root.Name] = filepath.ToSlash(root.Dir)
-			equal(t, root.Name+" was asked for", root.Asked, root.Name == "vscode-portable")
+			parsetest.Equal(t, root.Name+" was asked for", root.Asked, root.Name == "vscode-portable")
 		}
-		equal(t, "root, first name, names", []any{dirs[c.name], found[0].Name, len(dirs)}, []any{c.dir, "vscode", len(found)})
+		parsetest.Equal(t, "root, first name, names", []any{dirs[c.name], found[0].Name, len(dirs)}, []any{c.dir, "vscode", len(found)})
 	}
 }
 
@@ -131,7 +132,7 @@ func TestClaimsAndSkips(t *testing.T) {
 		"/tmp/a.jsonl": true, "/w/chatSessions/a.json": true, "/g/emptyWindowChatSessions/a.json": true,
 		"/w/workspace.json": false, "/w/chatSessions/a.txt": false, "/g/transferredChatSessions/a.json": false,
 	} {
-		equal(t, "claims "+path, Format.Claims(filepath.FromSlash(path)), want)
+		parsetest.Equal(t, "claims "+path, Format.Claims(filepath.FromSlash(path)), want)
 	}
 	for want, dirs := range map[bool][]string{
 		true: {
@@ -147,7 +148,7 @@ func TestClaimsAndSkips(t *testing.T) {
 		},
 	} {
 		for _, dir := range dirs {
-			equal(t, "skips "+dir, Format.Skips(filepath.Clean(dir)), want)
+			parsetest.Equal(t, "skips "+dir, Format.Skips(filepath.Clean(dir)), want)
 		}
 	}
 }
@@ -157,7 +158,7 @@ func FuzzRead(f *testing.F) { parsetest.Fuzz(f, Format, fixtures(f)...) }
 // BenchmarkRead reads a log in which, as in real ones, each call is written
 // twice and tool output is most of the bytes.
 func BenchmarkRead(b *testing.B) {
-	output := `"terminalCommandOutput":{"text":` + quote(strings.Repeat("ok  \tshop/cart \"adds up the total of an order\"\t0.012s\n", 100)) + `}`
+	output := `"terminalCommandOutput":{"text":` + lazyjson.Quote(strings.Repeat("ok  \tshop/cart \"adds up the total of an order\"\t0.012s\n", 100)) + `}`
 	log := []string{base()}
 	for request := range 100 {
 		log = append(log, appendRequest(ask("Run the tests", complete)))

@@ -2,11 +2,11 @@ package vscode
 
 import (
 	"fmt"
-	"reflect"
 	"strings"
 	"testing"
 
 	"turnlog/parse"
+	"turnlog/parse/lazyjson"
 	"turnlog/parse/parsetest"
 )
 
@@ -28,7 +28,7 @@ func base(requests ...string) string {
 
 // object joins fields, any of which may be empty, on one line.
 func object(fields ...string) string {
-	return "{" + strings.ReplaceAll(joinFilled(fields, ","), "\n", "") + "}"
+	return "{" + strings.ReplaceAll(parse.JoinPresent(",", fields...), "\n", "") + "}"
 }
 
 // ask returns a request whose id and prompt are both the given word.
@@ -36,7 +36,7 @@ func ask(word, fields string, parts ...string) string {
 	return object(fields, fmt.Sprintf(`"requestId":%q,"timestamp":1780000001000,"message":{"text":%[1]q},"response":[%s]`, word, strings.Join(parts, ",")))
 }
 
-func says(markdown string) string { return `{"value":` + quote(markdown) + `}` }
+func says(markdown string) string { return `{"value":` + lazyjson.Quote(markdown) + `}` }
 
 func calls(tool, id string, fields ...string) string {
 	return object(append(fields, fmt.Sprintf(`"kind":"toolInvocationSerialized","toolId":%q,"toolCallId":%q`, tool, id))...)
@@ -44,7 +44,7 @@ func calls(tool, id string, fields ...string) string {
 
 // runs returns a terminal call whose id is its command.
 func runs(command, fields string, data ...string) string {
-	data = append(data, `"kind":"terminal","commandLine":{"original":`+quote(command)+`}`)
+	data = append(data, `"kind":"terminal","commandLine":{"original":`+lazyjson.Quote(command)+`}`)
 	return calls("run_in_terminal", command, fields, `"toolSpecificData":`+object(data...))
 }
 
@@ -55,8 +55,8 @@ func rounds(made ...round) string {
 	var list, results []string
 	for i, m := range made {
 		id := fmt.Sprintf("%s__vscode-%d", m.id, i)
-		list = append(list, fmt.Sprintf(`{"toolCalls":[{"id":%q,"name":%q,"arguments":%s}]}`, id, m.name, quote(m.arguments)))
-		results = append(results, fmt.Sprintf(`%q:{"content":[{"value":%s}]}`, id, quote(m.result)))
+		list = append(list, fmt.Sprintf(`{"toolCalls":[{"id":%q,"name":%q,"arguments":%s}]}`, id, m.name, lazyjson.Quote(m.arguments)))
+		results = append(results, fmt.Sprintf(`%q:{"content":[{"value":%s}]}`, id, lazyjson.Quote(m.result)))
 	}
 	return complete + `,"result":{"metadata":{"toolCallRounds":[` + strings.Join(list, ",") + `],"toolCallResults":` + object(results...) + `}}`
 }
@@ -74,21 +74,14 @@ func readLog(t *testing.T, lines ...string) *parse.Session {
 func readRequests(t *testing.T, requests ...string) *parse.Session {
 	t.Helper()
 	session := readLog(t, base(requests...))
-	equal(t, "errors", session.Errors, nil)
+	parsetest.Equal(t, "errors", session.Errors, nil)
 	return session
-}
-
-func equal[T any](t *testing.T, what string, got, want T) {
-	t.Helper()
-	if !reflect.DeepEqual(got, want) {
-		t.Errorf("%s:\n got %#v\nwant %#v", what, got, want)
-	}
 }
 
 // expect checks the text of all items of one type.
 func expect(t *testing.T, session *parse.Session, kind parse.Type, want ...string) {
 	t.Helper()
-	equal(t, string(kind), parsetest.Contents(session, kind), want)
+	parsetest.Equal(t, string(kind), parsetest.Contents(session, kind), want)
 }
 
 // each maps the items of one type to one of their facts.

@@ -35,13 +35,11 @@ func imageOf(mediaType string, data *node) (parse.Image, bool) {
 
 // base64Field looks at the first field only, as the object may have one per byte.
 func base64Field(data *node) *node {
-	if data.isObject() {
-		for first := range members(data.raw) {
-			if first.key == `"$base64"` {
-				return data.get("$base64")
-			}
-			break
+	for key := range data.lazy().Members() {
+		if key == "$base64" {
+			return data.get(key)
 		}
+		break
 	}
 	return nil
 }
@@ -51,18 +49,18 @@ func listedBytes(data *node) []byte {
 	if !data.isObject() && !data.isArray() {
 		return nil
 	}
-	list := data.raw
-	for m := range members(list) {
-		if m.key == `"data"` {
-			list = m.value
+	list := data.lazy()
+	for m := range list.Parts() {
+		if m.Key == "data" {
+			list = m.Value
 		}
-		if m.key != `"type"` {
+		if m.Key != "type" {
 			break
 		}
 	}
 	var bytes []byte
-	for m := range members(list) {
-		value, err := strconv.ParseUint(m.value, 10, 8)
+	for m := range list.Parts() {
+		value, err := strconv.ParseUint(string(m.Value), 10, 8)
 		if err != nil {
 			return nil
 		}

@@ -87,8 +87,8 @@ func (n *node) become(value node) {
 // walk returns the place that a path names, making it if need be.
 func (r *replay) walk(path *node) (*node, error) {
 	var keys []string
-	for m := range members(path.raw) {
-		if keys = append(keys, m.value); len(keys) > maxPathKeys {
+	for m := range path.lazy().Parts() {
+		if keys = append(keys, string(m.Value)); len(keys) > maxPathKeys {
 			return nil, fmt.Errorf("the path has more than %d keys", maxPathKeys)
 		}
 	}
@@ -117,7 +117,7 @@ func (n *node) openAs(empty string) bool {
 	if !n.exists() {
 		n.become(node{raw: empty})
 	}
-	if !n.startsWith(empty[0]) {
+	if n.raw[0] != empty[0] {
 		return false
 	}
 	n.expand()

@@ -51,8 +51,8 @@ func TestOperations(t *testing.T) {
 			if c.broken {
 				c.want, lines = `{"a":[1,2,3],"o":{"x":1}}`, []int{2}
 			}
-			equal(t, "state", session.json(), c.want)
-			equal(t, "broken lines", errorLines(&b.Session), lines)
+			parsetest.Equal(t, "state", session.json(), c.want)
+			parsetest.Equal(t, "broken lines", errorLines(&b.Session), lines)
 		})
 	}
 }
@@ -72,8 +72,8 @@ func TestReplayedCallAppearsOnceWithItsLine(t *testing.T) {
 		appendPart(0, says("I will build.")+","+runs("make", approved), `"i":0`),
 	)
 	expect(t, session, parse.Assistant, "I will build.")
-	equal(t, "lines of the calls", each(session, parse.ToolCall, func(it parse.Item) int { return it.Line }), []int{3})
-	equal(t, "pending", session.Pending, nil)
+	parsetest.Equal(t, "lines of the calls", each(session, parse.ToolCall, func(it parse.Item) int { return it.Line }), []int{3})
+	parsetest.Equal(t, "pending", session.Pending, nil)
 	if raw := session.Turns[0].Items[0].Raw; !strings.Contains(raw, complete) || strings.Contains(raw, "make") {
 		t.Errorf("the prompt's raw JSON should be the replayed request without its response: %s", raw)
 	}
@@ -87,7 +87,7 @@ func TestDraftsQueuedAndRemovedPromptsAreNoTurns(t *testing.T) {
 		`{"kind":2,"k":["pendingRequests"],"v":[{"request":{"message":{"text":"queued"}}}]}`,
 	)
 	expect(t, session, parse.User, "kept")
-	equal(t, "errors", session.Errors, nil)
+	parsetest.Equal(t, "errors", session.Errors, nil)
 }
 
 func TestLostLineCostsOnlyItself(t *testing.T) {
@@ -104,33 +104,33 @@ func TestLostLineCostsOnlyItself(t *testing.T) {
 
 	t.Run("a whole request", func(t *testing.T) {
 		session := readLog(t, base(ask("one", complete, says("first"))), lost, appendRequest(ask("three", complete)), appendPart(2, says("third"), ""))
-		equal(t, "replies", replies(session), map[string][]string{"one": {"first"}, "three": {"third"}})
-		equal(t, "broken lines", errorLines(session), []int{2})
+		parsetest.Equal(t, "replies", replies(session), map[string][]string{"one": {"first"}, "three": {"third"}})
+		parsetest.Equal(t, "broken lines", errorLines(session), []int{2})
 	})
 	t.Run("a prompt whose reply follows", func(t *testing.T) {
 		session := readLog(t, base(ask("one", complete)), lost, appendPart(1, says("second"), ""),
 			appendRequest(ask("three", complete)), appendPart(2, says("third"), ""))
-		equal(t, "replies", replies(session), map[string][]string{
+		parsetest.Equal(t, "replies", replies(session), map[string][]string{
 			"one": {"The prompt for what follows is missing from the file.", "second"}, "three": {"third"},
 		})
-		equal(t, "broken lines", errorLines(session), []int{2})
+		parsetest.Equal(t, "broken lines", errorLines(session), []int{2})
 	})
 	t.Run("a base that held requests", func(t *testing.T) {
 		for _, first := range [][]string{nil, {`{"kind":0,"v":{"vers`}} {
 			session := readLog(t, append(first, appendRequest(ask("four", complete)), appendPart(3, says("fourth"), ""))...)
-			equal(t, "replies", replies(session), map[string][]string{"four": {"fourth"}})
-			equal(t, "broken lines", errorLines(session), []int{1})
-			equal(t, "id", session.ID, "chat")
+			parsetest.Equal(t, "replies", replies(session), map[string][]string{"four": {"fourth"}})
+			parsetest.Equal(t, "broken lines", errorLines(session), []int{1})
+			parsetest.Equal(t, "id", session.ID, "chat")
 		}
 	})
 	t.Run("parts before a cut", func(t *testing.T) {
 		session := readLog(t, base(ask("one", complete)), lost, appendPart(0, runs("make", ""), ""), appendPart(0, runs("make", approved), `"i":2`))
-		equal(t, "failed", each(session, parse.ToolCall, func(it parse.Item) bool { return it.Failed }), []bool{false})
+		parsetest.Equal(t, "failed", each(session, parse.ToolCall, func(it parse.Item) bool { return it.Failed }), []bool{false})
 	})
 	t.Run("without a trace", func(t *testing.T) {
 		session := readLog(t, base(ask("one", complete)), appendPart(1, says("second"), ""))
 		expect(t, session, parse.Assistant, "second")
-		equal(t, "broken lines", errorLines(session), []int{2})
+		parsetest.Equal(t, "broken lines", errorLines(session), []int{2})
 	})
 }
 
@@ -140,7 +140,7 @@ func TestWideObjects(t *testing.T) {
 		lines = append(lines, fmt.Sprintf(`{"kind":1,"k":["field%d"],"v":1}`, i))
 	}
 	session := readLog(t, append(lines, `{"kind":1,"k":["customTitle"],"v":"old"}`, `{"kind":1,"k":["customTitle"],"v":"new"}`)...)
-	equal(t, "title", session.Title, "new")
+	parsetest.Equal(t, "title", session.Title, "new")
 }
 
 func TestNodesAgreeWithEncodingJSON(t *testing.T) {
@@ -160,5 +160,5 @@ func TestNodesAgreeWithEncodingJSON(t *testing.T) {
 			t.Fatalf("%s has %d fields", text, len(root.expand()))
 		}
 	})
-	equal(t, "surrogates", unquote(`"\ud83d\ude00 \ud83d\u0041 \ude00 \ud83d"`), "😀 \uFFFDA \uFFFD \uFFFD")
+	parsetest.Equal(t, "surrogates", parseNode(`"\ud83d\ude00 \ud83d\u0041 \ude00 \ud83d"`).str(), "😀 \uFFFDA \uFFFD \uFFFD")
 }

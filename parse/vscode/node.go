@@ -7,9 +7,8 @@ import (
 	"strings"
 	"time"
 
-	"github.com/tidwall/gjson"
-
 	"turnlog/parse"
+	"turnlog/parse/lazyjson"
 )
 
 // node is a JSON value that stays text until something asks for a child, and is
@@ -33,13 +32,12 @@ const wideObject = 48
 
 func parseNode(text string) *node { return &node{raw: strings.TrimLeft(text, " \t\r\n\x00")} }
 
-func (n *node) startsWith(c byte) bool { return n != nil && n.raw != "" && n.raw[0] == c }
-func (n *node) isObject() bool         { return n.startsWith('{') }
-func (n *node) isArray() bool          { return n.startsWith('[') }
-func (n *node) isString() bool         { return n.startsWith('"') }
-func (n *node) isTrue() bool           { return n.startsWith('t') }
-func (n *node) isFalse() bool          { return n.startsWith('f') }
-func (n *node) exists() bool           { return n != nil && n.raw != "" && n.raw != "null" }
+func (n *node) isObject() bool { return n.lazy().IsObject() }
+func (n *node) isArray() bool  { return n.lazy().IsArray() }
+func (n *node) isString() bool { return n.lazy().IsString() }
+func (n *node) isTrue() bool   { return n.lazy().IsTrue() }
+func (n *node) isFalse() bool  { return n.lazy().IsFalse() }
+func (n *node) exists() bool   { return !n.lazy().IsNull() }
 
 // expand returns the children of an object or array.
 func (n *node) expand() []node {
@@ -48,9 +46,9 @@ func (n *node) expand() []node {
 	}
 	if !n.split {
 		children := make([]node, 0, 24) // on the stack, so that most nodes allocate once
-		for m := range members(n.raw) {
-			child := node{key: unquote(m.key), raw: m.value, record: n.record, offset: n.offset + m.start, stale: m.cut}
-			if !m.cut || child.isObject() || child.isArray() {
+		for m := range n.lazy().Parts() {
+			child := node{key: m.Key, raw: string(m.Value), record: n.record, offset: n.offset + m.Start, stale: m.Cut}
+			if !m.Cut || child.isObject() || child.isArray() {
 				children = append(children, child)
 			}
 		}
@@ -122,15 +120,10 @@ func firstOf(values ...*node) *node {
 	return nil
 }
 
-func (n *node) str() string {
-	if !n.isString() {
-		return ""
-	}
-	return unquote(n.raw)
-}
+func (n *node) str() string { return n.lazy().Text() }
 
 func (n *node) integer() (value int, ok bool) {
-	if !n.exists() || n.raw[0] != '-' && (n.raw[0] < '0' || n.raw[0] > '9') {
+	if !n.lazy().IsNumber() {
 		return 0, false
 	}
 	value, err := strconv.Atoi(n.raw)
@@ -144,14 +137,15 @@ func (n *node) intOr(fallback int) int {
 	return fallback
 }
 
-func (n *node) scalar() gjson.Result {
+// lazy returns the value as it was first written, without the log's changes to its children.
+func (n *node) lazy() lazyjson.Value {
 	if n == nil {
-		return gjson.Result{}
+		return ""
 	}
-	return gjson.Parse(n.raw)
+	return lazyjson.Value(n.raw)
 }
 
-func (n *node) time() time.Time { return parse.Time(n.scalar()) }
+func (n *node) time() time.Time { return n.lazy().Time() }
 
 // line returns the log line that wrote the value, or 0.
 func (n *node) line() int {
@@ -180,7 +174,7 @@ func (n *node) json(without ...string) string {
 		case n.isArray():
 			texts = append(texts, child.json())
 		case child.raw != "" && !slices.Contains(without, child.key):
-			texts = append(texts, quote(child.key)+":"+child.json())
+			texts = append(texts, lazyjson.Quote(child.key)+":"+child.json())
 		}
 	}
 	if n.isArray() {
@@ -188,5 +182,3 @@ func (n *node) json(without ...string) string {
 	}
 	return "{" + strings.Join(texts, ",") + "}"
 }
-
-func quote(text string) string { return string(gjson.AppendJSONString(nil, text)) }

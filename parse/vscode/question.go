@@ -51,7 +51,7 @@ func (r *request) addQuestion(part *node, kind string) {
 		}
 	}
 	r.questions = append(r.questions, question{
-		item: r.addNotice(part, "question", joinFilled(shown, "\n\n")),
+		item: r.addNotice(part, "question", parse.JoinPresent("\n\n", shown...)),
 		text: strings.Clone(lines(asked...)),
 		open: isOpenQuestion(part),
 	})
@@ -82,7 +82,7 @@ func texts(value *node) []string {
 	}
 	var all []string
 	for _, v := range values {
-		if text := v.scalar().String(); text != "" && !v.isArray() && !v.isObject() {
+		if text := v.lazy().Display(); text != "" && !v.isArray() && !v.isObject() {
 			all = append(all, text)
 		}
 	}
@@ -90,20 +90,10 @@ func texts(value *node) []string {
 }
 
 func labelled(label string, values ...string) string {
-	if list := joinFilled(values, ", "); list != "" {
+	if list := parse.JoinPresent(", ", values...); list != "" {
 		return label + ": " + list
 	}
 	return ""
 }
 
-func lines(texts ...string) string { return joinFilled(texts, "\n") }
-
-func joinFilled(texts []string, separator string) string {
-	var filled []string
-	for _, text := range texts {
-		if text != "" {
-			filled = append(filled, text)
-		}
-	}
-	return strings.Join(filled, separator)
-}
+func lines(texts ...string) string { return parse.JoinPresent("\n", texts...) }

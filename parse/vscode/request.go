@@ -8,6 +8,7 @@ import (
 	"time"
 
 	"turnlog/parse"
+	"turnlog/parse/lazyjson"
 )
 
 // The values of a request's modelState.
@@ -145,7 +146,7 @@ func (r *request) addTokens() {
 		// These cover the last round, which here is the only one.
 		count = firstOf(metadata.get("outputTokens"), r.result.get("usage", "completionTokens"))
 	}
-	output := parse.Count(count.scalar())
+	output := count.lazy().Count()
 	if output == nil {
 		return
 	}
@@ -153,7 +154,7 @@ func (r *request) addTokens() {
 		Type:       parse.TokenCount,
 		Content:    fmt.Sprintf("%d output tokens", *output),
 		Line:       count.line(),
-		Raw:        "{" + quote(count.key) + ":" + count.raw + "}",
+		Raw:        "{" + lazyjson.Quote(count.key) + ":" + count.raw + "}",
 		Timestamp:  cmp.Or(r.endedAt(), r.value.get("timestamp").time()),
 		Model:      r.model,
 		Usage:      &parse.Usage{Output: output},
@@ -162,13 +163,9 @@ func (r *request) addTokens() {
 }
 
 func (r *request) addMeta(source *node, name, text string) *parse.Item {
-	item := source.item(parse.Meta, text)
-	item.Name = name
-	return r.b.Add(item)
+	return r.b.AddMeta(source.item(parse.Meta, text), name)
 }
 
 func (r *request) addNotice(source *node, name, text string) *parse.Item {
-	item := r.addMeta(source, name, text)
-	item.Notice = true
-	return item
+	return r.b.AddNotice(source.item(parse.Meta, text), name)
 }

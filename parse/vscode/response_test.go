@@ -53,8 +53,8 @@ func TestThoughtsAndOtherParts(t *testing.T) {
 	expect(t, session, parse.Thought, "Hmm.", "One.\n\nTwo.")
 	expect(t, session, parse.Assistant)
 	expect(t, session, parse.Meta, "Sorting all tools (3)", "Low on quota", "No pushing", `{"kind":"hologram","value":"not a reply"}`)
-	equal(t, "notices", each(session, parse.Meta, func(it parse.Item) bool { return it.Notice }), []bool{false, true, true, false})
-	equal(t, "unknown", session.Unknown, map[string]int{"hook": 1, "hologram": 1})
+	parsetest.Equal(t, "notices", each(session, parse.Meta, func(it parse.Item) bool { return it.Notice }), []bool{false, true, true, false})
+	parsetest.Equal(t, "unknown", session.Unknown, map[string]int{"hook": 1, "hologram": 1})
 }
 
 func TestOldShapes(t *testing.T) {
@@ -63,22 +63,22 @@ func TestOldShapes(t *testing.T) {
 	expect(t, session, parse.User, "one", "two", "three")
 	expect(t, session, parse.Assistant, "first", "second")
 	expect(t, session, parse.Meta, "The request was cancelled.")
-	equal(t, "session", []any{session.Title, session.UpdatedAt.Sub(session.StartedAt), session.Working}, []any{"Old", 9 * time.Second, false})
+	parsetest.Equal(t, "session", []any{session.Title, session.UpdatedAt.Sub(session.StartedAt), session.Working}, []any{"Old", 9 * time.Second, false})
 }
 
 func TestExport(t *testing.T) {
 	const ended = `"result":{"timings":{"totalElapsed":5000},"metadata":{"cacheKey":"file:///home/dev/shop"}}`
 	session := readFile(t, t.TempDir(), "my chat.json", `{"responderUsername":"Copilot","requests":[`+ask("one", ended)+`]}`)
-	equal(t, "names", []string{session.ID, session.Title, session.Cwd, session.Alias}, []string{"my chat", "one", "/home/dev/shop", ""})
-	equal(t, "times", []int64{session.StartedAt.UnixMilli(), session.UpdatedAt.UnixMilli()}, []int64{1780000001000, 1780000006000})
+	parsetest.Equal(t, "names", []string{session.ID, session.Title, session.Cwd, session.Alias}, []string{"my chat", "one", "/home/dev/shop", ""})
+	parsetest.Equal(t, "times", []int64{session.StartedAt.UnixMilli(), session.UpdatedAt.UnixMilli()}, []int64{1780000001000, 1780000006000})
 }
 
 func TestSnapshotCutShort(t *testing.T) {
 	whole := "{\"creationDate\":1,\n\"requests\":[" + ask("one", complete, says("first")) + "," + ask("two", "", says("second"), runs("make", "")) + "]}"
 	session := readFile(t, t.TempDir(), "cut.json", whole[:len(whole)-12])
 	expect(t, session, parse.Assistant, "first", "second")
-	equal(t, "broken lines", errorLines(session), []int{2})
-	equal(t, "pending", session.Pending, nil)
+	parsetest.Equal(t, "broken lines", errorLines(session), []int{2})
+	parsetest.Equal(t, "pending", session.Pending, nil)
 }
 
 func TestEndings(t *testing.T) {
@@ -88,7 +88,7 @@ func TestEndings(t *testing.T) {
 		ask("silent", `"modelState":{"value":3}`),
 	)
 	expect(t, session, parse.Meta, "Rate limited. Learn more", "The request was cancelled.", "The request failed.")
-	equal(t, "failed", each(session, parse.Meta, func(it parse.Item) bool { return it.Failed }), []bool{true, false, true})
+	parsetest.Equal(t, "failed", each(session, parse.Meta, func(it parse.Item) bool { return it.Failed }), []bool{true, false, true})
 }
 
 func TestPromptsThatAreNotOrdinary(t *testing.T) {
@@ -97,10 +97,10 @@ func TestPromptsThatAreNotOrdinary(t *testing.T) {
 		`{"message":{"text":"/fix","parts":[{"kind":"subcommand"}]}}`,
 		ask("old undo", `"isHidden":true`), ask("undo", `"shouldBeRemovedOnSend":{"requestId":"undo"}`), ask("hidden", `"hiddenFromTranscript":true`),
 	)
-	equal(t, "origins", each(session, parse.User, func(it parse.Item) parse.Origin { return it.Origin }),
+	parsetest.Equal(t, "origins", each(session, parse.User, func(it parse.Item) parse.Origin { return it.Origin }),
 		[]parse.Origin{"", parse.FromClient, parse.FromClient, parse.FromCommand, "", "", ""})
 	for _, turn := range session.Turns {
-		equal(t, turn.Items[0].Content+" is withdrawn", turn.Withdrawn, turn.ID > 4)
+		parsetest.Equal(t, turn.Items[0].Content+" is withdrawn", turn.Withdrawn, turn.ID > 4)
 	}
 }
 
@@ -113,15 +113,15 @@ func TestTokensAndModels(t *testing.T) {
 		ask("two rounds", `"result":{"metadata":{"toolCallRounds":[{},{}],`+lastRound+`}}`),
 		ask("routed", `"modelId":"copilot/auto","completionTokens":1`, `{"kind":"autoModeResolution","resolvedModel":"gpt-5-mini"}`),
 	)
-	equal(t, "counts", each(session, parse.TokenCount, func(it parse.Item) []any {
+	parsetest.Equal(t, "counts", each(session, parse.TokenCount, func(it parse.Item) []any {
 		return []any{it.ResponseID, it.Model, *it.Usage.Output, it.Timestamp.Unix()}
 	}), [][]any{
 		{"r1", "gpt-5", int64(96), int64(1780000009)},
 		{"one round", "gpt-4o", int64(5), int64(1780000001)},
 		{"routed", "gpt-5-mini", int64(1), int64(1780000001)},
 	})
-	equal(t, "usage", session.Usage, &parse.Usage{Output: new(int64(102))})
-	equal(t, "usage with no counts", readRequests(t, ask("none", complete)).Usage, nil)
+	parsetest.Equal(t, "usage", session.Usage, &parse.Usage{Output: new(int64(102))})
+	parsetest.Equal(t, "usage with no counts", readRequests(t, ask("none", complete)).Usage, nil)
 }
 
 func TestAttachmentsAndImages(t *testing.T) {
@@ -142,17 +142,17 @@ func TestAttachmentsAndImages(t *testing.T) {
 		src := &parse.Source{Path: parsetest.Write(t, t.TempDir(), name, content)}
 		session := parsetest.Read(t, Format, src.Path)
 		prompt := session.Turns[0].Items[0]
-		equal(t, "paths", prompt.Paths, []string{"/src/a.go"})
+		parsetest.Equal(t, "paths", prompt.Paths, []string{"/src/a.go"})
 		expect(t, session, parse.Meta, "panic: boom", "Lost (not saved in the chat)")
 		expect(t, session, parse.ToolOutput, "[application/pdf data, not shown]")
 
 		images := append(prompt.Images, parsetest.Items(session, parse.ToolOutput)[0].Images...)
-		equal(t, "images", len(images), 4)
-		equal(t, "the first stays in the file", images[0].Data == "", strings.HasSuffix(name, ".jsonl"))
+		parsetest.Equal(t, "images", len(images), 4)
+		parsetest.Equal(t, "the first stays in the file", images[0].Data == "", strings.HasSuffix(name, ".jsonl"))
 		for _, image := range images {
 			image, _ = src.Inline(image)
 			bytes, _ := image.Bytes()
-			equal(t, "image", []string{image.MediaType, string(bytes)}, []string{"image/png", png})
+			parsetest.Equal(t, "image", []string{image.MediaType, string(bytes)}, []string{"image/png", png})
 		}
 	}
 }

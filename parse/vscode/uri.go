@@ -4,6 +4,8 @@ import (
 	"cmp"
 	"net/url"
 	"strings"
+
+	"turnlog/parse"
 )
 
 // uri is a place as VS Code names it, with its parts decoded.
@@ -54,15 +56,11 @@ func (u uri) file() string {
 	switch {
 	case u.isWeb():
 		return u.scheme + "://" + u.authority + u.path
-	case strings.HasPrefix(u.path, "/") && hasDrive(u.path[1:]):
-		return strings.ReplaceAll(u.path[1:], "/", `\`)
-	case u.scheme == "file" && u.authority != "":
-		return `\\` + u.authority + strings.ReplaceAll(u.path, "/", `\`)
+	case u.scheme == "file":
+		return parse.NativePath(u.authority, u.path)
 	}
-	return u.path
+	return parse.NativePath("", u.path)
 }
-
-func hasDrive(path string) bool { return len(path) >= 2 && path[1] == ':' }
 
 // fileOf returns the path that a URI or location names.
 func fileOf(value *node) string { return strings.Clone(uriOf(value).file()) }
@@ -70,7 +68,7 @@ func fileOf(value *node) string { return strings.Clone(uriOf(value).file()) }
 // fileKey is the same for the ways in which a model and the editor spell one path.
 func fileKey(path string) string {
 	path = strings.TrimPrefix(strings.ReplaceAll(path, `\`, "/"), "/")
-	if hasDrive(path) {
+	if parse.HasDrive(path) {
 		return strings.ToLower(path)
 	}
 	return path

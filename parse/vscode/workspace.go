@@ -12,7 +12,7 @@ import (
 // locate fills in what a chat's place on disk says about it. It returns the
 // storage folder of the chat's workspace, or "" if it lies in none.
 func locate(src *parse.Source, b *parse.Builder, file string) (storage string) {
-	switch ancestor(file, 1) {
+	switch parse.Ancestor(file, 1) {
 	case emptyWindowsDir:
 		b.Alias = emptyWindowsDir + "/" + parse.Stem(file)
 	case chatsDir:
@@ -48,9 +48,9 @@ func editorLink(storage string, target uri, ending string) string {
 	link := url.URL{Scheme: products[0].scheme, Path: strings.TrimSuffix(target.path, "/") + ending}
 	onServer := false
 	for _, p := range products {
-		if ancestor(storage, 4) == p.server {
+		if parse.Ancestor(storage, 4) == p.server {
 			link.Scheme, onServer = p.scheme, true
-		} else if ancestor(storage, 3) == p.folder {
+		} else if parse.Ancestor(storage, 3) == p.folder {
 			link.Scheme = p.scheme
 		}
 	}
