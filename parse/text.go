@@ -43,7 +43,8 @@ func TaggedToLast(text, name string) string {
 
 // JoinPresent joins the parts that are not empty.
 func JoinPresent(separator string, parts ...string) string {
-	return strings.Join(slices.DeleteFunc(slices.Clone(parts), func(part string) bool { return part == "" }), separator)
+	present := append(make([]string, 0, 8), parts...) // on the stack, as a rule
+	return strings.Join(slices.DeleteFunc(present, func(part string) bool { return part == "" }), separator)
 }
 
 // HasAnyPrefix reports whether text starts with one of the prefixes.

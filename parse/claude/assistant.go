@@ -112,6 +112,8 @@ func readUsage(usage lazyjson.Object) parse.Usage {
 		Cached:     count("cache_read_input_tokens"),
 		CacheWrite: count("cache_creation_input_tokens"),
 		Output:     count("output_tokens"),
+
+		CacheWriteHour: usage.Get("cache_creation").Get("ephemeral_1h_input_tokens").Count(),
 	}
 }
 

@@ -20,6 +20,7 @@ var Format = &parse.Format{
 	Skips:      skips,
 	Recognises: recognises,
 	Read:       read,
+	Retention:  retention,
 }
 
 // desktopFolder holds a config folder for each session of the macOS app.

@@ -136,3 +136,10 @@ func TestFileOfSummariesIsUnlisted(t *testing.T) {
 	parsetest.Equal(t, "with a prompt", readRecords(t, summary, user("a")).Unlisted, false)
 	parsetest.Equal(t, "with a broken line", readRecords(t, summary, nil).Unlisted, false)
 }
+
+func TestCacheWritesKeptForAnHour(t *testing.T) {
+	s := readRecords(t, reply("a").inMessage("usage", obj{
+		"cache_creation_input_tokens": 30, "cache_creation": obj{"ephemeral_5m_input_tokens": 10, "ephemeral_1h_input_tokens": 20},
+	}))
+	parsetest.Equal(t, "usage", *s.Usage, parse.Usage{CacheWrite: new(int64(30)), CacheWriteHour: new(int64(20))})
+}

@@ -60,7 +60,7 @@ func (r *reader) savedOutput(name string) (string, error) {
 		return "", errNotSavedOutput
 	}
 	dir := filepath.Join(r.sessionFolder(), "tool-results")
-	if info, err := os.Lstat(dir); err == nil && info.Mode()&fs.ModeSymlink != 0 {
+	if r.src.From == nil && isLink(dir) { // a kept copy holds no links
 		return "", errNotSavedOutput
 	}
 	if r.sideFiles[name] {
@@ -72,6 +72,12 @@ func (r *reader) savedOutput(name string) (string, error) {
 	}
 	r.sideFiles[strings.Clone(name)] = err == nil
 	return text, err
+}
+
+// isLink serves for folders, as Source.Side refuses only a link to a file.
+func isLink(path string) bool {
+	info, err := os.Lstat(path)
+	return err == nil && info.Mode()&fs.ModeSymlink != 0
 }
 
 // sessionFolder returns the folder of side files, which a session shares with

@@ -76,3 +76,18 @@ func TestTranscriptCannotNameOtherFiles(t *testing.T) {
 		}
 	}
 }
+
+func TestKeptCopyOwesNothingToTheDisk(t *testing.T) {
+	dir := t.TempDir()
+	path, results := filepath.Join(dir, sessionID+".jsonl"), filepath.Join(dir, sessionID, "tool-results")
+	parsetest.Write(t, dir, sessionID+"/out.txt", "on the disk")
+	if err := os.Symlink(filepath.Dir(results), results); err != nil {
+		t.Skip(err)
+	}
+	kept := parsetest.Memory{path: transcript(persisted("out.txt")), filepath.Join(results, "out.txt"): "kept"}
+	s, err := parse.Read(Format, &parse.Source{Path: path, From: kept})
+	if err != nil {
+		t.Fatal(err)
+	}
+	parsetest.Equal(t, "output", parsetest.Contents(s, parse.ToolOutput), []string{"kept"})
+}

@@ -22,6 +22,7 @@ type call struct {
 	item        *parse.Item
 	cwd, reason string
 	question    bool
+	unattended  bool // made under a policy of never asking for approval
 
 	answered bool     // it has an output or a report
 	complete bool     // its outputs say all there is to say
@@ -64,7 +65,7 @@ func (r *reader) addCall(rec record) {
 }
 
 func (r *reader) newCall(item parse.Item) *call {
-	c := &call{item: r.b.Add(item), cwd: r.cwd}
+	c := &call{item: r.b.Add(item), cwd: r.cwd, unattended: r.unattended}
 	r.tools.all = append(r.tools.all, c)
 	if item.CallID != "" {
 		r.tools.byID[c.item.CallID] = c
@@ -126,6 +127,9 @@ var neverAsks = map[string]bool{
 	"write_stdin": true,
 }
 
+// mayAsk reports whether a call without a result can be anything but running.
+func (c *call) mayAsk() bool { return c.question || !c.unattended && !neverAsks[c.item.Name] }
+
 func (r *reader) finishCalls() {
 	for i, c := range r.tools.all {
 		if c.standIn != nil {
@@ -142,7 +146,7 @@ func (r *reader) finishCalls() {
 		}
 		// An asynchronous question is acknowledged at once, and answered by a prompt.
 		waits := !c.answered || c.item.Name == "request_user_input_async" && !c.item.Failed
-		if waits && i >= r.tools.open && !neverAsks[c.item.Name] {
+		if waits && i >= r.tools.open && c.mayAsk() {
 			r.b.Wait(c.item, parse.Pending{Cwd: c.cwd, Reason: c.reason, Question: c.question})
 		}
 	}

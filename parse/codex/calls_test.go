@@ -146,3 +146,19 @@ func TestQuestions(t *testing.T) {
 	wantStory(t, answered, "request_user_input: Which database?", "tool_output: db: SQLite")
 	parsetest.Equal(t, "pending", answered.Pending, nil)
 }
+
+func TestOnlyQuestionsWaitWhereApprovalIsNeverAsked(t *testing.T) {
+	policy := func(name any) string { return line("turn_context", fields{"approval_policy": name}) }
+	call := calls("c", "exec_command", fields{"cmd": "make"})
+	for name, test := range map[string]struct {
+		lines []string
+		waits int
+	}{
+		"a command":        {[]string{policy("never"), call}, 0},
+		"a question":       {[]string{policy("never"), calls("c", "request_user_input", nil)}, 1},
+		"a changed policy": {[]string{policy("never"), policy("on-request"), call}, 1},
+		"a granular one":   {[]string{policy("never"), policy(fields{"granular": fields{}}), call}, 1},
+	} {
+		parsetest.Equal(t, name, len(readBody(t, test.lines...).Pending), test.waits)
+	}
+}

@@ -1,7 +1,6 @@
 package codex
 
 import (
-	"os"
 	"path/filepath"
 	"slices"
 	"strconv"
@@ -62,11 +61,16 @@ func uuidTime(id string) time.Time {
 	return time.UnixMilli(millis).UTC()
 }
 
-// findRollout looks for a thread's file beside the one at path, in the folders
+// findRollout looks for a thread's file beside the transcript, in the folders
 // of the day on which it started, and in the archive. It returns "" for none.
-func findRollout(path, id string, started time.Time) string {
-	dirs := []string{filepath.Dir(parse.Absolute(path))}
-	home := homeOf(path)
+func findRollout(src *parse.Source, id string, started time.Time) string {
+	// On the disk these folders are shared, and a new session in one is no reason to read again.
+	list := parse.Disk{}.Names
+	if src.From != nil {
+		list = src.SideNames
+	}
+	dirs := []string{filepath.Dir(parse.Absolute(src.Path))}
+	home := homeOf(src.Path)
 	dayRoot := filepath.Join(home, sessionsDir)
 	if home == "" {
 		dayRoot = filepath.Join(dirs[0], "..", "..", "..")
@@ -82,10 +86,10 @@ func findRollout(path, id string, started time.Time) string {
 		if slices.Contains(dirs[:i], dir) {
 			continue
 		}
-		entries, _ := os.ReadDir(dir) // sorted, so a plain file comes before its .zst twin
-		for _, entry := range entries {
-			if _, transcript := idsInName(entry.Name()); transcript == id && claims(entry.Name()) {
-				return filepath.Join(dir, entry.Name())
+		names, _ := list(dir) // sorted, so a plain file comes before its .zst twin
+		for _, name := range names {
+			if _, transcript := idsInName(name); transcript == id && claims(name) {
+				return filepath.Join(dir, name)
 			}
 		}
 	}

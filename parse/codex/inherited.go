@@ -116,7 +116,7 @@ func (p *parentFile) load() {
 	if !parse.IsUUID(p.id) {
 		return
 	}
-	path := findRollout(p.child.Path, p.id, cmp.Or(p.started, uuidTime(p.id), p.forkedAt))
+	path := findRollout(p.child, p.id, cmp.Or(p.started, uuidTime(p.id), p.forkedAt))
 	if path == "" {
 		return
 	}

@@ -2,6 +2,7 @@ package codex
 
 import (
 	"fmt"
+	"path/filepath"
 	"slices"
 	"strings"
 	"testing"
@@ -68,6 +69,19 @@ func TestForkWithTurnIDsThatTellNoTime(t *testing.T) {
 	writeRollout(t, home, today, parentID, slices.Concat(shared, []string{starts("two"), asks("same")})...)
 	path := writeRollout(t, home, today, threadID, slices.Concat([]string{forkHead}, shared, []string{starts("three"), asks("same"), says("new")})...)
 	wantStory(t, parsetest.Read(t, Format, path), "user: same", "assistant: new")
+}
+
+func TestKeptForkFindsItsKeptParent(t *testing.T) {
+	home := t.TempDir()
+	pathOf := func(folder, id string) string { return filepath.Join(home, folder, rolloutPrefix+id+".jsonl") }
+	shared := strings.Join([]string{parentHead, asks("theirs"), says("old"), ""}, "\n")
+	path := pathOf(today, threadID)
+	kept := parsetest.Memory{pathOf(archiveDir, parentID): shared, path: forkHead + "\n" + shared + asks("mine")}
+	session, err := parse.Read(Format, &parse.Source{Path: path, From: kept})
+	if err != nil {
+		t.Fatal(err)
+	}
+	wantStory(t, session, "user: mine")
 }
 
 func numbered(lines ...string) []string {

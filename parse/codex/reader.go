@@ -17,6 +17,7 @@ type reader struct {
 
 	header     header
 	cwd, model string
+	unattended bool        // the approval policy is never to ask
 	enveloped  bool        // some line was not bare
 	ownFrom    int         // the first line that is not a copy of the parent's
 	copyMarker *parse.Item // stands for the lines before it
