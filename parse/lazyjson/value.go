@@ -4,7 +4,7 @@
 // shown. gjson walks such a string byte by byte for each field behind it, and
 // unescapes each one that it iterates over. This package leaps from quote to
 // quote, splits an object once, and unescapes on request. On the tool result
-// in BenchmarkRecord that makes it about 2.5 times as fast.
+// in BenchmarkRecord that makes it about twice as fast.
 //
 // Nothing here fails or recurses. A missing value is empty, one of another type
 // reads as missing, and in broken text what comes before the damage can be read.
