@@ -117,6 +117,11 @@ func arguments(content string) []field {
 	return fields
 }
 
+// namesItsOnlyPath says that an item's Paths need no list of their own.
+func namesItsOnlyPath(item *parse.Item) bool {
+	return len(item.Paths) == 0 || len(item.Paths) == 1 && item.Type == parse.ToolCall && strings.Contains(item.Content, item.Paths[0])
+}
+
 // isRetold says that a call's arguments are already on show in a better form.
 func isRetold(call *parse.Item) bool {
 	return call.Command != "" || len(call.Edits) > 0 || len(call.Plan) > 0

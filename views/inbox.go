@@ -1,6 +1,8 @@
 package views
 
 import (
+	"cmp"
+
 	"turnlog/parse"
 	"turnlog/search"
 )
@@ -31,7 +33,13 @@ func waitCaveat(wait search.Wait) string {
 	return "The transcript shows only a call with no result, so it may just be running."
 }
 
-func waitPosition(wait search.Wait) Position { return Position{wait.Turn, wait.Seq} }
+func waitGist(wait search.Wait) string { return label(cmp.Or(wait.Command, wait.Reason, wait.Tool)) }
+
+func waitLink(wait search.Wait, options Options) string {
+	return options.Unsearched().Link(wait.Session.TurnURL(wait.Turn, wait.Seq))
+}
 
 // waitKey tells a wait from all others for as long as it lasts.
-func waitKey(wait search.Wait) string { return wait.Session.Key + "-" + waitPosition(wait).ID() }
+func waitKey(wait search.Wait) string {
+	return wait.Session.Key + "-" + Position{wait.Turn, wait.Seq}.ID()
+}

@@ -32,33 +32,26 @@ type SessionHead struct {
 	Waits     []search.Wait
 }
 
-// Steps says where the page stands among a session's matches.
+// Steps says where the page stands among the items of a session that match.
 type Steps struct {
-	Total      int
-	Before     int // matches ahead of the current item
-	Here       int // matches in it; 0 if the page is not at a match
-	Prev, Next Position
-	TimedOut   bool
+	Total          int
+	Number         int // of the current item, from 1; 0 if the page is not at a match
+	At, Prev, Next Position
+	TimedOut       bool // so there may be more
 }
 
 // NewSteps finds the matching items around a position. Both ends wrap around.
 func NewSteps(matches []search.Match, at Position) *Steps {
-	steps := &Steps{}
+	steps := &Steps{Total: len(matches), At: at}
 	if len(matches) == 0 {
 		return steps
 	}
 	position := func(m search.Match) Position { return Position{m.Turn, m.Seq} }
 	index, found := slices.BinarySearchFunc(matches, at, func(m search.Match, at Position) int { return position(m).Compare(at) })
-	for i, match := range matches {
-		steps.Total += match.Count
-		if i < index {
-			steps.Before += match.Count
-		}
-	}
 	steps.Prev = position(matches[(index+len(matches)-1)%len(matches)])
 	if found {
-		steps.Here = matches[index].Count
 		index++
+		steps.Number = index
 	}
 	steps.Next = position(matches[index%len(matches)])
 	return steps

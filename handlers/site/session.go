@@ -86,8 +86,8 @@ func (s *site) session(r *request) error {
 	}
 
 	page := views.Session{Head: s.sessionHead(r, session), Seen: stateOf(epoch, session).String()}
-	if q := r.options.Query; q != nil {
-		matches, err := s.lib.Matches(r.ctx(), session, q)
+	if r.options.Query != nil {
+		matches, err := s.matches(r, session)
 		timedOut := errors.Is(err, search.ErrTimedOut)
 		if err != nil && !timedOut {
 			return err
@@ -121,6 +121,26 @@ func (s *site) session(r *request) error {
 		},
 		status: status, current: session,
 	})
+}
+
+// sessionMatches are those of one search in one state of a session.
+type sessionMatches struct {
+	session *search.Session
+	query   string
+	matches []search.Match
+}
+
+// matches remembers its last answer, which every step from match to match asks for again.
+func (s *site) matches(r *request, session *search.Session) ([]search.Match, error) {
+	q := r.options.Query
+	if last := s.lastMatches.Load(); last != nil && last.session == session && last.query == q.Text {
+		return last.matches, nil
+	}
+	matches, err := s.lib.Matches(r.ctx(), session, q)
+	if err == nil {
+		s.lastMatches.Store(&sessionMatches{session, q.Text, matches})
+	}
+	return matches, err
 }
 
 // existing returns the nearest place that the session has, and says so if that

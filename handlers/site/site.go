@@ -6,6 +6,7 @@ import (
 	"context"
 	"net/http"
 	"sync"
+	"sync/atomic"
 
 	"github.com/labstack/echo/v4"
 
@@ -18,6 +19,8 @@ type site struct {
 	lib      *search.Library
 	setup    *roots.Setup
 	stopping <-chan struct{}
+
+	lastMatches atomic.Pointer[sessionMatches]
 
 	mu       sync.Mutex
 	filed    []*search.Session // the list from which calendar was made

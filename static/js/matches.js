@@ -5,16 +5,15 @@ import { closest, find, findAll, onHtmx, targetOf } from "./dom.js";
 import { showMatch } from "./place.js";
 
 /** The direction of the step that is under way. */
-let lastStep = 1;
+let direction = 1;
 
-/** The marks of the item that the address names. Those of a paired call or output are the other's. */
+/** The marks of the item that the address names, without those of an output that shares its row. */
 function currentMarks() {
-  const row = find(".item.target");
-  if (!row) return [];
-  const output = closest(find("[autofocus]", row), ".output");
-  const marks = findAll(".text mark:not(.continued)", row).filter((mark) => closest(mark, ".output") === output);
+  const item = document.getElementById(find("#steps")?.dataset.at ?? "");
+  if (!item) return [];
+  const marks = findAll(".text mark:not(.continued)", item).filter((mark) => closest(mark, ".item, .output") === item);
   // Arguments that only repeat the command or the diff are not stepped through again.
-  const own = marks.filter((mark) => !closest(mark, ".arguments"));
+  const own = marks.filter((mark) => !closest(mark, ".arguments:not([open])"));
   return own.length > 0 ? own : marks;
 }
 
@@ -22,33 +21,43 @@ function currentMarks() {
  * @param {HTMLElement[]} marks
  * @param {number} index
  */
-function showStep(marks, index) {
+function stopAt(marks, index) {
+  if (!marks[index]) return;
   showMatch(marks[index]);
-  const { before = 0, here = 1 } = find("#steps")?.dataset ?? {};
-  find("#step")?.replaceChildren((Number(before) + Math.min(index + 1, Number(here))).toLocaleString("en"));
+  showCount();
 }
 
-// This runs before htmx follows the link, which it does only from the item's last match.
+function showCount() {
+  const marks = currentMarks();
+  const index = marks.findIndex((mark) => mark.matches(".current"));
+  find("#steps small")?.replaceChildren(index >= 0 && marks.length > 1 ? `(${index + 1}/${marks.length})` : "");
+}
+
+// This runs before htmx follows the link, which it then does only from the item's last match.
 document.addEventListener(
   "click",
   (event) => {
     const link = closest(event.target, "#next-match, #prev-match");
     if (!link || event.ctrlKey || event.metaKey) return;
-    lastStep = link.id === "next-match" ? 1 : -1;
+    direction = link.id === "next-match" ? 1 : -1;
     const marks = currentMarks();
-    const index = marks.findIndex((mark) => mark.matches(".current"));
-    if (index < 0 || !marks[index + lastStep]) return;
+    const next = marks.findIndex((mark) => mark.matches(".current")) + direction;
+    if (!marks[next]) return;
     event.preventDefault();
     event.stopPropagation();
-    showStep(marks, index + lastStep);
+    stopAt(marks, next);
+    direction = 1;
   },
   { capture: true },
 );
 
-onHtmx("after:swap", (context) => {
+// By now the page has landed on the item's first match.
+onHtmx("finally:swap", (context) => {
   if (targetOf(context) !== "main") return;
   const marks = currentMarks();
-  // After the page has landed on the item's first match.
-  if (lastStep < 0 && marks.length > 0) queueMicrotask(() => showStep(marks, marks.length - 1));
-  lastStep = 1;
+  if (direction < 0) stopAt(marks, marks.length - 1);
+  else showCount();
+  direction = 1;
 });
+
+showCount();

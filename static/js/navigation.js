@@ -66,7 +66,12 @@ onHtmx("after:swap", (context) => {
   else land();
   if (focused && (place || keepsFocus.includes(focused))) document.getElementById(focused)?.focus({ preventScroll: true });
   updateTitle();
+  showTitleIfScrolledAway();
 });
+
+function showTitleIfScrolledAway() {
+  find("#toolbar")?.classList.toggle("stuck", (find("h1")?.getBoundingClientRect().bottom ?? 0) < 0);
+}
 
 // The browser cannot restore the scrolling of a page that grew as it was read,
 // so each entry of the history remembers its place.
@@ -84,7 +89,8 @@ function arrive() {
   const { place, hit } = history.state ?? {};
   isLeaving = false;
   land();
-  if (place && !goTo(place) && find("#turns")) redraw(place);
+  // Not at once: the request that brought this page has yet to end.
+  if (place && !goTo(place) && find("#turns")) setTimeout(redraw, 0, place);
   if (hit) document.getElementById(hit)?.focus();
   else if (location.pathname === "/search" && !currentParam("q")) find("#q")?.focus();
   revealInSidebar(find("#tree [aria-current]"));
@@ -92,6 +98,7 @@ function arrive() {
 }
 
 addEventListener("scroll", () => {
+  showTitleIfScrolledAway();
   clearTimeout(rememberSoon);
   rememberSoon = setTimeout(remember, 200);
 });
