@@ -2,6 +2,7 @@ package views
 
 import (
 	"cmp"
+	"time"
 
 	"turnlog/parse"
 	"turnlog/search"
@@ -9,6 +10,16 @@ import (
 
 // A page lists this many waits of each kind, and says how many more there are.
 const maxWaits = 50
+
+// Patience is how long a call that merely has no result is taken to be running.
+// Until then it gets no box in its session, which would flash by with every
+// command, and no notification.
+const Patience = 20 * time.Second
+
+// IsEarly reports whether it is too soon to make much of a wait.
+func IsEarly(wait search.Wait, now time.Time) bool {
+	return !wait.Certain && !wait.Question && now.Sub(wait.Since) < Patience
+}
 
 // waitTitle claims no more than the transcript shows.
 func waitTitle(p parse.Pending) string {

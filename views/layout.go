@@ -22,6 +22,14 @@ type Page struct {
 	Refresh bool // reload every few seconds where there is no script
 }
 
+// content is where the skip link leads.
+func (p Page) content() string {
+	if p.Name == "search" {
+		return "#results"
+	}
+	return "#main"
+}
+
 // Sidebar is what every whole page shows beside its panel.
 type Sidebar struct {
 	Tree    Tree

@@ -29,7 +29,6 @@ type SessionHead struct {
 	Options   Options
 	Now       time.Time
 	Relatives search.Relatives
-	Waits     []search.Wait
 }
 
 // Steps says where the page stands among the items of a session that match.
@@ -73,6 +72,10 @@ func (o Options) toggles() []toggle {
 		{"meta", "Metadata", "m", o.Meta, meta},
 		{"full", "Full Content", "x", o.Full, full},
 	}
+}
+
+func (h SessionHead) waits() []search.Wait {
+	return slices.DeleteFunc(h.Session.Waits(h.Now), func(wait search.Wait) bool { return IsEarly(wait, h.Now) })
 }
 
 func (h SessionHead) exportLink(format string) string {

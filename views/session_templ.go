@@ -304,7 +304,7 @@ func SessionHeader(h SessionHead) templ.Component {
 		if templ_7745c5c3_Err != nil {
 			return templ_7745c5c3_Err
 		}
-		templ_7745c5c3_Err = waitBoxes(h.Waits, h.Options, false).Render(ctx, templ_7745c5c3_Buffer)
+		templ_7745c5c3_Err = waitBoxes(h.waits(), h.Options, false).Render(ctx, templ_7745c5c3_Buffer)
 		if templ_7745c5c3_Err != nil {
 			return templ_7745c5c3_Err
 		}

@@ -84,7 +84,9 @@ func tokens(usage *parse.Usage) string {
 	}
 	add(usage.Input, "in")
 	add(usage.Cached, "cached")
-	add(usage.CacheWrite, "written to cache")
+	if usage.CacheWrite != nil && *usage.CacheWrite > 0 { // most agents never do
+		add(usage.CacheWrite, "written to cache")
+	}
 	add(usage.Output, "out")
 	return strings.Join(parts, ", ")
 }
@@ -109,4 +111,3 @@ func first[T any](list []T, n int) (shown []T, left int) {
 	n = min(n, len(list))
 	return list[:n], len(list) - n
 }
-

@@ -51,9 +51,7 @@ func (s *site) listing(r *request) views.Home {
 	start := (home.Page - 1) * sessionsPerPage
 	for _, session := range sessions {
 		// A sub-agent is reached through its parent, if that is on the list.
-		if !passes(session) {
-			continue
-		} else if top := home.Calendar.Top(session); top != session && passes(top) {
+		if top := home.Calendar.Top(session); !passes(session) || top != session && passes(top) {
 			continue
 		}
 		if home.Total >= start && len(home.Sessions) < sessionsPerPage {
@@ -72,11 +70,15 @@ func (s *site) filter(f views.Filter) func(*search.Session) bool {
 		parent = session.ID
 	}
 	calendar := s.currentCalendar()
+	descends := func(session *search.Session) bool {
+		top := calendar.Top(session)
+		return session.Parent == parent || session.ForkedFrom == parent || top != session && top.Key == f.Parent
+	}
 	return func(session *search.Session) bool {
 		return (f.Agent == "" || session.Agent == f.Agent) &&
 			(f.Project == "" || session.Project == f.Project || session.Cwd == f.Project) &&
 			(f.Date == "" || strings.HasPrefix(views.StartDate(session), f.Date)) &&
-			(parent == "" || session.Parent == parent || session.ForkedFrom == parent || session.Key != f.Parent && calendar.Top(session).Key == f.Parent)
+			(f.Parent == "" || descends(session))
 	}
 }
 

@@ -78,9 +78,14 @@ func TestTheInboxSaysOnlyWhatTranscriptsShow(t *testing.T) {
 	s.get(inbox.href(".wait:contains(deploy) .go")).wantText(".target", "make deploy", "no result yet")
 	s.get("/").wantCount(".waiting-list a", 2).wantText("#tree", "May be waiting")
 	s.get(contours).wantText("#session-head .wait", "Approval required", "about 230 MB", "/home/dev/trail-map/tiles")
+	s.get(running.url).wantText("#session-head .wait", "May be waiting")
 
 	running.outputOf(1, "done").save()
 	s.get("/inbox").wantText("title", "(1) Inbox").wantCount(".wait:contains(deploy)", 0)
+
+	// A call that has only just begun gets no box in its session.
+	running.clock = time.Now().Add(time.Hour)
+	s.get(running.call("Bash", object{"command": "ls"}).save().url).wantCount(".wait", 0).wantText("#turns", "no result yet")
 }
 
 func TestSettingsAddARoot(t *testing.T) {

@@ -3,7 +3,7 @@
 import { closest, find, findAll, onHtmx, part, targetOf, toast } from "./dom.js";
 
 const storageKey = "turnlog.notify";
-/** A call that merely has no result is most often running, and is given this long to finish. */
+/** A call that merely has no result is most often running, and is given views.Patience to finish. */
 const patience = 20_000;
 
 /** The waits that this tab has been told of. */

@@ -110,7 +110,7 @@ onHtmx("before:history:restore", () => (isLeaving = true));
 document.addEventListener("click", (event) => {
   if (!closest(event.target, ".skip")) return;
   event.preventDefault();
-  part("main").focus();
+  ((find("main.search") && find("#results a")) || part("main")).focus();
 });
 
 arrive();
