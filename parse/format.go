@@ -15,6 +15,9 @@ type Format struct {
 	Roots func(Env) []Root
 	// Claims reports whether a file's path is that of a transcript. It does no I/O.
 	Claims func(path string) bool
+	// Disowns reports whether a file is the agent's own but no transcript, so
+	// that other formats' wide Claims do not get it reported. Optional.
+	Disowns func(path string) bool
 	// Skips reports whether a folder holds no transcripts at any depth, so that
 	// it need not be walked or watched. Optional.
 	Skips func(dir string) bool

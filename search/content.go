@@ -19,8 +19,8 @@ import (
 var ErrNotFound = errors.New("not found")
 
 // section reads half of a turn, and has the index repaired if it is damaged.
-func (l *Library) section(x *index, revision uint32, half store.Half) (*store.Section, error) {
-	section, err := x.store.Section(revision, half)
+func (l *Library) section(x *index, revision uint32, half store.Half, buffer *store.Buffer) (*store.Section, error) {
+	section, err := x.store.Section(revision, half, buffer)
 	if errors.Is(err, store.ErrMissing) {
 		return nil, ErrNotFound
 	}
@@ -74,11 +74,11 @@ func (l *Library) Turn(s *Session, id int) (turn parse.Turn, err error) {
 }
 
 func (l *Library) turn(x *index, info TurnInfo) (parse.Turn, error) {
-	talk, err := l.section(x, info.Revision, store.Talk)
+	talk, err := l.section(x, info.Revision, store.Talk, new(store.Buffer))
 	if err != nil {
 		return parse.Turn{}, err
 	}
-	work, err := l.section(x, info.Revision, store.Work)
+	work, err := l.section(x, info.Revision, store.Work, new(store.Buffer))
 	if err != nil {
 		return parse.Turn{}, err
 	}
@@ -98,7 +98,7 @@ const headingRunes = 120
 func (l *Library) Headings(s *Session) (headings []Heading, err error) {
 	err = l.withSession(s, func(x *index, s *Session) error {
 		for _, info := range s.Outline {
-			talk, err := l.section(x, info.Revision, store.Talk)
+			talk, err := l.section(x, info.Revision, store.Talk, new(store.Buffer))
 			if err != nil {
 				return err
 			}

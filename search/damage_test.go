@@ -82,7 +82,7 @@ func TestAWholeIndexSurvivesACrash(t *testing.T) {
 
 func TestDamageWhileOpenIsRepaired(t *testing.T) {
 	for name, damage := range map[string]func(folder string) error{
-		"cut":     func(folder string) error { return os.Truncate(filepath.Join(folder, "turns.db"), 8192) },
+		"cut":     func(folder string) error { return os.Truncate(filepath.Join(folder, "turns.db"), 4096) },
 		"deleted": func(folder string) error { return os.RemoveAll(filepath.Dir(folder)) },
 	} {
 		t.Run(name, func(t *testing.T) {

@@ -104,7 +104,7 @@ func (f *finder) decide(t tier, slots []uint) {
 func (f *finder) inParallel(count int, work func(e *examiner, i int)) {
 	workers := min(count, runtime.GOMAXPROCS(0), 8)
 	for len(f.examiners) < workers {
-		f.examiners = append(f.examiners, &examiner{finder: f})
+		f.examiners = append(f.examiners, newExaminer(f))
 	}
 	var next atomic.Int64
 	errs := make([]error, workers)

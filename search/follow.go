@@ -263,7 +263,7 @@ func (l *Library) followWork() {
 	for l.ctx.Err() == nil {
 		changed := l.Changed()
 		status, x := l.Status(), l.index.Load()
-		lacking := len(x.unindexed(x.halves[store.Work])) > 0
+		lacking := x.unindexed(store.Work) > 0
 		if !status.Searchable || l.failed() != nil || !lacking && x.caughtUp.Load() {
 			select {
 			case <-changed:

@@ -31,6 +31,7 @@ type index struct {
 	// far behind.
 	caughtUp atomic.Bool
 
+	recall  recall
 	catalog atomic.Pointer[catalog]
 	// revisions maps slots to revisions. It only grows.
 	revisions atomic.Pointer[[]uint32]
@@ -39,13 +40,6 @@ type index struct {
 	entries      map[string]*entry
 	lastRevision uint32
 	retired      []retired
-}
-
-// half is the Bleve index of one half of the turns.
-type half struct {
-	*postings.Index
-	which  store.Half
-	adding sync.Mutex
 }
 
 var halfFolders = [...]string{store.Talk: "talk.bleve", store.Work: "work.bleve"}
@@ -92,7 +86,7 @@ func openIndex(dir string, epoch uint64, verify bool) (x *index, err error) {
 		if err != nil {
 			return nil, err
 		}
-		x.halves[which] = &half{Index: opened, which: store.Half(which)}
+		x.halves[which] = &half{Index: opened, which: store.Half(which), prepared: opened.Reached()}
 		if err := x.checkAgreement(x.halves[which]); err != nil {
 			return nil, err
 		}

@@ -116,8 +116,6 @@ func (l *Library) update(change func()) {
 	l.changed = make(chan struct{})
 }
 
-func (l *Library) announce() { l.update(func() {}) }
-
 // Changed returns a channel that is closed at the next change of the sessions
 // or the status. Take it before reading them, so as to miss nothing.
 func (l *Library) Changed() <-chan struct{} {

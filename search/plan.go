@@ -2,7 +2,6 @@ package search
 
 import (
 	"context"
-	"errors"
 	"math"
 	"slices"
 
@@ -44,6 +43,7 @@ const (
 type step struct {
 	query.Condition
 	halves [2]estimate
+	absent [2]*absence // where the index leaves the term open
 }
 
 // plan is a query, and the turns that Bleve and the catalog propose for it.
@@ -65,13 +65,14 @@ type planner struct {
 	plan
 	ctx     context.Context
 	catalog *catalog
+	recall  *recall
 	readers [2]*postings.Reader
 	tail    *bitset.BitSet // turns whose work is not indexed yet
 }
 
 func (x *index) plan(ctx context.Context, c *catalog, q *query.Query) (result *plan, err error) {
 	defer store.Guard(&err)()
-	p := &planner{plan: plan{query: q, scores: make([]float32, len(c.turns))}, ctx: ctx, catalog: c}
+	p := &planner{plan: plan{query: q, scores: make([]float32, len(c.turns))}, ctx: ctx, catalog: c, recall: &x.recall}
 	for i, h := range x.halves {
 		if p.readers[i], err = h.Reader(); err != nil {
 			return nil, err
@@ -148,11 +149,18 @@ func (p *planner) step(c query.Condition) (step, error) {
 		s.halves[store.Talk] = known(set)
 		return s, err
 	}
-	var errs [2]error
-	for half := range s.halves {
-		s.halves[half], errs[half] = p.term(c, store.Half(half))
+	for half := range store.Half(len(s.halves)) {
+		e, err := p.term(c, half)
+		if err != nil {
+			return s, err
+		}
+		if !e.may.Equal(e.sure) {
+			e.may = e.may.Clone()
+			s.absent[half] = p.recall.start(c.Term, p.query.Scopes, half, e.may)
+		}
+		s.halves[half] = e
 	}
-	return s, errors.Join(errs[:]...)
+	return s, nil
 }
 
 var halfScopes = [...]query.Scope{store.Talk: query.Talk, store.Work: query.Work}
@@ -199,7 +207,7 @@ func (p *planner) lookUp(lookup words.Lookup, half store.Half, scopes query.Scop
 		density = make([]float32, len(p.scores))
 	}
 	for scope := range scopes.Each {
-		scan := postings.Scan{Field: scope.String(), From: lookup.From, Before: lookup.Before, Weighed: scored}
+		scan := postings.Scan{Field: scope.String(), From: lookup.From, Before: lookup.Before}
 		scopeWeight := scopeWeights[scope]
 		err := p.readers[half].Each(p.ctx, scan, func(term string, slot int32, weight float32) {
 			if int(slot) >= len(p.scores) { // newer than the catalog

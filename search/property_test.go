@@ -149,7 +149,7 @@ func (d dice) rule() rule {
 	b, foldedB := d.word()
 	switch d.IntN(10) {
 	case 0:
-		return rule{a + pick(d, []string{"-", "/", "_"}) + b, occurs(`[|^]`+spell(foldedA)+`(\^|\|`+gap+`)`+spell(foldedB)+ending(foldedB), false)}
+		return rule{a + pick(d, []string{"-", "/", "_"}) + b, occurs(`[|^]`+spell(foldedA)+`(\^|\|`+gap+`)`+spell(foldedB), false)}
 	case 1:
 		return rule{`"` + a + " " + b + `"`, occurs(`\|`+spell(foldedA)+`\|`+gap+spell(foldedB)+`\|`, false)}
 	case 2:
@@ -213,6 +213,20 @@ func (d dice) query() (typed string, holds func(knownTurn) bool) {
 	}
 }
 
+// Each keystroke builds on what the last one learned, which must change nothing.
+func TestTypingGivesWhatPastingDoes(t *testing.T) {
+	d := dice{rand.New(rand.NewPCG(7, 0))}
+	scripts, _ := d.sessions(40)
+	typing, pasting := libraryOf(t, scripts...), libraryOf(t, scripts...)
+	for range 150 {
+		typed, _ := d.query()
+		for end := range typed + " " {
+			pasting.index.Load().recall.notes = nil
+			expectHits(t, typing, typed[:end], names(search(t, pasting, typed[:end]).Hits))
+		}
+	}
+}
+
 func TestTheIndexAgreesWithBruteForce(t *testing.T) {
 	for seed := range uint64(3) {
 		d := dice{rand.New(rand.NewPCG(seed, 0))}
@@ -228,7 +242,7 @@ func TestTheIndexAgreesWithBruteForce(t *testing.T) {
 		}
 		_, err := l.bringUp(false, nil)
 		must(t, err)
-		if x := l.index.Load(); len(x.unindexed(x.halves[store.Work])) == 0 {
+		if x := l.index.Load(); x.unindexed(store.Work) == 0 {
 			t.Fatal("no turn is left unindexed")
 		}
 

@@ -5,6 +5,9 @@ import (
 	"errors"
 	"os"
 	"runtime/debug"
+	"sync"
+
+	"golang.org/x/sync/errgroup"
 
 	"turnlog/search/store"
 )
@@ -130,27 +133,54 @@ func (l *Library) failed() error {
 // indexWork is the second stage: it indexes the thoughts and tool text of the
 // stored turns, until none is left.
 func (l *Library) indexWork() error {
-	for batches := 0; ; batches++ {
-		worked, news := false, false
-		err := l.using(func(x *index) (err error) {
-			worked, err = x.indexBatch(l.ctx, x.halves[store.Work])
-			news = !x.caughtUp.Load()
-			if err == nil && len(x.unindexed(x.halves[store.Work])) == 0 {
-				x.caughtUp.Store(true)
+	if l.index.Load().unindexed(store.Work) > manyTurns {
+		defer frugally()()
+	}
+	var both errgroup.Group
+	for range 2 { // see half
+		both.Go(func() (err error) {
+			for done := false; !done && err == nil; {
+				done, err = l.indexSomeWork()
 			}
 			return err
 		})
-		if err != nil {
-			return l.fail(err)
-		}
-		if news {
-			l.announce()
-		}
-		if !worked {
-			if batches > 1 {
-				debug.FreeOSMemory() // the runtime would take minutes over it
-			}
-			return nil
-		}
 	}
+	if err := both.Wait(); err != nil {
+		return l.fail(err)
+	}
+	return nil
+}
+
+// manyTurns is enough to fill several batches.
+const manyTurns = 1000
+
+var frugal sync.Mutex
+
+// frugally trades a little time for a lower peak of memory, until the function
+// that it returns is called. That hands back what is free, which the runtime
+// would take minutes over.
+func frugally() (done func()) {
+	if !frugal.TryLock() {
+		return func() {}
+	}
+	usual := debug.SetGCPercent(60)
+	return func() {
+		debug.SetGCPercent(usual)
+		debug.FreeOSMemory()
+		frugal.Unlock()
+	}
+}
+
+func (l *Library) indexSomeWork() (done bool, err error) {
+	err = l.using(func(x *index) error {
+		if err := x.indexBatch(l.ctx, x.halves[store.Work]); err != nil {
+			return err
+		}
+		done = x.unindexed(store.Work) == 0
+		if !x.caughtUp.Load() {
+			l.update(func() { x.caughtUp.Store(done) })
+		}
+		return nil
+	})
+	return done, err
 }

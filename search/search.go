@@ -98,6 +98,9 @@ func (l *Library) find(ctx context.Context, q *query.Query, work func(*finder)) 
 			f.matched[t], f.refuted[t] = estimate.sure.Clone(), bitset.New(estimate.sure.Len())
 		}
 		work(f)
+		for _, e := range f.examiners {
+			e.release()
+		}
 		return f.err
 	})
 	if errors.Is(ctx.Err(), context.Canceled) {

@@ -54,7 +54,7 @@ func (l *Library) Status() Status {
 	status := l.status
 	status.Sessions, status.Epoch = len(x.catalog.Load().listed), x.epoch
 	status.TurnsToIndex = len(*x.revisions.Load())
-	status.TurnsIndexed = status.TurnsToIndex - len(x.unindexed(x.halves[store.Work]))
+	status.TurnsIndexed = status.TurnsToIndex - x.unindexed(store.Work)
 	status.Complete = status.Searchable && x.caughtUp.Load() && !l.rebuilding && !l.rebuildWanted && status.Problem == ""
 	return status
 }

@@ -212,7 +212,7 @@ func (p *pass) commit(batch []reading, filesRead int) error {
 			return err
 		}
 	}
-	if len(p.into.unindexed(p.into.halves[store.Work])) > maxTail {
+	if p.into.unindexed(store.Work) > maxTail {
 		p.into.caughtUp.Store(false)
 	}
 	// Even with no batch: a crash may have come between these two steps.

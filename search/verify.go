@@ -3,6 +3,7 @@ package search
 import (
 	"context"
 	"slices"
+	"sync"
 
 	"turnlog/parse"
 	"turnlog/search/query"
@@ -17,7 +18,22 @@ type examiner struct {
 
 	slot     uint
 	sections [2]*store.Section
+	buffers  [2]store.Buffer // which the sections live in
 	err      error
+}
+
+// idleExaminers carry their buffers from one keystroke to the next.
+var idleExaminers = sync.Pool{New: func() any { return new(examiner) }}
+
+func newExaminer(f *finder) *examiner {
+	e := idleExaminers.Get().(*examiner)
+	e.finder = f
+	return e
+}
+
+func (e *examiner) release() {
+	e.finder, e.sections, e.err = nil, [2]*store.Section{}, nil
+	idleExaminers.Put(e)
 }
 
 func (e *examiner) turnTo(slot uint) {
@@ -28,7 +44,7 @@ func (e *examiner) turnTo(slot uint) {
 
 func (e *examiner) items(half store.Half) []parse.Item {
 	if e.sections[half] == nil && e.err == nil {
-		e.sections[half], e.err = e.library.section(e.index, e.catalog.turns[e.slot].revision, half)
+		e.sections[half], e.err = e.library.section(e.index, e.catalog.turns[e.slot].revision, half, &e.buffers[half])
 	}
 	if e.sections[half] == nil {
 		return nil
@@ -77,6 +93,9 @@ func (e *examiner) has(s *step, t tier) bool {
 				}
 			}
 		}
+		if e.err == nil && e.ctx.Err() == nil {
+			s.absent[half].add(e.slot)
+		}
 	}
 	return false
 }
@@ -94,7 +113,7 @@ func (e *examiner) locate(hit *Hit, t tier) {
 	if best == nil {
 		return
 	}
-	hit.Seq, hit.Role = best.Seq, parse.Type([]byte(best.Type)) // copied, so as not to hold the whole turn
+	hit.Seq, hit.Role = best.Seq, parse.Type([]byte(best.Type)) // out of the buffer
 	if !best.Timestamp.IsZero() {
 		hit.Time = best.Timestamp
 	}

@@ -1,15 +1,10 @@
 package search
 
 import (
-	"context"
 	"encoding/json"
-	"errors"
 	"fmt"
-	"slices"
 	"time"
 
-	"turnlog/search/postings"
-	"turnlog/search/query"
 	"turnlog/search/roots"
 	"turnlog/search/store"
 )
@@ -107,19 +102,21 @@ const retention = time.Minute
 
 // purge deletes the turns that have been retired for long enough.
 func (x *index) purge() error {
+	if len(x.retired) == 0 || time.Since(x.retired[0].since) < 2*retention {
+		return nil // a running agent would otherwise cause a purge with every write
+	}
 	var due []uint32
 	count := 0
 	for ; count < len(x.retired) && time.Since(x.retired[count].since) > retention; count++ {
 		due = append(due, x.retired[count].revisions...)
 	}
-	if count == 0 {
-		return nil
-	}
 	// The store goes last: what it still holds after a crash is retired again.
 	for _, h := range x.halves {
+		h.preparing.Lock()
+		defer h.preparing.Unlock()
 		h.adding.Lock()
 		defer h.adding.Unlock()
-		if err := h.Delete(due); err != nil {
+		if err := h.Delete(due, x.store.Has); err != nil {
 			return err
 		}
 	}
@@ -128,63 +125,4 @@ func (x *index) purge() error {
 	}
 	x.retired = x.retired[count:]
 	return nil
-}
-
-// unindexed lists the stored turns that a half has not reached.
-func (x *index) unindexed(h *half) []uint32 {
-	revisions := *x.revisions.Load()
-	first, _ := slices.BinarySearch(revisions, h.Reached()+1)
-	return revisions[first:]
-}
-
-// batchTerms bounds a batch, and with it the memory that indexing takes.
-const batchTerms = 300_000
-
-// indexBatch adds some of the turns that a half lacks, and reports whether
-// there were any.
-func (x *index) indexBatch(ctx context.Context, h *half) (worked bool, err error) {
-	h.adding.Lock()
-	defer h.adding.Unlock()
-	var documents []*postings.Document
-	var passage query.Passage
-	terms := 0
-	for _, revision := range x.unindexed(h) {
-		if terms >= batchTerms || ctx.Err() != nil {
-			break
-		}
-		section, err := x.store.Section(revision, h.which)
-		if errors.Is(err, store.ErrMissing) { // purged before its turn came
-			section, err = &store.Section{}, nil
-		}
-		if err != nil {
-			return false, err
-		}
-		document := postings.NewDocument(revision)
-		for i := range section.Items {
-			if scope := query.ScopeOf(&section.Items[i]); scope != 0 {
-				passage.Set(&section.Items[i])
-				passage.Words().Terms(document.Field(scope.String(), h.which == store.Talk).Add)
-			}
-		}
-		for _, fact := range section.Facts {
-			document.Field(factsField, false).Add([]byte(fact))
-		}
-		documents = append(documents, document)
-		terms += document.Terms() + 1
-	}
-	if len(documents) == 0 || ctx.Err() != nil {
-		return false, ctx.Err()
-	}
-	return true, h.Add(documents)
-}
-
-const factsField = "facts"
-
-// catchUp adds all the turns that a half lacks.
-func (x *index) catchUp(ctx context.Context, which store.Half) error {
-	for {
-		if worked, err := x.indexBatch(ctx, x.halves[which]); !worked || err != nil {
-			return err
-		}
-	}
 }

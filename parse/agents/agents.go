@@ -10,14 +10,22 @@ import (
 	"turnlog/parse"
 	"turnlog/parse/claude"
 	"turnlog/parse/codex"
+	"turnlog/parse/copilot"
+	"turnlog/parse/gemini"
+	"turnlog/parse/opencode"
+	"turnlog/parse/portable"
 	"turnlog/parse/vscode"
 )
 
 // All has one line per agent.
 var All = []*parse.Format{
+	portable.Format, // first, as its items may quote any other format
 	codex.Format,
 	claude.Format,
 	vscode.Format,
+	gemini.Format,
+	copilot.Format,
+	opencode.Format,
 }
 
 // Named returns the format with this name, or Unknown.
@@ -39,6 +47,9 @@ func Label(agent string) string {
 
 // Claimed reports whether any agent gives its transcripts such a path.
 func Claimed(path string) bool {
+	if slices.ContainsFunc(All, func(f *parse.Format) bool { return f.Disowns != nil && f.Disowns(path) }) {
+		return false
+	}
 	return DatabaseAt(path) != nil || slices.ContainsFunc(All, func(f *parse.Format) bool { return f.Claims(path) })
 }
 

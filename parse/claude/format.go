@@ -17,6 +17,7 @@ var Format = &parse.Format{
 	Label:      "Claude Code",
 	Roots:      roots,
 	Claims:     claims,
+	Disowns:    disowns,
 	Skips:      skips,
 	Recognises: recognises,
 	Read:       read,
@@ -48,18 +49,19 @@ func roots(env parse.Env) []parse.Root {
 }
 
 func claims(path string) bool {
-	if filepath.Ext(path) != ".jsonl" {
-		return false
-	}
+	return filepath.Ext(path) == ".jsonl" && !disowns(path) && !skips(filepath.Dir(path))
+}
+
+func disowns(path string) bool {
 	dir, slashed := filepath.Dir(path), "/"+filepath.ToSlash(path)
 	switch name := filepath.Base(path); {
 	case name == "journal.jsonl" && strings.Contains(slashed, "/subagents/"),
 		name == "history.jsonl" && filepath.Base(dir) == ".claude":
-		return false
+		return true
 	case strings.Contains(slashed, "/"+desktopFolder+"/") && !strings.Contains(slashed, "/.claude/projects/"):
-		return false // the app's own logs, and the files that it worked on
+		return true // the app's own logs, and the files that it worked on
 	}
-	return !skips(dir)
+	return false
 }
 
 // stateFolders lie beside "projects" in a config folder.

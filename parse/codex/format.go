@@ -16,6 +16,7 @@ var Format = &parse.Format{
 	Label:      "Codex",
 	Roots:      roots,
 	Claims:     claims,
+	Disowns:    disowns,
 	Recognises: recognises,
 	Read:       read,
 	Stamp:      stamp,
@@ -42,11 +43,16 @@ func claims(path string) bool {
 	name := strings.TrimSuffix(filepath.Base(path), ".zst")
 	switch filepath.Ext(name) {
 	case ".jsonl":
-		return name != indexName && name != "history.jsonl"
+		return !disowns(name)
 	case ".json":
 		return strings.HasPrefix(name, rolloutPrefix)
 	}
 	return false
+}
+
+func disowns(path string) bool {
+	name := filepath.Base(path)
+	return name == indexName || name == "history.jsonl"
 }
 
 // telltaleLines bounds the search for an intact record, which runs on every

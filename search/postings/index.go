@@ -1,5 +1,5 @@
-// Package postings wraps a Bleve index that has one document per stored turn,
-// with terms but neither text nor positions. It says which turns hold a term.
+// Package postings wraps a Bleve index of stored turns, with their terms but
+// neither text nor positions. It says which turns hold a term.
 package postings
 
 import (
@@ -11,6 +11,7 @@ import (
 	"io/fs"
 	"os"
 	"path/filepath"
+	"slices"
 	"sync"
 	"sync/atomic"
 	"time"
@@ -29,7 +30,7 @@ type Index struct {
 	slotOf  func(revision uint32) int32
 
 	mu    sync.Mutex
-	slots map[uint64][]int32 // by segment: the slot of each of its documents
+	slots map[uint64]*slotTable // by segment
 }
 
 var reachedKey = []byte("reached")
@@ -47,9 +48,10 @@ func config(readOnly bool) map[string]any {
 		"read_only":              readOnly,
 		"asyncErrorCallbackName": pauseAfterError,
 		"bolt_timeout":           "1s",
-		// The default floor treats every batch as tiny, and so merges the same
-		// documents over and over.
-		"scorchMergePlanOptions": map[string]any{"FloorSegmentSize": 100},
+		// The default floor treats every batch as tiny, and merges the same
+		// documents over and over. Few segments matter too: half of a small one
+		// is terms that the others have as well.
+		"scorchMergePlanOptions": map[string]any{"FloorSegmentSize": 400, "MaxSegmentsPerTier": 4, "TierGrowth": 7},
 	}
 }
 
@@ -83,17 +85,19 @@ func (x *Index) Close() error { return x.bleve.Close() }
 // Reached returns the revision up to which turns have been added.
 func (x *Index) Reached() uint32 { return x.reached.Load() }
 
-// Add indexes turns in order of revision. They and the new value of Reached
+// Add indexes a batch, and empties it. Its turns and the new value of Reached
 // get to the disk together, so that work resumes rightly after a crash.
-func (x *Index) Add(documents []*Document) (err error) {
+func (x *Index) Add(b *Batch) (err error) {
 	defer store.Guard(&err)()
+	b.endGroup()
 	batch := x.bleve.NewBatch()
-	for _, d := range documents {
-		if err := batch.IndexAdvanced(d.forBleve()); err != nil {
+	for _, d := range b.documents {
+		if err := batch.IndexAdvanced(d); err != nil {
 			return err
 		}
 	}
-	reached := documents[len(documents)-1].revision
+	reached := b.last
+	*b = Batch{} // Bleve has all it needs, and is about to take much memory itself
 	batch.SetInternal(reachedKey, binary.BigEndian.AppendUint32(nil, reached))
 	if err := x.bleve.Batch(batch); err != nil {
 		return err
@@ -102,12 +106,29 @@ func (x *Index) Add(documents []*Document) (err error) {
 	return nil
 }
 
-// Delete removes turns.
-func (x *Index) Delete(revisions []uint32) (err error) {
+// Delete removes turns. The document of a group goes with the last of its
+// turns, so stays says whether some other revision is still stored.
+func (x *Index) Delete(revisions []uint32, stays func(revision uint32) bool) (err error) {
 	defer store.Guard(&err)()
+	snapshot, err := snapshotOf(x.bleve)
+	if err != nil {
+		return err
+	}
+	defer snapshot.Close()
+	sorted := slices.Sorted(slices.Values(revisions))
+	goes := func(revision uint32) bool { _, found := slices.BinarySearch(sorted, revision); return found }
 	batch := x.bleve.NewBatch()
-	for _, revision := range revisions {
-		batch.Delete(documentID(revision))
+	for _, s := range snapshot.Segments() {
+		for number := range s.Segment().Count() {
+			id, err := s.DocID(number)
+			if err != nil {
+				return err
+			}
+			turns := revisionsIn(id)
+			if slices.ContainsFunc(turns, goes) && !slices.ContainsFunc(slices.DeleteFunc(turns, goes), stays) {
+				batch.Delete(string(id))
+			}
+		}
 	}
 	return x.bleve.Batch(batch)
 }

@@ -2,7 +2,7 @@ package postings
 
 import (
 	"context"
-	"encoding/binary"
+	"math/bits"
 
 	"github.com/blevesearch/bleve/v2/index/scorch"
 	segment "github.com/blevesearch/scorch_segment_api/v2"
@@ -17,7 +17,28 @@ type Reader struct {
 	// Reached is the revision up to which the snapshot is complete.
 	Reached  uint32
 	snapshot *scorch.IndexSnapshot
-	slots    [][]int32 // by segment and document
+	slots    []*slotTable // by segment
+}
+
+// slotTable has the slots of each of a segment's documents.
+type slotTable struct {
+	starts []int32 // by document, with one more for the end
+	slots  []int32
+}
+
+func (x *Index) newSlotTable(s *scorch.SegmentSnapshot) (*slotTable, error) {
+	table := &slotTable{starts: []int32{0}}
+	for number := range s.Segment().Count() {
+		id, err := s.DocID(number)
+		if err != nil {
+			return nil, err
+		}
+		for _, revision := range revisionsIn(id) {
+			table.slots = append(table.slots, x.slotOf(revision))
+		}
+		table.starts = append(table.starts, int32(len(table.slots)))
+	}
+	return table, nil
 }
 
 // Reader returns a snapshot, which must be closed.
@@ -29,18 +50,13 @@ func (x *Index) Reader() (*Reader, error) {
 	if r.snapshot, err = snapshotOf(x.bleve); err != nil {
 		return nil, err
 	}
-	current := map[uint64][]int32{}
+	current := map[uint64]*slotTable{}
 	for _, s := range r.snapshot.Segments() {
 		slots, known := x.slots[s.Id()]
 		if !known {
-			slots = make([]int32, s.Segment().Count())
-			for number := range slots {
-				id, err := s.DocID(uint64(number))
-				if err != nil {
-					r.Close()
-					return nil, err
-				}
-				slots[number] = x.slotOf(binary.BigEndian.Uint32(id))
+			if slots, err = x.newSlotTable(s); err != nil {
+				r.Close()
+				return nil, err
 			}
 		}
 		current[s.Id()] = slots
@@ -55,8 +71,8 @@ func (r *Reader) Close() { _ = r.snapshot.Close() } // it fails only to unmap a 
 
 // Slots yields every turn in the snapshot.
 func (r *Reader) Slots(yield func(slot int32) bool) {
-	for _, slots := range r.slots {
-		for _, slot := range slots {
+	for _, table := range r.slots {
+		for _, slot := range table.slots {
 			if slot >= 0 && !yield(slot) {
 				return
 			}
@@ -69,12 +85,11 @@ type Scan struct {
 	Field, From, Before string
 	// Takes narrows the terms further. Optional.
 	Takes func(term string) bool
-	// Weighed asks for each posting's weight, in a counted field.
-	Weighed bool
 }
 
 // Each calls visit for every turn that holds a term of the scan, once per term.
-// The weight is the term's count over the square root of the field's length.
+// In a counted field, the weight is the term's count over the square root of
+// the field's length.
 func (r *Reader) Each(ctx context.Context, scan Scan, visit func(term string, slot int32, weight float32)) error {
 	var list segment.PostingsList
 	var postings segment.PostingsIterator
@@ -102,26 +117,35 @@ func (r *Reader) Each(ctx context.Context, scan Scan, visit func(term string, sl
 			if list, err = dictionary.PostingsList([]byte(entry.Term), nil, list); err != nil {
 				return err
 			}
-			postings = list.Iterator(scan.Weighed, scan.Weighed, false, postings)
-			for {
-				posting, err := postings.Next()
-				if err != nil {
-					return err
-				}
-				if posting == nil {
-					break
-				}
-				var weight float32
-				if scan.Weighed {
-					weight = float32(posting.Frequency()) * float32(posting.Norm())
-				}
-				if slot := r.slots[i][posting.Number()]; slot >= 0 {
-					visit(entry.Term, slot, weight)
-				}
+			postings = list.Iterator(true, true, false, postings)
+			if err := r.slots[i].each(postings, func(slot int32, weight float32) { visit(entry.Term, slot, weight) }); err != nil {
+				return err
 			}
 		}
 	}
 	return nil
+}
+
+func (t *slotTable) each(postings segment.PostingsIterator, visit func(slot int32, weight float32)) error {
+	for {
+		posting, err := postings.Next()
+		if posting == nil || err != nil {
+			return err
+		}
+		number, frequency := posting.Number(), posting.Frequency()
+		slots := t.slots[t.starts[number]:t.starts[number+1]]
+		if len(slots) == 1 {
+			if slots[0] >= 0 {
+				visit(slots[0], float32(frequency)*float32(posting.Norm()))
+			}
+			continue
+		}
+		for turns := frequency; turns != 0; turns &= turns - 1 {
+			if slot := slots[bits.TrailingZeros64(turns)]; slot >= 0 {
+				visit(slot, 0)
+			}
+		}
+	}
 }
 
 // termsOf spares the dictionary from counting each term's postings, if it can.

@@ -99,6 +99,11 @@ func oneLine(re *syntax.Regexp) bool {
 
 func (*expression) Lookups() ([]words.Lookup, bool) { return nil, false }
 
+func (e *expression) Implies(other Term) bool {
+	same, ok := other.(*expression)
+	return ok && same.String() == e.String()
+}
+
 func (e *expression) Find(ctx context.Context, p *Passage, limit int) [][2]int {
 	if len(e.needs) == 0 {
 		return e.findIn(ctx, p.Text, [2]int{0, len(p.Text)}, limit)

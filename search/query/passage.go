@@ -3,9 +3,8 @@ package query
 import (
 	"strings"
 
-	"github.com/tidwall/gjson"
-
 	"turnlog/parse"
+	"turnlog/parse/lazyjson"
 	"turnlog/search/words"
 )
 
@@ -117,8 +116,8 @@ func textOf(item *parse.Item) string {
 			add(piece)
 		}
 	}
-	if arguments := strings.TrimSpace(item.Content); strings.HasPrefix(arguments, "{") && parse.ValidJSON(arguments) {
-		eachValue(gjson.Parse(arguments), add)
+	if arguments := lazyjson.Embedded(item.Content); arguments != "" {
+		eachValue(arguments, add)
 	} else {
 		add(item.Content)
 	}
@@ -138,16 +137,16 @@ func textOf(item *parse.Item) string {
 	return text.String()
 }
 
-func eachValue(value gjson.Result, visit func(string)) {
-	switch value.Type {
-	case gjson.JSON:
-		value.ForEach(func(_, inner gjson.Result) bool {
-			eachValue(inner, visit)
-			return true
-		})
-	case gjson.String:
-		visit(value.Str)
-	case gjson.Number:
-		visit(value.Raw)
+func eachValue(value lazyjson.Value, visit func(string)) {
+	for _, inner := range value.Members() {
+		eachValue(inner, visit)
+	}
+	for inner := range value.Elements() {
+		eachValue(inner, visit)
+	}
+	if value.IsNumber() {
+		visit(string(value))
+	} else {
+		visit(value.Text())
 	}
 }

@@ -28,6 +28,11 @@ type part struct {
 	unspaced bool
 }
 
+func (p part) short() bool { return utf8.RuneCount(p.text) < words.MinPrefix }
+
+// flag reports whether the part is written as a command's option, like -race.
+func (p part) flag() bool { return strings.HasSuffix(p.before, " -") && !p.unspaced }
+
 // newWord reads unquoted text, such as retry or src/cart.js, whose punctuation
 // does not matter. It returns nil if there is no word in it.
 func newWord(text string, whole bool) *phrase {
@@ -60,7 +65,8 @@ func newPhrase(text string, unfinished bool) *phrase {
 	}
 	p.after = punctuation(t.Folded[end:])
 	last := p.parts[len(p.parts)-1]
-	p.prefix = unfinished && !last.unspaced && utf8.RuneCount(last.text) >= words.MinPrefix
+	// Results should not vanish at src/c on the way to src/cart, but 1.2 is not 1.25.
+	p.prefix = unfinished && !last.unspaced && (!last.short() || len(p.parts) > 1 && !unicode.IsDigit(rune(last.text[0])))
 	return p
 }
 
@@ -128,7 +134,8 @@ func (p *phrase) matchAt(text *words.Text, start int) (end int, ok bool) {
 	end = start + len(p.parts[0].text)
 	for _, part := range p.parts[1:] {
 		next := text.GapEnd(end)
-		if !bytes.HasPrefix(text.Folded[next:], part.text) || !edge(end) || !gapHas(text.Folded[end:next], part.before) {
+		if !bytes.HasPrefix(text.Folded[next:], part.text) || !edge(end) || !gapHas(text.Folded[end:next], part.before) ||
+			part.flag() && !text.Flag(next) {
 			return 0, false
 		}
 		end = next + len(part.text)
@@ -160,18 +167,40 @@ func (p *phrase) Lookups() ([]words.Lookup, bool) {
 		switch word := string(part.text); {
 		case part.unspaced:
 			lookups = append(lookups, words.Unspaced(word)...)
+		case p.prefix && i == len(p.parts)-1 && part.short(): // too many words start so
 		case p.prefix && i == len(p.parts)-1:
 			lookups = append(lookups, words.Prefix(word))
+		case part.flag() && i > 0:
+			lookups = append(lookups, words.Flag(word))
 		case p.whole:
 			lookups = append(lookups, words.Whole(word))
 		default:
 			lookups = append(lookups, words.Part(word))
 		}
 	}
-	exact := len(lookups) == 1 && lookups[0].Exact && p.parts[0].before == "" && p.after == "" && !(p.whole && p.prefix)
+	exact := len(p.parts) == 1 && len(lookups) == 1 && lookups[0].Exact && p.parts[0].before == "" && p.after == "" && !(p.whole && p.prefix)
 	// The longest words are the likeliest to be rare.
 	slices.SortStableFunc(lookups, func(a, b words.Lookup) int { return len(b.From) - len(a.From) })
 	return lookups[:min(len(lookups), maxLookups)], exact
+}
+
+// Implies holds for the phrases that one passes through in typing this one.
+func (p *phrase) Implies(other Term) bool {
+	o, ok := other.(*phrase)
+	if !ok || o.whole != p.whole || o.after != "" || len(o.parts) > len(p.parts) {
+		return false
+	}
+	for i, theirs := range o.parts {
+		ours := p.parts[i]
+		switch {
+		case ours.before != theirs.before || !bytes.HasPrefix(ours.text, theirs.text):
+			return false
+		case i == len(o.parts)-1 && (o.prefix || theirs.unspaced):
+		case len(ours.text) > len(theirs.text), i == len(p.parts)-1 && (p.prefix || p.after != ""):
+			return false
+		}
+	}
+	return true
 }
 
 // symbols is text with no word in it, such as => or an emoji.
@@ -191,6 +220,11 @@ func (s symbols) Find(_ context.Context, passage *Passage, limit int) [][2]int {
 		found = append(found, passage.source(from-len(s), from))
 	}
 	return found
+}
+
+func (s symbols) Implies(other Term) bool {
+	shorter, ok := other.(symbols)
+	return ok && bytes.Contains(s, shorter)
 }
 
 func (symbols) Lookups() ([]words.Lookup, bool) { return nil, false }

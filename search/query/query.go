@@ -45,6 +45,9 @@ type Term interface {
 	// Lookups are ranges of index terms that a matching text must all have.
 	// If exact, a text that has them matches.
 	Lookups() (lookups []words.Lookup, exact bool)
+	// Implies reports whether every text that matches this term is sure to
+	// match the other.
+	Implies(other Term) bool
 }
 
 // Reading is one piece of a query, as it was understood.

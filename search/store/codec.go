@@ -2,9 +2,11 @@ package store
 
 import (
 	"encoding/binary"
+	"strings"
 	"time"
 
 	"turnlog/parse"
+	"turnlog/parse/lazyjson"
 )
 
 // codec writes values to out, or reads them from in. One function per type
@@ -14,6 +16,9 @@ type codec struct {
 	reading bool
 	in      string
 	out     []byte
+	compact bool  // spend time on a shorter output
+	clock   int64 // the last time, in nanoseconds
+	offset  int64 // the end of the last span
 }
 
 func (c *codec) section(s *Section) {
@@ -31,10 +36,11 @@ func (c *codec) item(it *parse.Item) {
 	c.span(&it.Record)
 	text(c, &it.Origin)
 	for _, field := range [...]*string{
-		&it.Name, &it.CallID, &it.ParentCallID, &it.Model, &it.Subject, &it.Child, &it.ResponseID, &it.Content, &it.Command,
+		&it.Name, &it.CallID, &it.ParentCallID, &it.Model, &it.Subject, &it.Child, &it.ResponseID, &it.Content,
 	} {
 		text(c, field)
 	}
+	c.command(it)
 	c.flag(&it.Failed)
 	c.flag(&it.Notice)
 	optional(c, &it.ExitCode, func(code *int) { number(c, code) })
@@ -46,6 +52,26 @@ func (c *codec) item(it *parse.Item) {
 		text(c, &step.Text)
 		text(c, &step.Status)
 	})
+}
+
+// command spares a second copy of a command that is one of its call's
+// arguments. With here-documents, commands are a tenth of all text.
+func (c *codec) command(it *parse.Item) {
+	var argument lazyjson.Value
+	if c.compact && it.Command != "" {
+		for _, value := range lazyjson.Parse(it.Content).Members() {
+			if len(value) > len(it.Command) && value.Text() == it.Command {
+				argument = value
+				break
+			}
+		}
+	}
+	start, length := strings.Index(it.Content, string(argument)), len(argument)
+	if number(c, &length); length == 0 {
+		text(c, &it.Command)
+	} else if number(c, &start); c.reading {
+		it.Command = lazyjson.Value(it.Content[start : start+length]).Text()
+	}
 }
 
 func (c *codec) usage(u *parse.Usage) {
@@ -73,8 +99,9 @@ func (c *codec) edit(edit *parse.Edit) {
 }
 
 func (c *codec) span(span *parse.Span) {
-	number(c, &span.Offset)
+	change(c, &span.Offset, &c.offset)
 	number(c, &span.Length)
+	c.offset += span.Length
 	number(c, &span.Sum)
 }
 
@@ -83,7 +110,7 @@ func (c *codec) time(t *time.Time) {
 	if !t.IsZero() {
 		nanos = t.UnixNano()
 	}
-	if number(c, &nanos); c.reading && nanos != 0 {
+	if change(c, &nanos, &c.clock); c.reading && nanos != 0 {
 		*t = time.Unix(0, nanos).UTC()
 	}
 }
@@ -103,8 +130,23 @@ func number[T ~int | ~int64 | ~uint32 | ~uint64](c *codec, n *T) {
 		c.out = binary.AppendUvarint(c.out, uint64(*n))
 		return
 	}
+	if c.in[0] < 0x80 { // as most are
+		*n, c.in = T(c.in[0]), c.in[1:]
+		return
+	}
 	value, size := binary.Uvarint([]byte(c.in[:min(len(c.in), binary.MaxVarintLen64)]))
 	*n, c.in = T(value), c.in[size:]
+}
+
+// change codes a number by its distance from the last of its kind, which is
+// short, and often one that has occurred before.
+func change(c *codec, n, last *int64) {
+	distance := *n - *last
+	zigzag := uint64(distance<<1 ^ distance>>63)
+	if number(c, &zigzag); c.reading {
+		*n = *last + (int64(zigzag>>1) ^ -int64(zigzag&1))
+	}
+	*last = *n
 }
 
 func text[T ~string](c *codec, s *T) {
@@ -119,7 +161,7 @@ func text[T ~string](c *codec, s *T) {
 func list[T any](c *codec, values *[]T, each func(*T)) {
 	length := len(*values)
 	if number(c, &length); c.reading && length > 0 {
-		*values = make([]T, length)
+		*values = append(*values, make([]T, length)...)
 	}
 	for i := range *values {
 		each(&(*values)[i])

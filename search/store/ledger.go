@@ -87,12 +87,13 @@ func count(n *int64) int64 {
 
 func (c *codec) ledger(l *Ledger) {
 	list(c, &l.Models, func(model *string) { text(c, model) })
+	var last [6]int64
 	list(c, &l.Responses, func(r *Response) {
 		number(c, &r.ID)
 		number(c, &r.Turn)
 		number(c, &r.Model)
-		for _, n := range [...]*int64{&r.Unix, &r.Input, &r.Cached, &r.CacheWrite, &r.CacheWriteHour, &r.Output} {
-			signed(c, n)
+		for i, n := range [...]*int64{&r.Unix, &r.Input, &r.Cached, &r.CacheWrite, &r.CacheWriteHour, &r.Output} {
+			change(c, n, &last[i])
 		}
 	})
 	list(c, &l.Edits, func(e *Edit) {
@@ -105,14 +106,6 @@ func (c *codec) ledger(l *Ledger) {
 		c.flag(&e.Nested)
 		c.flag(&e.Withdrawn)
 	})
-}
-
-// signed spends one byte on Unknown, where number would spend ten.
-func signed(c *codec, n *int64) {
-	shifted := *n - Unknown
-	if number(c, &shifted); c.reading {
-		*n = shifted + Unknown
-	}
 }
 
 // Encode returns the ledger as the store holds it.

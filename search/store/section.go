@@ -32,11 +32,9 @@ type Section struct {
 // each goroutine needs its own.
 type Packer struct{ codec codec }
 
-func (p *Packer) encode(sections ...*Section) []byte {
-	p.codec.out = p.codec.out[:0]
-	for _, section := range sections {
-		p.codec.section(section)
-	}
+func (p *Packer) encode(section *Section, compact bool) []byte {
+	p.codec = codec{out: p.codec.out[:0], compact: compact}
+	p.codec.section(section)
 	return p.codec.out
 }
 
@@ -44,32 +42,37 @@ var castagnoli = crc32.MakeTable(crc32.Castagnoli)
 
 // Hash identifies the content of a turn, far faster than Pack could.
 func (p *Packer) Hash(turn *parse.Turn) uint64 {
-	encoded := p.encode(&Section{StartedAt: turn.StartedAt, Withdrawn: turn.Withdrawn, Items: turn.Items})
+	encoded := p.encode(&Section{StartedAt: turn.StartedAt, Withdrawn: turn.Withdrawn, Items: turn.Items}, false)
 	return uint64(crc32.ChecksumIEEE(encoded))<<32 | uint64(crc32.Checksum(encoded, castagnoli))
 }
 
 // Pack compresses a section.
 func (p *Packer) Pack(section *Section) []byte {
-	encoded := p.encode(section)
+	encoded := p.encode(section, true)
 	return withSum(compressor().EncodeAll(encoded, make([]byte, 0, len(encoded)/3+64)))
 }
 
-func unpack(packed []byte) (*Section, error) {
-	encoded, err := decompressor().DecodeAll(packed, nil)
-	if err != nil {
+// Buffer is the memory of an unpacked section. A scan saves half its time by
+// using one again, which overwrites the last section and every string in it.
+type Buffer struct {
+	bytes   []byte
+	section Section
+}
+
+func (b *Buffer) unpack(packed []byte) (_ *Section, err error) {
+	if b.bytes, err = decompressor().DecodeAll(packed, b.bytes[:0]); err != nil {
 		return nil, err
 	}
-	// Nothing else refers to the bytes, so they can become a string in place.
-	c := codec{reading: true, in: unsafe.String(unsafe.SliceData(encoded), len(encoded))}
-	var section Section
-	c.section(&section)
-	return &section, nil
+	b.section = Section{Facts: b.section.Facts[:0], Items: b.section.Items[:0]}
+	c := codec{reading: true, in: unsafe.String(unsafe.SliceData(b.bytes), len(b.bytes))}
+	c.section(&b.section)
+	return &b.section, nil
 }
 
 // These constructors fail on invalid options only.
 var (
 	compressor = sync.OnceValue(func() *zstd.Encoder {
-		encoder, _ := zstd.NewWriter(nil, zstd.WithEncoderLevel(zstd.SpeedFastest), zstd.WithEncoderCRC(false),
+		encoder, _ := zstd.NewWriter(nil, zstd.WithEncoderLevel(zstd.SpeedDefault), zstd.WithEncoderCRC(false),
 			zstd.WithWindowSize(1<<20), zstd.WithLowerEncoderMem(true), zstd.WithSingleSegment(false))
 		return encoder
 	})

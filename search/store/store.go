@@ -50,7 +50,10 @@ func Open(path string) (s *Store, err error) {
 		s.file, err = os.OpenFile(name, flag, mode)
 		return s.file, err
 	}
-	s.db, err = bbolt.Open(path, 0o600, &bbolt.Options{Timeout: time.Second, FreelistType: bbolt.FreelistMapType, OpenFile: open})
+	s.db, err = bbolt.Open(path, 0o600, &bbolt.Options{
+		Timeout: time.Second, FreelistType: bbolt.FreelistMapType, OpenFile: open,
+		PageSize: 1024, // a value is padded to whole pages
+	})
 	if err != nil {
 		return nil, err
 	}
@@ -122,8 +125,8 @@ func (s *Store) Write(change Change) error {
 	})
 }
 
-// Section reads half of a turn.
-func (s *Store) Section(revision uint32, half Half) (section *Section, err error) {
+// Section reads half of a turn into a buffer.
+func (s *Store) Section(revision uint32, half Half, buffer *Buffer) (section *Section, err error) {
 	err = s.view(func(tx *bbolt.Tx) error {
 		value := tx.Bucket(halfBuckets[half]).Get(keyOf(revision))
 		if value == nil {
@@ -131,11 +134,21 @@ func (s *Store) Section(revision uint32, half Half) (section *Section, err error
 		}
 		packed, err := withoutSum(value)
 		if err == nil {
-			section, err = unpack(packed)
+			section, err = buffer.unpack(packed)
 		}
 		return err
 	})
 	return section, err
+}
+
+// Has reports whether a turn is stored. If that cannot be told, it may be.
+func (s *Store) Has(revision uint32) bool {
+	missing := false
+	_ = s.view(func(tx *bbolt.Tx) error {
+		missing = tx.Bucket(halfBuckets[Talk]).Get(keyOf(revision)) == nil
+		return nil
+	})
+	return !missing
 }
 
 // Records calls each for every record. Its bytes are valid during the call only.

@@ -62,8 +62,9 @@ func TestEveryFieldIsStored(t *testing.T) {
 	var want Section
 	fill(reflect.ValueOf(&want).Elem(), new(int64))
 	want.Items[0].Raw = "" // read from the transcript when asked for
+	want.Items[1] = parse.Item{Content: `{"cwd":"/","cmd":"echo \"\u00e9\"\n"}`, Command: "echo \"é\"\n"}
 	s, _ := storeWith(t, &want)
-	got, err := s.Section(7, Work)
+	got, err := s.Section(7, Work, new(Buffer))
 	if err != nil || !reflect.DeepEqual(got, &want) {
 		t.Errorf("got %+v, %v\nwant %+v", got, err, want)
 	}
@@ -89,17 +90,17 @@ func TestRevisionsAreNotReused(t *testing.T) {
 	if revisions, last, err := s.Revisions(); len(revisions) != 0 || last != 7 || err != nil {
 		t.Errorf("got %v, %d, %v", revisions, last, err)
 	}
-	if _, err := s.Section(7, Talk); !errors.Is(err, ErrMissing) {
+	if _, err := s.Section(7, Talk, new(Buffer)); !errors.Is(err, ErrMissing) {
 		t.Errorf("got %v", err)
 	}
 }
 
 func TestAFileCutWhileOpenIsAnError(t *testing.T) {
 	s, path := storeWith(t, &Section{Items: []parse.Item{{Content: "text"}}})
-	if err := os.Truncate(path, int64(2*os.Getpagesize())); err != nil {
+	if err := os.Truncate(path, 0); err != nil {
 		t.Skip("this system does not let a mapped file be cut")
 	}
-	if _, err := s.Section(7, Talk); !errors.Is(err, ErrDamaged) {
+	if _, err := s.Section(7, Talk, new(Buffer)); !errors.Is(err, ErrDamaged) {
 		t.Errorf("got %v", err)
 	}
 }

@@ -109,6 +109,12 @@ func (t *Text) hump(position int) bool {
 	return !unicode.IsUpper(before) || unicode.IsLower(after)
 }
 
+// Flag reports whether the word at a position follows a dash that joins it to
+// no other word, as in a command's option.
+func (t *Text) Flag(position int) bool {
+	return position > 1 && t.Folded[position-1] == '-' && t.Folded[position-2] <= ' '
+}
+
 // Run is a word, or a stretch of a script without spaces.
 type Run struct {
 	Start, End int

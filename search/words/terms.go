@@ -5,12 +5,13 @@ import (
 	"unicode/utf8"
 )
 
-// The index holds three kinds of term:
+// The index holds four kinds of term:
 //
 //   - each word;
 //   - for a name with parts, the rest of it from each part on, and each part too
 //     short to be found as a prefix, all followed by partMark: getIdFrom gives
 //     "idfrom", "from" and "id";
+//   - each option of a command, with its dash;
 //   - for a script without spaces, each character with the one after it.
 const (
 	// MinPrefix is how many characters a word needs to match as a prefix too.
@@ -35,6 +36,9 @@ func (t *Text) Terms(emit func(term []byte)) {
 			continue
 		}
 		emit(t.Folded[run.Start:min(run.End, run.Start+maxTermBytes)])
+		if t.Flag(run.Start) {
+			emit(t.Folded[run.Start-1 : min(run.End, run.Start-1+maxTermBytes)])
+		}
 		if bytes.Equal(t.Folded[run.Start+1:run.End], t.cased[run.Start+1:run.End]) {
 			continue // no capital, so no parts
 		}
@@ -72,6 +76,9 @@ func Whole(word string) Lookup {
 	term := cut(word)
 	return Lookup{From: term, Before: term + "\x00", Exact: len(word) < maxTermBytes}
 }
+
+// Flag looks up a folded word that is written as an option.
+func Flag(word string) Lookup { return Whole("-" + word) }
 
 // Part looks up a folded word that stands alone or is a part of a name.
 func Part(word string) Lookup {
