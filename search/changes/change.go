@@ -1,0 +1,123 @@
+// Package changes answers what the agents changed, and why a line is there.
+//
+// session.go lists one session's edits. log.go gathers those of all sessions by
+// file, and history.go follows one file through renames and checkouts; none of
+// them opens a turn. Blame picks the edits that concern a text (sources.go), and
+// package blame says which of them wrote each line.
+package changes
+
+import (
+	"cmp"
+	"slices"
+	"time"
+
+	"turnlog/parse"
+	"turnlog/search"
+	"turnlog/search/store"
+)
+
+// Change is one edit of one file, without its diff. Its paths are absolute
+// where the session has a working directory.
+type Change struct {
+	store.Edit
+	Session *search.Session
+	// Copied says that a fork took the edit over from its original. Only a
+	// session's own list has such edits.
+	Copied bool
+
+	order int // among all the changes of a Log, oldest first
+}
+
+// Time is when the edit was made, or else when its turn began.
+func (c *Change) Time() time.Time { return time.Unix(c.Unix, 0) }
+
+// URL is the address of the call that made the edit.
+func (c *Change) URL() string { return c.Session.TurnURL(c.Turn, c.Seq) }
+
+// Counts reports whether the edit belongs in totals.
+func (c *Change) Counts() bool { return c.Status == "" && !c.Copied }
+
+// Totals sums the changes that count.
+type Totals struct {
+	Edits, Added, Removed int
+	Uncounted             int // failed, undone, waiting or copied
+}
+
+func (t *Totals) add(c *Change) {
+	if c.Counts() {
+		t.Edits, t.Added, t.Removed = t.Edits+1, t.Added+c.Added, t.Removed+c.Removed
+	} else {
+		t.Uncounted++
+	}
+}
+
+func changesIn(s *search.Session, ledger *store.Ledger) []*Change {
+	all := make([]*Change, 0, len(ledger.Edits))
+	var latest int64
+	for _, edit := range ledger.Edits {
+		if edit.Path == "" {
+			continue
+		}
+		edit.Path = parse.ResolvePath(s.Cwd, edit.Path)
+		if edit.OldPath != "" {
+			edit.OldPath = parse.ResolvePath(s.Cwd, edit.OldPath)
+		}
+		latest = max(latest, edit.Unix) // a clock that was set back does not reorder a session
+		edit.Unix = latest
+		all = append(all, &Change{Edit: edit, Session: s})
+	}
+	return all
+}
+
+func oldestFirst(all []*Change) {
+	slices.SortFunc(all, func(a, b *Change) int {
+		if a.Unix != b.Unix {
+			return cmp.Compare(a.Unix, b.Unix)
+		}
+		return cmp.Or(cmp.Compare(a.Session.Key, b.Session.Key), a.Turn-b.Turn, a.Seq-b.Seq, a.Index-b.Index)
+	})
+}
+
+// identity is the same in every copy of an edit.
+type identity struct {
+	callID, name          string
+	index, added, removed int
+	unix                  int64
+}
+
+// A call id shorter than this may be a counter, which other sessions use too.
+const uniqueIDBytes = 16
+
+func (c *Change) identity() identity {
+	id := identity{callID: c.CallID, name: parse.BaseName(c.Path), index: c.Index, added: c.Added, removed: c.Removed}
+	if len(c.CallID) < uniqueIDBytes {
+		id.name, id.unix = c.Path, c.Unix
+	}
+	return id
+}
+
+// owners knows the first session in which each edit was seen.
+type owners map[identity]*search.Session
+
+// isCopy enters an edit, and reports whether another session has it already.
+func (o owners) isCopy(c *Change) bool {
+	id := c.identity()
+	owner, seen := o[id]
+	if !seen {
+		o[id] = c.Session
+	}
+	return seen && owner.Key != c.Session.Key
+}
+
+// lineage lists the sessions that s was forked from, the first original first.
+func lineage(lib *search.Library, s *search.Session) (originals []*search.Session) {
+	seen := map[string]bool{s.Key: true}
+	for s.ForkedFrom != "" {
+		if s = lib.Session(s.ForkedFrom); s == nil || seen[s.Key] {
+			break
+		}
+		seen[s.Key], originals = true, append(originals, s)
+	}
+	slices.Reverse(originals)
+	return originals
+}

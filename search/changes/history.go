@@ -1,0 +1,88 @@
+package changes
+
+import (
+	"maps"
+	"slices"
+	"strings"
+)
+
+// History is all that happened to a file.
+type History struct {
+	Totals
+	File    *File
+	Path    string    // by which it was asked for, in full
+	Paths   []string  // the others that it has had, in other checkouts or before a rename
+	Changes []*Change // newest first
+}
+
+// History returns the history of the file at a path, in every checkout and back
+// through its renames. The end of a path will do if only one file has it.
+// Otherwise the result is nil, and Find lists the choices.
+func (l *Log) History(path string) *History {
+	start := l.lookUp(path)
+	if start == nil {
+		return nil
+	}
+	h := &History{File: start.file, Path: start.path, Changes: l.trail(start.file.locations)}
+	slices.Reverse(h.Changes)
+	listed := map[string]bool{start.key: true}
+	for _, c := range h.Changes {
+		h.add(c)
+		for _, name := range []string{c.Path, c.OldPath} {
+			if key := pathKey(name); name != "" && !listed[key] {
+				listed[key], h.Paths = true, append(h.Paths, name)
+			}
+		}
+	}
+	return h
+}
+
+func (l *Log) lookUp(path string) (found *location) {
+	if at := l.byPath[pathKey(path)]; at != nil {
+		return at
+	}
+	end := strings.TrimPrefix(slashed(path), "/")
+	for _, file := range l.files {
+		i := slices.IndexFunc(file.locations, func(at *location) bool { return sharedEnd(at.key, end) == depth(end) })
+		if i >= 0 && found != nil {
+			return nil
+		} else if i >= 0 {
+			found = file.locations[i]
+		}
+	}
+	return found
+}
+
+// trail returns the changes at some paths, and those made under former names,
+// oldest first.
+func (l *Log) trail(locations []*location) []*Change {
+	found := map[*Change]bool{}
+	var renames []*Change
+	enter := func(c *Change, at *location) {
+		if c.OldPath != "" && c.Counts() && !at.leftBy(c) {
+			renames = append(renames, c)
+		}
+		found[c] = true
+	}
+	for _, at := range locations {
+		for _, c := range at.changes {
+			enter(c, at)
+		}
+	}
+	for i := 0; i < len(renames); i++ {
+		former := l.byPath[pathKey(renames[i].OldPath)]
+		end, _ := slices.BinarySearchFunc(former.changes, renames[i].order, func(c *Change, order int) int { return c.order - order })
+		for _, c := range slices.Backward(former.changes[:end]) {
+			if found[c] || former.leftBy(c) { // what came before that was another file
+				break
+			}
+			enter(c, former)
+		}
+	}
+	return slices.SortedFunc(maps.Keys(found), func(a, b *Change) int { return a.order - b.order })
+}
+
+// leftBy reports whether a change renamed the file away from this path.
+func (at *location) leftBy(c *Change) bool {
+	return c.OldPath != "" && c.Counts() && pathKey(c.Path) != at.key
+}

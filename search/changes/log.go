@@ -1,0 +1,185 @@
+package changes
+
+import (
+	"cmp"
+	"context"
+	"path"
+	"slices"
+	"strings"
+
+	"turnlog/search"
+	"turnlog/search/store"
+)
+
+// Log holds the edits of many sessions by file, each edit once. It shows one
+// moment and never changes.
+type Log struct {
+	lib    *search.Library
+	files  []*File // by last change
+	byPath map[string]*location
+}
+
+// File is a file of a project, in all of the project's checkouts.
+type File struct {
+	Totals
+	Path     string  // where it was last changed
+	Project  string  // the name of the project's folder; empty if the file is in none
+	Name     string  // its path in the project, or else Path
+	Last     *Change // the last that counts, if any does
+	Sessions int     // how many changed it, or tried to
+
+	locations []*location // by last change
+}
+
+// location is a file at one path.
+type location struct {
+	path    string
+	key     string
+	changes []*Change // oldest first; a rename is listed under both of its paths
+	file    *File
+	// root is the project's folder and name is the path in it, both as they would
+	// be in the main checkout. They are empty for a file outside any project.
+	root, name string
+}
+
+// Read gathers the edits of the sessions that keep accepts, or of all if it is nil.
+func Read(ctx context.Context, lib *search.Library, keep func(*search.Session) bool) (*Log, error) {
+	type transcript struct {
+		*search.Session
+		forks   int
+		changes []*Change
+	}
+	var transcripts []transcript
+	err := lib.Ledgers(ctx, func(s *search.Session, ledger *store.Ledger) {
+		if len(ledger.Edits) > 0 && (keep == nil || keep(s)) {
+			transcripts = append(transcripts, transcript{s, len(lineage(lib, s)), changesIn(s, ledger)})
+		}
+	})
+	if err != nil {
+		return nil, err
+	}
+	// Originals come before their copies. One that its copy does not name has stopped sooner.
+	slices.SortStableFunc(transcripts, func(a, b transcript) int {
+		return cmp.Or(a.forks-b.forks, a.StartedAt.Compare(b.StartedAt), a.UpdatedAt.Compare(b.UpdatedAt))
+	})
+	var all []*Change
+	seen := owners{}
+	for _, t := range transcripts {
+		all = append(all, slices.DeleteFunc(t.changes, seen.isCopy)...)
+	}
+	oldestFirst(all)
+	log := &Log{lib: lib, byPath: map[string]*location{}}
+	log.group(log.locate(all))
+	return log, nil
+}
+
+// locate sorts changes by path, and returns the paths by last change.
+func (l *Log) locate(all []*Change) (locations []*location) {
+	enter := func(name string, c *Change) {
+		key := pathKey(name)
+		at := l.byPath[key]
+		if at == nil {
+			at = &location{key: key}
+			l.byPath[key], locations = at, append(locations, at)
+		}
+		at.path, at.changes = name, append(at.changes, c)
+	}
+	for i, c := range all {
+		c.order = i
+		if c.OldPath != "" && pathKey(c.OldPath) != pathKey(c.Path) {
+			enter(c.OldPath, c)
+		}
+		enter(c.Path, c)
+	}
+	slices.Reverse(locations) // so that a new name comes before the old
+	slices.SortStableFunc(locations, func(a, b *location) int { return b.last().order - a.last().order })
+	return locations
+}
+
+func (at *location) last() *Change { return at.changes[len(at.changes)-1] }
+
+// group makes one File of the paths that have the same place in projects of the same name.
+func (l *Log) group(locations []*location) {
+	byName, projects := map[string]*File{}, projectFolders{}
+	for _, at := range locations {
+		projects.place(at)
+		file, key := &File{Path: at.path, Name: at.path}, at.key
+		if at.root != "" {
+			file.Project, file.Name = path.Base(at.root), at.name
+			key = "\x00" + strings.ToLower(file.Project+"/"+at.name)
+		}
+		// Where case matters, Makefile and makefile are two files.
+		if same := byName[key]; same != nil && (same.Name == file.Name || same.locations[0].root != at.root) {
+			file = same
+		} else {
+			byName[key], l.files = file, append(l.files, file)
+		}
+		at.file, file.locations = file, append(file.locations, at)
+	}
+	for _, file := range l.files {
+		file.sum()
+	}
+}
+
+func (f *File) sum() {
+	sessions := map[*search.Session]bool{}
+	for _, at := range f.locations {
+		for _, c := range at.changes {
+			f.add(c)
+			sessions[c.Session] = true
+			if f.Last == nil || c.Counts() && !f.Last.Counts() || c.Counts() == f.Last.Counts() && c.order > f.Last.order {
+				f.Last = c
+			}
+		}
+	}
+	f.Sessions = len(sessions)
+}
+
+// projectFolders knows the project of each working directory, or "" for none.
+type projectFolders map[string]string
+
+// place finds a file's project: the outermost folder around it from which an
+// agent edited it.
+func (p projectFolders) place(at *location) {
+	main, tried := inMainCheckout(at.path), ""
+	for _, c := range at.changes {
+		cwd := c.Session.Cwd
+		if cwd == tried {
+			continue
+		}
+		root, known := p[cwd]
+		if tried = cwd; !known {
+			if root = inMainCheckout(cwd); homeFolder.MatchString(root) {
+				root = ""
+			}
+			p[cwd] = root
+		}
+		if name, inside := below(root, main); inside && len(name) > len(at.name) {
+			at.root, at.name = root, name
+		}
+	}
+}
+
+// Find returns the files with a path that holds every word of the query,
+// whatever its case and slashes. Those whose path ends in the query come first,
+// and otherwise the last changed.
+func (l *Log) Find(query string) []*File {
+	query = strings.ToLower(strings.ReplaceAll(strings.TrimSpace(query), `\`, "/"))
+	query = strings.TrimPrefix(query, "./")
+	words := slices.Compact(slices.Sorted(strings.FieldsSeq(query)))
+	var named, others []*File
+	for _, file := range l.files {
+		ends, holds := false, false
+		for _, at := range file.locations {
+			name := strings.ToLower(at.key)
+			ends = ends || name == query || strings.HasSuffix(name, "/"+query)
+			holds = holds || !slices.ContainsFunc(words, func(word string) bool { return !strings.Contains(name, word) })
+		}
+		if ends {
+			named = append(named, file)
+		} else if holds {
+			others = append(others, file)
+		}
+	}
+	return append(named, others...)
+}

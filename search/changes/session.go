@@ -1,0 +1,128 @@
+package changes
+
+import (
+	"cmp"
+	"slices"
+
+	"turnlog/parse"
+	"turnlog/search"
+)
+
+// Summary is what a session and its sub-agents changed.
+type Summary struct {
+	Totals
+	Files []*FileChanges // by name; those that nothing changed in the end come last
+}
+
+// Changed counts the files that have an edit that counts.
+func (s *Summary) Changed() (files int) {
+	for _, file := range s.Files {
+		files += min(1, file.Edits)
+	}
+	return files
+}
+
+// FileChanges is what a session did to one file, under all the names it had.
+type FileChanges struct {
+	Totals
+	Path    string       // at the end of the session
+	Name    string       // Path, relative to the session's folder if it is inside
+	Op      parse.EditOp // the outcome of all its edits together
+	OldPath string       // at the start of the session, if it was renamed
+	Changes []*Change    // oldest first
+
+	isNew bool
+}
+
+// OfSession lists the changes of a session and of the sub-agents below it.
+func OfSession(lib *search.Library, s *search.Session) (*Summary, error) {
+	var all []*Change
+	seen, inOriginal := owners{}, map[string]bool{}
+	for _, root := range append(lineage(lib, s), s) {
+		for _, member := range withSubAgents(lib, root) {
+			ledger, err := lib.Ledger(member)
+			if err != nil {
+				return nil, err
+			}
+			for _, c := range changesIn(member, ledger) {
+				c.Copied = seen.isCopy(c) || inOriginal[member.Key]
+				if root == s {
+					all = append(all, c)
+				}
+			}
+			inOriginal[member.Key] = true // a fork may hold a copy of a whole sub-agent
+		}
+	}
+	oldestFirst(all)
+	return summarize(all, s.Cwd), nil
+}
+
+// withSubAgents lists a session and all below it, parents first.
+func withSubAgents(lib *search.Library, s *search.Session) []*search.Session {
+	children := map[string][]*search.Session{}
+	for _, other := range lib.Sessions() {
+		if other.Parent != "" {
+			children[other.Parent] = append(children[other.Parent], other)
+		}
+	}
+	children[s.ID] = lib.Relatives(s).Children // which knows of copies too
+	family, seen := []*search.Session{s}, map[string]bool{s.Key: true}
+	for i := 0; i < len(family); i++ {
+		for _, child := range children[family[i].ID] {
+			if !seen[child.Key] {
+				seen[child.Key], family = true, append(family, child)
+			}
+		}
+	}
+	return family
+}
+
+func summarize(all []*Change, cwd string) *Summary {
+	summary, byPath := &Summary{}, map[string]*FileChanges{}
+	for _, c := range all {
+		before := cmp.Or(c.OldPath, c.Path)
+		file := byPath[pathKey(before)]
+		if file == nil {
+			file = &FileChanges{Path: before}
+			byPath[pathKey(before)], summary.Files = file, append(summary.Files, file)
+		}
+		if c.OldPath != "" && c.Status == "" {
+			delete(byPath, pathKey(before))
+			byPath[pathKey(c.Path)], file.Path = file, c.Path
+		}
+		file.enter(c)
+		summary.add(c)
+	}
+	for _, file := range summary.Files {
+		file.Name = Relative(cwd, file.Path)
+	}
+	slices.SortStableFunc(summary.Files, func(a, b *FileChanges) int {
+		return cmp.Or(min(1, b.Edits)-min(1, a.Edits), cmp.Compare(a.Name, b.Name))
+	})
+	return summary
+}
+
+func (f *FileChanges) enter(c *Change) {
+	f.Changes = append(f.Changes, c)
+	if f.add(c); !c.Counts() {
+		return
+	}
+	if f.Edits == 1 {
+		f.isNew = c.Op == parse.OpCreate
+	}
+	if !f.isNew {
+		if f.OldPath = cmp.Or(f.OldPath, c.OldPath); pathKey(f.OldPath) == pathKey(f.Path) {
+			f.OldPath = "" // renamed back
+		}
+	}
+	switch {
+	case c.Op == parse.OpDelete:
+		f.Op = parse.OpDelete
+	case f.isNew:
+		f.Op = parse.OpCreate
+	case f.OldPath != "":
+		f.Op = parse.OpRename
+	default:
+		f.Op = ""
+	}
+}
