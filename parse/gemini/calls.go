@@ -1,0 +1,127 @@
+package gemini
+
+import (
+	"cmp"
+	"strings"
+
+	"github.com/tidwall/gjson"
+
+	"turnlog/parse"
+	"turnlog/parse/lazyjson"
+)
+
+// calls adds a response's calls, each with its result. It reports whether the
+// model will be asked again once they are over.
+func (r *reader) calls(e *entry, calls []lazyjson.Value) (goesOn bool) {
+	finished := false
+	for _, raw := range calls {
+		fields := raw.Object()
+		status := fields.Text("status")
+		item := e.partItem(raw, parse.ToolCall, gjson.Get(string(fields.Get("args")), "@ugly").String())
+		item.Name, item.CallID, item.Child = fields.Text("name"), fields.Text("id"), fields.Text("agentId")
+		item.Timestamp = e.time // the call's own time is that of its result
+		call := r.b.Add(item)
+		r.describe(call)
+
+		if status == "success" || status == "error" || status == "cancelled" || !fields.Get("result").IsNull() {
+			output := e.partItem(raw, parse.ToolOutput, "")
+			output.Failed = status == "error" || status == "cancelled"
+			r.answer(e, call, output, responseIn(fields.Get("result"), call.CallID), fields.Get("resultDisplay"))
+		} else {
+			call.Edits = r.edits(call, nil, "")
+			parse.MarkEdits(call.Edits, parse.EditWaiting)
+			r.unanswered[call.CallID] = call
+			if status == "scheduled" {
+				r.scheduled = append(r.scheduled, call)
+			}
+		}
+		goesOn = goesOn || status != "cancelled"
+		finished = finished || call.Name == completeTool && status == "success"
+	}
+	return goesOn && !finished
+}
+
+// repeatedResponses reads the results as they were sent to the model. They are
+// copies, except for a call whose own record never got its result.
+func (r *reader) repeatedResponses(e *entry, responses []response) {
+	for _, one := range responses {
+		if call := r.unanswered[one.callID]; call != nil && one.callID != "" {
+			delete(r.unanswered, one.callID)
+			r.answer(e, call, e.item(parse.ToolOutput, ""), one, "")
+		}
+	}
+	// With this ending, it was made up on a resume and sent to nobody.
+	r.b.Working = r.goesOn && !strings.HasSuffix(e.Text("id"), "_response")
+}
+
+// answer adds a call's output. display is what the client showed the person.
+func (r *reader) answer(e *entry, call *parse.Item, output parse.Item, result response, display lazyjson.Value) {
+	text := result.text()
+	if strings.HasPrefix(text, "<untrusted_context>") {
+		text = strings.TrimPrefix(strings.TrimSuffix(parse.TaggedToLast(text, "untrusted_context"), "\n"), "\n")
+	}
+	output.CallID, output.Name, output.Content = call.CallID, call.Name, cmp.Or(text, display.Text())
+	output.Failed = output.Failed || result.isError()
+	switch {
+	case call.Name == shellTool:
+		run := readShellReport(text, display.Text())
+		output.ExitCode, output.Failed = run.exitCode, output.Failed || run.failed()
+		if !result.isError() {
+			output.Content = run.output
+		}
+	case output.Failed:
+	case call.Name == completeTool:
+		output.Content = cmp.Or(submitted(call), output.Content)
+	case call.Name == subagentTool || call.Child != "":
+		output.Content = subagentAnswer(output.Content)
+	}
+	e.attach(&output, result.extras)
+	call.Edits, call.Failed, call.ExitCode = r.edits(call, display.Object(), text), output.Failed, output.ExitCode
+	r.b.Add(output)
+}
+
+// waitFor is never Certain: a scheduled call looks the same while it runs.
+func (r *reader) waitFor(call *parse.Item) parse.Pending {
+	args := arguments(call)
+	switch call.Name {
+	case shellTool:
+		return parse.Pending{Reason: args.Kept("description"), Cwd: parse.ResolvePath(r.b.Cwd, directory(args))}
+	case questionTool:
+		return parse.Pending{Question: true, Reason: strings.Join(questions(args), "\n")}
+	}
+	return parse.Pending{Reason: parse.JoinPresent(" ", call.Name, cmp.Or(call.Subject, filePath(args)))}
+}
+
+// submitted returns the answer that a sub-agent ends with.
+func submitted(call *parse.Item) string { return prose(lazyjson.Value(call.Content)) }
+
+// subagentAnswer keeps the client's heading only if it says that the sub-agent
+// stopped short.
+func subagentAnswer(text string) string {
+	heading, result, found := strings.Cut(text, "\nResult:\n")
+	if !found || !strings.HasPrefix(heading, "Subagent ") {
+		return text
+	}
+	result = cmp.Or(prose(lazyjson.Embedded(result)), result)
+	if strings.HasSuffix(heading, "Termination Reason: GOAL") {
+		return result
+	}
+	return heading + "\n\n" + result
+}
+
+// prose spells out a sub-agent's answer, which comes in a structure of its choice.
+func prose(answer lazyjson.Value) string {
+	members := answer.Object()
+	for depth := 0; len(members) == 1 && depth < 4; depth++ {
+		answer = members[0].Value
+		members = answer.Object()
+	}
+	if members == nil {
+		return answer.Display()
+	}
+	paragraphs := make([]string, len(members))
+	for i, member := range members {
+		paragraphs[i] = member.Key + ": " + cmp.Or(parse.JoinPresent("\n", member.Texts()...), member.Display())
+	}
+	return strings.Join(paragraphs, "\n\n")
+}

@@ -1,0 +1,95 @@
+package gemini
+
+import (
+	"strings"
+
+	"turnlog/parse"
+	"turnlog/parse/lazyjson"
+)
+
+// reply reads a message of type "gemini": one response, with the results of its calls.
+func (r *reader) reply(e *entry) {
+	model, parts := e.Text("model"), partsOf(e.Get("content"))
+	add := func(item parse.Item) {
+		if strings.TrimSpace(item.Content) != "" || len(item.Images) > 0 || item.Usage != nil {
+			item.Model = model
+			r.b.Add(item)
+		}
+	}
+	count := e.item(parse.TokenCount, "")
+	count.Usage = readUsage(e.Object.Object("tokens"))
+	if id := e.Text("id"); id != "" {
+		count.ResponseID = r.b.ID + "/" + id // a message's id is unique only in its session
+	}
+	add(count)
+
+	thoughts, calls := e.Get("thoughts").Array(), e.Get("toolCalls").Array()
+	for _, thought := range thoughts {
+		subject := strings.TrimSpace(thought.Get("subject").Text())
+		if subject != "" {
+			subject = "**" + subject + "**"
+		}
+		add(e.partItem(thought, parse.Thought, parse.JoinPresent("\n\n", subject, thought.Get("description").Text())))
+	}
+	// A message that was rebuilt from the model's context has only its parts.
+	recorded := len(calls) > 0
+	for _, part := range parts {
+		if part.IsTrue("thought") && len(thoughts) == 0 {
+			add(e.item(parse.Thought, part.Text("text")))
+		} else if call := part.Get("functionCall"); call.IsObject() && !recorded {
+			calls = append(calls, call)
+		}
+	}
+	answer := e.item(parse.Assistant, textOf(parts))
+	e.attach(&answer, parts)
+	add(answer)
+
+	// A response with no text only calls tools, which the client is yet to write.
+	r.goesOn = answer.Content == "" && len(answer.Images) == 0
+	if len(calls) > 0 {
+		r.goesOn = r.calls(e, calls)
+	}
+	r.b.Working = r.goesOn
+}
+
+// partItem is item for something that has its own JSON, and perhaps its own time.
+func (e *entry) partItem(part lazyjson.Value, kind parse.Type, content string) parse.Item {
+	item := e.item(kind, content)
+	if at := part.Get("timestamp").Time(); !at.IsZero() {
+		item.Timestamp = at
+	}
+	if e.nested {
+		item.Raw = string(part)
+	}
+	return item
+}
+
+// readUsage recuts the counts: the client's input includes what was cached, and
+// its output leaves out the thoughts.
+func readUsage(tokens lazyjson.Object) *parse.Usage {
+	usage := &parse.Usage{Input: tokens.Get("input").Count(), Cached: tokens.Get("cached").Count(), Output: tokens.Get("output").Count()}
+	if usage.Input != nil && usage.Cached != nil {
+		*usage.Input = max(0, *usage.Input-*usage.Cached)
+	}
+	usage = usage.Plus(&parse.Usage{Output: tokens.Get("thoughts").Count()})
+	if *usage == (parse.Usage{}) {
+		return nil
+	}
+	return usage
+}
+
+// readableError takes the message out of `[API Error: {"error": …}]`.
+func readableError(text string) string {
+	rest, found := strings.CutPrefix(text, "[API Error: ")
+	end := strings.LastIndexByte(rest, ']')
+	if !found || end < 0 {
+		return text
+	}
+	cause, advice := rest[:end], rest[end+1:]
+	for range 2 { // the server's JSON may be quoted inside the library's
+		if message := lazyjson.Parse(cause).Get("error", "message").Text(); message != "" {
+			cause = message
+		}
+	}
+	return "API error: " + cause + advice
+}

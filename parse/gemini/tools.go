@@ -1,0 +1,110 @@
+package gemini
+
+import (
+	"cmp"
+	"strings"
+
+	"turnlog/parse"
+	"turnlog/parse/lazyjson"
+)
+
+const (
+	shellTool    = "run_shell_command"
+	replaceTool  = "replace"
+	writeTool    = "write_file"
+	questionTool = "ask_user"
+	subagentTool = "invoke_agent"
+	completeTool = "complete_task"
+
+	maxSubjectRunes = 120
+)
+
+func arguments(call *parse.Item) lazyjson.Object { return lazyjson.Value(call.Content).Object() }
+
+// filePath and directory allow for the names that older clients gave these arguments.
+func filePath(args lazyjson.Object) string {
+	return cmp.Or(args.Text("file_path"), args.Text("absolute_path"))
+}
+
+func directory(args lazyjson.Object) string {
+	return cmp.Or(args.Text("dir_path"), args.Text("directory"), args.Text("path"))
+}
+
+// describe fills in the common facts that a call's arguments give.
+func (r *reader) describe(call *parse.Item) {
+	args, subject := arguments(call), ""
+	switch call.Name {
+	case shellTool:
+		call.Command = args.Text("command")
+	case "read_file":
+		if path := filePath(args); path != "" {
+			call.Paths = []string{parse.ResolvePath(r.b.Cwd, path)}
+		}
+	case replaceTool, writeTool:
+	case "read_many_files": // these are patterns, not paths
+		subject = strings.Join(append(args.Get("paths").Texts(), args.Get("include").Texts()...), ", ")
+	case "glob", "grep_search", "search_file_content":
+		subject = parse.JoinPresent(" in ", args.Text("pattern"), cmp.Or(args.Text("include_pattern"), args.Text("include"), directory(args)))
+	case "write_todos":
+		for _, todo := range args.Get("todos").Objects() {
+			if status := todo.Text("status"); status != "cancelled" {
+				call.Plan = append(call.Plan, parse.NewStep(todo.Text("description"), status))
+			}
+		}
+	case questionTool:
+		subject = strings.Join(questions(args), " ")
+	case subagentTool:
+		subject = parse.JoinPresent(": ", args.Text("agent_name"), args.Text("prompt"))
+	case completeTool:
+		subject = submitted(call)
+	default:
+		for _, key := range subjectKeys {
+			subject = cmp.Or(subject, args.Get(key).Excerpt(maxSubjectRunes))
+		}
+	}
+	call.Subject = parse.Excerpt(subject, maxSubjectRunes)
+}
+
+// subjectKeys are the arguments that say most about any other call, best first.
+var subjectKeys = []string{"url", "query", "title", "objective", "fact", "prompt", "name", "dir_path", "path", "file_path", "description"}
+
+func questions(args lazyjson.Object) []string {
+	var asked []string
+	for question := range args.Get("questions").Elements() {
+		asked = append(asked, question.Get("question").Text())
+	}
+	return asked
+}
+
+// edits returns what a call does to a file. What the client displayed is the
+// better source: it has line numbers, and any change that the person made before
+// approving. Failed and waiting calls, and some old ones, have only their arguments.
+func (r *reader) edits(call *parse.Item, display lazyjson.Object, output string) []parse.Edit {
+	if call.Name != replaceTool && call.Name != writeTool {
+		return nil
+	}
+	args := arguments(call)
+	path := cmp.Or(display.Text("filePath"), filePath(args))
+	if path == "" {
+		return nil
+	}
+	path = parse.ResolvePath(r.b.Cwd, path)
+	creates := display.IsTrue("isNewFile") || args.Get("old_string") == `""` || parse.HasAnyPrefix(output, "Successfully created", "Created new file")
+	written := cmp.Or(args.Text("new_string"), args.Text("content"))
+
+	var edit parse.Edit
+	switch diff := display.Text("fileDiff"); {
+	case strings.Contains(diff, "\n@@"):
+		edit = parse.EditFromDiff(path, strings.ReplaceAll(diff, "\n\\ No newline at end of file", ""))
+	case display.Get("newContent").IsString():
+		edit = parse.EditFromContents(path, display.Text("originalContent"), display.Text("newContent"))
+	case creates:
+		edit = parse.NewFile(path, written)
+	default:
+		edit = parse.EditFromFragments(path, args.Text("old_string"), written)
+	}
+	if creates {
+		edit.Op = parse.OpCreate
+	}
+	return []parse.Edit{edit}
+}

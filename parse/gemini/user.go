@@ -1,0 +1,132 @@
+package gemini
+
+import (
+	"strings"
+
+	"turnlog/parse"
+	"turnlog/parse/lazyjson"
+)
+
+// What the client writes around a ! command, and before the files that a prompt mentions.
+const (
+	commandStart   = "I ran the following shell command:\n```sh\n"
+	commandResult  = "\n```\n\nThis produced the following result:\n```\n"
+	mentionedFiles = "--- Content from referenced files ---"
+)
+
+// user reads a message of type "user", which is whatever the model was told.
+func (r *reader) user(e *entry) {
+	parts := partsOf(e.Get("content"))
+	if responses := responsesIn(parts); len(responses) > 0 {
+		r.repeatedResponses(e, responses)
+		return
+	}
+	said := splitSaid(parts)
+	for _, text := range said.commands {
+		command, output, _ := strings.Cut(strings.TrimPrefix(text, commandStart), commandResult)
+		item := e.item(parse.User, parse.JoinPresent("\n", "!"+command, strings.TrimSuffix(output, "\n```")))
+		item.Command, item.Origin = command, parse.FromCommand
+		r.startTurn(e, item)
+	}
+
+	prompt := e.item(parse.User, strings.Join(said.typed, "\n\n"))
+	if shown := textOf(partsOf(e.Get("displayContent"))); strings.TrimSpace(shown) != "" && len(said.commands) == 0 {
+		prompt.Content = shown
+	}
+	e.attach(&prompt, parts)
+	for _, name := range said.files {
+		prompt.Paths = append(prompt.Paths, parse.ResolvePath(r.b.Cwd, name))
+	}
+	switch {
+	case r.subagent && r.turns.count == 0:
+		prompt.Origin = parse.FromAgent
+	case r.subagent: // nobody types here: it is the client, urging an end
+		prompt.Origin = parse.FromClient
+	}
+	if prompt.Content != "" || len(prompt.Images) > 0 || len(prompt.Paths) > 0 {
+		r.startTurn(e, prompt)
+		r.b.Working = true
+	}
+	// These follow the prompt that they came with, so as to be in its turn.
+	for _, block := range said.context {
+		r.b.AddMeta(e.item(parse.Meta, block.text), block.name)
+	}
+}
+
+func (r *reader) startTurn(e *entry, prompt parse.Item) {
+	r.turns.start(r.b.Add(prompt))
+	r.turns.note(e)
+}
+
+// said is the text of a user message, sorted by who wrote it.
+type said struct {
+	typed    []string
+	commands []string
+	files    []string // that the prompt mentions with @
+	context  []contextBlock
+}
+
+// contextBlock is text that the client wrote for the model.
+type contextBlock struct{ name, text string }
+
+func splitSaid(parts []lazyjson.Object) said {
+	var s said
+	for i, part := range parts {
+		text := s.cutContext(part.Text("text"))
+		if strings.HasPrefix(text, commandStart) && strings.Contains(text, commandResult) {
+			s.commands = append(s.commands, text)
+			continue
+		}
+		typed, rest, hasFiles := strings.Cut("\n"+text, "\n"+mentionedFiles)
+		if typed = strings.Trim(typed, "\r\n"); strings.TrimSpace(typed) != "" {
+			s.typed = append(s.typed, typed)
+		}
+		if hasFiles {
+			s.files = fileNames(rest + textOf(parts[i+1:]))
+			break
+		}
+	}
+	return s
+}
+
+func fileNames(attached string) []string {
+	var names []string
+	for line := range strings.Lines(attached) {
+		if name, found := strings.CutPrefix(line, "Content from @"); found && strings.HasSuffix(name, ":\n") {
+			names = append(names, strings.TrimSuffix(name, ":\n"))
+		}
+	}
+	return names
+}
+
+// The client marks some of its context with a tag. The rest is known by its opening.
+var (
+	contextTags     = []string{"session_context", "hook_context", "loaded_context"}
+	contextOpenings = []contextBlock{
+		{"editor context", "Here is the user's editor context as a JSON object."},
+		{"editor context", "Here is a summary of changes in the user's editor context, in JSON format."},
+		{"workspace", "- **Workspace Directories:**"},
+		{"plan mode", "User has manually exited Plan Mode."},
+	}
+)
+
+// cutContext takes the client's blocks off the start of a text, and returns the rest.
+func (s *said) cutContext(text string) string {
+	for before := -1; len(text) != before; {
+		before = len(text)
+		for _, tag := range contextTags {
+			if rest, found := strings.CutPrefix(strings.TrimLeft(text, " \r\n"), "<"+tag+">"); found {
+				var inside string
+				inside, text, _ = strings.Cut(rest, "</"+tag+">")
+				s.context = append(s.context, contextBlock{strings.ReplaceAll(tag, "_", " "), strings.TrimSpace(inside)})
+			}
+		}
+	}
+	for _, opening := range contextOpenings {
+		if strings.HasPrefix(text, opening.text) {
+			s.context = append(s.context, contextBlock{opening.name, text})
+			return ""
+		}
+	}
+	return text
+}
