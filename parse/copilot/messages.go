@@ -1,0 +1,108 @@
+package copilot
+
+import (
+	"cmp"
+	"strings"
+
+	"turnlog/parse"
+	"turnlog/parse/lazyjson"
+)
+
+func (r *reader) prompt(e *event) {
+	item, source := e.item(parse.User, e.Text("content")), e.Text("source")
+	switch {
+	case strings.HasPrefix(source, "skill-"):
+		r.meta(e, "skill", item.Content)
+		return
+	case e.thread != "" || strings.HasPrefix(source, "agent-"):
+		item.Origin = parse.FromAgent
+	case e.IsTrue("isAutopilotContinuation"):
+		item.Origin = parse.FromClient
+	}
+	r.attach(e, &item, e.Get("attachments"))
+	r.b.Add(item)
+	delete(r.thoughts, e.thread)
+	r.setWorking(e, true)
+}
+
+// attach gives an item the files and pictures in a list, and names anything
+// else in its text.
+func (r *reader) attach(e *event, item *parse.Item, list lazyjson.Value) {
+	texts := []string{item.Content}
+	for _, attachment := range list.Objects() {
+		image, isImage := r.assets[attachment.Text("assetId")]
+		if !isImage {
+			image, isImage = e.image(attachment)
+		}
+		if isImage {
+			item.Images = append(item.Images, image)
+		}
+		if path := cmp.Or(attachment.Text("path"), attachment.Text("filePath")); path != "" {
+			item.Paths = append(item.Paths, parse.ResolvePath(r.cwd, path))
+		} else if !isImage {
+			name := cmp.Or(attachment.Text("url"), attachment.Text("displayName"), attachment.Text("mimeType"), attachment.Text("type"))
+			texts = append(texts, "[attachment: "+parse.Excerpt(name, maxSubjectRunes)+"]")
+		}
+	}
+	item.Content = parse.JoinPresent("\n\n", texts...)
+}
+
+// image returns the picture that an object of the event holds, if any.
+func (e *event) image(holder lazyjson.Object) (parse.Image, bool) {
+	mediaType := holder.Kept("mimeType")
+	if !strings.HasPrefix(mediaType, "image/") || !holder.Get("data").IsString() {
+		return parse.Image{}, false
+	}
+	return e.source.Image(mediaType, holder.Text("data")), true
+}
+
+func (r *reader) reply(e *event) {
+	r.models[e.thread] = cmp.Or(e.Kept("model"), r.models[e.thread])
+	r.think(e, e.Text("reasoningText"))
+	r.say(e, parse.Assistant, e.Text("content"))
+	requests := e.Get("toolRequests").Objects()
+	for _, request := range requests {
+		r.addCall(e, request.Text("toolCallId"), request.Text("name"), request.Get("arguments"))
+	}
+	if e.thread == "" {
+		r.lastWord = len(requests) == 0
+		r.b.Working = r.inRequest || !r.lastWord
+	}
+}
+
+// think adds a thought, which may come both in a reply and as an event of its own.
+func (r *reader) think(e *event, text string) {
+	if text = strings.TrimSpace(text); text != "" && text != r.thoughts[e.thread] {
+		r.thoughts[e.thread] = strings.Clone(text)
+		r.say(e, parse.Thought, text)
+	}
+}
+
+func (r *reader) say(e *event, kind parse.Type, text string) {
+	if strings.TrimSpace(text) != "" {
+		item := e.item(kind, strings.Trim(text, "\r\n"))
+		item.Model = r.models[e.thread]
+		r.b.Add(item)
+	}
+}
+
+// request reads the start or end of what the client calls a turn: one request
+// to the model, and the tools that it calls.
+func (r *reader) request(e *event) {
+	starts := e.kind == "assistant.turn_start"
+	if starts {
+		delete(r.thoughts, e.thread)
+	}
+	if e.thread == "" {
+		r.b.Working = starts || r.b.Working && !r.lastWord
+		r.inRequest, r.lastWord = starts, false
+	}
+}
+
+// command starts the turn of a ! command. Its output is added when it completes.
+func (r *reader) command(e *event) {
+	command := cmp.Or(e.Get("arguments").Get("command").Text(), e.Text("toolName"))
+	item := e.item(parse.User, "!"+command)
+	item.Command, item.Origin = command, parse.FromCommand
+	r.commands[e.Kept("toolCallId")] = r.b.Add(item)
+}

@@ -1,0 +1,89 @@
+package copilot
+
+import (
+	"cmp"
+	"regexp"
+	"strings"
+
+	"turnlog/parse"
+	"turnlog/parse/lazyjson"
+	"turnlog/parse/patch"
+)
+
+const maxSubjectRunes = 120
+
+// usesShell covers the tools that start a command, and those that read or stop one.
+func usesShell(tool string) bool {
+	return strings.HasSuffix(tool, "bash") || strings.HasSuffix(tool, "powershell") || tool == "local_shell"
+}
+
+// describe fills in the common facts that a call's arguments give.
+func describe(call *parse.Item, cwd string) {
+	args := lazyjson.Embedded(call.Content).Object()
+	action, path, subject := call.Name, args.Text("path"), ""
+	if action == "str_replace_editor" { // the first releases had one tool for all work on files
+		action = args.Text("command")
+	}
+	if path != "" {
+		path = parse.ResolvePath(cwd, path)
+	}
+	switch action {
+	case "bash", "powershell", "local_shell":
+		call.Command = args.Text("command")
+	case "view":
+		if path != "" {
+			call.Paths = []string{path}
+		}
+	case "create", "edit", "str_replace", "insert":
+		if path != "" {
+			call.Edits = []parse.Edit{fileEdit(action, path, args)}
+		}
+	case "apply_patch":
+		call.Edits = patch.Edits(cmp.Or(args.Text("input"), args.Text("patch"), call.Content), cwd)
+	case "grep", "rg", "glob":
+		subject = parse.JoinPresent(" in ", args.Text("pattern"), cmp.Or(args.Text("glob"), parse.BaseName(path)))
+	case "update_todo":
+		call.Plan = checklist(args.Text("todos"))
+	default:
+		for _, key := range subjectKeys {
+			subject = cmp.Or(subject, args.Get(key).Excerpt(maxSubjectRunes))
+		}
+	}
+	call.Subject = parse.Excerpt(subject, maxSubjectRunes)
+}
+
+// subjectKeys are the arguments that say most about any other call, best first.
+var subjectKeys = []string{"url", "question", "description", "query", "intent", "summary", "skill", "title", "path", "name", "prompt", "shellId"}
+
+func fileEdit(action, path string, args lazyjson.Object) parse.Edit {
+	if action == "create" {
+		return parse.NewFile(path, args.Text("file_text"))
+	}
+	return parse.EditFromFragments(path, args.Text("old_str"), args.Text("new_str"))
+}
+
+// useClientDiff gives a replacement its line numbers and whole lines. Only a
+// call that edits has any use for the diff: "view" comes with one too.
+func useClientDiff(call *parse.Item, details lazyjson.Value) {
+	if len(call.Edits) != 1 || call.Edits[0].Op != "" {
+		return
+	}
+	if diff := strings.TrimLeft(details.Text(), "\n"); parse.HasAnyPrefix(diff, "diff ", "--- ") && strings.Contains(diff, "\n@@") {
+		call.Edits[0] = parse.EditFromDiff(call.Edits[0].Path, diff)
+	}
+}
+
+var checkbox = regexp.MustCompile(`(?m)^[ \t]*(?:[-*]|\d+\.) \[(.)\] +(.*\S)`)
+
+// checklist reads a to-do list in Markdown.
+func checklist(markdown string) []parse.Step {
+	var steps []parse.Step
+	for _, match := range checkbox.FindAllStringSubmatch(markdown, -1) {
+		step := parse.Step{Text: match[2], Status: parse.StepPending}
+		if strings.EqualFold(match[1], "x") {
+			step.Status = parse.StepCompleted
+		}
+		steps = append(steps, step)
+	}
+	return steps
+}
