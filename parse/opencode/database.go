@@ -1,0 +1,147 @@
+package opencode
+
+import (
+	"cmp"
+	"database/sql"
+	"errors"
+	"io/fs"
+	"net/url"
+	"os"
+	"path/filepath"
+	"strings"
+	"sync"
+	"time"
+
+	"modernc.org/sqlite"
+	sqlite3 "modernc.org/sqlite/lib"
+
+	"turnlog/parse"
+)
+
+const (
+	walSuffix = "-wal" // the write-ahead log, which has the newest rows
+	shmSuffix = "-shm" // its index, shared by those who have the database open
+
+	busyPause = 10 * time.Millisecond
+)
+
+// busyLimit is how long a read waits for a client that has the database locked.
+var busyLimit = 2 * time.Second
+
+var errBusy = errors.New("the database is busy")
+
+// oneAtATime is needed because file locks belong to the process: a reader that
+// closes the file would drop those of any other.
+var oneAtATime sync.Mutex
+
+// view runs query in one read transaction, more than once if need be, and writes
+// nothing to the database's folder. behind says that a log could not be read.
+// Every error is a *fs.PathError.
+func view(path string, query func(*sql.Tx) error) (behind bool, err error) {
+	// SQLite's own waiting would not do: by its end the client may have left,
+	// and SQLite would then make a new log.
+	for deadline := time.Now().Add(busyLimit); ; time.Sleep(busyPause) {
+		behind, err = tryView(path, query)
+		if !errors.Is(err, errBusy) || time.Now().After(deadline) {
+			break
+		}
+	}
+	if _, named := errors.AsType[*fs.PathError](err); err != nil && !named {
+		err = &fs.PathError{Op: "read", Path: path, Err: err}
+	}
+	return behind, err
+}
+
+func tryView(path string, query func(*sql.Tx) error) (behind bool, err error) {
+	oneAtATime.Lock()
+	defer oneAtATime.Unlock()
+
+	// SQLite keeps the log beside the file that a link leads to.
+	if path, err = filepath.EvalSymlinks(parse.Absolute(path)); err != nil {
+		return false, err
+	}
+	before, err := look(path)
+	if err == nil && before.hasLog {
+		var release func()
+		if release, err = keepLog(path); err != nil {
+			return false, err
+		}
+		defer release()
+		before, err = look(path)
+	}
+	if err != nil {
+		return false, err
+	}
+	if before.hasLog && before.hasIndex {
+		// mode=ro alone would write to the index.
+		return false, transact(path, "readonly_shm=1", query)
+	}
+
+	// Any other way would create a log or an index. This one takes no lock and
+	// reads no log, so it holds only if no client came meanwhile.
+	err = transact(path, "immutable=1", query)
+	if after, _ := look(path); after != before {
+		return false, errBusy
+	}
+	return before.logSize > 0, err
+}
+
+// fileState is what can be seen of a database from outside.
+type fileState struct {
+	size, modified, logSize int64
+	hasLog, hasIndex        bool
+}
+
+func look(path string) (state fileState, err error) {
+	for _, suffix := range []string{"", walSuffix, shmSuffix} {
+		info, err := os.Stat(path + suffix)
+		switch {
+		case suffix != "" && errors.Is(err, fs.ErrNotExist):
+		case err != nil:
+			return state, err
+		case !info.Mode().IsRegular(): // opening a pipe would block
+			return state, &fs.PathError{Op: "open", Path: path + suffix, Err: parse.ErrNotRegular}
+		case suffix == walSuffix:
+			state.hasLog, state.logSize = true, info.Size()
+		case suffix == shmSuffix:
+			state.hasIndex = true
+		default:
+			state.size, state.modified = info.Size(), info.ModTime().UnixNano()
+		}
+	}
+	return state, nil
+}
+
+func transact(path, options string, query func(*sql.Tx) error) (err error) {
+	address := url.URL{
+		Scheme:   "file",
+		Path:     "/" + strings.TrimPrefix(filepath.ToSlash(path), "/"),
+		RawQuery: "mode=ro&" + options,
+	}
+	db, err := sql.Open("sqlite", address.String())
+	if err != nil {
+		return err
+	}
+	// An open reader would hold up the client's checkpoints.
+	defer func() { err = cmp.Or(orBusy(err), db.Close()) }()
+	tx, err := db.Begin()
+	if err != nil {
+		return err
+	}
+	defer tx.Rollback()
+	return query(tx)
+}
+
+// orBusy tells the errors that end when the client finishes what it is doing.
+func orBusy(err error) error {
+	failure, ok := errors.AsType[*sqlite.Error](err)
+	if !ok {
+		return err
+	}
+	switch code := failure.Code(); {
+	case code&0xff == sqlite3.SQLITE_BUSY, code == sqlite3.SQLITE_PROTOCOL,
+		code == sqlite3.SQLITE_READONLY_RECOVERY, code == sqlite3.SQLITE_READONLY_CANTINIT:
+		return errBusy
+	}
+	return err
+}

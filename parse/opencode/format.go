@@ -1,0 +1,136 @@
+// Package opencode reads the sessions of OpenCode, which has kept them in three
+// ways: as a tree of JSON files, and in two sets of tables of one SQLite database.
+//
+// A session is first loaded as a transcript, from the tree (tree.go), the
+// database (tables.go) or a dump of its rows (dump.go). One reader then turns
+// any transcript into items (reader.go).
+package opencode
+
+import (
+	"os"
+	"path/filepath"
+	"slices"
+	"strings"
+
+	"turnlog/parse"
+	"turnlog/parse/lazyjson"
+)
+
+// Format describes OpenCode to the rest of turnlog.
+var Format = &parse.Format{
+	Name:       "opencode",
+	Label:      "OpenCode",
+	Roots:      roots,
+	Claims:     claims,
+	Skips:      skips,
+	Recognises: recognises,
+	Read:       read,
+	Database: &parse.Database{
+		Claims:     claimsDatabase,
+		Companions: func(path string) []string { return []string{path + walSuffix} },
+		List:       list,
+		Dump:       dump,
+	},
+}
+
+const (
+	dataFolder       = "opencode"
+	databaseVariable = "OPENCODE_DB"
+	sessionPrefix    = "ses_"
+	messagePrefix    = "msg_"
+)
+
+// roots is the same on every system: OpenCode follows XDG on macOS and Windows too.
+func roots(env parse.Env) []parse.Root {
+	var found []parse.Root
+	if data := env.Getenv("XDG_DATA_HOME"); data != "" {
+		// Not Asked: the variable is set for every program, installed or not.
+		found = append(found, parse.Root{Name: "opencode", Dir: filepath.Join(data, dataFolder), Why: "set by XDG_DATA_HOME"})
+	} else if env.Home != "" {
+		found = append(found, parse.Root{Name: "opencode", Dir: filepath.Join(env.Home, ".local", "share", dataFolder), Why: "the default"})
+	}
+
+	file := env.Getenv(databaseVariable)
+	if file == "" || file == ":memory:" {
+		return found
+	}
+	if !filepath.IsAbs(file) {
+		if len(found) == 0 {
+			return nil
+		}
+		file = filepath.Join(found[0].Dir, file)
+	}
+	if len(found) > 0 && filepath.Dir(file) == found[0].Dir {
+		return found
+	}
+	// The root is the file alone, as its folder may be a whole home directory.
+	return append(found, parse.Root{
+		Name: "opencode-db", Dir: file, Why: "set by " + databaseVariable, Asked: true, Shared: []string{file + walSuffix},
+	})
+}
+
+// claims takes a tree's session files, and dumps. Other folders of the tree name
+// their files after sessions too, and one of them holds the secrets of shares.
+func claims(path string) bool {
+	name := filepath.Base(path)
+	if !strings.HasPrefix(name, sessionPrefix) {
+		return false
+	}
+	return filepath.Ext(name) == ".jsonl" || filepath.Ext(name) == ".json" && inTree(path)
+}
+
+func claimsDatabase(path string) bool {
+	name := filepath.Base(path)
+	if name == "opencode.db" || strings.HasPrefix(name, "opencode-") && filepath.Ext(name) == ".db" {
+		return true
+	}
+	// The variable may give any name, and this function is handed no Env.
+	chosen := os.Getenv(databaseVariable)
+	if chosen == "" || filepath.Base(chosen) != name {
+		return false
+	}
+	return !filepath.IsAbs(chosen) || filepath.Clean(chosen) == filepath.Clean(path)
+}
+
+var (
+	// stateFolders lie beside the database. Some hold whole checkouts.
+	stateFolders = []string{"bin", "log", "repos", "snapshot", "tool-output", "worktree"}
+	// storageFolders lie beside the tree's "session".
+	storageFolders = []string{"message", "part", "project", "session_diff", "session_share", "todo"}
+)
+
+// skips never goes by one name, since it is asked about everybody's folders. A
+// copy of the data folder may be called anything, and then its ids tell.
+func skips(dir string) bool {
+	name, parent := filepath.Base(dir), parse.Ancestor(dir, 1)
+	switch parent {
+	case dataFolder:
+		return slices.Contains(stateFolders, name)
+	case "storage":
+		return slices.Contains(storageFolders, name) && parse.Ancestor(dir, 2) == dataFolder
+	case "message":
+		return strings.HasPrefix(name, sessionPrefix)
+	case "part":
+		return strings.HasPrefix(name, messagePrefix)
+	}
+	return false
+}
+
+func recognises(head string) bool { return isDatabase(head) || isDump(head) || isSessionFile(head) }
+
+// isDatabase knows a renamed copy by names in its schema.
+func isDatabase(head string) bool {
+	return strings.HasPrefix(head, "SQLite format 3\x00") &&
+		slices.ContainsFunc([]string{"session_v2", "part_session_idx", "time_compacting"}, func(name string) bool {
+			return strings.Contains(head, name)
+		})
+}
+
+func isSessionFile(head string) bool {
+	if !strings.Contains(head, `"`+sessionPrefix) {
+		return false
+	}
+	fields := lazyjson.Parse(head).Object()
+	return strings.HasPrefix(fields.Text("id"), sessionPrefix) && !fields.Has("turns") &&
+		(fields.Has("projectID") || fields.Has("directory") || fields.Get("time").Get("created") != "")
+}

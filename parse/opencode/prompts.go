@@ -1,0 +1,55 @@
+package opencode
+
+import (
+	"cmp"
+	"strings"
+	"time"
+
+	"turnlog/parse"
+	"turnlog/parse/lazyjson"
+)
+
+func (r *reader) prompt(item parse.Item) {
+	item.Type = parse.User
+	if r.parent != "" && !r.prompted {
+		item.Origin = parse.FromAgent
+	}
+	r.prompted, r.failure = true, ""
+	r.moveOn(true)
+	r.b.Add(item)
+}
+
+// shellRun is a command that the person ran with "!".
+type shellRun struct {
+	command, output string
+	exit            *int
+	failed, running bool
+}
+
+func (r *reader) shellCommand(p part, at time.Time, run shellRun) {
+	item := p.item(parse.User, strings.TrimRight("!"+run.command+"\n"+shellOutput(run.output), "\r\n"), at)
+	item.Origin, item.Command, item.ExitCode = parse.FromCommand, run.command, run.exit
+	item.Failed = run.failed || run.exit != nil && *run.exit != 0
+	r.failure = ""
+	r.moveOn(run.running)
+	r.b.Add(item)
+}
+
+// attach adds a file to a prompt or an output: a picture with its bytes, anything
+// else by its name.
+func (r *reader) attach(item *parse.Item, file lazyjson.Object) {
+	mediaType, data := file.Text("mime"), file.Text("data")
+	address := cmp.Or(file.Text("url"), file.Text("uri"), file.Get("source").Get("uri").Text())
+	if inline, ok := (parse.Record{}).ImageFromURL(address); ok {
+		mediaType, data = cmp.Or(mediaType, inline.MediaType), inline.Data
+	}
+	if strings.HasPrefix(mediaType, "image/") && data != "" {
+		item.Images = append(item.Images, parse.Image{MediaType: mediaType, Data: data})
+		return
+	}
+	if strings.HasPrefix(address, "file://") {
+		item.Paths = append(item.Paths, parse.ResolvePath(r.directory, address))
+	} else if name := cmp.Or(file.Kept("filename"), file.Kept("name"), strings.Clone(mediaType)); name != "" {
+		item.Paths = append(item.Paths, name) // pasted, so it is in no folder
+	}
+}

@@ -1,0 +1,83 @@
+package opencode
+
+import (
+	"cmp"
+	"fmt"
+	"slices"
+	"strings"
+
+	"turnlog/parse"
+)
+
+// row is a row of the database or a line of a dump, with its columns as JSON.
+type row struct {
+	table string
+	members
+	line int // in a dump
+}
+
+// assemble puts one session's rows together, in whatever order they come.
+func assemble(rows []row, b *parse.Builder) *transcript {
+	t := &transcript{generation: tables1}
+	byID := map[string]*message{}
+	var parts []row
+	for _, r := range rows {
+		t.id = cmp.Or(t.id, r.Kept("session_id"))
+		switch r.table {
+		case "session", "session_v2":
+			t.describe(r)
+		case "message", "session_message":
+			m := t.addMessage(r, b)
+			byID[m.id] = m
+		case "part":
+			parts = append(parts, r)
+		default:
+			if p := r.data(b); p.raw != "" {
+				t.strays = append(t.strays, p)
+			}
+		}
+		if r.table == "session_v2" || r.table == "session_message" {
+			t.generation = tables2
+		}
+	}
+
+	slices.SortStableFunc(parts, func(a, b row) int { return strings.Compare(a.Text("id"), b.Text("id")) })
+	for _, r := range parts {
+		switch p, m := r.data(b), byID[r.Text("message_id")]; {
+		case p.raw == "":
+		case m == nil:
+			t.strays = append(t.strays, p)
+		default:
+			m.parts = append(m.parts, p)
+		}
+	}
+	return t
+}
+
+func (t *transcript) describe(session row) {
+	t.id, t.parent, t.forkedFrom = session.Kept("id"), session.Kept("parent_id"), session.Kept("fork_session_id")
+	t.directory, t.title, t.version = session.Kept("directory"), session.Text("title"), session.Text("version")
+	t.created, t.revert = session.Get("time_created"), session.Object("revert")
+}
+
+func (t *transcript) addMessage(r row, b *parse.Builder) *message {
+	m := &message{id: r.Text("id"), part: r.data(b)}
+	if r.table == "session_message" {
+		m.role, m.order = r.Text("type"), r.Get("seq").Int()
+	} else {
+		m.role, m.order = m.Text("role"), cmp.Or(r.Get("time_created").Int(), m.created().Int())
+	}
+	t.messages = append(t.messages, m)
+	return m
+}
+
+// data is empty if the column is damaged.
+func (r row) data(b *parse.Builder) part {
+	data := r.Get("data")
+	if !data.IsObject() {
+		name := cmp.Or(r.Text("id"), r.Text("message_id"))
+		b.Broken(r.line, fmt.Sprintf("%s %s: its data is %v", parse.Excerpt(r.table, 40), parse.Excerpt(name, 60), errNotObject))
+		return part{}
+	}
+	return newPart(data)
+}

@@ -1,0 +1,173 @@
+package opencode
+
+import (
+	"database/sql"
+	"fmt"
+	"io/fs"
+	"math"
+	"strconv"
+	"strings"
+	"unicode/utf8"
+
+	"github.com/tidwall/gjson"
+
+	"turnlog/parse"
+	"turnlog/parse/lazyjson"
+)
+
+func loadDatabase(src *parse.Source, b *parse.Builder) (*transcript, error) {
+	rows, behind, err := selectSession(src.Path, src.Key)
+	if err != nil {
+		return nil, err
+	}
+	if behind {
+		b.Broken(0, "the newest messages may be missing: the database's -wal file cannot be read without its -shm file, so copy that too")
+	}
+	return assemble(rows, b), nil
+}
+
+// selectSession returns a session's rows from the newest tables that have it.
+func selectSession(path, id string) (rows []row, behind bool, err error) {
+	var choices []choice
+	behind, err = view(path, func(tx *sql.Tx) error {
+		found, err := layoutsIn(tx)
+		if err != nil {
+			return err
+		}
+		for _, l := range found {
+			if rows, err = l.selectSession(tx, id); err != nil || rows != nil {
+				return err
+			}
+		}
+		choices, err = choicesIn(tx, found)
+		return err
+	})
+	if err != nil {
+		return nil, false, err
+	}
+	if rows == nil {
+		return nil, false, &choiceError{id, choices}
+	}
+	// Checking the JSON takes longer than fetching it, so it waits until now.
+	for _, r := range rows {
+		for i, column := range r.members {
+			if holdsJSON(column.Key) {
+				r.members[i].Value = checked(column.Value)
+			}
+		}
+	}
+	return rows, behind, nil
+}
+
+func (l layout) selectSession(tx *sql.Tx, id string) (rows []row, err error) {
+	add := func(t table, key string) error {
+		return eachRow(tx, func(values []any) { rows = append(rows, t.row(values)) },
+			t.selectAll()+" WHERE "+key+" = ? ORDER BY "+t.order, id)
+	}
+	if err := add(l.sessions, "id"); err != nil || rows == nil {
+		return nil, err
+	}
+	for _, t := range l.contents {
+		if err := add(t, "session_id"); err != nil {
+			return nil, err
+		}
+	}
+	return rows, nil
+}
+
+func holdsJSON(column string) bool { return column == "data" || column == "revert" }
+
+// row leaves the columns that hold JSON unchecked.
+func (t table) row(values []any) row {
+	r := row{table: t.name, members: make(lazyjson.Object, 0, len(values))}
+	for i, value := range values {
+		column := lazyjson.Member{Key: t.columns[i]}
+		number, isNumber := integer(value)
+		switch {
+		case value == nil:
+			continue
+		case t.name == "message" && column.Key == "data":
+			column.Value = withoutDiffs(lazyjson.Parse(text(value)))
+		case holdsJSON(column.Key):
+			column.Value = lazyjson.Parse(text(value))
+		case isNumber:
+			column.Value = lazyjson.Value(strconv.FormatInt(number, 10))
+		default:
+			column.Value = lazyjson.Value(lazyjson.Quote(text(value)))
+		}
+		r.members = append(r.members, column)
+	}
+	return r
+}
+
+func integer(value any) (int64, bool) {
+	if fraction, ok := value.(float64); ok {
+		return int64(math.Round(fraction)), true
+	}
+	whole, ok := value.(int64)
+	return whole, ok
+}
+
+// checked returns a JSON object on one line, and anything else as a string.
+func checked(value lazyjson.Value) lazyjson.Value {
+	if !utf8.ValidString(string(value)) {
+		value = lazyjson.Value(strings.ToValidUTF8(string(value), "\uFFFD"))
+	}
+	if !isValidObject(value) {
+		return lazyjson.Value(lazyjson.Quote(string(value)))
+	}
+	return oneLine(value)
+}
+
+// oneLine removes the indentation of valid JSON.
+func oneLine(value lazyjson.Value) lazyjson.Value {
+	if strings.IndexByte(string(value), '\n') < 0 {
+		return value
+	}
+	return lazyjson.Value(gjson.Get(string(value), "@ugly").Raw)
+}
+
+// choice is a session that could be asked for.
+type choice struct{ id, title string }
+
+// choicesIn lists the latest first.
+func choicesIn(tx *sql.Tx, found []layout) (choices []choice, err error) {
+	for i, l := range found {
+		query := fmt.Sprintf("SELECT id, %s FROM %s WHERE %s ORDER BY %s DESC",
+			l.sessions.columnOr("title", "''"), l.sessions.name, notIn(found[:i]), l.sessions.columnOr("time_updated", "id"))
+		if err := eachRow(tx, func(v []any) { choices = append(choices, choice{text(v[0]), text(v[1])}) }, query); err != nil {
+			return nil, err
+		}
+	}
+	return choices, nil
+}
+
+// choiceError says that no session was named, or one that is not there.
+type choiceError struct {
+	wanted  string
+	choices []choice
+}
+
+// Is lets a session that was deleted pass for a file that was.
+func (e *choiceError) Is(target error) bool { return target == fs.ErrNotExist && e.wanted != "" }
+
+func (e *choiceError) Error() string {
+	if len(e.choices) == 0 {
+		return "the database holds no OpenCode sessions"
+	}
+	const listed = 50
+	var message strings.Builder
+	if e.wanted != "" {
+		fmt.Fprintf(&message, "there is no session %q in this file", e.wanted)
+	} else {
+		message.WriteString("this is a database of OpenCode sessions")
+	}
+	message.WriteString("; give --session with one of these ids:")
+	for _, c := range e.choices[:min(listed, len(e.choices))] {
+		message.WriteString("\n  " + parse.JoinPresent("  ", parse.Excerpt(c.id, 60), parse.Excerpt(c.title, 60)))
+	}
+	if more := len(e.choices) - listed; more > 0 {
+		fmt.Fprintf(&message, "\n  and %d older ones", more)
+	}
+	return message.String()
+}

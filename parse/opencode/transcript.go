@@ -1,0 +1,114 @@
+package opencode
+
+import (
+	"cmp"
+	"slices"
+	"strings"
+
+	"turnlog/parse"
+	"turnlog/parse/lazyjson"
+)
+
+// generation is a way of storing sessions. An upgrade copies them to the next
+// one under the same ids, and leaves the old copies to go stale.
+type generation int
+
+const (
+	tree    generation = iota + 1 // JSON files, until 1.2
+	tables1                       // session, message and part
+	tables2                       // session_v2 and session_message, from 2.0
+)
+
+// transcript is one session as it is stored, wherever that is.
+type transcript struct {
+	generation                generation
+	id, parent, forkedFrom    string
+	directory, title, version string
+	created                   lazyjson.Value // Unix milliseconds
+	revert                    lazyjson.Object
+	messages                  []*message
+	strays                    []part // that belong to no message, or to a table that has no rule
+}
+
+type message struct {
+	id    string
+	role  string // in tables2, one of many types of row
+	order int64  // its time, or in tables2 its sequence number
+	part
+	parts []part // in tables2 they are inside the message instead
+}
+
+// part is a JSON object, both as text and split.
+type part struct {
+	raw lazyjson.Value
+	members
+}
+
+// members is embedded by this name so that its method Object stays in reach.
+type members = lazyjson.Object
+
+func newPart(raw lazyjson.Value) part { return part{raw, raw.Object()} }
+
+func (p part) kind() string { return p.Text("type") }
+
+func (m *message) created() lazyjson.Value { return m.Get("time").Get("created") }
+
+// sortMessages goes by id only last, since the clock in ids wraps around.
+func (t *transcript) sortMessages() {
+	slices.SortStableFunc(t.messages, func(a, b *message) int {
+		return cmp.Or(cmp.Compare(a.order, b.order), strings.Compare(a.id, b.id))
+	})
+}
+
+// withoutDiffs blanks the copy of every changed file that a prompt is given
+// once its turn is over, which can run to hundreds of megabytes.
+func withoutDiffs(data lazyjson.Value) lazyjson.Value {
+	for summary := range data.Parts() {
+		if summary.Key != "summary" {
+			continue
+		}
+		for diffs := range summary.Value.Parts() {
+			if diffs.Key == "diffs" && diffs.Value != "[]" && !diffs.Cut {
+				start := summary.Start + diffs.Start
+				return data[:start] + "null" + data[start+len(diffs.Value):]
+			}
+		}
+	}
+	return data
+}
+
+func isValidObject(value lazyjson.Value) bool {
+	return value.IsObject() && parse.ValidJSON(string(value))
+}
+
+func read(src *parse.Source, b *parse.Builder) error {
+	t, err := load(src, b)
+	if err != nil {
+		return err
+	}
+	if src.Key != "" && t.id != "" && t.id != src.Key {
+		return &choiceError{wanted: src.Key, choices: []choice{{t.id, t.title}}}
+	}
+	t.id = cmp.Or(t.id, src.Key)
+	t.sortMessages()
+	newReader(t, b).read()
+	return nil
+}
+
+func load(src *parse.Source, b *parse.Builder) (*transcript, error) {
+	// Closing a file drops all of a process's locks on it, so a database is not
+	// even opened here if its name tells what it is.
+	if src.From == nil && claimsDatabase(src.Path) {
+		return loadDatabase(src, b)
+	}
+	head, err := src.Head()
+	switch {
+	case err != nil:
+		return nil, err
+	case src.From == nil && isDatabase(head):
+		return loadDatabase(src, b)
+	case src.Key != "" && !isSessionFile(head), isDump(head), strings.HasSuffix(src.Path, ".jsonl"):
+		return loadDump(src, b)
+	}
+	return loadTree(src, b)
+}

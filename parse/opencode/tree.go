@@ -1,0 +1,104 @@
+package opencode
+
+import (
+	"cmp"
+	"errors"
+	"fmt"
+	"io/fs"
+	"path/filepath"
+	"strings"
+
+	"turnlog/parse"
+	"turnlog/parse/lazyjson"
+)
+
+// inTree reports whether a file lies where storage/session/<project>/<id>.json does.
+func inTree(path string) bool { return parse.Ancestor(path, 2) == "session" }
+
+// loadTree reads a session file, and finds its messages and their parts by the
+// names of files alone.
+func loadTree(src *parse.Source, b *parse.Builder) (*transcript, error) {
+	document, err := src.Document(b)
+	if err != nil {
+		return nil, err
+	}
+	name, fields := parse.Stem(src.Path), lazyjson.Parse(document.Raw).Object()
+	t := &transcript{
+		generation: tree,
+		id:         cmp.Or(fields.Kept("id"), name),
+		parent:     fields.Kept("parentID"),
+		directory:  fields.Kept("directory"),
+		title:      fields.Text("title"),
+		version:    fields.Text("version"),
+		created:    fields.Get("time").Get("created"),
+		revert:     fields.Object("revert"),
+	}
+	if !inTree(parse.Absolute(src.Path)) {
+		b.Broken(0, "this file only describes the session: its messages are in other files, so open it within OpenCode's storage folder")
+		return t, nil
+	}
+
+	s := storage{src, b, filepath.Join(src.Path, "..", "..", "..")}
+	var order int64
+	for _, id := range s.ids("message", name) {
+		m := &message{id: id, part: s.object("message", name, id)}
+		// A message that has lost its time stays with its neighbour.
+		order = cmp.Or(m.created().Int(), order)
+		m.role, m.order = m.Text("role"), order
+		for _, partID := range s.ids("part", id) {
+			if p := s.object("part", id, partID); p.raw != "" {
+				m.parts = append(m.parts, p)
+			}
+		}
+		t.messages = append(t.messages, m)
+	}
+	return t, nil
+}
+
+// storage reads the files <dir>/<kind>/<owner>/<id>.json.
+type storage struct {
+	src *parse.Source
+	b   *parse.Builder
+	dir string
+}
+
+func (s storage) ids(kind, owner string) (ids []string) {
+	names, err := s.src.SideNames(filepath.Join(s.dir, kind, owner))
+	s.report(kind+"/"+owner, err)
+	for _, name := range names {
+		// A dot starts the names of what macOS and file synchronisers leave around.
+		if id, ok := strings.CutSuffix(name, ".json"); ok && !strings.HasPrefix(name, ".") {
+			ids = append(ids, id)
+		}
+	}
+	return ids
+}
+
+var errNotObject = errors.New("not a whole JSON object")
+
+// object is empty if the file cannot be read.
+func (s storage) object(kind, owner, id string) part {
+	name := kind + "/" + owner + "/" + id + ".json"
+	text, err := s.src.SideText(filepath.Join(s.dir, filepath.FromSlash(name)))
+	value := withoutDiffs(lazyjson.Parse(text))
+	if err == nil && !isValidObject(value) {
+		err = errNotObject
+	}
+	if err != nil {
+		s.report(name, err)
+		return part{}
+	}
+	return newPart(value)
+}
+
+// report passes over what is missing: the client makes a folder for its first
+// file, and deletes undone messages while they are being read.
+func (s storage) report(name string, err error) {
+	if err == nil || errors.Is(err, fs.ErrNotExist) {
+		return
+	}
+	if withPath, ok := errors.AsType[*fs.PathError](err); ok {
+		err = withPath.Err
+	}
+	s.b.Broken(0, fmt.Sprintf("%s: %v", name, err))
+}
