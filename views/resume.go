@@ -13,8 +13,7 @@ import (
 )
 
 var (
-	plainWord   = regexp.MustCompile(`^[A-Za-z0-9_./:-]+$`)
-	windowsPath = regexp.MustCompile(`^([A-Za-z]:[\\/]|\\\\)`)
+	plainWord = regexp.MustCompile(`^[A-Za-z0-9_./:-]+$`)
 
 	// A backslash goes outside the quotes too, because fish reads it inside them.
 	posixQuotes = strings.NewReplacer(`'`, `'\''`, `\`, `'\\'`)
@@ -33,7 +32,7 @@ func ResumeCommand(s *parse.Session) string {
 	switch {
 	case len(commands) == 0:
 		return ""
-	case windowsPath.MatchString(s.Cwd):
+	case parse.HasDrive(s.Cwd) || strings.HasPrefix(s.Cwd, `\\`):
 		quotes, then = powerShellQuotes, "; "
 		commands = append([][]string{{"cd", "-LiteralPath", s.Cwd}}, commands...)
 	case strings.HasPrefix(s.Cwd, "/"):

@@ -71,6 +71,21 @@ func TestBrowserGoesBackToTheResults(t *testing.T) {
 	b.wait(`has("main.search") && has(".hit mark", "ontour") && focused("#q")`)
 }
 
+func TestBrowserGoesBackToALaterPageOfResults(t *testing.T) {
+	s := newSite(t)
+	for n := range groupsPerPage + 1 {
+		s.transcript(n).prompt("a kumquat").write()
+	}
+	s.refresh()
+	b := newTab(t, s, true)
+	b.open("/search?q=kumquat")
+	b.wait(`($("#results").scrollTop = 1e6, has(".group[data-page$='page=2']"))`)
+	b.click(".group:last-child .hit")
+	b.wait(`has("main.session")`)
+	b.back()
+	b.wait(`address === "/search?q=kumquat&page=2" && focused(".hit")`)
+}
+
 func TestBrowserIgnoresALateResponse(t *testing.T) {
 	s := demoSite(t)
 	b := newTab(t, s, true)

@@ -82,12 +82,14 @@ function pointOutHit() {
 // On a phone, results show under the box only while they are being typed for.
 document.addEventListener("input", (event) => event.target === box() && part("sidebar").classList.add("typed"));
 
-// Results that were only typed have no address yet. They get one, for Back to return to.
+// Results that were only typed have no address yet. They get that of
+// the hit's page, for Back to return to.
 document.addEventListener("htmx:before:history:update", (event) => {
   const hit = closest(/** @type {CustomEvent} */ (event).detail.sourceElement, "#results .group a");
   if (!hit) return;
-  if (isSearchPage()) history.replaceState({ ...history.state, hit: hit.id }, "");
-  else if (currentParam("q") !== box().value) history.pushState({ htmx: true, hit: hit.id }, "", boxAddress());
+  const [state, address] = [{ htmx: true, hit: hit.id }, closest(hit, ".group")?.dataset.page];
+  if (isSearchPage()) history.replaceState(state, "", address);
+  else if (currentParam("q") !== box().value) history.pushState(state, "", address);
 });
 
 onHtmx("after:swap", (context) => {
