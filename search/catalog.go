@@ -4,12 +4,15 @@ import (
 	"cmp"
 	"fmt"
 	"hash/crc32"
+	"math"
+	"path/filepath"
 	"regexp"
 	"slices"
 	"strings"
 
 	"github.com/bits-and-blooms/bitset"
 
+	"turnlog/parse"
 	"turnlog/parse/agents"
 	"turnlog/search/roots"
 )
@@ -37,10 +40,12 @@ type turnRef struct {
 	unix     int64
 }
 
+// shelfRoot stands in as the root of kept copies.
+var shelfRoot = roots.Root{Root: parse.Root{Name: "kept"}}
+
 // candidate is a session on its way into the catalog.
 type candidate struct {
 	*Session
-	entry *entry
 	place int // of its root among the roots
 }
 
@@ -56,6 +61,9 @@ func newCatalog(all []roots.Root, x *index) *catalog {
 	bestRank := map[string]int64{}
 	for path, e := range x.entries {
 		root, below := rootOf(all, path)
+		if e.Kept {
+			root, below = &shelfRoot, filepath.Base(path)
+		}
 		switch {
 		case root == nil || !e.Absent.IsZero():
 		case e.Problem != "":
@@ -64,10 +72,11 @@ func newCatalog(all []roots.Root, x *index) *catalog {
 			s := *e.Session
 			s.AgentLabel, s.Root, s.FileID = agents.Label(s.Agent), root.Name, below
 			s.name, s.from, s.slots, s.Process, s.local = path, x, e.slots, e.Process, root.Agent != ""
+			s.entry, s.Kept = e, e.Kept
 			if !root.Main {
 				s.FileID = root.Name + ":" + below
 			}
-			candidates = append(candidates, candidate{&s, e, slices.IndexFunc(all, func(r roots.Root) bool { return r.Name == root.Name })})
+			candidates = append(candidates, candidate{&s, slices.IndexFunc(all, func(r roots.Root) bool { return r.Name == root.Name })})
 			if best, ok := bestRank[e.Copy.Of]; e.Copy.Of != "" && (!ok || e.Copy.Rank > best) {
 				bestRank[e.Copy.Of] = e.Copy.Rank
 			}
@@ -110,7 +119,7 @@ func (c *catalog) assignKeys(candidates []candidate) []candidate {
 	kept := candidates[:0]
 	for key, rivals := range claims {
 		slices.SortFunc(rivals, func(a, b candidate) int {
-			return cmp.Or(a.StartedAt.Compare(b.StartedAt), a.place-b.place, strings.Compare(a.File, b.File))
+			return cmp.Or(a.StartedAt.Compare(b.StartedAt), b.claim()-a.claim(), a.place-b.place, strings.Compare(a.name, b.name))
 		})
 		first := len(kept)
 		for _, s := range rivals {
@@ -118,15 +127,29 @@ func (c *catalog) assignKeys(candidates []candidate) []candidate {
 				kept[first+i].copies = append(kept[first+i].copies, s.Session)
 				continue
 			}
+			// A copy takes the suffix that its original had, if that is free.
 			s.Key = key
-			if len(kept) > first {
-				s.Key = fmt.Sprintf("%s~%08x", key, crc32.ChecksumIEEE([]byte(s.FileID)))
+			for _, file := range []string{cmp.Or(s.entry.FileID, s.FileID), s.name} {
+				if c.byKey[s.Key] != nil {
+					s.Key = fmt.Sprintf("%s~%08x", key, crc32.ChecksumIEEE([]byte(file)))
+				}
 			}
 			c.byKey[s.Key] = s.Session
 			kept = append(kept, s)
 		}
 	}
 	return kept
+}
+
+// claim puts originals before kept copies, and the fullest copy before the others.
+func (s candidate) claim() (items int) {
+	if !s.Kept {
+		return math.MaxInt32
+	}
+	for _, turn := range s.Outline {
+		items += int(turn.Shape[1])
+	}
+	return items
 }
 
 func (a candidate) identical(b candidate) bool {

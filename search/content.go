@@ -1,16 +1,11 @@
 package search
 
 import (
-	"bytes"
 	"errors"
 	"fmt"
-	"io"
-	"io/fs"
-	"os"
 	"slices"
 
 	"turnlog/parse"
-	"turnlog/parse/agents"
 	"turnlog/search/query"
 	"turnlog/search/store"
 )
@@ -129,72 +124,5 @@ func (l *Library) Whole(s *Session) (*parse.Session, error) {
 	if err != nil {
 		return nil, err
 	}
-	return &whole, s.source().InlineImages(&whole)
-}
-
-func (s *Session) source() *parse.Source { return &parse.Source{Path: s.File, Key: s.Row} }
-
-// Image returns the bytes of one of a session's images.
-func (l *Library) Image(s *Session, image parse.Image) ([]byte, error) {
-	image, err := s.source().Inline(image)
-	if err != nil {
-		return nil, err
-	}
-	return image.Bytes()
-}
-
-// RawItem returns the JSON from which an item was read.
-func (l *Library) RawItem(s *Session, turnID, seq int) (string, error) {
-	turn, err := l.Turn(s, turnID)
-	if err != nil {
-		return "", err
-	}
-	if seq < 1 || seq > len(turn.Items) {
-		return "", ErrNotFound
-	}
-	if span := turn.Items[seq-1].Record; span != (parse.Span{}) {
-		return s.source().Raw(span)
-	}
-	// The item is no line of the file, so only reading it all again can tell.
-	if err := l.stillTranscript(s); err != nil {
-		return "", err
-	}
-	transcript, err := parse.Read(agents.Named(s.Format), s.source())
-	if err != nil {
-		return "", err
-	}
-	i := slices.IndexFunc(transcript.Turns, func(turn parse.Turn) bool { return turn.ID == turnID })
-	if i < 0 || seq > len(transcript.Turns[i].Items) {
-		return "", parse.ErrChanged
-	}
-	return transcript.Turns[i].Items[seq-1].Raw, nil
-}
-
-// OpenRaw returns a transcript's text; of a database, only the session's rows.
-func (l *Library) OpenRaw(s *Session) (io.ReadCloser, error) {
-	if err := l.stillTranscript(s); err != nil {
-		return nil, err
-	}
-	if s.Row == "" {
-		return s.source().Open()
-	}
-	var rows bytes.Buffer
-	return io.NopCloser(&rows), agents.Named(s.Format).Database.Dump(s.source(), &rows)
-}
-
-// stillTranscript refuses a file that something else has taken the place of
-// since it was catalogued.
-func (l *Library) stillTranscript(s *Session) error {
-	if root, _ := rootOf(l.currentRoots(), s.File); root != nil && root.Dir == s.File {
-		return nil // the person named this very file
-	}
-	info, err := os.Lstat(s.File)
-	if errors.Is(err, fs.ErrNotExist) || err == nil && !info.Mode().IsRegular() {
-		return ErrNotFound
-	}
-	format, err := agents.Detect(s.source())
-	if errors.Is(err, agents.ErrEmpty) || errors.Is(err, agents.ErrUnrecognised) || err == nil && format.Name != s.Format {
-		return ErrNotFound
-	}
-	return err
+	return &whole, s.withSource(func(src *parse.Source) error { return src.InlineImages(&whole) })
 }

@@ -3,6 +3,7 @@ package search
 import (
 	"cmp"
 	"io/fs"
+	"maps"
 	"os"
 	"slices"
 	"time"
@@ -21,6 +22,8 @@ type entry struct {
 	// could leave its time unchanged.
 	Racy bool `json:",omitempty"`
 
+	Kept     bool   `json:",omitempty"` // the file is a kept copy
+	FileID   string `json:",omitempty"` // of a kept copy's original
 	Database string `json:",omitempty"` // the file, if it holds other sessions too
 
 	Session *Session   `json:",omitempty"` // nil if the file is empty or has a Problem
@@ -73,6 +76,8 @@ func (e *entry) sidesCurrent() bool {
 	return true
 }
 
+func (e *entry) sidePaths() []string { return slices.Sorted(maps.Keys(e.Sides)) }
+
 func sharedStamp(format *parse.Format, path string) string {
 	if format.Stamp == nil {
 		return ""
@@ -90,10 +95,11 @@ func (e *entry) outline() []TurnInfo {
 const previewRunes = 160
 
 // summarize makes a transcript's catalog entry, all but the Outline.
-func summarize(transcript *parse.Session, file found) *Session {
+func summarize(transcript *parse.Session, file found, format *parse.Format) *Session {
 	s := &Session{
 		Session:  *transcript,
 		File:     file.path,
+		Format:   format.Name,
 		Row:      file.key,
 		Size:     file.stamp.Size,
 		Modified: file.stamp.time(),

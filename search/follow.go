@@ -21,6 +21,9 @@ func (l *Library) follow(budget int) {
 		f.run()
 	})
 	l.spawn(l.followWork)
+	if l.keeper != nil {
+		l.spawn(l.followKeeping)
+	}
 }
 
 // follower decides when to read what. File events are its first source. Twice a
@@ -272,10 +275,7 @@ func (l *Library) followWork() {
 			continue
 		}
 		if x.caughtUp.Load() {
-			select {
-			case <-time.After(workDelay):
-			case <-l.ctx.Done():
-			}
+			l.pause(workDelay)
 		}
 		_ = l.indexWork() // a failure is in the status, and the follower repairs it
 	}

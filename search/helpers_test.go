@@ -160,13 +160,17 @@ func expectHits(t *testing.T, l *Library, text, want string) {
 	}
 }
 
+func toJSON(value any) string {
+	text, _ := json.Marshal(value)
+	return string(text)
+}
+
 // shown describes all that a library shows, for comparing it with another.
 func shown(t *testing.T, l *Library, queries ...string) string {
 	var text strings.Builder
 	for _, s := range l.Sessions() {
 		whole, err := l.Whole(s)
-		content, _ := json.Marshal(whole)
-		fmt.Fprintf(&text, "%s %s %d %s %v\n", s.Key, s.FileID, s.Size, content, err)
+		fmt.Fprintf(&text, "%s %s %d %s %v\n", s.Key, s.FileID, s.Size, toJSON(whole), err)
 	}
 	for _, q := range queries {
 		if results, err := l.Search(t.Context(), request(q)); err == nil {

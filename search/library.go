@@ -12,14 +12,16 @@ import (
 	"fmt"
 	"sync"
 	"sync/atomic"
+	"time"
 
 	"turnlog/search/roots"
 )
 
 // Library is the transcripts below some roots. It is safe for concurrent use.
 type Library struct {
-	dir   string
-	index atomic.Pointer[index]
+	dir    string
+	index  atomic.Pointer[index]
+	keeper *keeper // nil if there is no shelf
 
 	ctx   context.Context // ends at Close
 	stop  context.CancelFunc
@@ -114,6 +116,14 @@ func (l *Library) update(change func()) {
 	change()
 	close(l.changed)
 	l.changed = make(chan struct{})
+}
+
+// pause waits for a time, or until Close.
+func (l *Library) pause(duration time.Duration) {
+	select {
+	case <-time.After(duration):
+	case <-l.ctx.Done():
+	}
 }
 
 // Changed returns a channel that is closed at the next change of the sessions

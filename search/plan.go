@@ -7,6 +7,7 @@ import (
 
 	"github.com/bits-and-blooms/bitset"
 
+	"turnlog/search/keep"
 	"turnlog/search/postings"
 	"turnlog/search/query"
 	"turnlog/search/store"
@@ -67,12 +68,13 @@ type planner struct {
 	catalog *catalog
 	recall  *recall
 	readers [2]*postings.Reader
+	stars   []keep.Star
 	tail    *bitset.BitSet // turns whose work is not indexed yet
 }
 
-func (x *index) plan(ctx context.Context, c *catalog, q *query.Query) (result *plan, err error) {
+func (x *index) plan(ctx context.Context, c *catalog, q *query.Query, stars []keep.Star) (result *plan, err error) {
 	defer store.Guard(&err)()
-	p := &planner{plan: plan{query: q, scores: make([]float32, len(c.turns))}, ctx: ctx, catalog: c, recall: &x.recall}
+	p := &planner{plan: plan{query: q, scores: make([]float32, len(c.turns))}, ctx: ctx, catalog: c, recall: &x.recall, stars: stars}
 	for i, h := range x.halves {
 		if p.readers[i], err = h.Reader(); err != nil {
 			return nil, err
@@ -257,6 +259,17 @@ func (p *planner) filter(f *query.Filter) (*bitset.BitSet, error) {
 			}
 			if holds {
 				s.addTo(set)
+			}
+		}
+	case query.Stars:
+		for _, star := range p.stars {
+			s := p.catalog.byKey[star.Session]
+			if s != nil && star.Turn == keep.WholeSession {
+				s.addTo(set)
+			} else if s != nil {
+				if i, ok := s.Turn(star.Turn); ok {
+					set.Set(uint(s.slots[i]))
+				}
 			}
 		}
 	case query.Facts:

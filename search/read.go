@@ -9,6 +9,7 @@ import (
 
 	"turnlog/parse"
 	"turnlog/parse/agents"
+	"turnlog/search/keep"
 	"turnlog/search/query"
 	"turnlog/search/roots"
 	"turnlog/search/store"
@@ -38,9 +39,31 @@ func (r *reading) bytes() (total int) {
 // readFile parses a transcript, and packs the turns that its old entry lacks.
 func readFile(file found, old *entry, packer *store.Packer) (r reading) {
 	defer func(start time.Time) { r.took = time.Since(start) }(time.Now())
-	e := &entry{Stamp: file.stamp, Racy: file.stamp.racy()}
+	e := &entry{Stamp: file.stamp, Kept: file.kept}
 	r = reading{name: file.name(), entry: e}
 
+	read := e.readOriginal
+	if file.kept {
+		read = e.readCopy
+	}
+	transcript, err := read(file)
+	_, unreadable := errors.AsType[*fs.PathError](err)
+	switch {
+	case errors.Is(err, fs.ErrNotExist):
+		r.entry = nil
+	case unreadable:
+		r.entry, r.failure = nil, roots.Cause(err)
+	case errors.Is(err, agents.ErrEmpty):
+	case err != nil:
+		e.Problem = err.Error()
+	default:
+		r.addTurns(transcript, old, packer)
+	}
+	return r
+}
+
+func (e *entry) readOriginal(file found) (*parse.Session, error) {
+	e.Racy = file.stamp.racy()
 	if file.key != "" {
 		e.Database = file.path
 	}
@@ -49,52 +72,65 @@ func readFile(file found, old *entry, packer *store.Packer) (r reading) {
 	if file.named && (errors.Is(err, agents.ErrEmpty) || errors.Is(err, agents.ErrUnrecognised)) {
 		format, err = agents.Unknown, nil
 	}
-	var transcript *parse.Session
-	if err == nil {
-		e.Shared = sharedStamp(format, file.path)
-		transcript, err = parse.Read(format, src)
+	if err != nil {
+		return nil, err
 	}
-	_, unreadable := errors.AsType[*fs.PathError](err)
-	switch {
-	case errors.Is(err, fs.ErrNotExist):
-		return reading{name: file.name()}
-	case unreadable:
-		return reading{name: file.name(), failure: roots.Cause(err)}
-	case errors.Is(err, agents.ErrEmpty):
-		return r
-	case err != nil:
-		e.Problem = err.Error()
-		return r
+	e.Shared = sharedStamp(format, file.path)
+	transcript, err := parse.Read(format, src)
+	if err != nil {
+		return nil, err
 	}
-
 	e.Sides = map[string]stamp{}
 	for _, path := range src.Sides() {
 		e.Sides[path] = stampAt(path)
 		e.Racy = e.Racy || e.Sides[path].racy()
 	}
-	e.Session, e.Copy, e.Process = summarize(transcript, file), transcript.Copy, transcript.Process
-	e.Session.Format = format.Name
+	e.Session, e.Copy, e.Process = summarize(transcript, file, format), transcript.Copy, transcript.Process
+	return transcript, nil
+}
+
+func (e *entry) readCopy(file found) (*parse.Session, error) {
+	kept, err := keep.Read(file.path)
+	if err != nil {
+		return nil, err
+	}
+	defer kept.Close()
+	format := agents.Named(kept.Format)
+	transcript, err := parse.Read(format, kept.Source())
+	if err != nil {
+		return nil, err
+	}
+	if kept.Title != "" { // which may have come from a file shared with other sessions
+		transcript.Title, transcript.Untitled = kept.Title, false
+	}
+	transcript.Resume, transcript.Pending = parse.Resume{}, nil // its agent no longer has it
+	original := found{path: kept.Path, key: kept.Row, stamp: stamp{kept.Size, kept.Modified.UnixNano()}}
+	e.Session, e.FileID = summarize(transcript, original, format), kept.FileID
+	return transcript, nil
+}
+
+func (r *reading) addTurns(transcript *parse.Session, old *entry, packer *store.Packer) {
 	addTitle(transcript)
 	stored := map[int]TurnInfo{}
 	for _, info := range old.outline() {
 		stored[info.ID] = info
 	}
 	var ledger store.Ledger
-	started := e.Session.StartedAt
+	s := r.entry.Session
+	started := s.StartedAt
 	for i := range transcript.Turns {
 		turn := &transcript.Turns[i]
 		started = cmp.Or(turn.StartedAt, started)
-		info := TurnInfo{ID: turn.ID, Hash: packer.Hash(turn), Unix: started.Unix()}
+		info := TurnInfo{ID: turn.ID, Hash: packer.Hash(turn), Shape: keep.ShapeOf(turn), Unix: started.Unix()}
 		if was, ok := stored[turn.ID]; ok && was.Hash == info.Hash {
 			info.Revision = was.Revision
 		} else {
 			r.pack(turn, packer)
 		}
-		e.Session.Outline = append(e.Session.Outline, info)
+		s.Outline = append(s.Outline, info)
 		ledger.Add(turn, info.Unix)
 	}
 	r.ledger = ledger.Encode()
-	return r
 }
 
 // addTitle puts a session's title into its first turn, to be found there.

@@ -25,6 +25,7 @@ func (l *Library) Refresh(ctx context.Context, full bool) (Report, error) {
 			return err
 		}
 		report = p.report
+		_ = l.keepUp() // Status.KeepProblem has it
 		return l.indexWork()
 	}
 	started := l.spawn(func() {

@@ -88,7 +88,7 @@ func (l *Library) find(ctx context.Context, q *query.Query, work func(*finder)) 
 	defer context.AfterFunc(l.ctx, cancel)()
 	err = l.using(func(x *index) error {
 		f := &finder{ctx: ctx, library: l, index: x, catalog: x.catalog.Load(), wanted: q.Wanted()}
-		if f.plan, err = x.plan(ctx, f.catalog, q); err != nil {
+		if f.plan, err = x.plan(ctx, f.catalog, q, l.Choices().Stars); err != nil {
 			if ctx.Err() != nil {
 				return nil
 			}

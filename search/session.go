@@ -6,6 +6,7 @@ import (
 	"time"
 
 	"turnlog/parse"
+	"turnlog/search/keep"
 )
 
 // Session is the catalog's entry for a transcript: all but its turns' content.
@@ -28,14 +29,16 @@ type Session struct {
 	Size     int64     // of the file
 	Modified time.Time // of the file
 
-	// Kept says that the original is gone or cut short, and File is turnlog's copy.
-	Kept bool `json:",omitempty"`
+	// Kept says that the original is gone or cut short, and that this is turnlog's
+	// copy of it. File is where it was.
+	Kept bool `json:"-"`
 
 	Project string     // the last element of Cwd
 	Preview string     // the start of the first prompt
 	Models  []string   // in order of first use
 	Outline []TurnInfo // one per turn, in order
 
+	entry  *entry
 	name   string     // of its entry
 	local  bool       // it is in one of the usual folders of this machine's agents
 	from   *index     // which the revisions and slots belong to
@@ -51,7 +54,8 @@ type TurnInfo struct {
 	// start again when Status.Epoch changes.
 	Revision uint32
 	Hash     uint64 // of the content
-	Unix     int64  // when it started, in seconds; the session's start if the file does not say
+	Shape    keep.TurnShape
+	Unix     int64 // when it started, in seconds; the session's start if the file does not say
 }
 
 // Turn finds a turn's place in the Outline.

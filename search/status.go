@@ -20,6 +20,8 @@ type Status struct {
 	// Problem says why the index cannot be written at the moment, such as a
 	// full disk. The library keeps trying.
 	Problem string
+	// KeepProblem says why a session could not be kept. That is tried again too.
+	KeepProblem string
 	// Polling says why changes are found by looking again rather than at once.
 	Polling string
 	// Epoch changes when the index starts from nothing.

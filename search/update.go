@@ -19,10 +19,11 @@ import (
 // Library.writing.
 type pass struct {
 	*Library
-	into   *index
-	all    []roots.Root
-	report Report
-	took   map[string]time.Duration // to read each file
+	into    *index
+	all     []roots.Root
+	report  Report
+	unshown bool                     // something has been committed since the last publish
+	took    map[string]time.Duration // to read each file
 }
 
 func (l *Library) newPass(into *index) *pass {
@@ -37,6 +38,7 @@ func (p *pass) everything(touched []string) error {
 		return err
 	}
 	p.listing = listing
+	p.reloadShelf()
 	var stale []found
 	var moved []reading
 	for path, file := range listing.files {
@@ -48,7 +50,7 @@ func (p *pass) everything(touched []string) error {
 		}
 	}
 	for path, e := range p.into.entries {
-		if _, there := listing.files[path]; there {
+		if _, there := listing.files[path]; there || e.Kept {
 			continue
 		}
 		switch root, _ := rootOf(p.all, path); {
@@ -102,12 +104,17 @@ func (p *pass) only(paths []string) error {
 	return p.finish()
 }
 
-// finish tells the status what the pass found, if that is news.
+// finish shows what the pass found, if that is news. Only now do the sessions
+// of its last batch show, so that one is never missing between the deletion of
+// its original and the reading of its copy.
 func (p *pass) finish() error {
+	if err := p.keptCopies(); err != nil {
+		return err
+	}
 	p.mu.Lock()
 	// Roots that were changed meanwhile are still to be scanned.
 	searchable := slices.EqualFunc(p.all, p.roots, func(a, b roots.Root) bool { return a.Dir == b.Dir })
-	news := searchable != p.status.Searchable || p.status.FilesToRead > 0 ||
+	news := p.unshown || searchable != p.status.Searchable || p.status.FilesToRead > 0 ||
 		!maps.Equal(p.skipped, p.listing.skipped) || !maps.Equal(p.missing, p.listing.missing)
 	p.mu.Unlock()
 	if news {
@@ -162,13 +169,17 @@ func (p *pass) read(files []found, batch []reading) error {
 		batch, size = append(batch, r), size+r.bytes()
 		if size >= batchBytes || time.Since(started) >= batchTime {
 			started = time.Now()
-			if err := p.commit(batch, done+1); err != nil {
+			if err := p.commit(batch); err != nil {
 				return err
+			}
+			if done+1 < len(files) {
+				p.into.publish(p.all)
+				p.update(func() { p.status.FilesRead = min(done+1, p.status.FilesToRead) })
 			}
 			batch, size = nil, 0
 		}
 	}
-	return p.commit(batch, len(files))
+	return p.commit(batch)
 }
 
 // parseAll sends one reading per file. Its goroutines touch nothing but the
@@ -205,9 +216,10 @@ func (p *pass) parseAll(ctx context.Context, files []found) <-chan reading {
 	return readings
 }
 
-// commit stores a batch, makes its talk searchable and shows it.
-func (p *pass) commit(batch []reading, filesRead int) error {
+// commit stores a batch, and makes its talk searchable.
+func (p *pass) commit(batch []reading) error {
 	if len(batch) > 0 {
+		p.unshown = true
 		if err := p.into.commit(batch); err != nil {
 			return err
 		}
@@ -216,10 +228,5 @@ func (p *pass) commit(batch []reading, filesRead int) error {
 		p.into.caughtUp.Store(false)
 	}
 	// Even with no batch: a crash may have come between these two steps.
-	if err := p.into.catchUp(p.ctx, store.Talk); err != nil || len(batch) == 0 {
-		return err
-	}
-	p.into.publish(p.all)
-	p.update(func() { p.status.FilesRead = min(filesRead, p.status.FilesToRead) })
-	return nil
+	return p.into.catchUp(p.ctx, store.Talk)
 }

@@ -9,6 +9,7 @@ import (
 	"turnlog/handlers/api"
 	"turnlog/handlers/instance"
 	"turnlog/search"
+	"turnlog/search/keep"
 	"turnlog/search/roots"
 )
 
@@ -54,6 +55,9 @@ func openLibrary(in *instance.Instance) (*search.Library, *roots.Setup, error) {
 	if err != nil {
 		return nil, nil, instance.WithRemedy(err)
 	}
+	if in.Kind != instance.Paths {
+		lib.KeepIn(keep.Open(in.Data), in.Kind == instance.Main)
+	}
 	return lib, setup, nil
 }
 
@@ -88,5 +92,5 @@ func askOnce(ctx context.Context, in *instance.Instance, work func(context.Conte
 		return err
 	}
 	defer lib.Close()
-	return work(ctx, localClient(api.New(lib, setup), in))
+	return work(ctx, localClient(api.New(lib, setup, newMeter(in, lib)), in))
 }

@@ -29,6 +29,7 @@ const (
 	Sessions Target = iota // see HoldsForSession
 	Times                  // see HoldsAt
 	Facts                  // see HoldsForFact
+	Stars
 )
 
 var filterTargets = map[string]Target{
@@ -40,7 +41,12 @@ var filterTargets = map[string]Target{
 const longestFilterName = len("project")
 
 // On says what decides the filter.
-func (f *Filter) On() Target { return filterTargets[f.Name] }
+func (f *Filter) On() Target {
+	if f.Name == "is" && f.value == "starred" {
+		return Stars
+	}
+	return filterTargets[f.Name]
+}
 
 func newFilter(name, value string, whole bool, now time.Time) (*Filter, error) {
 	f := &Filter{Name: name, value: foldValue(strings.TrimSpace(value)), whole: whole}
@@ -49,7 +55,7 @@ func newFilter(name, value string, whole bool, now time.Time) (*Filter, error) {
 	case "after", "before":
 		f.moment, err = readDate(f.value, now)
 	case "is":
-		f.value, err = complete(f.value, "error")
+		f.value, err = complete(f.value, "error", "starred")
 	case "in":
 		f.value, err = complete(strings.TrimSuffix(f.value, "s"), "user", "assistant", "thought", "tool")
 	}

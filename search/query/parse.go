@@ -121,6 +121,9 @@ func (p *parser) addFilter(t token) {
 		return
 	}
 	reading := Reading{Kind: t.key, Text: t.value, Negated: t.negated}
+	if t.key == "is" {
+		reading.Text = filter.value
+	}
 	if t.key != "in" {
 		p.add(Condition{Filter: filter, Negated: t.negated}, reading)
 		return

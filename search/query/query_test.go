@@ -65,7 +65,7 @@ func TestReading(t *testing.T) {
 		`before: it crashed`:          `word(before:) word(it) word(crashed)`,
 		`x in:us`:                     `word(x) in(user)`,
 		`in:progress after:lunch`:     `word(in:progress) word(after:lunch)`,
-		`-project:"web shop" is:err`:  `not project(web shop) is(err)`,
+		`-project:"web shop" is:err`:  `not project(web shop) is(error)`,
 		`{"key": "value"}`:            `word({"key":) phrase(value)`,
 		`at main.run (main.go:12:34)`: `word(at) word(main.run) word((main.go:12:34))`,
 	} {

@@ -27,6 +27,8 @@ type Root struct {
 	parse.Root
 	Agent string // the label of the agent whose usual folder this is, if any
 	Main  bool   // the sessions root, whose files need no prefix in the API
+	// Retention reads the agent's rule for deleting what is here. It is nil if there is none.
+	Retention func() parse.Retention `json:"-"`
 }
 
 // find lists the roots, the main one first.
@@ -35,6 +37,9 @@ func find(env parse.Env, settings Settings) []Root {
 	for _, format := range agents.All {
 		for _, root := range format.Roots(env) {
 			found = append(found, Root{Root: root, Agent: format.Label, Main: len(found) == 0})
+			if format.Retention != nil {
+				found[len(found)-1].Retention = func() parse.Retention { return format.Retention(env, root) }
+			}
 		}
 	}
 	if dir, why := chosenMain(env, settings); dir != "" {
@@ -93,7 +98,7 @@ func tidy(found []Root) []Root {
 			root.Name = "root"
 		}
 		base := root.Name
-		for n := 2; slices.ContainsFunc(roots, func(r Root) bool { return r.Name == root.Name }); n++ {
+		for n := 2; root.Name == "kept" || slices.ContainsFunc(roots, func(r Root) bool { return r.Name == root.Name }); n++ {
 			root.Name = fmt.Sprintf("%s-%d", base, n)
 		}
 		roots = append(roots, root)

@@ -84,7 +84,12 @@ func (s *Setup) Apply(change Change) error {
 	}
 	s.mu.Lock()
 	defer s.mu.Unlock()
-	next := s.settings
+	// Another run, for other roots, may have changed the file.
+	saved, err := readSettings(s.file)
+	if err != nil {
+		return err
+	}
+	next := saved
 	if change.SessionsRoot != nil {
 		next.SessionsRoot = cleanPath(*change.SessionsRoot)
 	}
@@ -97,7 +102,7 @@ func (s *Setup) Apply(change Change) error {
 		}
 	}
 	for _, dir := range append([]string{next.SessionsRoot}, next.Roots...) {
-		if dir == "" || dir == s.settings.SessionsRoot || slices.Contains(s.settings.Roots, dir) {
+		if dir == "" || dir == saved.SessionsRoot || slices.Contains(saved.Roots, dir) {
 			continue
 		}
 		if err := checkFolder(dir); err != nil {
