@@ -16,7 +16,7 @@ build:
 	CGO_ENABLED=0 go build -trimpath -o turnlog$$(go env GOEXE) .
 
 generate:
-	go tool templ generate -path views
+	go tool templ generate
 
 test:
 	$(SCRATCH_HOME) go test $(TESTFLAGS) $(PACKAGES)
@@ -30,7 +30,7 @@ lint:
 	@# templ fmt rewrites what it checks, so it gets a copy.
 	@copy=$$(mktemp -d) && trap 'rm -rf "$$copy"' EXIT && cp -R views "$$copy" && \
 		go tool templ fmt -fail "$$copy" || { echo "Run go tool templ fmt views"; exit 1; }
-	@go tool templ generate -path views -check || { echo "Run make generate"; exit 1; }
+	@go tool templ generate -check || { echo "Run make generate"; exit 1; }
 	go vet $(PACKAGES)
 	GOOS=darwin go vet $(PACKAGES)
 	GOOS=windows go vet $(PACKAGES)
