@@ -17,18 +17,20 @@ import (
 	"turnlog/search"
 	"turnlog/search/query"
 	"turnlog/search/roots"
+	"turnlog/search/usage"
 )
 
 type api struct {
 	lib   *search.Library
 	setup *roots.Setup
+	meter *usage.Meter
 
 	changing sync.Mutex // held while the roots change
 }
 
 // New returns the handler for /api. It lets everyone in: put an access.Guard before it.
-func New(lib *search.Library, setup *roots.Setup) *echo.Echo {
-	a := &api{lib: lib, setup: setup}
+func New(lib *search.Library, setup *roots.Setup, meter *usage.Meter) *echo.Echo {
+	a := &api{lib: lib, setup: setup, meter: meter}
 	e := echo.New()
 	e.HTTPErrorHandler, e.JSONSerializer = sendError, plainJSON{}
 	get := func(path string, handler echo.HandlerFunc) {
@@ -39,6 +41,7 @@ func New(lib *search.Library, setup *roots.Setup) *echo.Echo {
 	get("/api/export", a.export)
 	get("/api/search", a.search)
 	get("/api/inbox", a.inbox)
+	get("/api/usage", a.usage)
 	get("/api/status", a.status)
 	get("/api/doctor", a.doctor)
 	get("/api/config", a.config)

@@ -21,6 +21,7 @@ import (
 	"turnlog/parse"
 	"turnlog/search"
 	"turnlog/search/roots"
+	"turnlog/search/usage"
 )
 
 // server is the API over a real index of a scratch home. Answers are read by
@@ -36,7 +37,7 @@ func serve(t *testing.T, home *clitest.Home, variables map[string]string) server
 	clitest.Must(t, err)
 	lib, err := search.Open(t.TempDir(), setup.Roots())
 	clitest.Must(t, err)
-	listening := httptest.NewServer(api.New(lib, setup))
+	listening := httptest.NewServer(api.New(lib, setup, usage.NewMeter(lib, home.Path("prices.json"))))
 	t.Cleanup(func() {
 		listening.Close()
 		lib.Close()

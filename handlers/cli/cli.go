@@ -20,6 +20,7 @@ type commands struct {
 	Search searchCommand `cmd:"" help:"Search every transcript."`
 	Export exportCommand `cmd:"" help:"Print a session as Markdown, XML or JSON."`
 	Inbox  inboxCommand  `cmd:"" help:"List what waits for your approval or answer."`
+	Usage  usageCommand  `cmd:"" help:"Add up tokens and their estimated cost."`
 	Index  indexCommand  `cmd:"" help:"Bring the index up to date."`
 	Doctor doctorCommand `cmd:"" help:"Say where turnlog looks, and what it could not read."`
 	Link   linkCommand   `cmd:"" help:"Print a link that signs one browser in."`

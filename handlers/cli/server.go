@@ -14,6 +14,7 @@ import (
 	"turnlog/handlers/site"
 	"turnlog/search"
 	"turnlog/search/roots"
+	"turnlog/search/usage"
 )
 
 // drainFor is how long requests get to end once the server is told to stop.
@@ -29,7 +30,7 @@ func serve(ctx context.Context, in *instance.Instance, listener net.Listener, pu
 		return err
 	}
 	defer lib.Close()
-	guard, err := access.NewGuard(routes(ctx, lib, setup), access.Options{
+	guard, err := access.NewGuard(routes(ctx, lib, setup, newMeter(in, lib)), access.Options{
 		Keys: access.NewKeys(in.Data), Instance: in.Name, PublicURL: public.url, SignedInFor: signedInFor(in),
 	})
 	if err != nil {
@@ -70,8 +71,8 @@ func serve(ctx context.Context, in *instance.Instance, listener net.Listener, pu
 	return err
 }
 
-func routes(ctx context.Context, lib *search.Library, setup *roots.Setup) http.Handler {
-	forPrograms, forPeople := api.New(lib, setup), site.New(ctx, lib, setup)
+func routes(ctx context.Context, lib *search.Library, setup *roots.Setup, meter *usage.Meter) http.Handler {
+	forPrograms, forPeople := api.New(lib, setup, meter), site.New(ctx, lib, setup)
 	return http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
 		if access.IsAPI(r) {
 			forPrograms.ServeHTTP(w, r)

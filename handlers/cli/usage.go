@@ -1,0 +1,139 @@
+package cli
+
+import (
+	"cmp"
+	"context"
+	"errors"
+	"fmt"
+	"math"
+	"net/url"
+	"os"
+	"path/filepath"
+	"slices"
+	"strconv"
+	"strings"
+	"time"
+
+	"turnlog/handlers/instance"
+	"turnlog/search"
+	"turnlog/search/usage"
+)
+
+type usageCommand struct {
+	From    string `placeholder:"DATE" help:"The first day: 2026-03-01, 2026-03, 2026, today, yesterday, 7d or all. With neither end, the last 30 days."`
+	To      string `placeholder:"DATE" help:"The last day. A month or a year is included whole."`
+	By      string `placeholder:"WHAT" help:"Print one table, whole: day, month, model, project, agent or session."`
+	Agent   string `placeholder:"NAME" help:"Count only this agent, such as codex."`
+	Project string `placeholder:"NAME" help:"Count only this project."`
+	Model   string `placeholder:"ID" help:"Count only this model."`
+	JSON    bool   `xor:"format" help:"Print what /api/usage answers."`
+	CSV     bool   `xor:"format" help:"Print one table as CSV: by day unless you say."`
+}
+
+func (usageCommand) Help() string {
+	return `Costs are an estimate at API prices, not your bill. Days are local.
+
+Examples:
+
+	turnlog usage
+	turnlog usage --from 2026-03 --to 2026-03 --by project
+	turnlog usage --from all --by session --csv > sessions.csv`
+}
+
+func (c *usageCommand) Validate() error {
+	if c.By != "" && !slices.Contains(usage.Groupings, c.By) {
+		return errors.New("--by must be one of " + strings.Join(usage.Groupings, ", "))
+	}
+	_, err := usage.ReadPeriod(c.From, c.To, time.Now())
+	return err
+}
+
+func newMeter(in *instance.Instance, lib *search.Library) *usage.Meter {
+	return usage.NewMeter(lib, filepath.Join(in.Config, "prices.json"))
+}
+
+func (c *usageCommand) params() url.Values {
+	params := url.Values{"from": {c.From}, "to": {c.To}, "agent": {c.Agent}, "project": {c.Project}, "model": {c.Model}}
+	if c.By == "session" {
+		params.Set("sessions", strconv.Itoa(math.MaxInt32))
+	}
+	// A running server may have been started in another zone.
+	zone := strings.TrimPrefix(os.Getenv("TZ"), ":")
+	if _, err := time.LoadLocation(zone); err == nil {
+		params.Set("tz", zone)
+	}
+	return params
+}
+
+func (c *usageCommand) Run(g *globals) error {
+	in, err := g.instance()
+	if err != nil {
+		return err
+	}
+	var report usage.Report
+	var links links
+	err = ask(in, func(ctx context.Context, client *client) error {
+		links = client.links
+		return client.getFresh(ctx, "/api/usage?"+c.params().Encode(), &report)
+	})
+	switch {
+	case err != nil:
+		return err
+	case c.JSON:
+		return printJSON(report)
+	case c.CSV:
+		err = printLine(defuse(strings.TrimSpace(report.CSV(cmp.Or(c.By, "day")))))
+	default:
+		err = c.printTables(&report, links)
+	}
+	if err == nil {
+		c.explain(&report)
+	}
+	return err
+}
+
+func (c *usageCommand) printTables(report *usage.Report, links links) error {
+	if len(report.Days) == 0 {
+		return nil
+	}
+	groupings := []string{report.Step(), "model", "project", "agent", "session"}
+	if c.By != "" {
+		groupings = []string{c.By}
+	}
+	out := newOutput()
+	out.line("%s  %s", out.style(bold, fmt.Sprintf("%s to %s", report.From, report.To)),
+		out.style(faint, dotted(report.TimeZone, "an estimate at the API prices of "+report.PricesAsOf)))
+	newUsageTable(report, groupings, links).print(out)
+	if err := out.finish(); err != nil {
+		return err
+	}
+	if slices.Contains(groupings, "session") {
+		links.hint()
+	}
+	return nil
+}
+
+// explain gives every reason why the figures may be too low.
+func (c *usageCommand) explain(report *usage.Report) {
+	switch {
+	case len(report.Days) > 0:
+	case dotted(c.Agent, c.Project, c.Model) != "":
+		say("Nothing matches %s from %s to %s. `turnlog usage --from all` lists the names.", dotted(c.Agent, c.Project, c.Model), report.From, report.To)
+	case c.From == "all" && c.To == "":
+		say("No usage is recorded. `turnlog doctor` says where turnlog looks.")
+	default:
+		say("No usage from %s to %s. --from all covers every day.", report.From, report.To)
+	}
+	if report.Total.LowerBound() {
+		say("The cost leaves something out: %s.", strings.Join(report.Total.Omissions(), ", "))
+	}
+	if gaps := report.Priceable(); len(gaps) > 0 {
+		say("To add the missing prices, put this in %s, with dollars per million tokens for each ?:", report.PriceFile)
+		for line := range strings.Lines(usage.Template(gaps)) {
+			say("  %s", strings.TrimSuffix(line, "\n"))
+		}
+	}
+	if report.Unfinished {
+		say("The index is unfinished, so sessions may be missing.")
+	}
+}
