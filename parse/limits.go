@@ -29,11 +29,8 @@ var (
 )
 
 // checkLimits refuses an oversized file before any memory is spent on it.
-func (s *Source) checkLimits() error {
-	size, err := s.size()
+func (s *Source) checkLimits(size int64) error {
 	switch {
-	case err != nil:
-		return err
 	case size > MaxTranscriptBytes:
 		return errTranscriptTooLarge
 	case size <= MaxLines && !s.compressed():

@@ -30,7 +30,11 @@ func (r Record) Item(kind Type, content string) Item {
 // Blank lines and a half-written last line are passed over, and broken lines
 // are reported to b.
 func (s *Source) Records(b *Builder, each func(Record) bool) error {
-	if err := s.checkLimits(); err != nil {
+	size, err := s.size()
+	if err == nil {
+		err = s.checkLimits(size)
+	}
+	if err != nil {
 		return err
 	}
 	r, err := s.Open()
@@ -39,7 +43,7 @@ func (s *Source) Records(b *Builder, each func(Record) bool) error {
 	}
 	defer r.Close()
 
-	lines := bufio.NewReaderSize(r, 64<<10)
+	lines := bufio.NewReaderSize(r, int(min(size+512, 64<<10)))
 	var offset int64
 	for number := 1; ; number++ {
 		line, err := readLine(lines)

@@ -23,6 +23,11 @@ func (r *reader) addCall(e *event, id, tool string, arguments lazyjson.Value) {
 	describe(c.Item, r.cwd)
 	parse.MarkEdits(c.Edits, parse.EditWaiting)
 	r.calls[c.CallID] = c
+	if tool == "ask_user" { // a wait like any other, which its result ends
+		question := lazyjson.Embedded(c.Content).Object()
+		wait := parse.Pending{Question: true, Reason: cmp.Or(question.Kept("question"), question.Kept("message"))}
+		r.permissions = append(r.permissions, permission{Pending: wait, call: c})
+	}
 }
 
 // startCall reads the second record of a call, which is the only one if no

@@ -121,6 +121,15 @@ func TestWhatWaits(t *testing.T) {
 	})
 }
 
+func TestAQuestionWaitsForItsAnswer(t *testing.T) {
+	question := use("c", "ask_user", obj{"question": "Which port?"})
+	waits := readEvents(t, question).Pending
+	parsetest.Equal(t, "open", []any{len(waits), waits[0].Question, waits[0].Reason}, []any{1, true, "Which port?"})
+	for _, then := range []obj{result("c", "8080"), ev("abort")} {
+		parsetest.Equal(t, "closed", len(readEvents(t, question, then).Pending), 0)
+	}
+}
+
 func TestWaitsEnd(t *testing.T) {
 	for name, c := range map[string]struct {
 		then  obj
