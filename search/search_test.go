@@ -70,6 +70,14 @@ func TestAHitPointsAtItsItem(t *testing.T) {
 	}
 }
 
+func TestASnippetLeavesOutMarkdown(t *testing.T) {
+	l := libraryOf(t, oneTurn("s", scriptTurn{day: 1, prompt: "x", reply: "## Fixed\n**Cause:** `cache` of 2**8\n```go\nf()\n```"}))
+	snippet := search(t, l, "cache").Hits[0].Snippet
+	if mark := snippet.Marks[0]; snippet.Text != "Fixed Cause: cache of 2**8 f()" || snippet.Text[mark[0]:mark[1]] != "cache" {
+		t.Errorf("got %+v", snippet)
+	}
+}
+
 func TestAPastedCommandIsNotExcluded(t *testing.T) {
 	l := libraryOf(t, says("s", "go test it", "a data race in go test", "run go test -race ./..."))
 	expectHits(t, l, "go test -race", "s/3 s/1")

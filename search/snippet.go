@@ -3,6 +3,7 @@ package search
 import (
 	"cmp"
 	"context"
+	"regexp"
 	"slices"
 	"strings"
 	"unicode"
@@ -19,8 +20,11 @@ const (
 	marksPerTerm    = 20
 )
 
-// snippetOf cuts out the stretch of a passage that has the most of the terms.
-func snippetOf(ctx context.Context, p *query.Passage, terms []query.Term) Snippet {
+// markdownSyntax is what only clutters a line: fences, code and bold marks, headings.
+var markdownSyntax = regexp.MustCompile("(?m)^```\\w*|`|\\B\\*\\*\\b|\\*\\*(?:$|\\B)|^#{2,6} ")
+
+// SnippetOf cuts out the stretch of a passage that has the most of the terms.
+func SnippetOf(ctx context.Context, p *query.Passage, terms []query.Term, markdown bool) Snippet {
 	var byTerm [][][2]int
 	for _, term := range terms[:min(len(terms), maxSnippetTerms)] {
 		byTerm = append(byTerm, term.Find(ctx, p, marksPerTerm))
@@ -45,7 +49,11 @@ func snippetOf(ctx context.Context, p *query.Passage, terms []query.Term) Snippe
 	for end < len(p.Text) && !utf8.RuneStart(p.Text[end]) {
 		end++
 	}
-	return oneLine(p.Text, start, end, marks)
+	var hidden [][]int
+	if markdown {
+		hidden = markdownSyntax.FindAllStringIndex(p.Text[start:end], -1)
+	}
+	return oneLine(p.Text, start, end, marks, hidden)
 }
 
 // wordStart moves from a position to the next start of a word, if there is one
@@ -61,8 +69,9 @@ func wordStart(text string, from, limit int) int {
 }
 
 // oneLine returns text[start:end] with its white space and controls collapsed,
-// and the marks moved to match.
-func oneLine(text string, start, end int, marks [][2]int) Snippet {
+// and the marks moved to match. The hidden ranges, which count from start, are
+// left out unless they are marked.
+func oneLine(text string, start, end int, marks [][2]int, hidden [][]int) Snippet {
 	var line strings.Builder
 	var moved [][2]int
 	if start > 0 {
@@ -74,14 +83,18 @@ func oneLine(text string, start, end int, marks [][2]int) Snippet {
 			gap = line.Len() > lead
 			continue
 		}
+		mark, _ := slices.BinarySearchFunc(marks, start+at+1, func(mark [2]int, after int) int { return cmp.Compare(mark[1], after) })
+		marked := mark < len(marks) && marks[mark][0] <= start+at
+		if !marked && slices.ContainsFunc(hidden, func(r []int) bool { return r[0] <= at && at < r[1] }) {
+			continue
+		}
 		if gap {
 			line.WriteByte(' ')
 		}
 		before := line.Len()
 		line.WriteRune(r)
 		gap = false
-		mark, _ := slices.BinarySearchFunc(marks, start+at+1, func(mark [2]int, after int) int { return cmp.Compare(mark[1], after) })
-		if mark == len(marks) || marks[mark][0] > start+at {
+		if !marked {
 			continue
 		}
 		if mark != previous {

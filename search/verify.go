@@ -118,7 +118,7 @@ func (e *examiner) locate(hit *Hit, t tier) {
 		hit.Time = best.Timestamp
 	}
 	e.passage.Set(best)
-	hit.Snippet = snippetOf(e.ctx, &e.passage, e.wanted)
+	hit.Snippet = SnippetOf(e.ctx, &e.passage, e.wanted, query.ScopeOf(best)&(query.InAssistant|query.InThought) != 0)
 }
 
 func (e *examiner) richest(t tier) (best *parse.Item) {
