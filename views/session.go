@@ -5,6 +5,7 @@ import (
 	"time"
 
 	"turnlog/search"
+	"turnlog/search/usage"
 )
 
 // Session is the page of one transcript.
@@ -29,6 +30,7 @@ type SessionHead struct {
 	Options   Options
 	Now       time.Time
 	Relatives search.Relatives
+	Usage     *usage.Session // may be nil
 }
 
 // Steps says where the page stands among the items of a session that match.

@@ -72,7 +72,7 @@ func serve(ctx context.Context, in *instance.Instance, listener net.Listener, pu
 }
 
 func routes(ctx context.Context, lib *search.Library, setup *roots.Setup, meter *usage.Meter) http.Handler {
-	forPrograms, forPeople := api.New(lib, setup, meter), site.New(ctx, lib, setup)
+	forPrograms, forPeople := api.New(lib, setup, meter), site.New(ctx, lib, setup, meter)
 	return http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
 		if access.IsAPI(r) {
 			forPrograms.ServeHTTP(w, r)

@@ -128,7 +128,7 @@ func (c *usageCommand) explain(report *usage.Report) {
 		say("The cost leaves something out: %s.", strings.Join(report.Total.Omissions(), ", "))
 	}
 	if gaps := report.Priceable(); len(gaps) > 0 {
-		say("To add the missing prices, put this in %s, with dollars per million tokens for each ?:", report.PriceFile)
+		say("For the missing prices, add these rows to %s, with dollars per million tokens for each ?:", report.PriceFile)
 		for line := range strings.Lines(usage.Template(gaps)) {
 			say("  %s", strings.TrimSuffix(line, "\n"))
 		}

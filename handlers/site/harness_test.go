@@ -20,6 +20,7 @@ import (
 	"turnlog/parse"
 	"turnlog/search"
 	"turnlog/search/roots"
+	"turnlog/search/usage"
 )
 
 // patience is how long a test waits for a condition before it fails.
@@ -87,7 +88,7 @@ func (s *testSite) open() {
 	lib, err := search.Open(filepath.Join(s.data, "index"), setup.Roots())
 	must(s.t, err)
 	ctx, cancel := context.WithCancel(context.Background())
-	guard, err := access.NewGuard(New(ctx, lib, setup), access.Options{Keys: s.keys, Instance: "test", SignedInFor: time.Hour})
+	guard, err := access.NewGuard(New(ctx, lib, setup, usage.NewMeter(lib, filepath.Join(s.data, "prices.json"))), access.Options{Keys: s.keys, Instance: "test", SignedInFor: time.Hour})
 	must(s.t, err)
 	s.handler.Store(guard)
 	s.lib, s.stop = lib, func() {

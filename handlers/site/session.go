@@ -160,7 +160,7 @@ func (s *site) existing(session *search.Session, at place) (nearest place, gone 
 }
 
 func (s *site) sessionHead(r *request, session *search.Session) views.SessionHead {
-	return views.SessionHead{Session: session, Options: r.options, Now: r.now, Relatives: s.lib.Relatives(session)}
+	return views.SessionHead{Session: session, Options: r.options, Now: r.now, Relatives: s.lib.Relatives(session), Usage: s.sessionUsage(session)}
 }
 
 // neighbours returns the sessions before and after this one on the home page.

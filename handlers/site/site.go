@@ -12,12 +12,14 @@ import (
 
 	"turnlog/search"
 	"turnlog/search/roots"
+	"turnlog/search/usage"
 	"turnlog/views"
 )
 
 type site struct {
 	lib      *search.Library
 	setup    *roots.Setup
+	meter    *usage.Meter
 	stopping <-chan struct{}
 
 	lastMatches atomic.Pointer[sessionMatches]
@@ -29,8 +31,8 @@ type site struct {
 
 // New returns the site. It checks no credentials: that is for the guard in
 // front of it. Its live streams end with ctx.
-func New(ctx context.Context, lib *search.Library, setup *roots.Setup) *echo.Echo {
-	s := &site{lib: lib, setup: setup, stopping: ctx.Done()}
+func New(ctx context.Context, lib *search.Library, setup *roots.Setup, meter *usage.Meter) *echo.Echo {
+	s := &site{lib: lib, setup: setup, meter: meter, stopping: ctx.Done()}
 	e := echo.New()
 	e.HTTPErrorHandler = s.showProblem
 
@@ -40,6 +42,7 @@ func New(ctx context.Context, lib *search.Library, setup *roots.Setup) *echo.Ech
 	get("/", s.home)
 	get("/search", s.search)
 	get("/inbox", s.inbox)
+	get("/usage", s.usage)
 	get("/help", s.help)
 	get("/settings", s.settings)
 	e.POST("/settings", handler(s.saveSettings))

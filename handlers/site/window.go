@@ -8,6 +8,7 @@ import (
 
 	"turnlog/parse"
 	"turnlog/search"
+	"turnlog/search/usage"
 	"turnlog/views"
 )
 
@@ -26,6 +27,7 @@ type pager struct {
 	views.Window
 	lib    *search.Library
 	reader *views.Reader
+	prices *usage.Prices
 	bytes  int
 }
 
@@ -33,6 +35,7 @@ func (s *site) newPager(r *request, session *search.Session) *pager {
 	return &pager{
 		Window: views.Window{Session: session, Options: r.options},
 		lib:    s.lib,
+		prices: s.meter.Prices(),
 		reader: &views.Reader{Session: session, SubAgents: s.lib.Relatives(session).Children, Options: r.options},
 	}
 }
@@ -95,7 +98,7 @@ func (p *pager) load(id, from, before int) (views.Card, []views.Row, error) {
 	if err != nil {
 		return views.Card{}, nil, err
 	}
-	card := views.Card{Turn: id, StartedAt: turn.StartedAt, Withdrawn: turn.Withdrawn}
+	card := views.Card{Turn: id, StartedAt: turn.StartedAt, Withdrawn: turn.Withdrawn, Usage: p.prices.Turn(p.Session, &turn)}
 	rows := p.reader.Rows(&turn, from, before)
 	if !slices.ContainsFunc(turn.Items, func(item parse.Item) bool { return p.Options.Shows(&item) }) && len(rows) == 0 {
 		card.Hidden = len(turn.Items)

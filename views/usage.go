@@ -1,0 +1,190 @@
+package views
+
+import (
+	"cmp"
+	"strings"
+	"time"
+
+	"turnlog/search/usage"
+)
+
+// Usage is the page of tokens and their cost.
+type Usage struct {
+	Report  *usage.Report
+	Choice  UsageChoice
+	Options Options
+	Now     time.Time
+}
+
+// UsageChoice is what the page's address says.
+type UsageChoice struct {
+	From, To              string
+	Agent, Project, Model string
+	By                    string // one of usage.Groupings, to show that table alone
+}
+
+// How many rows a table has among the others, and alone.
+const (
+	fewUsageRows  = 10
+	mostUsageRows = 500
+)
+
+// kept lists the parameters that stay when the period changes.
+func (c UsageChoice) kept() []string {
+	return []string{"agent", c.Agent, "project", c.Project, "model", c.Model, "by", c.By}
+}
+
+func (u Usage) link(c UsageChoice, more ...string) string {
+	return u.Options.Link("/usage", append(append([]string{"from", c.From, "to", c.To}, c.kept()...), more...)...)
+}
+
+func (u Usage) tableLink(grouping string, more ...string) string {
+	c := u.Choice
+	c.By = grouping
+	return u.link(c, more...)
+}
+
+// narrowed returns the choice with the filter of a grouping set, or with "" lifted.
+func (c UsageChoice) narrowed(grouping, name string) UsageChoice {
+	switch grouping {
+	case "agent":
+		c.Agent = name
+	case "project":
+		c.Project = name
+	case "model":
+		c.Model = name
+	default:
+		c.From, c.To = name, name
+	}
+	return c
+}
+
+// rowLink leads to a session, or to the page narrowed to a row.
+func (u Usage) rowLink(grouping string, row usage.Row) string {
+	if row.URL != "" {
+		return u.Options.Link(row.URL)
+	}
+	c := u.Choice.narrowed(grouping, row.Name)
+	c.By = ""
+	return u.link(c)
+}
+
+type usageChip struct {
+	text, link string
+	chosen     bool
+}
+
+func (u Usage) periods() []usageChip {
+	var chips []usageChip
+	add := func(text, from, to string) {
+		c := u.Choice
+		chosen := c.From == from && c.To == to || c.From+c.To == "" && from == usage.DefaultFrom
+		c.From, c.To = from, to
+		chips = append(chips, usageChip{text, u.link(c), chosen})
+	}
+	lastMonth := u.Now.AddDate(0, 0, -u.Now.Day()).Format("2006-01")
+	add("Today", "today", "")
+	add("7 days", "7d", "")
+	add("30 days", usage.DefaultFrom, "")
+	add("This month", u.Now.Format("2006-01"), "")
+	add("Last month", lastMonth, lastMonth)
+	add("All time", "all", "")
+	return chips
+}
+
+// filters are the chips that lift the filters in force.
+func (u Usage) filters() []usageChip {
+	var chips []usageChip
+	add := func(grouping, name string) {
+		if name != "" {
+			chips = append(chips, usageChip{label(name) + " ×", u.link(u.Choice.narrowed(grouping, "")), true})
+		}
+	}
+	agent := u.Choice.Agent
+	if agents := u.Report.Agents; agent != "" && len(agents) > 0 {
+		agent = agents[0].Label
+	}
+	add("agent", agent)
+	add("project", u.Choice.Project)
+	add("model", u.Choice.Model)
+	return chips
+}
+
+func (u Usage) dates() string {
+	if u.Report.From == u.Report.To {
+		return period(u.Report.From)
+	}
+	return period(u.Report.From) + " to " + period(u.Report.To)
+}
+
+// rows cuts the long lists short. Never that of models: the one in most use
+// may be too new to have a price, and so come last.
+func (u Usage) rows(grouping string) (shown []usage.Row, left int) {
+	if u.Choice.By == "" && (grouping == "project" || grouping == "session") {
+		return first(u.Report.By(grouping), fewUsageRows)
+	}
+	return first(u.Report.By(grouping), mostUsageRows)
+}
+
+// rest words the last rows of a list, which may belong higher if their cost is a lower bound.
+func (u Usage) rest(grouping string, left int) string {
+	rows, doubtful := u.Report.By(grouping), 0
+	for _, row := range rows[len(rows)-left:] {
+		if row.LowerBound() {
+			doubtful++
+		}
+	}
+	if doubtful == 0 {
+		return number(left) + " more"
+	}
+	return number(left) + " more, " + number(doubtful) + " of them not fully priced"
+}
+
+func usageRowName(grouping string, row usage.Row) string {
+	if grouping == "day" || grouping == "month" {
+		return period(row.Name)
+	}
+	return label(row.Title(grouping))
+}
+
+func usageHeading(grouping string) string {
+	if grouping == "session" {
+		return "Costliest sessions"
+	}
+	return "By " + grouping
+}
+
+// sessionFacts names a session's agent and project.
+func (u Usage) sessionFacts(row usage.Row) string {
+	agent := row.Agent
+	for _, other := range u.Report.Agents {
+		if other.Name == row.Agent {
+			agent = other.Label
+		}
+	}
+	return strings.TrimSuffix(label(agent)+" · "+label(row.Project), " · ")
+}
+
+// exactTokens lists the known counts in full.
+func exactTokens(t usage.Totals) string { return listTokens(t, exactCount) }
+
+func exactCount(n int64) string { return number(int(n)) }
+
+// listTokens leaves out the cache where it went unused, as it does with most agents.
+func listTokens(t usage.Totals, write func(int64) string) string {
+	var parts []string
+	for i, n := range t.Counts() {
+		if ofCache := i == 1 || i == 2; n.Value > 0 || n.Known && !ofCache {
+			parts = append(parts, write(n.Value)+[...]string{" in", " cached", " to cache", " out"}[i])
+		}
+	}
+	return cmp.Or(strings.Join(parts, ", "), "unknown")
+}
+
+// costCaveat says what a cost is, and what it leaves out.
+func costCaveat(t usage.Totals) string {
+	if t.LowerBound() {
+		return "An estimate at API prices. It leaves something out: " + strings.Join(t.Omissions(), ", ")
+	}
+	return "An estimate at API prices"
+}
