@@ -121,7 +121,7 @@ func checked(value lazyjson.Value) lazyjson.Value {
 
 // oneLine removes the indentation of valid JSON.
 func oneLine(value lazyjson.Value) lazyjson.Value {
-	if strings.IndexByte(string(value), '\n') < 0 {
+	if !strings.Contains(string(value), "\n") && !strings.Contains(string(value), "\r") {
 		return value
 	}
 	return lazyjson.Value(gjson.Get(string(value), "@ugly").Raw)

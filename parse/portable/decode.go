@@ -1,10 +1,12 @@
 package portable
 
 import (
+	"cmp"
 	"encoding/json"
 	"errors"
 	"fmt"
 	"reflect"
+	"regexp"
 	"strings"
 	"time"
 
@@ -83,14 +85,24 @@ func describeType(t reflect.Type) string {
 	return "a whole number"
 }
 
-// moment is a time in either of the forms that agents write.
+// moment is a time, in any form that a script is likely to write and that has
+// only one meaning.
 type moment time.Time
 
 func (m *moment) UnmarshalJSON(text []byte) error {
 	value := lazyjson.Value(text)
-	*m = moment(value.Time())
-	if time.Time(*m).IsZero() && !value.IsNull() && value != `""` {
-		return fmt.Errorf("the time %s is neither RFC 3339 with a zone nor Unix milliseconds", parse.Excerpt(string(value), 40))
+	if value.IsNull() || value == `""` {
+		return nil
+	}
+	// No count is a plausible time both in seconds and in milliseconds.
+	respelled := lazyjson.Value(fmt.Sprintf("%.0f", value.Float()*1000))
+	if value.IsString() {
+		respelled = lazyjson.Value(zoneWithoutColon.ReplaceAllString(strings.Replace(string(value), " ", "T", 1), `$1:$2"`))
+	}
+	if *m = moment(cmp.Or(value.Time(), respelled.Time())); time.Time(*m).IsZero() {
+		return fmt.Errorf("%s is neither RFC 3339 with a zone nor a Unix time", parse.Excerpt(string(value), 40))
 	}
 	return nil
 }
+
+var zoneWithoutColon = regexp.MustCompile(`([+-]\d\d)(\d\d)"$`)

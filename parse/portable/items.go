@@ -2,6 +2,7 @@ package portable
 
 import (
 	"cmp"
+	"encoding/json"
 	"errors"
 	"fmt"
 	"slices"
@@ -56,7 +57,8 @@ func (r *reader) turn(turn node) {
 // exportedItem overrides the fields of an item that are not taken as they come.
 type exportedItem struct {
 	parse.Item
-	Timestamp moment `json:"timestamp"`
+	// Timestamp is read apart, so that a bad one does not cost the text.
+	Timestamp json.RawMessage `json:"timestamp"`
 	// Images have no place in a file here, which would let it name any bytes.
 	Images []struct {
 		MediaType string `json:"mediaType"`
@@ -78,7 +80,10 @@ func (r *reader) item(n node) *parse.Item {
 		return nil
 	}
 	item := exported.Item
-	item.Timestamp, item.Raw = time.Time(exported.Timestamp), string(n.Value)
+	item.Raw = string(n.Value)
+	if exported.Timestamp != nil {
+		r.check(n, "timestamp", (*moment)(&item.Timestamp).UnmarshalJSON(exported.Timestamp))
+	}
 	for _, image := range exported.Images {
 		if image.Data == "" {
 			r.check(n, "image", errors.New(`it has no "data"`))

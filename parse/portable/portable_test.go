@@ -116,7 +116,6 @@ func TestABadItemCostsOnlyItself(t *testing.T) {
 		`{"type":"tool_call","edits":[{"path":"a","op":"<b>"}]}`: `"op" must be one of [create delete rename], not "<b>"`,
 		`{"type":"token_count","usage":{"input":1.5}}`:           `"input" must be a whole number, not number 1.5`,
 		`{"type":"token_count","usage":{"input":-1}}`:            `-1 cannot be a count of tokens`,
-		`{"type":"user","timestamp":"01/02/2026"}`:               `the time "01/02/2026" is neither RFC 3339 with a zone nor Unix milliseconds`,
 		`{"content":"x"}`:                                        `it has no "type"`,
 		`null`:                                                   `it has no "type"`,
 		`"text"`:                                                 `it must be an object, not string`,
@@ -124,6 +123,24 @@ func TestABadItemCostsOnlyItself(t *testing.T) {
 		session := read(t, "\n\n"+withItems(`{"type":"user","content":"one"}`, item, `{"type":"user","content":"two"}`))
 		parsetest.Equal(t, item, session.Errors, []parse.Error{{Line: 5, Message: "item left out: " + cause}})
 		parsetest.Equal(t, "prompts", parsetest.Contents(session, parse.User), []string{"one", "two"})
+	}
+}
+
+func TestTimes(t *testing.T) {
+	at := func(value string) *parse.Session {
+		return read(t, withItems(`{"type":"user","content":"kept","timestamp":`+value+`}`))
+	}
+	for _, value := range []string{
+		`"2026-05-28T20:26:40.5Z"`, `"2026-05-28 22:26:40.500000+02:00"`, `"2026-05-28T15:26:40.5-0500"`, `1780000000500`, `1780000000.5`,
+	} {
+		parsetest.Equal(t, value, at(value).StartedAt.UnixMilli(), 1780000000500)
+	}
+	for _, value := range []string{`"01/02/2026"`, `"2026-05-28T20:26:40"`, `12`, `true`} {
+		session := at(value)
+		parsetest.Equal(t, value, session.Errors, []parse.Error{
+			{Line: 2, Message: "timestamp left out: " + value + " is neither RFC 3339 with a zone nor a Unix time"},
+		})
+		parsetest.Equal(t, "prompts", parsetest.Contents(session, parse.User), []string{"kept"})
 	}
 }
 
