@@ -1,14 +1,16 @@
 // Package usage says how many tokens the models took, and what that would cost
 // at API prices.
 //
-// It works from the sessions' ledgers and keeps nothing between questions.
-// once.go decides whose a copied response is, prices.go what it costs, and
-// report.go and session.go add it up.
+// It reads the sessions' ledgers for each question. once.go and family.go decide
+// whose a copied response is, prices.go what it costs, and report.go and
+// session.go add it up.
 package usage
 
 import (
 	"os"
+	"runtime/debug"
 	"sync"
+	"sync/atomic"
 	"time"
 
 	"turnlog/search"
@@ -18,6 +20,9 @@ import (
 type Meter struct {
 	lib       *search.Library
 	priceFile string
+	last      atomic.Pointer[answered]
+	// release hands back the memory of a Report, which the runtime would take minutes over.
+	release *time.Timer
 
 	mu     sync.Mutex
 	prices *Prices
@@ -27,13 +32,18 @@ type Meter struct {
 // fileState tells whether a file has changed. A missing one has the zero state.
 type fileState struct{ size, modified int64 }
 
-// coarsestFileTime is how long a second write may leave a file's time unchanged.
-const coarsestFileTime = 2 * time.Second
+const (
+	// coarsestFileTime is how long a second write may leave a file's time unchanged.
+	coarsestFileTime = 2 * time.Second
+	idleAfter        = 5 * time.Second
+)
 
 // NewMeter returns a meter that lays the prices in a file, which need not
 // exist, over the built-in ones.
 func NewMeter(lib *search.Library, priceFile string) *Meter {
-	return &Meter{lib: lib, priceFile: priceFile}
+	release := time.AfterFunc(idleAfter, debug.FreeOSMemory)
+	release.Stop()
+	return &Meter{lib: lib, priceFile: priceFile, release: release}
 }
 
 // Prices returns the prices as the user's file has them now.

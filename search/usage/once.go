@@ -1,78 +1,82 @@
 package usage
 
 import (
-	"cmp"
 	"hash/maphash"
 	"slices"
-	"strings"
-	"time"
+
+	"github.com/bits-and-blooms/bitset"
 
 	"turnlog/search"
 	"turnlog/search/store"
 )
 
-// seen is the responses that have been counted. Given sessions in the order of
+// book is a session and its ledger.
+type book struct {
+	*search.Session
+	*store.Ledger
+}
+
+// seen is the responses that have been counted. Given books in the order of
 // sortByOrigin, it leaves each response to the session that made it.
-type seen map[uint64]struct{}
+type seen struct {
+	keys map[uint64]struct{}
+	// shared marks the slots that several keys fall into. Most responses are in
+	// no such slot, and so are known to be new without the cost of the map.
+	shared *bitset.BitSet
+}
+
+const slotsPerResponse = 16
+
+func newSeen(books []book) seen {
+	slots := uint(1)
+	for _, b := range books {
+		slots += slotsPerResponse * uint(len(b.Responses))
+	}
+	counted, taken := seen{map[uint64]struct{}{}, bitset.New(slots)}, bitset.New(slots)
+	for _, b := range books {
+		for n := range b.Responses {
+			if slot := counted.slot(b.key(n)); taken.Test(slot) {
+				counted.shared.Set(slot)
+			} else {
+				taken.Set(slot)
+			}
+		}
+	}
+	return counted
+}
+
+func (counted seen) slot(key uint64) uint { return uint(key % uint64(counted.shared.Len())) }
+
+// first reports whether a book's nth response is new, and remembers it.
+func (counted seen) first(b book, n int) bool {
+	key := b.key(n)
+	if !counted.shared.Test(counted.slot(key)) {
+		return true
+	}
+	_, repeated := counted.keys[key]
+	counted.keys[key] = struct{}{}
+	return !repeated
+}
 
 var seed = maphash.MakeSeed()
 
-// first reports whether a session's nth response is new, and remembers it.
-func (counted seen) first(s *search.Session, n int, r *store.Response) bool {
-	id := r.ID
-	if id == 0 { // then only another copy of the same session can be told to repeat it
-		id = maphash.String(seed, s.ID) + uint64(n)
+// key is the same for every copy of the nth response.
+func (b book) key(n int) uint64 {
+	r := &b.Responses[n]
+	key := r.ID
+	if key == 0 { // then only another copy of the same session can be told to repeat it
+		key = maphash.String(seed, b.ID) + uint64(n)
 	}
 	// Some local servers and proxies give many responses one id. Output is left
 	// out because a copy made during a response has too little of it.
-	key := maphash.Comparable(seed, [...]uint64{id, uint64(max(0, r.Input)), uint64(max(0, r.Cached)), uint64(max(0, r.CacheWrite))})
-	before := len(counted)
-	counted[key] = struct{}{}
-	return len(counted) > before
+	const largeOdd = 0x9e3779b97f4a7c15
+	for _, count := range [...]int64{r.Input, r.Cached, r.CacheWrite} {
+		key = key*largeOdd + uint64(max(0, count))
+	}
+	return key
 }
 
-// ancestors lists the sessions that one was forked from or started by, at any
-// remove, as far as the library has them.
-func (m *Meter) ancestors(s *search.Session) []*search.Session {
-	line := []*search.Session{s}
-	for i := 0; i < len(line); i++ {
-		for _, id := range [...]string{line[i].ForkedFrom, line[i].Parent} {
-			if ancestor := m.lib.Session(id); ancestor != nil && !slices.ContainsFunc(line, sameAs(ancestor)) {
-				line = append(line, ancestor)
-			}
-		}
-	}
-	return line[1:]
-}
-
-// sameAs goes by key, since each change of the catalog makes new entries.
-func sameAs(s *search.Session) func(*search.Session) bool {
-	return func(other *search.Session) bool { return other.Key == s.Key }
-}
-
-// sortByOrigin puts each session after those that it may have copied from. A
-// copy can begin with the times of its original, so descent counts as well.
-func (m *Meter) sortByOrigin(sessions []*search.Session) {
-	type origin struct {
-		started  time.Time
-		descent  int
-		activity time.Time // shared by the transcripts with its id
-	}
-	origins := make(map[*search.Session]origin, len(sessions))
-	for _, s := range sessions {
-		o := origin{started: s.StartedAt, activity: cmp.Or(m.lib.Session(s.ID), s).UpdatedAt}
-		for _, ancestor := range m.ancestors(s) {
-			if o.descent++; ancestor.StartedAt.After(o.started) {
-				o.started = ancestor.StartedAt
-			}
-		}
-		origins[s] = o
-	}
-	slices.SortFunc(sessions, func(a, b *search.Session) int {
-		x, y := origins[a], origins[b]
-		// Of two sessions that begin alike, the one that went on is taken for the
-		// copy. Of two states of one session, the later is the fuller.
-		return cmp.Or(x.started.Compare(y.started), x.descent-y.descent, x.activity.Compare(y.activity),
-			strings.Compare(a.ID, b.ID), b.UpdatedAt.Compare(a.UpdatedAt), cmp.Compare(b.Size, a.Size), strings.Compare(a.Key, b.Key))
-	})
+// isUncounted reports whether the session was used and says nothing of its tokens.
+func (b book) isUncounted() bool {
+	return !b.Unlisted && b.Prompts() > 0 && !slices.ContainsFunc(b.Responses, func(r store.Response) bool { return !isEmpty(&r) })
 }

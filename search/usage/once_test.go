@@ -192,3 +192,14 @@ func TestVSCodeCountsOnlyOutput(t *testing.T) {
 	equal(t, "the counts", total.CountTexts(Brief), [...]string{"unknown", "unknown", "unknown", "3.01k"})
 	equal(t, "the cost", total.CostText(), "≥ $0.03")
 }
+
+func TestSessionFollowsItsSubAgent(t *testing.T) {
+	h := newHome(t)
+	h.claude("main", prompt("main", at(0)), reply("main", at(0), "m1", 500))
+	lines := []string{prompt("main", at(1))}
+	for n := range int64(3) {
+		lines = append(lines, reply("main", at(1), fmt.Sprint("s", n), 10))
+		h.claude("main/subagents/agent-a1", lines...)
+		equal(t, "the sub-agent's output", h.session("main").SubAgents.Output.Value, 10*(n+1))
+	}
+}

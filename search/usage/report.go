@@ -57,20 +57,19 @@ type Row struct {
 // may be the copy of one that was made before it.
 func (m *Meter) Report(ctx context.Context, q Query) (*Report, error) {
 	unfinished := !m.lib.Status().Searchable
-	var sessions []*search.Session
-	ledgers, responses := map[*search.Session]*store.Ledger{}, 0
+	defer m.release.Reset(idleAfter)
+	var books []book
 	err := m.lib.Ledgers(ctx, func(s *search.Session, ledger *store.Ledger) {
-		sessions, responses = append(sessions, s), responses+len(ledger.Responses)
-		ledgers[s] = &store.Ledger{Models: ledger.Models, Responses: ledger.Responses}
+		books = append(books, book{s, &store.Ledger{Models: ledger.Models, Responses: ledger.Responses}})
 	})
 	if err != nil {
 		return nil, err
 	}
-	m.sortByOrigin(sessions)
+	m.sortByOrigin(books)
 
-	t := newTally(q, m.Prices(), responses)
-	for _, s := range sessions {
-		t.addSession(s, m.top(s), ledgers[s])
+	t := newTally(q, m.Prices(), newSeen(books))
+	for _, b := range books {
+		t.addBook(b, m.top(b.Session))
 	}
 	report := t.report()
 	report.Unfinished = unfinished

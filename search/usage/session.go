@@ -17,95 +17,65 @@ type Session struct {
 	Mistake error
 }
 
-// Session adds up one session. It reads only the ledgers of its family.
+// answered is a Session, and all that it was worked out from.
+type answered struct {
+	family []*search.Session
+	prices *Prices
+	Session
+}
+
+// Session adds up one session from the ledgers of its family. It remembers its
+// last answer, which every further page of a long session asks for again.
 func (m *Meter) Session(s *search.Session) (Session, error) {
-	prices := m.Prices()
-	answer := Session{Mistake: prices.Mistake}
-	subAgents := m.subAgents(s)
+	prices, subAgents := m.Prices(), m.subAgents(s)
 	family := append([]*search.Session{s}, subAgents...)
 	for _, source := range m.sources(s) {
 		if !slices.ContainsFunc(family, sameAs(source)) {
 			family = append(family, source)
 		}
 	}
-	m.sortByOrigin(family)
-
-	counted := seen{}
-	for _, member := range family {
+	if last := m.last.Load(); last != nil && last.prices == prices && slices.Equal(last.family, family) {
+		return last.Session, nil
+	}
+	books := make([]book, len(family))
+	for i, member := range family {
 		ledger, err := m.lib.Ledger(member)
 		if err != nil {
 			return Session{}, err
 		}
-		var made, copied Totals
-		models := prices.models(ledger)
-		for n := range ledger.Responses {
-			switch r := &ledger.Responses[n]; {
-			case isEmpty(r):
-			case len(family) == 1 || counted.first(member, n, r):
-				made.count(r, &models[r.Model])
-			default:
-				copied.count(r, &models[r.Model])
-			}
-		}
-		if isUncounted(member, ledger) {
-			made.Uncounted++
-		}
-		if member == s {
+		books[i] = book{member, ledger}
+	}
+	m.sortByOrigin(books)
+
+	answer, counted := Session{Mistake: prices.Mistake}, newSeen(books)
+	for _, b := range books {
+		made, copied := prices.split(b, counted)
+		if b.Session == s {
 			answer.Own, answer.Inherited = made, copied
-		} else if slices.Contains(subAgents, member) {
+		} else if slices.Contains(subAgents, b.Session) {
 			answer.SubAgents.add(&made)
 		}
 	}
+	m.last.Store(&answered{family, prices, answer})
 	return answer, nil
 }
 
-// sources lists the sessions from which one may have copied responses: its
-// ancestors, other forks of its origin, and whatever has its id or its start.
-func (m *Meter) sources(s *search.Session) []*search.Session {
-	sources := m.ancestors(s)
-	for _, other := range m.lib.Sessions() {
-		if other.ID == s.ID || other.StartedAt.Equal(s.StartedAt) || s.ForkedFrom != "" && other.ForkedFrom == s.ForkedFrom {
-			sources = append(sources, other)
+// split adds up the responses that a book is the first to have, and the others.
+func (p *Prices) split(b book, counted seen) (made, copied Totals) {
+	models := p.models(b.Ledger)
+	for n := range b.Responses {
+		switch r := &b.Responses[n]; {
+		case isEmpty(r):
+		case counted.first(b, n):
+			made.count(r, &models[r.Model])
+		default:
+			copied.count(r, &models[r.Model])
 		}
 	}
-	return sources
-}
-
-// subAgents lists the sessions that s started, and those that they did.
-func (m *Meter) subAgents(s *search.Session) []*search.Session {
-	var found []*search.Session
-	for _, other := range m.lib.Sessions() {
-		if other.Parent != "" && slices.ContainsFunc(m.parents(other), sameAs(s)) {
-			found = append(found, other)
-		}
+	if b.isUncounted() {
+		made.Uncounted++
 	}
-	return found
-}
-
-// parents lists the sessions for which a sub-agent works, nearest first. What a
-// client starts for itself is in no list, so it stands alone.
-func (m *Meter) parents(s *search.Session) []*search.Session {
-	var parents []*search.Session
-	for at := s; at.Parent != "" && !at.Unlisted; {
-		if at = m.lib.Session(at.Parent); at == nil || at.Key == s.Key || slices.ContainsFunc(parents, sameAs(at)) {
-			break
-		}
-		parents = append(parents, at)
-	}
-	return parents
-}
-
-// top is the session under which s is counted in a list of sessions.
-func (m *Meter) top(s *search.Session) *search.Session {
-	if parents := m.parents(s); len(parents) > 0 {
-		return parents[len(parents)-1]
-	}
-	return s
-}
-
-// isUncounted reports whether a session was used and says nothing of its tokens.
-func isUncounted(s *search.Session, ledger *store.Ledger) bool {
-	return !s.Unlisted && s.Prompts() > 0 && !slices.ContainsFunc(ledger.Responses, func(r store.Response) bool { return !isEmpty(&r) })
+	return made, copied
 }
 
 // Turn adds up the responses in one of a session's turns, copied or not.

@@ -8,7 +8,6 @@ import (
 	"time"
 
 	"turnlog/search"
-	"turnlog/search/store"
 )
 
 // tally is a Report in the making.
@@ -35,10 +34,10 @@ func (all rows) add(heading Row, totals *Totals) {
 	all[heading.Name].add(totals)
 }
 
-func newTally(q Query, prices *Prices, responses int) *tally {
+func newTally(q Query, prices *Prices, counted seen) *tally {
 	q.Model = prices.model(q.Model).name
 	return &tally{
-		Query: q, prices: prices, calendar: calendar{zone: q.Period.zone}, counted: make(seen, responses), known: map[string]*model{},
+		Query: q, prices: prices, calendar: calendar{zone: q.Period.zone}, counted: counted, known: map[string]*model{},
 		days: map[day]*Totals{}, models: rows{}, projects: rows{}, agents: rows{}, sessions: rows{}, needs: map[string]kindSet{},
 	}
 }
@@ -58,24 +57,29 @@ type run struct {
 	Totals
 }
 
-// addSession counts the responses that no earlier session had. top is the
-// session in whose row they go.
-func (t *tally) addSession(s, top *search.Session, ledger *store.Ledger) {
+// addBook counts the responses that no earlier book had. top is the session in
+// whose row they go.
+func (t *tally) addBook(b book, top *search.Session) {
+	s := b.Session
 	wanted := passes(t.Agent, s.Agent) && passes(t.Project, s.Project)
+	var models []*model
+	for _, id := range b.Ledger.Models {
+		models = append(models, t.model(id))
+	}
 	var current run
-	for n := range ledger.Responses {
-		r := &ledger.Responses[n]
-		if isEmpty(r) || !t.counted.first(s, n, r) || !wanted {
+	for n := range b.Responses {
+		r := &b.Responses[n]
+		if isEmpty(r) || !t.counted.first(b, n) || !wanted {
 			continue
 		}
-		if on, by := t.calendar.day(r.Unix), t.model(ledger.Models[r.Model]); on != current.day || by != current.model {
+		if on := t.calendar.day(r.Unix); on != current.day || models[r.Model] != current.model {
 			t.addRun(s, top, &current)
-			current = run{day: on, model: by}
+			current = run{day: on, model: models[r.Model]}
 		}
 		current.needs |= current.count(r, current.model)
 	}
 	t.addRun(s, top, &current)
-	if wanted && isUncounted(s, ledger) {
+	if wanted && b.isUncounted() {
 		t.addUncounted(s, top)
 	}
 }
