@@ -180,12 +180,13 @@ func (f *follower) sort(paths map[string]bool) (structural bool) {
 		return false
 	}
 	folders := map[string]bool{}
-	for path := range paths {
+	for path, written := range paths {
 		folders[filepath.Dir(path)] = true
 		info, err := os.Stat(path)
 		_, skipped := f.listing.skipped[path]
 		_, known := f.listing.files[path]
 		switch database, inDatabase := f.listing.databaseOf(path); {
+		case inDatabase && !written && !skipped: // SQLite run by root sets the owner at every read
 		case inDatabase && stampAt(database) != (stamp{}):
 			f.touched[database] = true
 		case agents.Skipped(path):

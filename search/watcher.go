@@ -31,8 +31,8 @@ type watcher struct {
 	wanted, unwatched map[string]bool // folders
 
 	mu    sync.Mutex
-	paths map[string]bool
-	lost  bool // some events were dropped
+	paths map[string]bool // true if more than the file's attributes changed
+	lost  bool            // some events were dropped
 }
 
 // maxWaitingPaths is where remembering events stops being cheaper than a scan.
@@ -61,7 +61,7 @@ func (w *watcher) gather() {
 		if event.Name == "" || len(w.paths) >= maxWaitingPaths {
 			w.lost = true
 		} else {
-			w.paths[event.Name] = true
+			w.paths[event.Name] = w.paths[event.Name] || event.Op != fsnotify.Chmod
 		}
 		w.mu.Unlock()
 		select {
