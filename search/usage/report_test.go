@@ -44,7 +44,7 @@ gpt-5,0,,,,,,true,0,0,1
 func TestQueries(t *testing.T) {
 	h := mixedHome(t)
 	for want, q := range map[string]Query{
-		"silent=?":               {Agent: "vscode"},
+		"silent=?":               {Agent: "VS Code"},
 		"priced=300000 new=9":    {Project: "Shop"},
 		"priced=300000":          {Model: "claude-haiku-4.5"},
 		"priced=200000 silent=?": {Period: h.period("today", "today", time.UTC)},

@@ -61,7 +61,7 @@ type run struct {
 // whose row they go.
 func (t *tally) addBook(b book, top *search.Session) {
 	s := b.Session
-	wanted := passes(t.Agent, s.Agent) && passes(t.Project, s.Project)
+	wanted := (passes(t.Agent, s.Agent) || passes(t.Agent, s.AgentLabel)) && passes(t.Project, s.Project)
 	var models []*model
 	for _, id := range b.Ledger.Models {
 		models = append(models, t.model(id))
@@ -72,7 +72,11 @@ func (t *tally) addBook(b book, top *search.Session) {
 		if isEmpty(r) || !t.counted.first(b, n) || !wanted {
 			continue
 		}
-		if on := t.calendar.day(r.Unix); on != current.day || models[r.Model] != current.model {
+		on := t.calendar.day(r.Unix)
+		if !t.Period.holds(on) {
+			continue
+		}
+		if on != current.day || models[r.Model] != current.model {
 			t.addRun(s, top, &current)
 			current = run{day: on, model: models[r.Model]}
 		}
@@ -100,7 +104,7 @@ func (t *tally) addUncounted(s, top *search.Session) {
 }
 
 func (t *tally) addRun(s, top *search.Session, r *run) {
-	if r.model == nil || !t.Period.holds(r.day) || !passes(t.Model, r.model.name) {
+	if r.model == nil || !passes(t.Model, r.model.name) {
 		return
 	}
 	if t.days[r.day] == nil {
