@@ -130,6 +130,8 @@ type Item struct {
 	Usage *Usage `json:"usage,omitempty"` // of a token count: one model response
 	// ResponseID names that response, so that copies of it count once.
 	ResponseID string `json:"responseId,omitempty"`
+	// Summed says that Usage covers several responses, and so is no context's length.
+	Summed bool `json:"summed,omitempty"`
 
 	// Record is where the item's raw JSON stands in the source. A format whose
 	// items are not lines of a file sets Raw instead.

@@ -74,7 +74,7 @@ func (r *reader) count(e *event, model string, counts *parse.Usage) {
 	usage := *counts
 	usage.Input = less(less(usage.Input, usage.Cached), usage.CacheWrite)
 	item := e.item(parse.TokenCount, "")
-	item.Usage, item.Model = &usage, model
+	item.Usage, item.Model, item.Summed = &usage, model, e.kind == "session.shutdown"
 	if e.id != "" {
 		item.ResponseID = e.id + "/" + model
 	}

@@ -43,6 +43,7 @@ func (c *codec) item(it *parse.Item) {
 	c.command(it)
 	c.flag(&it.Failed)
 	c.flag(&it.Notice)
+	c.flag(&it.Summed)
 	optional(c, &it.ExitCode, func(code *int) { number(c, code) })
 	optional(c, &it.Usage, c.usage)
 	list(c, &it.Paths, func(path *string) { text(c, path) })

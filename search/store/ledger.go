@@ -26,6 +26,7 @@ type Response struct {
 	Model int   // in Ledger.Models, where "" stands for an unknown one
 	// The counts are those of parse.Usage, or Unknown.
 	Input, Cached, CacheWrite, CacheWriteHour, Output int64
+	Summed                                            bool // as in parse.Item
 }
 
 // Unknown is a count that the transcript does not give.
@@ -51,7 +52,7 @@ func (l *Ledger) Add(turn *parse.Turn, started int64) {
 		if u := item.Usage; u != nil {
 			l.Responses = append(l.Responses, Response{
 				responseID(item.ResponseID), turn.ID, unix, l.model(item.Model),
-				count(u.Input), count(u.Cached), count(u.CacheWrite), count(u.CacheWriteHour), count(u.Output),
+				count(u.Input), count(u.Cached), count(u.CacheWrite), count(u.CacheWriteHour), count(u.Output), item.Summed,
 			})
 		}
 		for index, edit := range item.Edits {
@@ -92,6 +93,7 @@ func (c *codec) ledger(l *Ledger) {
 		number(c, &r.ID)
 		number(c, &r.Turn)
 		number(c, &r.Model)
+		c.flag(&r.Summed)
 		for i, n := range [...]*int64{&r.Unix, &r.Input, &r.Cached, &r.CacheWrite, &r.CacheWriteHour, &r.Output} {
 			change(c, n, &last[i])
 		}

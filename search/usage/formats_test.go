@@ -50,6 +50,17 @@ func TestCopilotShutdownsAndForks(t *testing.T) {
 	h.wantOutputs("each-run=1200 " + original + "=120 " + fork + "=3")
 }
 
+func TestASumOfRequestsIsNoLongContext(t *testing.T) {
+	h := newHome(t)
+	h.write(".copilot/session-state/s/events.jsonl",
+		`{"type":"session.start","data":{"sessionId":"s","producer":"copilot-agent"},"id":"1","parentId":null}`,
+		`{"type":"user.message","data":{"content":"Go on"},"id":"2"}`,
+		`{"type":"session.shutdown","data":{"modelMetrics":{"claude-sonnet-4-5":{"usage":{"inputTokens":1000000,"outputTokens":0}}}},"id":"3"}`)
+	if cost := h.ask(Query{Period: h.period("all", "", time.UTC)}).Total.Cost.Value; cost != 3 {
+		t.Errorf("a million tokens cost $%v", cost)
+	}
+}
+
 func TestOpenCodeRepeatsTokensInStepsAndForks(t *testing.T) {
 	h := newHome(t)
 	const storage = ".local/share/opencode/storage/"

@@ -103,7 +103,11 @@ func (m *model) cost(r *store.Response) (dollars float64, needs kindSet) {
 		input: float64(max(0, r.Input)), cached: float64(max(0, r.Cached)), output: float64(max(0, r.Output)),
 		cacheWrite: float64(written - hour), cacheWriteHour: float64(hour),
 	}
-	rates := m.ratesAt(r.Unix, counts[input]+counts[cached]+float64(written))
+	contextLength := counts[input] + counts[cached] + float64(written)
+	if r.Summed {
+		contextLength = 0 // most requests are short, and nothing says that any of these was not
+	}
+	rates := m.ratesAt(r.Unix, contextLength)
 	priced := true
 	for kind, count := range counts {
 		if count > 0 {
