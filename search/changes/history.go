@@ -38,7 +38,7 @@ func (l *Log) History(path string) *History {
 }
 
 func (l *Log) lookUp(path string) (found *location) {
-	if at := l.byPath[pathKey(path)]; at != nil {
+	if at := l.byPath[pathKey(path)]; at != nil || path == "" {
 		return at
 	}
 	end := strings.TrimPrefix(slashed(path), "/")

@@ -7,6 +7,7 @@ import (
 	"slices"
 	"strings"
 
+	"turnlog/parse"
 	"turnlog/search"
 	"turnlog/search/store"
 )
@@ -14,9 +15,10 @@ import (
 // Log holds the edits of many sessions by file, each edit once. It shows one
 // moment and never changes.
 type Log struct {
-	lib    *search.Library
-	files  []*File // by last change
-	byPath map[string]*location
+	lib       *search.Library
+	files     []*File     // by last change
+	locations []*location // likewise
+	byPath    map[string]*location
 }
 
 // File is a file of a project, in all of the project's checkouts.
@@ -69,7 +71,8 @@ func Read(ctx context.Context, lib *search.Library, keep func(*search.Session) b
 	}
 	oldestFirst(all)
 	log := &Log{lib: lib, byPath: map[string]*location{}}
-	log.group(log.locate(all))
+	log.locations = log.locate(all)
+	log.group()
 	return log, nil
 }
 
@@ -86,7 +89,7 @@ func (l *Log) locate(all []*Change) (locations []*location) {
 	}
 	for i, c := range all {
 		c.order = i
-		if c.OldPath != "" && pathKey(c.OldPath) != pathKey(c.Path) {
+		if c.OldPath != "" && !SamePath(c.OldPath, c.Path) {
 			enter(c.OldPath, c)
 		}
 		enter(c.Path, c)
@@ -98,18 +101,27 @@ func (l *Log) locate(all []*Change) (locations []*location) {
 
 func (at *location) last() *Change { return at.changes[len(at.changes)-1] }
 
+// remains reports whether the transcripts leave a file at this path.
+func (at *location) remains() bool {
+	for _, c := range slices.Backward(at.changes) {
+		if c.Counts() {
+			return c.Op != parse.OpDelete && !at.leftBy(c)
+		}
+	}
+	return false
+}
+
 // group makes one File of the paths that have the same place in projects of the same name.
-func (l *Log) group(locations []*location) {
+func (l *Log) group() {
 	byName, projects := map[string]*File{}, projectFolders{}
-	for _, at := range locations {
+	for _, at := range l.locations {
 		projects.place(at)
 		file, key := &File{Path: at.path, Name: at.path}, at.key
 		if at.root != "" {
 			file.Project, file.Name = path.Base(at.root), at.name
-			key = "\x00" + strings.ToLower(file.Project+"/"+at.name)
+			key = "\x00" + strings.ToLower(file.Project) + "/" + at.name
 		}
-		// Where case matters, Makefile and makefile are two files.
-		if same := byName[key]; same != nil && (same.Name == file.Name || same.locations[0].root != at.root) {
+		if same := byName[key]; same != nil {
 			file = same
 		} else {
 			byName[key], l.files = file, append(l.files, file)

@@ -27,6 +27,9 @@ func pathKey(name string) string {
 	return key
 }
 
+// SamePath reports whether two paths differ at most in spelling.
+func SamePath(a, b string) bool { return pathKey(a) == pathKey(b) }
+
 // below returns the part of a path that follows a folder.
 func below(dir, name string) (rest string, inside bool) {
 	if dir == "" {

@@ -22,6 +22,14 @@ func (s *Summary) Changed() (files int) {
 	return files
 }
 
+// Changes lists the edits file by file.
+func (s *Summary) Changes() (all []*Change) {
+	for _, file := range s.Files {
+		all = append(all, file.Changes...)
+	}
+	return all
+}
+
 // FileChanges is what a session did to one file, under all the names it had.
 type FileChanges struct {
 	Totals
@@ -40,11 +48,11 @@ func OfSession(lib *search.Library, s *search.Session) (*Summary, error) {
 	seen, inOriginal := owners{}, map[string]bool{}
 	for _, root := range append(lineage(lib, s), s) {
 		for _, member := range withSubAgents(lib, root) {
-			ledger, err := lib.Ledger(member)
+			own, err := Own(lib, member)
 			if err != nil {
 				return nil, err
 			}
-			for _, c := range changesIn(member, ledger) {
+			for _, c := range own {
 				c.Copied = seen.isCopy(c) || inOriginal[member.Key]
 				if root == s {
 					all = append(all, c)
@@ -55,6 +63,15 @@ func OfSession(lib *search.Library, s *search.Session) (*Summary, error) {
 	}
 	oldestFirst(all)
 	return summarize(all, s.Cwd), nil
+}
+
+// Own lists the edits in one transcript, in its order.
+func Own(lib *search.Library, s *search.Session) ([]*Change, error) {
+	ledger, err := lib.Ledger(s)
+	if err != nil {
+		return nil, err
+	}
+	return changesIn(s, ledger), nil
 }
 
 // withSubAgents lists a session and all below it, parents first.
@@ -111,7 +128,7 @@ func (f *FileChanges) enter(c *Change) {
 		f.isNew = c.Op == parse.OpCreate
 	}
 	if !f.isNew {
-		if f.OldPath = cmp.Or(f.OldPath, c.OldPath); pathKey(f.OldPath) == pathKey(f.Path) {
+		if f.OldPath = cmp.Or(f.OldPath, c.OldPath); SamePath(f.OldPath, f.Path) {
 			f.OldPath = "" // renamed back
 		}
 	}

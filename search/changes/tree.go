@@ -1,0 +1,169 @@
+package changes
+
+import (
+	"fmt"
+	"maps"
+	"path"
+	"slices"
+	"strings"
+)
+
+// Tree is what the caller knows of the working tree around a file. This package
+// never looks at one itself.
+type Tree struct {
+	Path string `json:"path"`           // of the file, absolute
+	Root string `json:"root,omitempty"` // of its repository, if it is in one
+	// Checkouts are the roots of the repository's other worktrees, and other paths to this one.
+	Checkouts []string `json:"checkouts,omitempty"`
+	// Missing are those of the Clues that do not exist.
+	Missing []string `json:"missing,omitempty"`
+}
+
+// Limits on a Tree.
+const (
+	MaxCheckouts = 200
+	MaxPathBytes = 4096
+)
+
+// Check refuses a tree that is past them.
+func (t Tree) Check() error {
+	tooLong := func(name string) bool { return len(name) > MaxPathBytes }
+	if len(t.Checkouts) > MaxCheckouts || tooLong(t.Path) || tooLong(t.Root) || slices.ContainsFunc(t.Checkouts, tooLong) {
+		return fmt.Errorf("the limit is %d checkouts, and %d bytes in a path", MaxCheckouts, MaxPathBytes)
+	}
+	return nil
+}
+
+// kinship says how much its path speaks for a file being the one in the tree.
+type kinship int
+
+const (
+	samePlace   kinship = iota // the same path in some project
+	sameName                   // and that project's folder has the same name
+	sameProject                // the very file, or the same in a known checkout
+)
+
+// candidate is a file that may be the one in the tree.
+type candidate struct {
+	*location
+	kinship kinship
+	// witnesses are the paths in the tree at which the other files of its project would be.
+	witnesses []string
+}
+
+// Limits on the files that are looked for in a tree.
+const (
+	maxWitnesses   = 20
+	maxFormerNames = 2000
+)
+
+// Clues lists the paths in the tree whose absence would matter to BlameFile. A
+// file that is gone may be this one before a rename, and a project whose files
+// are not here is another project.
+func (l *Log) Clues(tree Tree) []string {
+	clues := map[string]bool{}
+	for _, c := range l.candidates(tree) {
+		for _, witness := range c.witnesses {
+			clues[witness] = true
+		}
+	}
+	for _, n := range l.neighbours(tree) {
+		clues[n.here] = true
+	}
+	return slices.Sorted(maps.Keys(clues))
+}
+
+// here returns where a file of the tree's own repository is in the tree.
+func (t Tree) here(name string) (local string, own bool) {
+	root, longest := slashed(t.Root), ""
+	if t.Root == "" {
+		root = path.Dir(slashed(t.Path))
+	}
+	for _, checkout := range append([]string{root}, t.Checkouts...) { // one may lie inside another
+		if rest, inside := below(checkout, name); inside && len(checkout) > len(longest) {
+			local, longest = root+inMainCheckout("/"+rest), checkout
+		}
+	}
+	return local, longest != ""
+}
+
+// candidates returns the files with the name and the place of the one in the tree.
+func (l *Log) candidates(tree Tree) (found []candidate) {
+	target, name := inMainCheckout(tree.Path), path.Base(slashed(tree.Path))
+	inRepository, rooted := below(tree.Root, tree.Path)
+	var projects map[string][]*location
+	for _, at := range l.locations {
+		if !strings.EqualFold(path.Base(at.key), name) {
+			continue
+		}
+		if local, own := tree.here(at.path); own || pathKey(inMainCheckout(at.path)) == pathKey(target) {
+			if !own || SamePath(local, tree.Path) {
+				found = append(found, candidate{location: at, kinship: sameProject})
+			}
+			continue
+		}
+		c, shared := candidate{location: at}, sharedEnd(inMainCheckout(at.path), target)
+		switch {
+		case at.root != "" && shared > depth(at.name), rooted && shared > depth(inRepository):
+			c.kinship = sameName
+		case shared < depth(at.name) && shared < depth(inRepository):
+			continue
+		}
+		if projects == nil {
+			projects = l.byProject()
+		}
+		c.witnesses = witnesses(at, projects[at.root], target, tree)
+		found = append(found, c)
+	}
+	return found
+}
+
+// byProject lists the files that the transcripts leave in each project's folder.
+func (l *Log) byProject() map[string][]*location {
+	projects := map[string][]*location{}
+	for _, at := range l.locations {
+		if at.root != "" && at.remains() {
+			projects[at.root] = append(projects[at.root], at)
+		}
+	}
+	return projects
+}
+
+// witnesses takes evenly from the other files of a candidate's project, so that
+// one branch's work does not speak for all of it.
+func witnesses(at *location, project []*location, target string, tree Tree) (paths []string) {
+	main := inMainCheckout(at.path)
+	shared := min(sharedEnd(main, target), depth(at.name))
+	there, here := above(main, shared), above(slashed(tree.Path), shared)
+	for i := 0; i < len(project); i += 1 + len(project)/maxWitnesses {
+		if rest, inside := below(there, project[i].root+"/"+project[i].name); inside && project[i].name != at.name {
+			paths = append(paths, path.Join(here, rest))
+		}
+	}
+	return paths
+}
+
+// neighbour is another file of the tree's own repository.
+type neighbour struct {
+	*location
+	here string
+}
+
+// neighbours returns the files that the one in the tree could have been renamed
+// from: those with its ending or its stem, the last changed first.
+func (l *Log) neighbours(tree Tree) (found []neighbour) {
+	name := strings.ToLower(path.Base(slashed(tree.Path)))
+	ending, stem := path.Ext(name), strings.TrimSuffix(name, path.Ext(name))
+	for _, at := range l.locations {
+		other := strings.ToLower(path.Base(at.key))
+		if path.Ext(other) != ending && strings.TrimSuffix(other, path.Ext(other)) != stem {
+			continue
+		}
+		if local, own := tree.here(at.path); own && at.remains() && !SamePath(local, tree.Path) {
+			if found = append(found, neighbour{at, local}); len(found) == maxFormerNames {
+				break
+			}
+		}
+	}
+	return found
+}
