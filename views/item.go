@@ -153,6 +153,8 @@ func (d *drawing) speaker() string {
 		return "Command"
 	case item.Origin == parse.FromClient:
 		return "Sent by " + d.Session.AgentLabel
+	case d.standalone:
+		return "User"
 	}
 	return "You"
 }

@@ -56,7 +56,9 @@ type Reader struct {
 	Pinned Position
 	Lands  bool // the browser is to scroll to Pinned
 
-	markup *markup.Renderer
+	// standalone rows have no site behind them: they hold all their text, and link to nothing.
+	standalone bool
+	markup     *markup.Renderer
 }
 
 // Rows lists what is shown of a turn's items, from one seq up to another. A
@@ -137,6 +139,8 @@ func (r *Reader) Draw(row Row) string {
 
 func (r *Reader) limitFor(row Row) (l limit, maxBytes int) {
 	switch kind := row.Item.Type; {
+	case r.standalone: // its images are part of the row
+		return fullLimit, maxFullRowBytes + imageBytes(row.Item) + imageBytes(row.Output)
 	case r.Options.Full:
 		return fullLimit, maxFullRowBytes
 	case row.Holds(r.Pinned):

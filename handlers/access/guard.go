@@ -3,6 +3,7 @@
 package access
 
 import (
+	"context"
 	"io/fs"
 	"net/http"
 	"net/url"
@@ -22,7 +23,12 @@ type Options struct {
 	PublicURL *url.URL
 	// SignedInFor is how long a browser stays signed in.
 	SignedInFor time.Duration
+	// Guests answers everything below GuestPrefix, with no credential. Optional.
+	Guests http.Handler
 }
+
+// GuestPrefix starts the addresses that never reach the site, whoever asks.
+const GuestPrefix = "/share/"
 
 // Guard is the middleware. The server must also use ConnContext, or the owner
 // needs a credential like everyone else.
@@ -61,11 +67,37 @@ func (g *Guard) ServeHTTP(w http.ResponseWriter, r *http.Request) {
 		http.ServeFileFS(w, r, files, "refusal.css")
 	case r.URL.Path == identityPath:
 		g.identify(w, r)
-	case isAsset(r) || g.admits(r):
+	case g.Guests != nil && strings.HasPrefix(r.URL.Path, GuestPrefix):
+		g.Guests.ServeHTTP(w, r)
+	case isAsset(r):
 		g.next.ServeHTTP(w, r)
+	case g.admits(r):
+		g.serveWhileAdmitted(w, r)
 	default:
 		g.askToSignIn(w, r)
 	}
+}
+
+// recheckEvery is how long a live stream outlasts its credential at the most.
+const recheckEvery = time.Second
+
+// serveWhileAdmitted ends a request whose browser is signed out meanwhile.
+func (g *Guard) serveWhileAdmitted(w http.ResponseWriter, r *http.Request) {
+	ctx, cancel := context.WithCancel(r.Context())
+	defer cancel()
+	asked := r.Clone(r.Context())
+	watch := time.AfterFunc(recheckEvery, func() {
+		for ticks := time.Tick(recheckEvery); g.admits(asked); {
+			select {
+			case <-ticks:
+			case <-ctx.Done():
+				return
+			}
+		}
+		cancel()
+	})
+	defer watch.Stop()
+	g.next.ServeHTTP(w, r.WithContext(ctx))
 }
 
 func (g *Guard) admits(r *http.Request) bool {

@@ -83,7 +83,7 @@ func (k *Keys) current() (credentials, error) {
 	}
 	c, err := k.read()
 	if err == nil && !c.complete() {
-		c, err = k.create()
+		c, err = k.renew(func(*credentials) {})
 	}
 	if err != nil {
 		return credentials{}, fmt.Errorf("the credentials cannot be used: %w", err)
@@ -99,9 +99,22 @@ func (k *Keys) read() (credentials, error) {
 	return c, err
 }
 
-// create fills in what is missing, under a lock, so that processes which start
-// together end up with the same credentials.
-func (k *Keys) create() (credentials, error) {
+// SignOutAll ends every browser's sign-in, and every unused sign-in link.
+func (k *Keys) SignOutAll() error {
+	_, err := k.renew(func(c *credentials) { c.Secret = "" })
+	return err
+}
+
+// RotateToken replaces the token. It signs out every browser too, since the old
+// token may have signed one in.
+func (k *Keys) RotateToken() error {
+	_, err := k.renew(func(c *credentials) { c.Token, c.Secret = "", "" })
+	return err
+}
+
+// renew fills in what is missing once forget has had its turn. It takes a lock,
+// so that processes which start together end up with the same credentials.
+func (k *Keys) renew(forget func(*credentials)) (credentials, error) {
 	if err := os.MkdirAll(k.dir, 0o700); err != nil {
 		return credentials{}, err
 	}
@@ -111,7 +124,7 @@ func (k *Keys) create() (credentials, error) {
 	}
 	defer lock.Close()
 	c, err := k.read()
-	if err != nil || c.complete() {
+	if forget(&c); err != nil || c.complete() {
 		return c, err
 	}
 	c.Version = credentialsVersion

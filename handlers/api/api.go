@@ -15,6 +15,7 @@ import (
 	"github.com/labstack/echo/v4"
 
 	"turnlog/search"
+	"turnlog/search/changes"
 	"turnlog/search/query"
 	"turnlog/search/roots"
 	"turnlog/search/usage"
@@ -24,6 +25,7 @@ type api struct {
 	lib   *search.Library
 	setup *roots.Setup
 	meter *usage.Meter
+	edits changes.Cache
 
 	changing sync.Mutex // held while the roots change
 }
@@ -39,14 +41,26 @@ func New(lib *search.Library, setup *roots.Setup, meter *usage.Meter) *echo.Echo
 	get("/api/sessions", a.sessions)
 	get("/api/session", a.rawSession)
 	get("/api/export", a.export)
+	get("/api/snapshot", a.snapshot)
 	get("/api/search", a.search)
 	get("/api/inbox", a.inbox)
 	get("/api/usage", a.usage)
+	get("/api/changes", a.changes)
+	get("/api/files", a.files)
+	get("/api/history", a.history)
+	e.POST("/api/blame", a.blame)
+	e.POST("/api/blame/clues", a.blameClues)
 	get("/api/status", a.status)
 	get("/api/doctor", a.doctor)
 	get("/api/config", a.config)
 	e.POST("/api/config", a.changeConfig)
 	e.POST("/api/reindex", a.reindex)
+	e.POST("/api/recall", a.recall)
+	get("/api/keeping", a.keeping)
+	get("/api/kept", a.kept)
+	e.POST("/api/keeping", a.setKeeping)
+	e.POST("/api/star", a.star)
+	e.POST("/api/forget", a.forget)
 	return e
 }
 
@@ -92,7 +106,7 @@ func sendError(err error, c echo.Context) {
 		answer = &Error{http.StatusNotFound, "this transcript has been moved or deleted: /api/sessions lists what there is"}
 	case errors.Is(err, query.ErrTooLong), errors.Is(err, roots.ErrBadRoot):
 		answer.Status = http.StatusBadRequest
-	case errors.Is(err, roots.ErrNotSettable):
+	case errors.Is(err, roots.ErrNotSettable), errors.Is(err, search.ErrNoShelf):
 		answer.Status = http.StatusConflict
 	case c.Request().Context().Err() != nil:
 		answer = &Error{http.StatusServiceUnavailable, "turnlog is stopping: ask again"}

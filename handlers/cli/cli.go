@@ -16,15 +16,23 @@ import (
 type commands struct {
 	globals
 
-	Serve  serveCommand  `cmd:"" default:"withargs" help:"Serve the site and open it. This is the default, so the word can be left out."`
-	Search searchCommand `cmd:"" help:"Search every transcript."`
-	Export exportCommand `cmd:"" help:"Print a session as Markdown, XML or JSON."`
-	Inbox  inboxCommand  `cmd:"" help:"List what waits for your approval or answer."`
-	Usage  usageCommand  `cmd:"" help:"Add up tokens and their estimated cost."`
-	Index  indexCommand  `cmd:"" help:"Bring the index up to date."`
-	Doctor doctorCommand `cmd:"" help:"Say where turnlog looks, and what it could not read."`
-	Link   linkCommand   `cmd:"" help:"Print a link that signs one browser in."`
-	Token  tokenCommand  `cmd:"" help:"Print the token that lets a script use the API."`
+	Serve   serveCommand   `cmd:"" default:"withargs" help:"Serve the site and open it. This is the default, so the word can be left out."`
+	Search  searchCommand  `cmd:"" help:"Search every transcript."`
+	Export  exportCommand  `cmd:"" help:"Print a session as Markdown, HTML, XML or JSON."`
+	Share   shareCommand   `cmd:"" help:"Make a read-only link to a session or a turn, or list or revoke such links."`
+	Inbox   inboxCommand   `cmd:"" help:"List what waits for your approval or answer."`
+	Usage   usageCommand   `cmd:"" help:"Add up tokens and their estimated cost."`
+	Blame   blameCommand   `cmd:"" help:"Say which turn wrote each line of a file."`
+	Keep    keepCommand    `cmd:"" help:"Keep copies of the transcripts, which agents delete after a while."`
+	Restore restoreCommand `cmd:"" help:"Write a kept session's original files into a folder."`
+	Forget  forgetCommand  `cmd:"" help:"Delete a session's kept copy for good."`
+	Index   indexCommand   `cmd:"" help:"Bring the index up to date."`
+	Doctor  doctorCommand  `cmd:"" help:"Say where turnlog looks, and what it could not read."`
+	MCP     mcpCommand     `cmd:"" name:"mcp" help:"Let a coding agent search this project's history, over the Model Context Protocol."`
+	Link    linkCommand    `cmd:"" help:"Print a link that signs one browser in."`
+	Token   tokenCommand   `cmd:"" help:"Print the token that lets a script use the API."`
+
+	SignOut signOutCommand `cmd:"" help:"Sign out every browser."`
 }
 
 // globals are the flags of every command.

@@ -1,6 +1,7 @@
 package cli
 
 import (
+	"bytes"
 	"context"
 	"encoding/json"
 	"errors"
@@ -72,26 +73,37 @@ func (h inProcess) RoundTrip(request *http.Request) (*http.Response, error) {
 
 // fetch returns the body of a successful answer, and an *api.Error for any other.
 func (c *client) fetch(ctx context.Context, method, path string) ([]byte, error) {
-	request, err := http.NewRequestWithContext(ctx, method, "http://localhost"+path, nil)
+	return c.send(ctx, method, path, nil)
+}
+
+// send is fetch for a request that has a body.
+func (c *client) send(ctx context.Context, method, path string, content []byte) ([]byte, error) {
+	body, _, err := c.exchange(ctx, method, path, content)
+	return body, err
+}
+
+// exchange is send for a caller that needs the answer's headers too.
+func (c *client) exchange(ctx context.Context, method, path string, content []byte) ([]byte, http.Header, error) {
+	request, err := http.NewRequestWithContext(ctx, method, "http://localhost"+path, bytes.NewReader(content))
 	if err != nil {
-		return nil, err
+		return nil, nil, err
 	}
 	request.Header.Set("Authorization", "Bearer "+c.token)
 	response, err := c.transport.RoundTrip(request)
 	if err != nil {
-		return nil, fmt.Errorf("%w (%v)", errServerGone, err)
+		return nil, nil, fmt.Errorf("%w (%v)", errServerGone, err)
 	}
 	defer response.Body.Close()
 	body, err := io.ReadAll(response.Body)
 	if err != nil || response.StatusCode == http.StatusServiceUnavailable {
-		return nil, errServerGone
+		return nil, nil, errServerGone
 	}
 	if response.StatusCode != http.StatusOK {
 		refusal := &api.Error{Status: response.StatusCode, Message: response.Status}
 		json.Unmarshal(body, refusal)
-		return nil, refusal
+		return nil, nil, refusal
 	}
-	return body, nil
+	return body, response.Header, nil
 }
 
 // call decodes the answer into value.

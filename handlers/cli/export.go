@@ -1,7 +1,6 @@
 package cli
 
 import (
-	"cmp"
 	"context"
 	"errors"
 	"fmt"
@@ -11,10 +10,12 @@ import (
 	"net/url"
 	"os"
 	"path/filepath"
+	"slices"
 	"strconv"
 	"strings"
 
 	"turnlog/handlers/api"
+	"turnlog/handlers/exports"
 	"turnlog/parse"
 	"turnlog/parse/agents"
 	"turnlog/search/roots"
@@ -22,76 +23,136 @@ import (
 )
 
 type exportCommand struct {
-	Source   string `arg:"" name:"file|id" help:"A transcript's file, or the id that follows /s/ in a session's link."`
-	Format   string `default:"md" enum:"md,xml,json" help:"md to read, xml to paste into another model, or json."`
-	Thoughts *bool  `negatable:"" help:"Include thoughts. On unless you say."`
-	Tools    *bool  `negatable:"" help:"Include tool calls and their outputs. On unless you say."`
-	Meta     *bool  `negatable:"" help:"Include injected context and token counts. On for json only, unless you say."`
+	Source  string `arg:"" name:"file|id" help:"A transcript's file, or the id that follows /s/ in a session's link."`
+	Format  string `default:"md" enum:"md,html,xml,json" help:"md to read, html to send, xml to paste into another model, or json."`
+	Session string `placeholder:"ID" help:"The session to take from a file that is a database of many."`
+	Secrets bool   `help:"Do not mask keys, tokens and passwords. json is never masked."`
+	choiceFlags
+}
+
+// choiceFlags say how much of a session goes out.
+type choiceFlags struct {
+	Turns    export.Range `placeholder:"N[-M]" help:"Only this turn or range, such as 3, 3-7 or 3-."`
+	Thoughts *bool        `negatable:"" help:"Include thoughts. On unless you say."`
+	Tools    *bool        `negatable:"" help:"Include tool calls and their outputs. On unless you say."`
+	Meta     *bool        `negatable:"" help:"Include injected context and token counts. On for json only, unless you say."`
+	Images   *bool        `negatable:"" help:"Include images, which cannot be masked. Off in whatever is masked, unless you say."`
+	Full     bool         `help:"Show every call opened, in HTML."`
+}
+
+// params spells the flags as exports.Read takes them.
+func (f choiceFlags) params() url.Values {
+	params := url.Values{"turns": {f.Turns.String()}}
+	for name, on := range map[string]*bool{"thoughts": f.Thoughts, "tools": f.Tools, "meta": f.Meta, "images": f.Images, "full": &f.Full} {
+		if on != nil {
+			params.Set(name, strconv.FormatBool(*on))
+		}
+	}
+	return params
 }
 
 func (exportCommand) Help() string {
-	return `A file needs no index, and may lie anywhere.
+	return `A file needs no index, and may lie anywhere. Secrets are masked by pattern, except in json, so read what you send.
 
 Examples:
 
 	turnlog export session.jsonl > session.md
+	turnlog export session.jsonl --format html --turns 3-7 > to-send.html
 	turnlog export session.jsonl --format json | jq .usage
 	turnlog export 019eacb9-e83e-7a4c-823b-1612dd272d13 --format xml --no-thoughts`
 }
 
-func (c *exportCommand) toggles() export.Toggles {
-	usual := api.Formats[c.Format].Toggles
-	return export.Toggles{
-		Thoughts: *cmp.Or(c.Thoughts, &usual.Thoughts),
-		Tools:    *cmp.Or(c.Tools, &usual.Tools),
-		Meta:     *cmp.Or(c.Meta, &usual.Meta),
-	}
-}
-
 func (c *exportCommand) Run(g *globals) error {
-	if _, err := os.Stat(c.Source); errors.Is(err, fs.ErrNotExist) && !strings.ContainsAny(c.Source, `/\`) && !strings.Contains(c.Source, ".json") {
-		return c.exportIndexed(g)
+	params := c.params()
+	params.Set("format", c.Format)
+	params.Set("secrets", strconv.FormatBool(c.Secrets))
+	if _, err := os.Stat(c.Source); errors.Is(err, fs.ErrNotExist) && c.Session == "" && !strings.ContainsAny(c.Source, `/\`) && !strings.Contains(c.Source, ".json") {
+		return c.exportIndexed(g, params)
 	}
-	session, err := readFile(c.Source)
+	asked, err := exports.Read(params)
 	if err != nil {
-		return fmt.Errorf("%s: %s. Name a transcript's file, or a session's id", c.Source, roots.Cause(err))
-	}
-	if err := printExport(func(w io.Writer) error { return api.Formats[c.Format].Write(w, session, c.toggles()) }); err != nil {
 		return err
 	}
-	if len(session.Errors) > 0 && c.Format != "json" {
+	session, err := c.readFile(asked.Images)
+	if err != nil {
+		return err
+	}
+	document, err := export.Prepare(session, asked.Choice)
+	if err != nil {
+		return fmt.Errorf("%w: leave out --turns to see what it has", err)
+	}
+	if err := printExport(func(w io.Writer) error { return asked.Format.Write(w, document) }); err != nil {
+		return err
+	}
+	if len(session.Errors) > 0 && !asked.Format.Verbatim {
 		say("%s could not be read: --format json lists them under errors.", count(len(session.Errors), "line"))
 	}
+	sayMasked(document.Masked)
 	return nil
 }
 
-func readFile(path string) (*parse.Session, error) {
-	path, err := filepath.Abs(path) // readers learn from the folders around a file
-	if err != nil {
-		return nil, err
+func sayMasked(values int) {
+	if values > 0 {
+		say("%s --secrets keeps them.", export.MaskedNote(values))
 	}
-	src := &parse.Source{Path: path}
-	session, err := agents.ReadNamed(src)
-	if err != nil {
-		return nil, err
-	}
-	return session, src.InlineImages(session)
 }
 
-func (c *exportCommand) exportIndexed(g *globals) error {
+func (c *exportCommand) readFile(withImages bool) (*parse.Session, error) {
+	src := &parse.Source{Path: parse.Absolute(c.Source)} // readers learn from the folders around a file
+	var err error
+	if src.Key, err = c.chooseSession(src.Path); err != nil {
+		return nil, err
+	}
+	session, err := agents.ReadNamed(src)
+	if err == nil && withImages {
+		err = src.InlineImages(session)
+	}
+	if err != nil {
+		return nil, fmt.Errorf("%s: %s. Name a transcript's file, or a session's id", c.Source, roots.Cause(err))
+	}
+	if c.Session != "" && src.Key == "" && c.Session != session.ID {
+		return nil, fmt.Errorf("%s holds only the session %s: leave out --session", c.Source, session.ID)
+	}
+	return session, nil
+}
+
+// chooseSession returns the key of the session to read, if the file is a database.
+func (c *exportCommand) chooseSession(path string) (string, error) {
+	format := agents.DatabaseAt(path)
+	if format == nil {
+		return "", nil
+	}
+	listed, err := format.Database.List(path)
+	switch {
+	case err != nil:
+		return "", fmt.Errorf("%s: %s. Name a transcript's file, or a session's id", c.Source, roots.Cause(err))
+	case len(listed) == 0:
+		return "", fmt.Errorf("%s holds no session", c.Source)
+	case c.Session == "" && len(listed) == 1:
+		return listed[0].Key, nil
+	case slices.ContainsFunc(listed, func(l parse.Listed) bool { return l.Key == c.Session }):
+		return c.Session, nil
+	}
+	slices.SortFunc(listed, func(a, b parse.Listed) int { return b.Modified.Compare(a.Modified) })
+	var newest []string
+	for _, l := range listed[:min(len(listed), 5)] {
+		newest = append(newest, l.Key)
+	}
+	return "", fmt.Errorf("%s holds %s: name one of them with --session. The newest are %s",
+		filepath.Base(path), count(len(listed), "session"), strings.Join(newest, ", "))
+}
+
+func (c *exportCommand) exportIndexed(g *globals, params url.Values) error {
 	in, err := g.instance()
 	if err != nil {
 		return err
 	}
-	toggles := c.toggles()
-	params := url.Values{
-		"session": {c.Source}, "format": {c.Format},
-		"thoughts": {strconv.FormatBool(toggles.Thoughts)}, "tools": {strconv.FormatBool(toggles.Tools)}, "meta": {strconv.FormatBool(toggles.Meta)},
-	}
+	params.Set("session", c.Source)
 	var text []byte
+	var header http.Header
 	err = ask(in, func(ctx context.Context, client *client) (err error) {
 		if err = client.refreshIfPossible(ctx); err == nil {
-			text, err = client.fetch(ctx, http.MethodGet, "/api/export?"+params.Encode())
+			text, header, err = client.exchange(ctx, http.MethodGet, "/api/export?"+params.Encode(), nil)
 		}
 		return err
 	})
@@ -101,10 +162,14 @@ func (c *exportCommand) exportIndexed(g *globals) error {
 	if err != nil {
 		return err
 	}
-	return printExport(func(w io.Writer) error {
+	err = printExport(func(w io.Writer) error {
 		_, err := w.Write(text)
 		return err
 	})
+	if masked, _ := strconv.Atoi(header.Get(exports.MaskedHeader)); err == nil {
+		sayMasked(masked)
+	}
+	return err
 }
 
 // printExport gives a file or a pipe the exact text, and a terminal a defused one.

@@ -2,6 +2,7 @@ package cli
 
 import (
 	"context"
+	"crypto/tls"
 	"errors"
 	"fmt"
 	"io/fs"
@@ -19,7 +20,9 @@ type serveCommand struct {
 	Paths     []string  `arg:"" optional:"" name:"path" sep:"none" help:"Show just these files or folders, from an index that lasts for this run."`
 	Listen    string    `placeholder:"HOST:PORT" help:"Listen here instead of on 127.0.0.1:4777. Port 0 picks a free one."`
 	NoOpen    bool      `help:"Do not open the browser."`
-	PublicURL publicURL `name:"public-url" placeholder:"URL" help:"The address at which a proxy or tunnel offers the site. Everyone must then sign in."`
+	PublicURL publicURL `name:"public-url" placeholder:"URL" help:"The address at which other machines reach the site, as through a proxy or tunnel. Everyone must then sign in."`
+	TLSCert   string    `name:"tls-cert" placeholder:"FILE" help:"Serve https with this PEM certificate chain. It needs --tls-key, --listen and --public-url."`
+	TLSKey    string    `name:"tls-key" placeholder:"FILE" help:"The certificate's private key."`
 }
 
 func (serveCommand) Help() string {
@@ -29,7 +32,8 @@ Examples:
 
 	turnlog
 	turnlog ~/Downloads/session.jsonl
-	turnlog --no-open --listen 127.0.0.1:8080`
+	turnlog --no-open --listen 127.0.0.1:8080
+	turnlog --listen :8443 --public-url https://dev.example.com:8443 --tls-cert cert.pem --tls-key key.pem`
 }
 
 // publicURL is the value of --public-url, or nil inside.
@@ -53,6 +57,12 @@ func (c *serveCommand) Validate() error {
 		if _, portErr := strconv.ParseUint(port, 10, 16); err != nil || portErr != nil {
 			return errors.New("--listen takes a host and a port, such as 127.0.0.1:4777")
 		}
+	}
+	switch {
+	case (c.TLSCert == "") != (c.TLSKey == ""):
+		return errors.New("--tls-cert and --tls-key go together")
+	case c.TLSCert != "" && (c.Listen == "" || c.PublicURL.url == nil || c.PublicURL.url.Scheme != "https"):
+		return errors.New("--tls-cert needs --listen, and a --public-url that starts with https and has the certificate's name")
 	}
 	return checkPaths(c.Paths)
 }
@@ -88,10 +98,31 @@ func (c *serveCommand) Run(g *globals) error {
 		return err
 	}
 	defer listener.Close()
-	return serve(ctx, in, listener, c.PublicURL, func(server instance.Server) {
+	listeners := []net.Listener{listener}
+	if c.TLSCert != "" {
+		if listeners, err = c.encrypt(listener); err != nil {
+			return err
+		}
+		defer listeners[0].Close()
+	}
+	return serve(ctx, in, listeners, c.PublicURL, func(server instance.Server) {
+		if c.PublicURL.url != nil {
+			say("Listening on %s.", listener.Addr())
+		}
 		printLine("turnlog is at " + server.URL())
 		c.welcome(ctx, in, server)
 	})
+}
+
+// encrypt puts TLS on a listener. Before it comes a plain one on loopback, for
+// commands, which could not check a certificate that has another name.
+func (c *serveCommand) encrypt(listener net.Listener) ([]net.Listener, error) {
+	config, err := access.TLSConfig(c.TLSCert, c.TLSKey)
+	if err != nil {
+		return nil, fmt.Errorf("%w: --tls-cert and --tls-key must be readable PEM files that belong together", err)
+	}
+	local, err := net.Listen("tcp", "127.0.0.1:0")
+	return []net.Listener{local, tls.NewListener(listener, config)}, err
 }
 
 func (c *serveCommand) listen(in *instance.Instance) (net.Listener, error) {
@@ -109,8 +140,8 @@ func (c *serveCommand) listen(in *instance.Instance) (net.Listener, error) {
 	if err != nil {
 		return nil, fmt.Errorf("%w: give --listen another address, or leave it out to get a free port", err)
 	}
-	if !listener.Addr().(*net.TCPAddr).IP.IsLoopback() {
-		say("Other machines can reach this address. They must sign in, but the traffic is not encrypted: prefer a tunnel or an https proxy.")
+	if !listener.Addr().(*net.TCPAddr).IP.IsLoopback() && c.TLSCert == "" {
+		say("Other machines can reach this address. They must sign in, but the traffic is not encrypted: prefer --tls-cert, a tunnel or an https proxy.")
 	}
 	return listener, nil
 }

@@ -1,6 +1,7 @@
 package cli
 
 import (
+	"cmp"
 	"context"
 	"fmt"
 	"net"
@@ -11,6 +12,7 @@ import (
 	"turnlog/handlers/access"
 	"turnlog/handlers/api"
 	"turnlog/handlers/instance"
+	"turnlog/handlers/shares"
 	"turnlog/handlers/site"
 	"turnlog/search"
 	"turnlog/search/roots"
@@ -20,9 +22,10 @@ import (
 // drainFor is how long requests get to end once the server is told to stop.
 const drainFor = 500 * time.Millisecond
 
-// serve answers on the listener until ctx ends, and indexes meanwhile. It needs
-// the instance's lock. It calls ready, in the background, once it answers.
-func serve(ctx context.Context, in *instance.Instance, listener net.Listener, public publicURL, ready func(instance.Server)) error {
+// serve answers on the listeners until ctx ends, and indexes meanwhile. The first
+// is the one that commands use. It needs the instance's lock. It calls ready, in
+// the background, once it answers.
+func serve(ctx context.Context, in *instance.Instance, listeners []net.Listener, public publicURL, ready func(instance.Server)) error {
 	ctx, stop := context.WithCancel(ctx)
 	defer stop()
 	lib, setup, err := openLibrary(in)
@@ -30,8 +33,13 @@ func serve(ctx context.Context, in *instance.Instance, listener net.Listener, pu
 		return err
 	}
 	defer lib.Close()
-	guard, err := access.NewGuard(routes(ctx, lib, setup, newMeter(in, lib)), access.Options{
-		Keys: access.NewKeys(in.Data), Instance: in.Name, PublicURL: public.url, SignedInFor: signedInFor(in),
+	address := instance.ServerOn(listeners[0], public.String())
+	sharing := site.Sharing{
+		Shares: shares.Open(in.Data), Keys: access.NewKeys(in.Data),
+		URL: cmp.Or(address.TeamURL, address.URL()), LocalOnly: address.TeamURL == "",
+	}
+	guard, err := access.NewGuard(routes(ctx, lib, setup, newMeter(in, lib), sharing), access.Options{
+		Keys: sharing.Keys, Instance: in.Name, PublicURL: public.url, SignedInFor: signedInFor(in), Guests: shares.NewGuests(sharing.Shares),
 	})
 	if err != nil {
 		return instance.WithRemedy(err)
@@ -43,17 +51,19 @@ func serve(ctx context.Context, in *instance.Instance, listener net.Listener, pu
 		ReadHeaderTimeout: 30 * time.Second,
 		IdleTimeout:       2 * time.Minute,
 	}
-	failed := make(chan error, 1)
-	go func() { failed <- server.Serve(listener) }()
+	failed := make(chan error, len(listeners))
+	for _, listener := range listeners {
+		go func() { failed <- server.Serve(listener) }()
+	}
 	lib.Follow()
 
 	var background sync.WaitGroup
-	address := instance.ServerOn(listener, public.String())
 	if err := in.Announce(address); err != nil {
 		say("Commands will wait until this is put right: %v.", instance.WithRemedy(err))
 		background.Go(func() { announceLater(ctx, in, address) })
 	}
 	background.Go(func() { reportTrouble(ctx, lib) })
+	background.Go(func() { sweepShares(ctx, sharing.Shares) })
 	go ready(address)
 
 	select {
@@ -71,8 +81,8 @@ func serve(ctx context.Context, in *instance.Instance, listener net.Listener, pu
 	return err
 }
 
-func routes(ctx context.Context, lib *search.Library, setup *roots.Setup, meter *usage.Meter) http.Handler {
-	forPrograms, forPeople := api.New(lib, setup, meter), site.New(ctx, lib, setup, meter)
+func routes(ctx context.Context, lib *search.Library, setup *roots.Setup, meter *usage.Meter, sharing site.Sharing) http.Handler {
+	forPrograms, forPeople := api.New(lib, setup, meter), site.New(ctx, lib, setup, meter, sharing)
 	return http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
 		if access.IsAPI(r) {
 			forPrograms.ServeHTTP(w, r)
@@ -98,6 +108,18 @@ func announceLater(ctx context.Context, in *instance.Instance, address instance.
 		case <-ctx.Done():
 			return
 		case <-time.After(time.Second):
+		}
+	}
+}
+
+// sweepShares deletes the copies behind links as they expire.
+func sweepShares(ctx context.Context, store *shares.Store) {
+	for ticks := time.Tick(time.Minute); ; {
+		store.Sweep()
+		select {
+		case <-ctx.Done():
+			return
+		case <-ticks:
 		}
 	}
 }

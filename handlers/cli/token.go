@@ -5,7 +5,9 @@ import (
 	"turnlog/handlers/instance"
 )
 
-type tokenCommand struct{}
+type tokenCommand struct {
+	Rotate bool `help:"Make a new token first. The old one stops working, and every browser is signed out."`
+}
 
 func (tokenCommand) Help() string {
 	return `Whoever has the token can read all your transcripts. This example keeps it out of the process list:
@@ -13,14 +15,43 @@ func (tokenCommand) Help() string {
 	echo "Authorization: Bearer $(turnlog token)" | curl -H @- http://127.0.0.1:4777/api/status`
 }
 
-func (*tokenCommand) Run(g *globals) error {
-	folders, err := instance.FindFolders(g.DataDir)
+func (c *tokenCommand) Run(g *globals) error {
+	keys, err := g.keys()
 	if err != nil {
 		return err
 	}
-	token, err := access.NewKeys(folders.Data).Token()
+	if c.Rotate {
+		if err := keys.RotateToken(); err != nil {
+			return instance.WithRemedy(err)
+		}
+		say("The old token no longer works, and every browser is signed out.")
+	}
+	token, err := keys.Token()
 	if err != nil {
 		return instance.WithRemedy(err)
 	}
 	return printLine(token)
+}
+
+func (g *globals) keys() (*access.Keys, error) {
+	folders, err := instance.FindFolders(g.DataDir)
+	return access.NewKeys(folders.Data), err
+}
+
+type signOutCommand struct{}
+
+func (signOutCommand) Help() string {
+	return "Unused sign-in links stop working too. The token and shared links stay: see `turnlog token --rotate` and `turnlog share --revoke`."
+}
+
+func (*signOutCommand) Run(g *globals) error {
+	keys, err := g.keys()
+	if err != nil {
+		return err
+	}
+	if err := keys.SignOutAll(); err != nil {
+		return instance.WithRemedy(err)
+	}
+	say("Every browser is signed out. `turnlog link` signs one in again.")
+	return nil
 }

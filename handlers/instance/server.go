@@ -60,6 +60,7 @@ type Server struct {
 	Version   int    `json:"version"`
 	Address   string `json:"address"` // host and port, as reached from this machine
 	PublicURL string `json:"publicUrl,omitempty"`
+	TeamURL   string `json:"teamUrl,omitempty"` // as reached from other machines, if it is
 	PID       int    `json:"pid"`
 }
 
@@ -69,7 +70,7 @@ func ServerOn(listener net.Listener, publicURL string) Server {
 	if tcp, ok := listener.Addr().(*net.TCPAddr); ok && tcp.IP.IsUnspecified() {
 		address = loopback(tcp.Port)
 	}
-	return Server{Version: serverVersion, Address: address, PublicURL: publicURL, PID: os.Getpid()}
+	return Server{Version: serverVersion, Address: address, PublicURL: publicURL, TeamURL: teamURL(listener.Addr(), publicURL), PID: os.Getpid()}
 }
 
 // LocalURL is the site's address for a browser on this machine.

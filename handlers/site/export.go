@@ -2,45 +2,50 @@ package site
 
 import (
 	"cmp"
-	"io"
-	"mime"
+	"errors"
+	"maps"
 	"net/http"
+	"strconv"
 
-	"turnlog/parse"
+	"turnlog/handlers/exports"
+	"turnlog/search"
 	"turnlog/views/export"
 )
 
-type exportFormat struct {
-	write       func(io.Writer, *parse.Session, export.Toggles) error
-	contentType string
-	disposition string
-}
+var errNoTurns = notFound("The session has no such turns", "Go back and choose among those that it has.")
 
-// The XML-like form is for copying, so it opens as text where there is no script.
-var exportFormats = map[string]exportFormat{
-	"xml":  {export.XML, "text/plain; charset=utf-8", "inline"},
-	"md":   {export.Markdown, "text/markdown; charset=utf-8", "attachment"},
-	"json": {export.JSON, "application/json", "attachment"},
+// findExport reads which session an address names, and what of it is to go out.
+// The toggles are those of a page, whatever the format.
+func (s *site) findExport(r *request, format string) (*search.Session, exports.Request, error) {
+	session, err := s.findSession(r)
+	if err != nil {
+		return nil, exports.Request{}, err
+	}
+	params := maps.Clone(r.QueryParams())
+	params.Set("format", format)
+	for name, on := range map[string]bool{"thoughts": r.options.Thoughts, "tools": r.options.Tools, "meta": r.options.Meta, "full": r.options.Full} {
+		params.Set(name, strconv.FormatBool(on))
+	}
+	asked, err := exports.Read(params)
+	if err != nil {
+		return nil, asked, badRequest("There is no such export", "In the address, "+err.Error()+".")
+	}
+	return session, asked, nil
 }
 
 func (s *site) export(r *request) error {
-	session, err := s.findSession(r)
+	session, asked, err := s.findExport(r, cmp.Or(r.QueryParam("format"), "xml"))
 	if err != nil {
 		return err
 	}
-	name := cmp.Or(r.QueryParam("format"), "xml")
-	format, known := exportFormats[name]
-	if !known {
-		return badRequest("There is no such export", "Ask for format=xml, format=md or format=json.")
-	}
-	whole, err := s.lib.Whole(session)
-	if err != nil {
+	document, err := exports.Load(s.lib, session, asked.Choice, 0)
+	if errors.Is(err, export.ErrNoTurns) {
+		return errNoTurns
+	} else if err != nil {
 		return err
 	}
-	header := r.Response().Header()
-	header.Set("Content-Type", format.contentType)
-	header.Set("Content-Disposition", mime.FormatMediaType(format.disposition, map[string]string{"filename": session.Key + "." + name}))
-	r.Response().WriteHeader(http.StatusOK)
-	// Unlike a page, an export has no bound, and only the connection can fail it now.
-	return format.write(r.Response(), whole, r.options.Toggles)
+	if seen := r.QueryParam("seen"); seen != "" && seen != exports.Snapshot(document).Digest() {
+		return r.Redirect(http.StatusFound, session.URL()+"/share/preview?"+r.QueryString()) // which says so
+	}
+	return exports.Send(r.Response(), asked.Format, document, session.Key)
 }

@@ -17,8 +17,10 @@ import (
 	"github.com/PuerkitoBio/goquery"
 
 	"turnlog/handlers/access"
+	"turnlog/handlers/shares"
 	"turnlog/parse"
 	"turnlog/search"
+	"turnlog/search/keep"
 	"turnlog/search/roots"
 	"turnlog/search/usage"
 )
@@ -44,6 +46,8 @@ type testSite struct {
 	keys *access.Keys
 	lib  *search.Library
 	stop func()
+
+	localOnly bool // takes effect at the next open
 
 	handler atomic.Pointer[access.Guard]
 	// intercept, if set, sees each request first, and may hold it up.
@@ -87,14 +91,22 @@ func (s *testSite) open() {
 	must(s.t, err)
 	lib, err := search.Open(filepath.Join(s.data, "index"), setup.Roots())
 	must(s.t, err)
+	lib.KeepIn(keep.Open(s.data), true)
 	ctx, cancel := context.WithCancel(context.Background())
-	guard, err := access.NewGuard(New(ctx, lib, setup, usage.NewMeter(lib, filepath.Join(s.data, "prices.json"))), access.Options{Keys: s.keys, Instance: "test", SignedInFor: time.Hour})
+	guard, err := access.NewGuard(New(ctx, lib, setup, usage.NewMeter(lib, filepath.Join(s.data, "prices.json")), s.sharing()), access.Options{Keys: s.keys, Guests: shares.NewGuests(shares.Open(s.data)), Instance: "test", SignedInFor: time.Hour})
 	must(s.t, err)
 	s.handler.Store(guard)
 	s.lib, s.stop = lib, func() {
 		cancel()
 		lib.Close()
 	}
+}
+
+// teamURL stands for the address at which colleagues reach the site.
+const teamURL = "https://turnlog.example.com"
+
+func (s *testSite) sharing() Sharing {
+	return Sharing{Shares: shares.Open(s.data), Keys: s.keys, URL: teamURL, LocalOnly: s.localOnly}
 }
 
 func (s *testSite) refresh() {

@@ -2,16 +2,13 @@ package site
 
 import (
 	"net/http"
-	"slices"
 	"strconv"
 
 	"turnlog/parse"
 	"turnlog/search"
+	"turnlog/views"
 	"turnlog/views/export"
 )
-
-// Only these are served as images: an SVG could carry script.
-var rasterTypes = []string{"image/png", "image/jpeg", "image/gif", "image/webp", "image/bmp"}
 
 // item answers with one item whole, as plain text, or with one of its images.
 func (s *site) item(r *request) error {
@@ -58,8 +55,8 @@ func (s *site) image(r *request, session *search.Session, item *parse.Item) erro
 	if err != nil {
 		return err
 	}
-	kind := http.DetectContentType(content)
-	if !slices.Contains(rasterTypes, kind) {
+	kind, shown := views.ImageType(content)
+	if !shown {
 		return &problem{status: http.StatusUnsupportedMediaType, title: "This image is not shown",
 			advice: "turnlog shows PNG, JPEG, GIF, WebP and BMP. The item’s raw JSON has the data."}
 	}

@@ -11,9 +11,16 @@ import (
 
 // What a form's POST did, by the name under which a redirect reports it.
 var doneMessages = map[string]string{
-	"saved":   "Saved. The folders are being scanned.",
-	"reindex": "Looking for changes.",
-	"rebuild": "Rebuilding the index. The site stays usable meanwhile.",
+	"saved":             "Saved. The folders are being scanned.",
+	"reindex":           "Looking for changes.",
+	"rebuild":           "Rebuilding the index. The site stays usable meanwhile.",
+
+	"signed-out": "Every browser is signed out.",
+	"rotated":    "The token is new, and every browser is signed out.",
+	"keep":              "Keeping is on. The copies are made in the background.",
+	"unkeep":            "Keeping is off.",
+	"forgotten":         "The session is forgotten. Its text can stay in the index’s files until you rebuild from scratch.",
+	"forgotten-rebuild": "The session is forgotten, and the index is being rebuilt without it.",
 }
 
 func (s *site) settings(r *request) error {
@@ -23,19 +30,31 @@ func (s *site) settings(r *request) error {
 func (s *site) saveSettings(r *request) error {
 	form, err := r.FormParams()
 	if err != nil {
-		return badRequest("The form could not be read", "Reload the settings and try again.")
+		return errBadForm
 	}
 	var change roots.Change
 	if form.Has("sessionsRoot") {
 		change.SessionsRoot = new(form.Get("sessionsRoot"))
 	}
+	var rows []views.RootRow
 	if form.Has("roots") {
-		change.Roots = new(strings.Split(form.Get("roots"), "\n"))
+		change.Roots, change.Names = &[]string{}, &map[string]string{}
+	}
+	for i, dir := range form["roots"] {
+		if strings.TrimSpace(dir) == "" {
+			continue
+		}
+		row := views.RootRow{Dir: dir}
+		if i < len(form["names"]) {
+			row.Name = form["names"][i]
+			(*change.Names)[dir] = row.Name
+		}
+		rows, *change.Roots = append(rows, row), append(*change.Roots, dir)
 	}
 	if err := s.setup.Apply(change); err != nil {
 		// What was typed stays in the form, to be corrected.
 		refused := s.settingsForm("")
-		refused.SessionsRoot, refused.Roots = form.Get("sessionsRoot"), form.Get("roots")
+		refused.SessionsRoot, refused.Roots = form.Get("sessionsRoot"), rows
 		refused.Refusal = "Not saved: " + err.Error() + "."
 		return s.showSettings(r, refusalStatus(err), refused)
 	}
@@ -64,7 +83,7 @@ func (s *site) reindex(r *request) error {
 
 // done redirects a plain form, so that a reload does not post it again.
 func (s *site) done(r *request, what string) error {
-	if r.isPartial() {
+	if r.target() == "settings" {
 		return s.showSettings(r, http.StatusOK, s.settingsForm(what))
 	}
 	return r.Redirect(http.StatusSeeOther, "/settings?done="+what)
@@ -81,11 +100,15 @@ func (s *site) showSettings(r *request, status int, settings views.Settings) err
 }
 
 func (s *site) settingsForm(done string) views.Settings {
-	saved := s.setup.Settings()
+	saved, names := s.setup.Settings(), s.setup.Names()
+	var rows []views.RootRow
+	for _, dir := range saved.Roots {
+		rows = append(rows, views.RootRow{Dir: dir, Name: names[dir]})
+	}
 	return views.Settings{
-		SessionsRoot: saved.SessionsRoot, Roots: strings.Join(saved.Roots, "\n"),
+		SessionsRoot: saved.SessionsRoot, Roots: rows,
 		Fixed: s.setup.Fixed(), Overridden: s.setup.Overridden(),
-		Done: doneMessages[done], Index: s.index(),
+		Done: doneMessages[done], Index: s.index(), Keeping: s.keeping(),
 	}
 }
 

@@ -11,6 +11,7 @@ import (
 	"github.com/labstack/echo/v4"
 
 	"turnlog/search"
+	"turnlog/search/changes"
 	"turnlog/search/roots"
 	"turnlog/search/usage"
 	"turnlog/views"
@@ -20,8 +21,10 @@ type site struct {
 	lib      *search.Library
 	setup    *roots.Setup
 	meter    *usage.Meter
+	sharing  Sharing
 	stopping <-chan struct{}
 
+	changed     changes.Cache
 	lastMatches atomic.Pointer[sessionMatches]
 
 	mu       sync.Mutex
@@ -31,8 +34,8 @@ type site struct {
 
 // New returns the site. It checks no credentials: that is for the guard in
 // front of it. Its live streams end with ctx.
-func New(ctx context.Context, lib *search.Library, setup *roots.Setup, meter *usage.Meter) *echo.Echo {
-	s := &site{lib: lib, setup: setup, meter: meter, stopping: ctx.Done()}
+func New(ctx context.Context, lib *search.Library, setup *roots.Setup, meter *usage.Meter, sharing Sharing) *echo.Echo {
+	s := &site{lib: lib, setup: setup, meter: meter, sharing: sharing, stopping: ctx.Done()}
 	e := echo.New()
 	e.HTTPErrorHandler = s.showProblem
 
@@ -43,14 +46,28 @@ func New(ctx context.Context, lib *search.Library, setup *roots.Setup, meter *us
 	get("/search", s.search)
 	get("/inbox", s.inbox)
 	get("/usage", s.usage)
+	get("/files", s.files)
 	get("/help", s.help)
 	get("/settings", s.settings)
 	e.POST("/settings", handler(s.saveSettings))
 	e.POST("/settings/reindex", handler(s.reindex))
+	e.POST("/settings/sign-out", handler(s.signOut))
+	get("/shares", s.listShares)
+	e.POST("/shares/:share/revoke", handler(s.revokeShare))
+	e.POST("/settings/keeping", handler(s.setKeeping))
 
 	get("/s/:id", s.session)
 	get("/s/:id/outline", s.outline)
+	get("/s/:id/changes", s.changes)
+	get("/s/:id/diff", s.diff)
 	get("/s/:id/export", s.export)
+	get("/s/:id/share", s.share)
+	get("/s/:id/share/preview", s.preview)
+	e.POST("/s/:id/share/preview", handler(s.preview))
+	get("/s/:id/copy", s.downloadCopy)
+	get("/s/:id/forget", s.confirmForget)
+	e.POST("/s/:id/forget", handler(s.forget))
+	e.POST("/s/:id/star", handler(s.setStar))
 	get("/s/:id/:turn", s.session)
 	get("/s/:id/:turn/:seq", s.item)
 	get("/:workspace/:chat", s.alias)

@@ -88,7 +88,7 @@ func TestProblemsSayWhatToDo(t *testing.T) {
 		{tides + "/1/999", 404, "Open the session again"},
 		{tides + "/1/1?as=pdf", 400, "as=text"},
 		{tides + "/1/1?as=image&n=1", 404, "is gone"},
-		{tides + "/export?format=pdf", 400, "format=xml"},
+		{tides + "/export?format=pdf", 400, "md or xml"},
 	} {
 		s.fetch(http.MethodGet, c.path, nil).wantStatus(c.status).wantText("main", c.says).wantCount("#sidebar", 1)
 	}

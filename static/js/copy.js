@@ -3,15 +3,21 @@
 
 import { closest, toast } from "./dom.js";
 
+/** What the last text that was fetched says about its masking. */
+let masking = "";
+
 /**
  * @param {HTMLElement} control
  * @returns {Promise<string>}
  */
 async function textFor(control) {
+  masking = "";
   if (!(control instanceof HTMLAnchorElement)) return control.previousElementSibling?.textContent ?? "";
   if (control.dataset.copy === "link") return control.href;
   const response = await fetch(control.href);
   if (!response.ok) throw new Error(`turnlog answered ${response.status}`);
+  const masked = response.headers.get("Turnlog-Masked");
+  if (masked) masking = `, with ${masked === "1" ? "1 value" : `${masked} values`} masked. Masking is by pattern, and can miss a secret.`;
   return response.text();
 }
 
@@ -34,7 +40,7 @@ document.addEventListener("click", async (event) => {
   event.preventDefault();
   try {
     await write(textFor(control));
-    toast(control.dataset.copy === "link" ? "Link copied" : "Copied");
+    toast(control.dataset.copy === "link" ? "Link copied" : `Copied${masking}`);
   } catch (error) {
     toast(`Not copied: ${error instanceof Error ? error.message : error}`);
   }

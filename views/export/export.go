@@ -1,5 +1,6 @@
 // Package export writes a session, or one item of it, as text to take away:
-// XML-like for another model, Markdown for people, JSON for programs.
+// XML-like for another model, Markdown for people, JSON for programs. Prepare
+// comes first: it picks the turns and items, and masks them.
 package export
 
 import (

@@ -16,14 +16,14 @@ import (
 
 var everything = Toggles{Thoughts: true, Tools: true, Meta: true}
 
-type format func(io.Writer, *parse.Session, Toggles) error
+type format func(io.Writer, Document) error
 
 var formats = map[string]format{"xml": XML, "markdown": Markdown, "json": JSON}
 
 func written(t *testing.T, write format, s *parse.Session, toggles Toggles) string {
 	t.Helper()
 	var out strings.Builder
-	if err := write(&out, s, toggles); err != nil {
+	if err := write(&out, Document{Session: s, Choice: Choice{Toggles: toggles, Secrets: true}}); err != nil {
 		t.Fatal(err)
 	}
 	return out.String()
@@ -192,7 +192,7 @@ func TestWriteErrorsAreReturned(t *testing.T) {
 	reader, writer := io.Pipe()
 	reader.Close()
 	for name, write := range formats {
-		if err := write(writer, sample(), everything); !errors.Is(err, io.ErrClosedPipe) {
+		if err := write(writer, Document{Session: sample(), Choice: Choice{Toggles: everything}}); !errors.Is(err, io.ErrClosedPipe) {
 			t.Errorf("%s: got %v", name, err)
 		}
 	}
@@ -206,7 +206,7 @@ func BenchmarkExport(b *testing.B) {
 		b.Run(name, func(b *testing.B) {
 			b.SetBytes(500 * int64(len(s.Turns[1].Items[3].Content)))
 			for b.Loop() {
-				if err := write(io.Discard, s, everything); err != nil {
+				if err := write(io.Discard, Document{Session: s, Choice: Choice{Toggles: everything}}); err != nil {
 					b.Fatal(err)
 				}
 			}

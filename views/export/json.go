@@ -11,7 +11,8 @@ import (
 
 // JSON writes the model, indented. Hidden items are left out, and the others
 // keep their seq. Only one turn at a time is encoded in memory.
-func JSON(w io.Writer, s *parse.Session, t Toggles) error {
+func JSON(w io.Writer, d Document) error {
+	s, t := d.Session, d.Choice.Toggles
 	frame := *s
 	frame.Turns = []parse.Turn{}
 	encoded, err := encode(&frame, "")

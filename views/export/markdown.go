@@ -16,9 +16,13 @@ import (
 
 // Markdown writes the conversation as a document to read: a section for each
 // turn, messages as they were written, and everything else in fences.
-func Markdown(w io.Writer, s *parse.Session, t Toggles) error {
+func Markdown(w io.Writer, d Document) error {
+	s, t := d.Session, d.Choice.Toggles
 	out := bufio.NewWriter(w)
 	out.WriteString(header(s))
+	if !d.Choice.Secrets {
+		out.WriteString("\n" + MaskedNote(d.Masked) + "\n")
+	}
 	for i := range s.Turns {
 		turn := &s.Turns[i]
 		heading := "\n## " + turnTitle(turn) + "\n"

@@ -24,10 +24,14 @@ var itemTags = map[parse.Type]string{
 // XML writes the conversation for pasting into another model. It is not real
 // XML: text stays as written, except where it imitates one of the form's own
 // tags. Notices are META like other records, and appear only with Meta.
-func XML(w io.Writer, s *parse.Session, t Toggles) error {
+func XML(w io.Writer, d Document) error {
+	s, t := d.Session, d.Choice.Toggles
 	out := bufio.NewWriter(w)
 	wrapper := conversationTag + "-" + strings.Map(tagNameRune, s.ID)
 	fmt.Fprintf(out, "<%s>\n", wrapper)
+	if d.Masked > 0 {
+		fmt.Fprintf(out, "<!-- %s -->\n", MaskedNote(d.Masked))
+	}
 	counts := map[string]int{}
 	for i := range s.Turns {
 		for item := range t.shown(&s.Turns[i]) {

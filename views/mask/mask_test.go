@@ -29,6 +29,7 @@ var (
 // In each of these, what stands between « and » must go, and nothing else.
 var secrets = []string{
 	"«" + githubToken + "»", "use «" + githubToken + "».", "x%3D«" + githubToken + "»", "TOKEN_«" + githubToken + "»",
+	"«" + strings.Replace(githubToken, "_", `\_`, 1) + "»",
 	"«github" + "_pat_11" + random[:20] + "_" + random + "»", "«gl" + "pat-" + random[:20] + "»",
 	"«sk-" + "ant-api03-" + random + "-AA»", "«sk-" + "proj-" + random + "_x»", "(«sk-" + random[:48] + "»)",
 	"«sk" + "_live_" + random[:24] + "»", "«xox" + "b-123456789012-123456789012-" + random[:24] + "»",

@@ -93,7 +93,8 @@ func (v *view) source(offset int, isEnd bool) int {
 	return v.shifts[i-1].source + offset - v.shifts[i-1].view
 }
 
-var shortEscapes = map[byte]byte{'n': '\n', 'r': '\r', 't': '\t', 'b': '\b', 'f': '\f', '"': '"', '\\': '\\', '/': '/'}
+// shortEscapes are JSON's, and the one that Markdown puts into keys.
+var shortEscapes = [256]byte{'n': '\n', 'r': '\r', 't': '\t', 'b': '\b', 'f': '\f', '"': '"', '\\': '\\', '/': '/', '_': '_'}
 
 // unescaped undoes JSON's escapes. If the text is JSON, its quotes become jsonQuote.
 func unescaped(text string, isJSON bool) view {

@@ -1,0 +1,141 @@
+package cli
+
+import (
+	"cmp"
+	"context"
+	"errors"
+	"fmt"
+	"io"
+	"regexp"
+	"strings"
+	"time"
+
+	"turnlog/handlers/instance"
+	"turnlog/handlers/shares"
+	"turnlog/views"
+	"turnlog/views/export"
+)
+
+type shareCommand struct {
+	Target  string `arg:"" optional:"" name:"id[/turn]" help:"A session's id or its link, with a turn or a range such as /3 or /3-7 to share only that."`
+	Expires string `default:"7d" placeholder:"7d" help:"How long the link works: 30m, 12h, 7d, up to 365d."`
+	Preview bool   `help:"Print the page that a guest would get, and make no link."`
+	Seen    string `placeholder:"DIGEST" help:"Make the link only if the content is still what --preview printed."`
+	List    bool   `help:"List the links that work."`
+	JSON    bool   `help:"With --list, print JSON."`
+	Revoke  string `placeholder:"ID|LINK" help:"End a link now, and delete its copy."`
+	choiceFlags
+
+	life time.Duration
+}
+
+func (shareCommand) Help() string {
+	return `Whoever has the link can read a masked copy of those turns, as they are now, with no sign-in. Masking is by pattern and can miss a secret.
+
+Examples:
+
+	turnlog share 019eacb9-e83e-7a4c-823b-1612dd272d13/3 --preview > preview.html
+	turnlog share 019eacb9-e83e-7a4c-823b-1612dd272d13/3 --expires 1d --no-thoughts
+	turnlog share --list
+	turnlog share --revoke 3f2a9c1d4e5b`
+}
+
+// sessionLink finds the id and the turn in a pasted address.
+var sessionLink = regexp.MustCompile(`^https?://[^/]+/s/([^?#]+)`)
+
+func (c *shareCommand) Validate() (err error) {
+	if c.List && c.Target+c.Revoke != "" || !c.List && (c.Target == "") == (c.Revoke == "") {
+		return errors.New("give one of a session's id, --list and --revoke")
+	}
+	if match := sessionLink.FindStringSubmatch(c.Target); match != nil {
+		c.Target = match[1]
+	}
+	if id, turns, found := strings.Cut(c.Target, "/"); found {
+		if c.Turns.Limited {
+			return errors.New("name the turns after the id or with --turns, not both")
+		}
+		if c.Turns, err = export.ParseRange(turns); err != nil {
+			return err
+		}
+		c.Target = id
+	}
+	c.life, err = shares.ParseLife(c.Expires)
+	return err
+}
+
+func (c *shareCommand) Run(g *globals) error {
+	in, err := g.instance()
+	if err != nil {
+		return err
+	}
+	store := shares.Open(in.Data)
+	store.Sweep()
+	switch {
+	case c.List:
+		return c.list(store)
+	case c.Revoke == "":
+		return c.create(in, store)
+	}
+	if err := store.Revoke(c.Revoke); errors.Is(err, shares.ErrNoShare) {
+		return fmt.Errorf("%w: `turnlog share --list` gives the ids", err)
+	} else if err != nil {
+		return instance.WithRemedy(err)
+	}
+	say("Revoked. That link no longer works.")
+	return nil
+}
+
+func (c *shareCommand) create(in *instance.Instance, store *shares.Store) error {
+	params := c.params()
+	params.Set("session", c.Target)
+	var snapshot export.Snapshot
+	var where links
+	err := ask(in, func(ctx context.Context, client *client) error {
+		where = client.links
+		return client.getFresh(ctx, "/api/snapshot?"+params.Encode(), &snapshot)
+	})
+	switch {
+	case err != nil:
+		return err
+	case c.Preview:
+		defer say("%s To share exactly this, replace --preview with --seen %s.", export.MaskedNote(snapshot.Masked), snapshot.Digest())
+		return printExport(func(w io.Writer) error { return views.WriteFile(w, &snapshot) })
+	case c.Seen != "" && c.Seen != snapshot.Digest():
+		return errors.New("this is not what was previewed, so no link was made: run --preview again")
+	}
+	path, share, err := store.Create(&snapshot, c.Target, c.life)
+	if err != nil {
+		return instance.WithRemedy(err)
+	}
+	if err := printLine(cmp.Or(where.TeamURL, where.URL()) + path); err != nil {
+		store.Revoke(share.ID) // nobody will ever have it
+		return err
+	}
+	say("It shows %s until %s. `turnlog share --revoke %s` ends it sooner.", share.Range().Words(), minute(share.Expires), share.ID)
+	say("%s", export.MaskedNote(snapshot.Masked))
+	if !where.running {
+		say("turnlog is not running: the link opens once it is, at whichever address it then has.")
+	} else if where.TeamURL == "" {
+		say("Only this machine can reach turnlog. Send the file from `turnlog export --format html` instead, or start turnlog with --public-url.")
+	}
+	return nil
+}
+
+func minute(t time.Time) string { return t.Local().Format("2006-01-02 15:04") }
+
+func (c *shareCommand) list(store *shares.Store) error {
+	all, err := store.List()
+	switch {
+	case err != nil:
+		return err
+	case c.JSON:
+		return printJSON(map[string]any{"shares": all})
+	case len(all) == 0:
+		say("Nothing is shared.")
+	}
+	out := newOutput()
+	for _, share := range all {
+		out.line("%s  %s", share.ID, dotted(share.Title, share.Range().Words(), "until "+minute(share.Expires)))
+	}
+	return out.finish()
+}

@@ -1,0 +1,85 @@
+// Package exports is the one way by which a session leaves turnlog as a file,
+// whether the site, the API or a command asks.
+package exports
+
+import (
+	"cmp"
+	"errors"
+	"fmt"
+	"io"
+	"net/url"
+	"os"
+	"strconv"
+
+	"turnlog/parse/agents"
+	"turnlog/views"
+	"turnlog/views/export"
+)
+
+// Format is a form in which a session can be exported.
+type Format struct {
+	Name  string
+	Media string
+	// Verbatim marks the model itself: it has everything unless told otherwise, and is never masked.
+	Verbatim bool
+	// Inline marks a form that is for copying, so that a browser shows it rather than saves it.
+	Inline bool
+	// HoldsImages says that the form can carry their bytes.
+	HoldsImages bool
+	Write       func(io.Writer, export.Document) error
+}
+
+// HTML is the format that a share has too.
+var HTML = &Format{Name: "html", Media: "text/html; charset=utf-8", HoldsImages: true, Write: func(w io.Writer, d export.Document) error {
+	return views.WriteFile(w, Snapshot(d))
+}}
+
+var formats = []*Format{
+	HTML,
+	{Name: "md", Media: "text/markdown; charset=utf-8", Write: export.Markdown},
+	{Name: "xml", Media: "text/plain; charset=utf-8", Inline: true, Write: export.XML}, // it only looks like XML
+	{Name: "json", Media: "application/json", Verbatim: true, HoldsImages: true, Write: export.JSON},
+}
+
+// Snapshot returns what an HTML file or a share shows of a document.
+func Snapshot(d export.Document) *export.Snapshot {
+	home, _ := os.UserHomeDir() // without one, the usual places are still shortened
+	return d.Snapshot(agents.Label(d.Session.Agent), home)
+}
+
+// Request is an export that someone asks for.
+type Request struct {
+	Format *Format
+	export.Choice
+}
+
+// Read takes a Request from the parameters of an address. Its errors are for the person.
+func Read(params url.Values) (Request, error) {
+	var r Request
+	for _, format := range formats {
+		if format.Name == params.Get("format") {
+			r.Format = format
+		}
+	}
+	if r.Format == nil {
+		return r, errors.New("format must be html, json, md or xml")
+	}
+	var err error
+	flag := func(name string, usual bool) bool {
+		on, wrong := strconv.ParseBool(cmp.Or(params.Get(name), strconv.FormatBool(usual)))
+		if wrong != nil {
+			err = fmt.Errorf("%s must be 0 or 1", name)
+		}
+		return on
+	}
+	turns := params.Get("turns")
+	if turns == "range" { // from a form, which has a field for each end
+		turns = params.Get("from") + "-" + params.Get("to")
+	}
+	r.Turns, err = export.ParseRange(turns)
+	r.Toggles = export.Toggles{Thoughts: flag("thoughts", true), Tools: flag("tools", true), Meta: flag("meta", r.Format.Verbatim)}
+	r.Full = flag("full", false)
+	r.Secrets = flag("secrets", false) || r.Format.Verbatim
+	r.Images = flag("images", r.Secrets) && r.Format.HoldsImages
+	return r, err
+}

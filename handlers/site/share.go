@@ -1,0 +1,122 @@
+package site
+
+import (
+	"cmp"
+	"errors"
+	"net/http"
+
+	"turnlog/handlers/access"
+	"turnlog/handlers/exports"
+	"turnlog/handlers/shares"
+	"turnlog/views"
+	"turnlog/views/export"
+)
+
+// Sharing is what the site needs in order to let others in, and to shut them out.
+type Sharing struct {
+	Shares *shares.Store
+	Keys   *access.Keys
+	// URL is where a link leads. LocalOnly says that no other machine can reach it.
+	URL       string
+	LocalOnly bool
+}
+
+func (s *site) findShare(r *request) (views.Share, error) {
+	session, asked, err := s.findExport(r, exports.HTML.Name)
+	if err == nil && asked.Secrets {
+		err = badRequest("A share is always masked", "To keep the secrets, export a file with secrets=1.")
+	}
+	return views.Share{Session: session, Choice: asked.Choice, LocalOnly: s.sharing.LocalOnly}, err
+}
+
+// share offers the choice of what to send.
+func (s *site) share(r *request) error {
+	share, err := s.findShare(r)
+	if err != nil {
+		return err
+	}
+	if r.target() == "dialog-body" {
+		return r.render(http.StatusOK, views.Dialog("Share", views.ShareForm(share)))
+	}
+	return s.show(r, view{Page: views.Page{Name: "share", Title: "Share", Main: views.SharePage(share)}, current: share.Session})
+}
+
+// preview shows what would go out. A POST makes its link, but only if that is
+// still what the owner saw.
+func (s *site) preview(r *request) error {
+	share, err := s.findShare(r)
+	if err != nil {
+		return err
+	}
+	document, err := exports.Load(s.lib, share.Session, share.Choice, shares.MaxBytes)
+	switch {
+	case errors.Is(err, export.ErrNoTurns):
+		return errNoTurns
+	case errors.Is(err, exports.ErrTooLarge):
+		return &problem{status: http.StatusRequestEntityTooLarge, title: "That is too much to share",
+			advice: "Go back, since " + shares.ErrTooLarge.Error() + " with the HTML button above the session."}
+	case err != nil:
+		return err
+	}
+	snapshot := exports.Snapshot(document)
+	p := views.Preview{Share: share, Pages: views.Paginate(snapshot), Digest: snapshot.Digest()}
+	p.Page = min(r.page(), p.Pages.Count())
+	isPost, seen, status := r.Request().Method == http.MethodPost, r.QueryParam("seen"), http.StatusOK
+	if p.Stale = seen != p.Digest && (seen != "" || isPost); p.Stale && isPost {
+		status = http.StatusConflict
+	} else if isPost {
+		if p.Made, err = s.makeLink(r, share.Session.Key, snapshot); err != nil {
+			return err
+		}
+	}
+	return s.show(r, view{Page: views.Page{Name: "preview", Title: "Preview", Main: views.PreviewPage(p)}, status: status, current: share.Session})
+}
+
+func (s *site) makeLink(r *request, session string, snapshot *export.Snapshot) (*views.MadeLink, error) {
+	life, err := shares.ParseLife(cmp.Or(r.FormValue("expires"), shares.UsualLife))
+	if err != nil {
+		return nil, badRequest("No link was made", "Choose again: "+err.Error()+".")
+	}
+	path, share, err := s.sharing.Shares.Create(snapshot, session, life)
+	if errors.Is(err, shares.ErrEmpty) {
+		return nil, badRequest("No link was made", "Choose again: "+err.Error()+".")
+	} else if err != nil {
+		return nil, &problem{status: http.StatusInternalServerError, title: "No link was made", advice: "Put this right and try again: " + err.Error() + "."}
+	}
+	r.Response().Header().Set("Cache-Control", "no-store")
+	return &views.MadeLink{URL: s.sharing.URL + path, Expires: share.Expires}, nil
+}
+
+func (s *site) listShares(r *request) error {
+	all, err := s.sharing.Shares.List()
+	if err != nil {
+		return err
+	}
+	links := make([]views.SharedLink, len(all))
+	for i, share := range all {
+		links[i] = views.SharedLink{
+			ID: share.ID, Title: share.Title, Session: s.lib.Session(share.Session), Turns: share.Range(),
+			Masked: share.Masked, Created: share.Created, Expires: share.Expires,
+		}
+	}
+	return s.show(r, view{Page: views.Page{Name: "shares", Title: "Shared links", Main: views.SharesPage(links, r.QueryParam("done") == "revoked")}})
+}
+
+func (s *site) revokeShare(r *request) error {
+	// One that has just expired is as revoked as can be.
+	if err := s.sharing.Shares.Revoke(r.Param("share")); err != nil && !errors.Is(err, shares.ErrNoShare) {
+		return err
+	}
+	return r.Redirect(http.StatusSeeOther, "/shares?done=revoked")
+}
+
+func (s *site) signOut(r *request) error {
+	change, done := s.sharing.Keys.SignOutAll, "signed-out"
+	if r.FormValue("rotate") == "1" {
+		change, done = s.sharing.Keys.RotateToken, "rotated"
+	}
+	if err := change(); err != nil {
+		return err
+	}
+	return s.done(r, done)
+}
