@@ -16,7 +16,7 @@ var ErrTimedOut = errors.New("the search took too long and was stopped")
 // query of filters alone, it lists the items that those ask for.
 func (l *Library) Matches(ctx context.Context, s *Session, q *query.Query) ([]Match, error) {
 	var byTurn [][]Match
-	timedOut, err := l.find(ctx, q.AnyWanted(), func(f *finder) {
+	timedOut, err := l.find(ctx, q.AnyWanted(), nil, func(f *finder) {
 		if s = f.catalog.byKey[s.Key]; s == nil {
 			return
 		}

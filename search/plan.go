@@ -69,10 +69,11 @@ type planner struct {
 	recall  *recall
 	readers [2]*postings.Reader
 	stars   []keep.Star
+	pool    *bitset.BitSet // the turns that are searched
 	tail    *bitset.BitSet // turns whose work is not indexed yet
 }
 
-func (x *index) plan(ctx context.Context, c *catalog, q *query.Query, stars []keep.Star) (result *plan, err error) {
+func (x *index) plan(ctx context.Context, c *catalog, q *query.Query, within func(*Session) bool, stars []keep.Star) (result *plan, err error) {
 	defer store.Guard(&err)()
 	p := &planner{plan: plan{query: q, scores: make([]float32, len(c.turns))}, ctx: ctx, catalog: c, recall: &x.recall, stars: stars}
 	for i, h := range x.halves {
@@ -87,7 +88,15 @@ func (x *index) plan(ctx context.Context, c *catalog, q *query.Query, stars []ke
 		p.tail.FlipRange(uint(first), uint(len(c.turns)))
 	}
 
-	p.tiers = [2]estimate{known(c.shown), known(c.shown)}
+	if p.pool = c.shown; within != nil {
+		p.pool = p.none()
+		for _, s := range c.sessions {
+			if within(s) {
+				s.addTo(p.pool)
+			}
+		}
+	}
+	p.tiers = [2]estimate{known(p.pool), known(p.pool)}
 	for _, clause := range q.Clauses {
 		if err := p.addClause(clause); err != nil {
 			return nil, err
@@ -173,7 +182,7 @@ func (p *planner) term(c query.Condition, half store.Half) (estimate, error) {
 		return known(p.none()), nil
 	}
 	lookups, exact := c.Term.Lookups()
-	may := p.catalog.shown
+	may := p.pool
 	for _, lookup := range lookups {
 		holders, err := p.lookUp(lookup, half, scopes, half == store.Talk && !c.Negated)
 		if err != nil {
@@ -190,7 +199,7 @@ func (p *planner) term(c query.Condition, half store.Half) (estimate, error) {
 	if half == store.Work {
 		e.may = may.Union(p.tail)
 		if p.partial && c.Negated {
-			e.may = p.catalog.shown // better slow than a turn that has the word
+			e.may = p.pool // better slow than a turn that has the word
 		}
 	}
 	return e, nil
@@ -228,9 +237,9 @@ func (p *planner) lookUp(lookup words.Lookup, half store.Half, scopes query.Scop
 		}
 	}
 	if scored {
-		holders.InPlaceIntersection(p.catalog.shown)
+		holders.InPlaceIntersection(p.pool)
 		const halfway = 0.3 // the density that earns half of what repeats can
-		rarity := float32(math.Log(1 + float64(p.catalog.shown.Count())/float64(1+holders.Count())))
+		rarity := float32(math.Log(1 + float64(p.pool.Count())/float64(1+holders.Count())))
 		for slot := range holders.EachSet() {
 			p.scores[slot] += rarity * density[slot] / (density[slot] + halfway)
 			if whole.Test(slot) {

@@ -15,6 +15,9 @@ type Request struct {
 	Newest bool // sort by time alone
 	// Offset and Limit count turns for Search, and sessions for SearchSessions.
 	Offset, Limit int
+	// Within, if set, picks the sessions to search. The others count for
+	// nothing, in totals and ranking too.
+	Within func(*Session) bool
 }
 
 // Results is one page of matching turns.

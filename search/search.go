@@ -65,7 +65,7 @@ func (l *Library) search(ctx context.Context, r Request, fill func(*finder, *Res
 		results.Exact = !results.Unfinished
 		return results, nil
 	}
-	timedOut, err := l.find(ctx, r.Query, func(f *finder) {
+	timedOut, err := l.find(ctx, r.Query, r.Within, func(f *finder) {
 		f.newest = r.Newest
 		fill(f, results)
 		results.Total = int(f.matched[anywhere].Count())
@@ -82,13 +82,13 @@ func (l *Library) search(ctx context.Context, r Request, fill func(*finder, *Res
 
 // find plans a query and hands it to work. It is an error if ctx is cancelled,
 // but not if time runs out.
-func (l *Library) find(ctx context.Context, q *query.Query, work func(*finder)) (timedOut bool, err error) {
+func (l *Library) find(ctx context.Context, q *query.Query, within func(*Session) bool, work func(*finder)) (timedOut bool, err error) {
 	ctx, cancel := context.WithTimeout(ctx, Deadline)
 	defer cancel()
 	defer context.AfterFunc(l.ctx, cancel)()
 	err = l.using(func(x *index) error {
 		f := &finder{ctx: ctx, library: l, index: x, catalog: x.catalog.Load(), wanted: q.Wanted()}
-		if f.plan, err = x.plan(ctx, f.catalog, q, l.Choices().Stars); err != nil {
+		if f.plan, err = x.plan(ctx, f.catalog, q, within, l.Choices().Stars); err != nil {
 			if ctx.Err() != nil {
 				return nil
 			}

@@ -67,6 +67,11 @@ func openLibrary(in *instance.Instance) (*search.Library, *roots.Setup, error) {
 func ask(in *instance.Instance, work func(context.Context, *client) error) error {
 	ctx, release := untilSignal(exitInterrupted)
 	defer release()
+	return askUntil(ctx, in, work)
+}
+
+// askUntil is ask for a caller that has a context of its own.
+func askUntil(ctx context.Context, in *instance.Instance, work func(context.Context, *client) error) error {
 	for attempt := 1; ; attempt++ {
 		err := askOnce(ctx, in, work)
 		if ctx.Err() != nil {

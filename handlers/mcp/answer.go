@@ -1,0 +1,92 @@
+package mcp
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"time"
+
+	"turnlog/search"
+)
+
+// Call is one use of a tool.
+type Call struct {
+	Scope Scope `json:"scope"`
+	// Site is where links lead, and Serving whether it answers just now.
+	Site    string `json:"site"`
+	Serving bool   `json:"serving"`
+	// IndexFor is how long the index may be worked on before the answer.
+	IndexFor time.Duration `json:"indexFor"`
+
+	Search *SearchArgs `json:"search,omitempty"`
+	Read   *ReadArgs   `json:"read,omitempty"`
+	List   *ListArgs   `json:"list,omitempty"`
+	File   *FileArgs   `json:"file,omitempty"`
+}
+
+// Mistake is a call that cannot be answered as it stands. It says what to change.
+type Mistake string
+
+func (m Mistake) Error() string { return string(m) }
+
+// answerer holds what the tools share while they answer one Call.
+type answerer struct {
+	Call
+	ctx      context.Context
+	lib      *search.Library
+	sessions map[*search.Session]*masked
+	// caveat says why the index may lack something, if it may.
+	caveat string
+}
+
+// Answer brings the index up to date as far as time allows, and returns the text for the model.
+func Answer(ctx context.Context, lib *search.Library, call Call) (string, error) {
+	a := &answerer{Call: call, ctx: ctx, lib: lib, sessions: map[*search.Session]*masked{}}
+	if !a.Scope.All && len(a.Scope.Dirs) == 0 {
+		return "", Mistake("the call names no project")
+	}
+	if err := a.refresh(); err != nil {
+		return "", err
+	}
+	switch {
+	case call.Search != nil:
+		return a.search(*call.Search)
+	case call.Read != nil:
+		return a.read(*call.Read)
+	case call.List != nil:
+		return a.list(*call.List)
+	case call.File != nil:
+		return a.fileHistory(*call.File)
+	}
+	return "", Mistake("the call names no tool")
+}
+
+// refresh tells no counts of files or turns, since those would be of all projects.
+func (a *answerer) refresh() error {
+	indexing, cancel := context.WithTimeout(a.ctx, a.IndexFor)
+	defer cancel()
+	_, err := a.lib.Refresh(indexing, false)
+	switch status := a.lib.Status(); {
+	case err == nil:
+	case !errors.Is(err, context.DeadlineExceeded):
+		a.caveat = "The index cannot be updated, so recent sessions may be missing. `turnlog doctor` says why."
+	case !status.Searchable:
+		a.caveat = "The index is unfinished, so older sessions may be missing. Each call takes it further: ask again."
+	case !status.Complete && a.Search != nil:
+		a.caveat = "The index is unfinished, so hits in thoughts and tool text may be missing. Each call takes it further: ask again."
+	}
+	return a.ctx.Err()
+}
+
+// session gives the same answer for another project's session as for none.
+func (a *answerer) session(key string) (*masked, error) {
+	s := a.lib.Session(key)
+	if s == nil || !a.Scope.holds(s) {
+		return nil, Mistake(fmt.Sprintf("No session of %s has this id: take one from %s or %s. %s", a.Scope, searchTool, listTool, a.caveat))
+	}
+	return a.masked(s)
+}
+
+func (a *answerer) link(s *search.Session, turn, seq int) string {
+	return a.Site + s.TurnURL(turn, seq)
+}

@@ -1,0 +1,36 @@
+package mcp
+
+import (
+	"fmt"
+	"slices"
+
+	"turnlog/search"
+)
+
+// ListArgs are the arguments of list_sessions.
+type ListArgs struct {
+	Paging
+	SubAgents bool `json:"sub_agents,omitempty" jsonschema:"Also list the sessions of sub-agents."`
+}
+
+func (a *answerer) list(args ListArgs) (string, error) {
+	sessions := slices.DeleteFunc(slices.Clone(a.lib.Sessions()), func(s *search.Session) bool {
+		return !a.Scope.holds(s) || s.Parent != "" && !args.SubAgents
+	})
+	p := a.newPage(args.Budget, "Sessions of %s, the most recently active first: %d in all.", a.Scope, len(sessions))
+	return p.list(args.Paging, "There are none.", func(i int) (string, error) {
+		if i >= len(sessions) {
+			return "", nil
+		}
+		s := sessions[i]
+		m, err := a.masked(s)
+		if err != nil {
+			return "", err
+		}
+		facts := fmt.Sprintf("turns: %d, last active %s", s.Prompts(), when(s.UpdatedAt))
+		if m.facts.Branch != "" {
+			facts += ", on branch " + named(m.facts.Branch)
+		}
+		return fmt.Sprintf("%s\n%s\n%s\n", a.about(m), facts, a.Site+s.URL()), nil
+	})
+}

@@ -1,0 +1,62 @@
+package mcp
+
+import (
+	"cmp"
+	"fmt"
+
+	"turnlog/parse"
+	"turnlog/search"
+	"turnlog/views/mask"
+)
+
+// masked is the tools' only way to a session's text.
+type masked struct {
+	entry  *search.Session
+	facts  parse.Session // without turns
+	lib    *search.Library
+	masker mask.Masker
+}
+
+// masked reads the whole session first: one turn may repeat a password that
+// only another gives away.
+func (a *answerer) masked(s *search.Session) (*masked, error) {
+	if known := a.sessions[s]; known != nil {
+		return known, nil
+	}
+	m := &masked{entry: s, facts: s.Session, lib: a.lib}
+	m.masker.Learn(&m.facts)
+	prompt := ""
+	for _, info := range s.Outline {
+		turn, err := a.lib.Turn(s, info.ID)
+		if err := cmp.Or(err, a.ctx.Err()); err != nil {
+			return nil, err
+		}
+		if m.masker.Learn(&turn); info.ID == 1 {
+			prompt = turn.Items[0].Content
+		}
+	}
+	if s.Untitled { // the catalog's title was cut before it could be masked
+		m.facts.Title = prompt
+	}
+	m.masker.Mask(&m.facts)
+	a.sessions[s] = m
+	return m, nil
+}
+
+func (m *masked) turn(id int) (parse.Turn, error) {
+	turn, err := m.lib.Turn(m.entry, id)
+	m.masker.Mask(&turn)
+	return turn, err
+}
+
+// about describes a session on one line.
+func (a *answerer) about(m *masked) string {
+	text := fmt.Sprintf("session %s %s, by %s", m.entry.Key, named(cmp.Or(m.facts.Title, "Untitled")), named(m.facts.Agent))
+	if m.facts.Parent != "" {
+		text += " as a sub-agent"
+	}
+	if a.Scope.All && m.facts.Cwd != "" {
+		text += " in " + named(m.facts.Cwd)
+	}
+	return text
+}

@@ -1,0 +1,56 @@
+package mcp
+
+import (
+	"fmt"
+	"strings"
+	"testing"
+
+	"turnlog/parse"
+)
+
+// Invented, and in pieces so that no scanner takes them for real.
+const (
+	password = "Zq7" + "wXk93vTn41pLm"
+	token    = "ghp_" + "Kd83hfT0qPzL5mW2xYb7NcV9aR4sE1uJ6oGi"
+)
+
+func TestNoCutShowsPartOfASecret(t *testing.T) {
+	// The secrets slide past every place at which a title, snippet, prompt or diff is cut.
+	var sessions []parse.Session
+	for pad := 0; pad < 620; pad += 9 {
+		text := "needle " + strings.Repeat("-", pad) + " " + password + " " + token
+		sessions = append(sessions, session(fmt.Sprint("s", pad), shop, prompt(text), edit(fmt.Sprint(pad, "/a.go"), "+"+text), output(text),
+			prompt("Show the file"), output("DB_PASSWORD="+password)))
+	}
+	a := agentInShop(t, sessions...)
+	all := append(a.pages(listTool, args{}), a.pages(searchTool, args{"query": "needle", "limit": 50})...)
+	for _, s := range sessions {
+		all = append(all, a.use(readTool, args{"session": s.ID}), a.use(fileTool, args{"path": s.ID[1:] + "/a.go"}),
+			a.use(readTool, args{"session": s.ID, "turn": 1, "item": 1, "offset": 100}))
+	}
+	for _, text := range all {
+		wantNotIn(t, text, password[:3], password[len(password)-4:], token[4:8], token[len(token)-4:])
+	}
+	wantIn(t, a.use(readTool, args{"session": "s0"}), "DB_PASSWORD=[masked]")
+}
+
+func TestSearchAnswersARightGuessAsAWrongOne(t *testing.T) {
+	const other = "Hy2" + "rBc58dFs06gJe"
+	history := func(secret string) agent {
+		return agentInShop(t,
+			session("a", shop, prompt("deploy deploy"), reply("deploy it")),
+			session("b", shop, prompt("deploy with "+secret+" please"), output("DB_PASSWORD="+secret),
+				parse.Item{Type: parse.ToolCall, Name: "shell", Command: "login " + secret + ".x"}))
+	}
+	right, wrong := history(password), history(other)
+	for _, query := range []string{
+		"%s", "%.5s", `"with %s"`, "deploy %.5s", "deploy -%s", "deploy OR %.5s", "masked OR %.5s", "/%.2s/", "/deploy|%.4s/",
+		`/PASSWORD=(%.2s|\[masked\])/`, `/PASSWORD=(%.2s|.{8}$)/`, `/with (%.2s|\W)/`, "file:%.4s", "deploy -file:%.4s", "file:masked OR file:%.4s",
+	} {
+		query = fmt.Sprintf(query, password)
+		if got, want := right.use(searchTool, args{"query": query}), wrong.use(searchTool, args{"query": query}); got != want {
+			t.Errorf("%s tells the secret. With it:\n%s\nWith another:\n%s", query, got, want)
+		}
+	}
+	wantIn(t, right.use(searchTool, args{"query": "DB_PASSWORD"}), "> DB_PASSWORD=[masked]")
+}
