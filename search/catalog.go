@@ -41,7 +41,7 @@ type turnRef struct {
 }
 
 // shelfRoot stands in as the root of kept copies.
-var shelfRoot = roots.Root{Root: parse.Root{Name: "kept"}}
+var shelfRoot = roots.Root{Root: parse.Root{Name: roots.KeptName}}
 
 // candidate is a session on its way into the catalog.
 type candidate struct {
@@ -73,6 +73,7 @@ func newCatalog(all []roots.Root, x *index) *catalog {
 			s.AgentLabel, s.Root, s.FileID = agents.Label(s.Agent), root.Name, below
 			s.name, s.from, s.slots, s.Process, s.local = path, x, e.slots, e.Process, root.Agent != ""
 			s.entry, s.Kept = e, e.Kept
+			s.Foreign = !s.local && !e.Kept && len(all) > 1 && root.Dir != s.File
 			if !root.Main {
 				s.FileID = root.Name + ":" + below
 			}
@@ -85,7 +86,7 @@ func newCatalog(all []roots.Root, x *index) *catalog {
 	candidates = slices.DeleteFunc(candidates, func(s candidate) bool {
 		return s.entry.Copy.Of != "" && s.entry.Copy.Rank < bestRank[s.entry.Copy.Of]
 	})
-	candidates = c.assignKeys(candidates)
+	candidates = c.assignKeys(all, candidates)
 
 	slices.SortFunc(candidates, func(a, b candidate) int {
 		if order := b.UpdatedAt.Compare(a.UpdatedAt); order != 0 {
@@ -110,7 +111,7 @@ func newCatalog(all []roots.Root, x *index) *catalog {
 
 // assignKeys gives each session its address, and drops identical copies. Of
 // sessions that claim one id, the earliest keeps it.
-func (c *catalog) assignKeys(candidates []candidate) []candidate {
+func (c *catalog) assignKeys(all []roots.Root, candidates []candidate) []candidate {
 	claims := make(map[string][]candidate, len(candidates))
 	for _, s := range candidates {
 		key := urlSafe(s.ID)
@@ -129,7 +130,7 @@ func (c *catalog) assignKeys(candidates []candidate) []candidate {
 			}
 			// A copy takes the suffix that its original had, if that is free.
 			s.Key = key
-			for _, file := range []string{cmp.Or(s.entry.FileID, s.FileID), s.name} {
+			for _, file := range []string{s.lastingPath(all), s.name} {
 				if c.byKey[s.Key] != nil {
 					s.Key = fmt.Sprintf("%s~%08x", key, crc32.ChecksumIEEE([]byte(file)))
 				}
@@ -139,6 +140,15 @@ func (c *catalog) assignKeys(candidates []candidate) []candidate {
 		}
 	}
 	return kept
+}
+
+// lastingPath names a session's original in a way that does not change with a
+// root's name, since links and stars depend on it.
+func (s candidate) lastingPath(all []roots.Root) string {
+	if root, _ := rootOf(all, s.File); root != nil && root.Agent == "" && !root.Main {
+		return s.File + s.Row
+	}
+	return cmp.Or(s.entry.FileID, s.FileID)
 }
 
 // claim puts originals before kept copies, and the fullest copy before the others.

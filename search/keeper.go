@@ -94,8 +94,21 @@ func (l *Library) keepUp() error {
 	}
 	c, copies := l.catalog(), k.copiesByIdentity()
 	isWanted := wanted(choices, c)
+	// Pages show the space used, and how many copies are still to be made.
+	told, toldAt := k.Copies(), time.Now()
+	tell := func() {
+		if now := k.Copies(); !slices.Equal(now, told) {
+			told = now
+			l.update(func() {})
+		}
+		toldAt = time.Now()
+	}
+	defer tell()
 	var failure error
 	for _, s := range c.sessions {
+		if time.Since(toldAt) > time.Second {
+			tell()
+		}
 		var err error
 		switch own := copies[s.identity()]; {
 		case l.ctx.Err() != nil:

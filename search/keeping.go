@@ -67,6 +67,7 @@ func (l *Library) SetStar(s *Session, turn int, on bool) error {
 		return nil
 	}
 	defer l.keeper.working.Unlock()
+	defer l.update(func() {}) // for the pages that show the copy
 	return l.keepSession(l.catalog(), s, l.keeper.copiesByIdentity()[s.identity()])
 }
 
@@ -127,6 +128,7 @@ type Shelved struct {
 	Dir    string
 	Copies int
 	Bytes  int64
+	Due    int        // transcripts that are to be kept, and have no copy yet
 	Only   []*Session // those that exist as a copy alone, by last activity
 }
 
@@ -139,9 +141,19 @@ func (l *Library) Shelved() (sum Shelved) {
 	for _, c := range l.keeper.Copies() {
 		sum.Copies, sum.Bytes = sum.Copies+1, sum.Bytes+c.Bytes
 	}
+	c, copies := l.catalog(), l.keeper.copiesByIdentity()
+	isWanted := wanted(l.Choices(), c)
+	for _, s := range c.sessions {
+		if len(s.Outline) > 0 && copies[s.identity()] == nil && isWanted(s) {
+			sum.Due++
+		}
+	}
 	sum.Only = slices.DeleteFunc(slices.Clone(l.Sessions()), func(s *Session) bool { return !s.Kept })
 	return sum
 }
+
+// ExpiryWarning is how long ahead people are told of their agents' deletions.
+const ExpiryWarning = 7 * 24 * time.Hour
 
 // Expiry says how many sessions in one root their agent will soon delete.
 type Expiry struct {

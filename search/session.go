@@ -26,6 +26,7 @@ type Session struct {
 	Format   string    // of File; Agent differs from it in an imported session
 	FileID   string    `json:"-"` // the path below its root, after the root's name unless that is the main one
 	Root     string    `json:"-"` // the root's name
+	Foreign  bool      `json:"-"` // that root is none of this machine's usual folders, so its name tells something
 	Size     int64     // of the file
 	Modified time.Time // of the file
 

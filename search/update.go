@@ -113,7 +113,7 @@ func (p *pass) finish() error {
 	}
 	p.mu.Lock()
 	// Roots that were changed meanwhile are still to be scanned.
-	searchable := slices.EqualFunc(p.all, p.roots, func(a, b roots.Root) bool { return a.Dir == b.Dir })
+	searchable := slices.EqualFunc(p.all, p.roots, func(a, b roots.Root) bool { return a.Dir == b.Dir && a.Name == b.Name })
 	news := p.unshown || searchable != p.status.Searchable || p.status.FilesToRead > 0 ||
 		!maps.Equal(p.skipped, p.listing.skipped) || !maps.Equal(p.missing, p.listing.missing)
 	p.mu.Unlock()

@@ -6,6 +6,8 @@ import (
 	"time"
 
 	"turnlog/search"
+	"turnlog/search/keep"
+	"turnlog/search/roots"
 )
 
 // Home is the list of sessions by last activity.
@@ -27,6 +29,12 @@ type Home struct {
 	Status  search.Status
 	Roots   []search.RootStatus
 	Skipped int
+
+	Choices keep.Choices
+	// These are on the first page of the whole list only.
+	Expiring    []search.Expiry
+	Starred     []Starred
+	MoreStarred int
 }
 
 // Filter narrows the list. An empty field lets every session through.
@@ -34,12 +42,13 @@ type Filter struct {
 	Agent, Project string
 	Date           string // a year, month or day on which sessions started
 	Parent         string // the key of a session, for its sub-agents and forks
+	Root           string // a root's name
 }
 
 // Link is the address of one page of the filtered list, at this path.
 func (f Filter) Link(path string, options Options, page int) string {
 	return options.Unsearched().Link(path,
-		"agent", f.Agent, "project", f.Project, "date", f.Date, "parent", f.Parent, "page", pageParam(page))
+		"agent", f.Agent, "project", f.Project, "date", f.Date, "parent", f.Parent, "root", f.Root, "page", pageParam(page))
 }
 
 // Title names the list.
@@ -53,6 +62,11 @@ func (h Home) Title() string {
 	}
 	if h.Filter.Agent != "" && len(h.Sessions) > 0 {
 		parts = append(parts, h.Sessions[0].AgentLabel)
+	}
+	if h.Filter.Root == roots.KeptName {
+		parts = append(parts, "Only kept copies")
+	} else if h.Filter.Root != "" {
+		parts = append(parts, "From "+label(h.Filter.Root))
 	}
 	if h.Filter.Date != "" {
 		parts = append(parts, period(h.Filter.Date))

@@ -5,6 +5,8 @@ import (
 	"time"
 
 	"turnlog/search"
+	"turnlog/search/changes"
+	"turnlog/search/keep"
 	"turnlog/search/usage"
 )
 
@@ -30,7 +32,11 @@ type SessionHead struct {
 	Options   Options
 	Now       time.Time
 	Relatives search.Relatives
-	Usage     *usage.Session // may be nil
+	Star      *Star            // may be nil
+	Copy      *keep.Copy       // nil if none is kept
+	Forgotten bool             // so none will be
+	Changes   *changes.Summary // nil if it cannot be read
+	Usage     *usage.Session   // may be nil
 }
 
 // Steps says where the page stands among the items of a session that match.

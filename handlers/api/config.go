@@ -17,12 +17,13 @@ const maxConfigBytes = 1 << 20
 
 // Config is the answer of /api/config.
 type Config struct {
-	SessionsRoot string   `json:"sessionsRoot"` // the one in force, whoever chose it
-	Roots        []string `json:"roots"`        // the further ones in the settings
+	SessionsRoot string            `json:"sessionsRoot"` // the one in force, whoever chose it
+	Roots        []string          `json:"roots"`        // the further ones in the settings
+	Names        map[string]string `json:"names"`        // of those, by path
 }
 
 func (a *api) config(c echo.Context) error {
-	return c.JSON(http.StatusOK, Config{SessionsRoot: a.mainRoot(), Roots: append([]string{}, a.setup.Settings().Roots...)})
+	return c.JSON(http.StatusOK, Config{SessionsRoot: a.mainRoot(), Roots: append([]string{}, a.setup.Settings().Roots...), Names: a.setup.Names()})
 }
 
 func (a *api) mainRoot() string { return a.setup.Roots()[0].Dir }
@@ -61,7 +62,7 @@ func readChange(c echo.Context) (change roots.Change, err error) {
 	decoder := json.NewDecoder(bytes.NewReader(body))
 	decoder.DisallowUnknownFields()
 	if err != nil || !json.Valid(body) || decoder.Decode(&change) != nil || change == (roots.Change{}) {
-		return change, refuse(http.StatusBadRequest, `send JSON with one or both of these fields: {"sessionsRoot": "/a/folder", "roots": ["/another"]}`)
+		return change, refuse(http.StatusBadRequest, `send JSON with any of these fields: {"sessionsRoot": "/a/folder", "roots": ["/another"], "names": {"/another": "laptop"}}`)
 	}
 	return change, nil
 }

@@ -17,8 +17,9 @@ type Status struct {
 	TurnsIndexed int `json:"turnsIndexed"`
 	TurnsToIndex int `json:"turnsToIndex"`
 
-	Problem string `json:"problem,omitempty"`
-	Polling string `json:"polling,omitempty"`
+	Problem     string `json:"problem,omitempty"`
+	KeepProblem string `json:"keepProblem,omitempty"`
+	Polling     string `json:"polling,omitempty"`
 }
 
 func (a *api) status(c echo.Context) error { return c.JSON(http.StatusOK, a.currentStatus()) }
@@ -28,7 +29,7 @@ func (a *api) currentStatus() Status {
 	return Status{
 		Sessions: s.Sessions, Searchable: s.Searchable, Complete: s.Complete,
 		FilesRead: s.FilesRead, FilesToRead: s.FilesToRead, TurnsIndexed: s.TurnsIndexed, TurnsToIndex: s.TurnsToIndex,
-		Problem: s.Problem, Polling: s.Polling,
+		Problem: s.Problem, KeepProblem: s.KeepProblem, Polling: s.Polling,
 	}
 }
 

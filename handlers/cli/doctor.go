@@ -50,6 +50,9 @@ func (c *doctorCommand) Run(g *globals) error {
 	}
 	out.line("  Settings  %s", in.Config)
 	out.line("  Data      %s", in.Data)
+	if found.Status.KeepProblem != "" {
+		out.line("            Keeping has failed: %s", found.Status.KeepProblem)
+	}
 	if links.running {
 		out.line("  Server    %s (process %d)", links.URL(), links.PID)
 	} else {
@@ -59,7 +62,7 @@ func (c *doctorCommand) Run(g *globals) error {
 }
 
 func printRoots(out *output, found api.Diagnosis) {
-	origin := func(root api.Root) markedUp { return out.style(faint, "("+dotted(root.Agent, root.Why)+")") }
+	origin := func(root api.Root) markedUp { return out.style(faint, "("+dotted(cmp.Or(root.Agent, "root:"+root.Name), root.Why)+")") }
 	var uninstalled []api.Root
 	out.line("%s", out.style(bold, "Roots"))
 	for _, root := range found.Roots {

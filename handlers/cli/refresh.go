@@ -16,13 +16,7 @@ const redrawEvery = 200 * time.Millisecond
 
 // refresh brings the index up to date, with progress on a terminal.
 func (c *client) refresh(ctx context.Context, full bool) (report api.Report, err error) {
-	if isTerminal(os.Stderr) {
-		drawing, stop := context.WithCancel(ctx)
-		var done sync.WaitGroup
-		done.Go(func() { c.drawProgress(drawing) })
-		defer done.Wait()
-		defer stop()
-	}
+	defer c.showProgress(ctx)()
 	err = c.call(ctx, http.MethodPost, fmt.Sprint("/api/reindex?full=", full), &report)
 	if _, refused := errors.AsType[*api.Error](err); refused {
 		err = fmt.Errorf("%w. Give that folder room and write permission, or name another with --data-dir", err)
@@ -45,6 +39,19 @@ func (c *client) refreshIfPossible(ctx context.Context) error {
 		return nil
 	}
 	return err
+}
+
+// showProgress draws the index's progress on a terminal, until end is called.
+func (c *client) showProgress(ctx context.Context) (end func()) {
+	drawing, stop := context.WithCancel(ctx)
+	var done sync.WaitGroup
+	if isTerminal(os.Stderr) {
+		done.Go(func() { c.drawProgress(drawing) })
+	}
+	return func() {
+		stop()
+		done.Wait()
+	}
 }
 
 // drawProgress keeps one line up to date until ctx ends, and then blanks it.

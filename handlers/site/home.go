@@ -43,7 +43,7 @@ func (s *site) listing(r *request) views.Home {
 		Options: r.options, Now: r.now, Calendar: s.currentCalendar(), Page: r.page(),
 		Filter: views.Filter{
 			Agent: r.QueryParam("agent"), Project: r.QueryParam("project"),
-			Date: r.QueryParam("date"), Parent: r.QueryParam("parent"),
+			Date: r.QueryParam("date"), Parent: r.QueryParam("parent"), Root: r.QueryParam("root"),
 		},
 		Waits: s.lib.Waits(r.now), Status: s.lib.Status(), Roots: s.lib.Roots(), Skipped: len(s.lib.Skipped()),
 	}
@@ -58,6 +58,11 @@ func (s *site) listing(r *request) views.Home {
 			home.Sessions = append(home.Sessions, session)
 		}
 		home.Total++
+	}
+	home.Choices = s.lib.Choices()
+	if home.Filter == (views.Filter{}) && home.Page == 1 {
+		home.Expiring = s.lib.Expiring(r.now.Add(search.ExpiryWarning))
+		home.Starred, home.MoreStarred = s.starred()
 	}
 	home.More = home.Total > start+sessionsPerPage
 	home.Agents, home.Projects = choices(sessions, home.Filter.Project)
@@ -77,6 +82,7 @@ func (s *site) filter(f views.Filter) func(*search.Session) bool {
 	return func(session *search.Session) bool {
 		return (f.Agent == "" || session.Agent == f.Agent) &&
 			(f.Project == "" || session.Project == f.Project || session.Cwd == f.Project) &&
+			(f.Root == "" || session.Root == f.Root) &&
 			(f.Date == "" || strings.HasPrefix(views.StartDate(session), f.Date)) &&
 			(f.Parent == "" || descends(session))
 	}

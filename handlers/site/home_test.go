@@ -96,10 +96,11 @@ func TestSettingsAddARoot(t *testing.T) {
 	must(t, err)
 
 	refused := s.fetch(http.MethodPost, "/settings", url.Values{"sessionsRoot": {""}, "roots": {"not/absolute"}})
-	refused.wantStatus(http.StatusBadRequest).wantText("[role=alert]", "give the whole path").wantText("#roots", "not/absolute")
+	refused.wantStatus(http.StatusBadRequest).wantText("[role=alert]", "give the whole path").wantCount("[name=roots][value='not/absolute']", 1)
 
-	s.fetch(http.MethodPost, "/settings", url.Values{"sessionsRoot": {""}, "roots": {demo + "\r\n"}}).
-		wantStatus(http.StatusOK).wantText("#settings", "Saved").wantText("#roots", demo)
+	saved := s.fetch(http.MethodPost, "/settings", url.Values{"sessionsRoot": {""}, "roots": {demo + " ", ""}})
+	saved.wantStatus(http.StatusOK).wantText("#settings", "Saved")
+	wantList(t, "the roots", saved.attrs("[name=roots]", "value"), demo, "")
 	eventually(t, "the new root is read", func() bool { return s.fetch(http.MethodGet, rain, nil).status == http.StatusOK })
 
 	epoch := s.lib.Status().Epoch

@@ -50,6 +50,9 @@ func (s *site) updatePage(st *stream, current *search.Session, parts regions) er
 	parts["status"] = views.IndexStatus(s.lib.Status())
 	if st.number("settings") == 1 {
 		parts["index-report"] = views.IndexReport(s.index())
+		if keeping := s.keeping(); keeping != nil {
+			parts["keeping"] = views.KeepingSection(keeping)
+		}
 	}
 	if err := st.morph("page", parts); err != nil {
 		return err

@@ -8,6 +8,7 @@ import (
 	"strings"
 
 	"turnlog/search"
+	"turnlog/search/changes"
 	"turnlog/views"
 )
 
@@ -160,7 +161,10 @@ func (s *site) existing(session *search.Session, at place) (nearest place, gone 
 }
 
 func (s *site) sessionHead(r *request, session *search.Session) views.SessionHead {
-	return views.SessionHead{Session: session, Options: r.options, Now: r.now, Relatives: s.lib.Relatives(session), Usage: s.sessionUsage(session)}
+	changed, _ := changes.OfSession(s.lib, session) // the Changes page reports a failure
+	return s.withKeeping(views.SessionHead{
+		Session: session, Options: r.options, Now: r.now, Relatives: s.lib.Relatives(session), Usage: s.sessionUsage(session), Changes: changed,
+	})
 }
 
 // neighbours returns the sessions before and after this one on the home page.

@@ -99,6 +99,7 @@ func (p *pager) load(id, from, before int) (views.Card, []views.Row, error) {
 		return views.Card{}, nil, err
 	}
 	card := views.Card{Turn: id, StartedAt: turn.StartedAt, Withdrawn: turn.Withdrawn, Usage: p.prices.Turn(p.Session, &turn)}
+	card.Star = starOf(p.lib, p.Session, id, p.Options)
 	rows := p.reader.Rows(&turn, from, before)
 	if !slices.ContainsFunc(turn.Items, func(item parse.Item) bool { return p.Options.Shows(&item) }) && len(rows) == 0 {
 		card.Hidden = len(turn.Items)

@@ -9,9 +9,7 @@ import (
 	"io/fs"
 	"os"
 	"path/filepath"
-	"regexp"
 	"slices"
-	"strings"
 
 	"github.com/tidwall/gjson"
 
@@ -50,7 +48,7 @@ func find(env parse.Env, settings Settings) []Root {
 	for _, dir := range settings.Roots {
 		found = append(found, Root{Root: parse.Root{Dir: dir, Why: "added in Settings", Asked: true}})
 	}
-	return tidy(found)
+	return tidy(found, settings.Names)
 }
 
 // chosenMain returns the main root that the person asked for, if any.
@@ -79,30 +77,19 @@ func movedShared(usual parse.Root, dir string) []string {
 	return moved
 }
 
-var unsafeInName = regexp.MustCompile(`[^a-z0-9]+`)
-
 // tidy makes paths absolute and names unique, and drops repeated folders.
-func tidy(found []Root) []Root {
+func tidy(found []Root, chosen map[string]string) []Root {
 	var roots []Root
 	for _, root := range found {
-		if abs, err := filepath.Abs(root.Dir); err == nil {
-			root.Dir = abs
+		if root.Agent == "" {
+			root.Name = chosen[root.Dir]
 		}
-		if slices.ContainsFunc(roots, func(r Root) bool { return r.Dir == root.Dir }) {
-			continue
+		root.Dir = parse.Absolute(root.Dir)
+		if !slices.ContainsFunc(roots, func(r Root) bool { return r.Dir == root.Dir }) {
+			roots = append(roots, root)
 		}
-		if root.Name == "" {
-			root.Name = strings.Trim(unsafeInName.ReplaceAllString(strings.ToLower(filepath.Base(root.Dir)), "-"), "-")
-		}
-		if root.Name == "" {
-			root.Name = "root"
-		}
-		base := root.Name
-		for n := 2; root.Name == "kept" || slices.ContainsFunc(roots, func(r Root) bool { return r.Name == root.Name }); n++ {
-			root.Name = fmt.Sprintf("%s-%d", base, n)
-		}
-		roots = append(roots, root)
 	}
+	nameAll(roots)
 	return roots
 }
 

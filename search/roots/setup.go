@@ -40,7 +40,7 @@ func Only(paths []string) (*Setup, error) {
 		}
 		only = append(only, Root{Root: parse.Root{Dir: path, Why: "named on the command line", Asked: true}, Main: len(only) == 0})
 	}
-	return &Setup{only: tidy(only)}, nil
+	return &Setup{only: tidy(only, nil)}, nil
 }
 
 // Roots lists the places to look in, the main one first.
@@ -71,6 +71,8 @@ var ErrNotSettable = errors.New("cannot be changed")
 type Change struct {
 	SessionsRoot *string   `json:"sessionsRoot"` // empty goes back to the default
 	Roots        *[]string `json:"roots"`
+	// Names renames further roots, by path. An empty name goes back to the default.
+	Names *map[string]string `json:"names"`
 }
 
 // Apply checks a change and saves it. Only new paths must be readable, so that
@@ -108,6 +110,9 @@ func (s *Setup) Apply(change Change) error {
 		if err := checkFolder(dir); err != nil {
 			return err
 		}
+	}
+	if next.Names, err = s.names(saved, next, change); err != nil {
+		return err
 	}
 	if err := writeSettings(s.file, next); err != nil {
 		return fmt.Errorf("the settings were not saved: %w", err)

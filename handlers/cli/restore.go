@@ -1,0 +1,53 @@
+package cli
+
+import (
+	"context"
+	"fmt"
+	"net/url"
+
+	"turnlog/handlers/api"
+	"turnlog/search/keep"
+)
+
+type restoreCommand struct {
+	ID string `arg:"" name:"id" help:"What follows /s/ in the session's link."`
+	To string `required:"" type:"path" placeholder:"DIR" help:"The folder to write into. It is made if need be, and nothing in it is overwritten."`
+}
+
+func (restoreCommand) Help() string {
+	return `It writes the transcript and its side files byte for byte, and prints their paths. ` + "`turnlog keep status`" + ` lists the sessions that only a copy is left of.
+
+Example:
+
+	turnlog restore 019eacb9-e83e-7a4c-823b-1612dd272d13 --to restored`
+}
+
+func (c *restoreCommand) Run(g *globals) error {
+	in, err := g.instance()
+	if err != nil {
+		return err
+	}
+	var kept api.Kept
+	var paths []string
+	err = ask(in, func(ctx context.Context, client *client) (err error) {
+		if err = client.getFresh(ctx, "/api/kept?session="+url.QueryEscape(c.ID), &kept); err != nil {
+			return err
+		}
+		if kept.Copy == "" {
+			return fmt.Errorf("this session has no kept copy, and its original is %s. If that was cut short, `turnlog keep status` lists the fuller copy", kept.Original)
+		}
+		paths, err = keep.Restore(kept.Copy, c.To)
+		return err
+	})
+	out := newOutput()
+	for _, path := range paths {
+		out.line("%s", path)
+	}
+	if err := out.finish(); err != nil {
+		return err
+	}
+	if err == nil {
+		say("The original's path: %s", kept.Original)
+	}
+	return err
+}
