@@ -3,6 +3,9 @@
 STATICCHECK := honnef.co/go/tools/cmd/staticcheck@v0.8.2
 PACKAGES ?= ./...
 TESTFLAGS ?=
+MB ?= 1000
+GIANT_MB ?= 0
+SEED ?= 1
 
 # Tests get an empty home folder, so that none can read your transcripts or touch
 # your settings. Go itself keeps its own folders.
@@ -10,7 +13,7 @@ GO_FOLDERS = GOPATH="$$(go env GOPATH)" GOCACHE="$$(go env GOCACHE)" GOMODCACHE=
 SCRATCH_HOME = home=$$(mktemp -d) && trap 'rm -rf "$$home"' EXIT && \
 	env -u XDG_CONFIG_HOME -u XDG_CACHE_HOME -u XDG_DATA_HOME $(GO_FOLDERS) HOME="$$home"
 
-.PHONY: build generate test race lint
+.PHONY: build generate test race bench lint
 
 build:
 	CGO_ENABLED=0 go build -trimpath -o turnlog$$(go env GOEXE) .
@@ -24,6 +27,10 @@ test:
 # The race detector also needs a C compiler on Linux and Windows.
 race:
 	$(SCRATCH_HOME) go test -race -timeout 30m $(TESTFLAGS) $(PACKAGES)
+
+# Needs about one and a half times MB free in the temporary folder.
+bench: build
+	go run ./search/bench -mb $(MB) -giant-mb $(GIANT_MB) -seed $(SEED) ./turnlog$$(go env GOEXE)
 
 lint:
 	@files=$$(gofmt -l .) && test -z "$$files" || { echo "Run gofmt -w on:" $$files; exit 1; }

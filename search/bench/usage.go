@@ -1,0 +1,52 @@
+package main
+
+import (
+	"fmt"
+	"io/fs"
+	"os"
+	"path/filepath"
+	"strings"
+	"time"
+)
+
+// usage is what a process has cost.
+type usage struct {
+	cpu time.Duration
+	// bytes leaves out mapped files, which the system can take back at any time.
+	bytes int64
+}
+
+// clockTick is the unit of times in /proc.
+const clockTick = 10 * time.Millisecond
+
+// usage fails on systems other than Linux.
+func (s *server) usage() (used usage, err error) {
+	dir := fmt.Sprint("/proc/", s.process.Process.Pid)
+	status, err := os.ReadFile(dir + "/status")
+	if err != nil {
+		return used, err
+	}
+	stat, err := os.ReadFile(dir + "/stat")
+	if err != nil {
+		return used, err
+	}
+	_, memory, _ := strings.Cut(string(status), "RssAnon:")
+	afterName := strings.Fields(string(stat[strings.LastIndexByte(string(stat), ')')+1:]))
+	var kilobytes, user, system int64
+	_, err = fmt.Sscan(afterName[11]+" "+afterName[12]+" "+memory, &user, &system, &kilobytes)
+	return usage{cpu: time.Duration(user+system) * clockTick, bytes: kilobytes << 10}, err
+}
+
+func diskBytes(dir string) (total int64, err error) {
+	err = filepath.WalkDir(dir, func(_ string, entry fs.DirEntry, err error) error {
+		if err != nil || entry.IsDir() {
+			return err
+		}
+		info, err := entry.Info()
+		if err == nil {
+			total += allocated(info)
+		}
+		return err
+	})
+	return total, err
+}
