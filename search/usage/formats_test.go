@@ -5,6 +5,7 @@ import (
 	"slices"
 	"strings"
 	"testing"
+	"time"
 )
 
 func TestGeminiRepeatsMessagesAndFiles(t *testing.T) {
