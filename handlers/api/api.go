@@ -108,6 +108,8 @@ func sendError(err error, c echo.Context) {
 		answer.Status = http.StatusBadRequest
 	case errors.Is(err, roots.ErrNotSettable), errors.Is(err, search.ErrNoShelf):
 		answer.Status = http.StatusConflict
+	case errors.Is(err, search.ErrDamaged):
+		answer.Status = http.StatusServiceUnavailable
 	case c.Request().Context().Err() != nil:
 		answer = &Error{http.StatusServiceUnavailable, "turnlog is stopping: ask again"}
 	}

@@ -70,6 +70,8 @@ const (
 
 // Run carries out a command line, and returns the exit code.
 func Run(args []string) int {
+	quietLibraries()
+	limitMemory()
 	var all commands
 	parser := kong.Must(&all, kong.Name("turnlog"), kong.Description(description), kong.Vars{"version": "turnlog " + version()},
 		kong.ConfigureHelp(kong.HelpOptions{Compact: true, WrapUpperBound: 100}), kong.Help(printHelp))

@@ -105,7 +105,7 @@ func (c *serveCommand) Run(g *globals) error {
 		}
 		defer listeners[0].Close()
 	}
-	return serve(ctx, in, listeners, c.PublicURL, func(server instance.Server) {
+	return serve(ctx, in, lock, listeners, c.PublicURL, func(server instance.Server) {
 		if c.PublicURL.url != nil {
 			say("Listening on %s.", listener.Addr())
 		}

@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"context"
 	"fmt"
+	"log/slog"
 	"net"
 	"net/http"
 	"sync"
@@ -25,7 +26,7 @@ const drainFor = 500 * time.Millisecond
 // serve answers on the listeners until ctx ends, and indexes meanwhile. The first
 // is the one that commands use. It needs the instance's lock. It calls ready, in
 // the background, once it answers.
-func serve(ctx context.Context, in *instance.Instance, listeners []net.Listener, public publicURL, ready func(instance.Server)) error {
+func serve(ctx context.Context, in *instance.Instance, lock *instance.Lock, listeners []net.Listener, public publicURL, ready func(instance.Server)) error {
 	ctx, stop := context.WithCancel(ctx)
 	defer stop()
 	lib, setup, err := openLibrary(in)
@@ -48,6 +49,7 @@ func serve(ctx context.Context, in *instance.Instance, listeners []net.Listener,
 		Handler:           guard,
 		ConnContext:       access.ConnContext,
 		BaseContext:       func(net.Listener) context.Context { return ctx }, // so that stopping ends searches and streams
+		ErrorLog:          slog.NewLogLogger(slog.Default().Handler(), slog.LevelError),
 		ReadHeaderTimeout: 30 * time.Second,
 		IdleTimeout:       2 * time.Minute,
 	}
@@ -60,8 +62,8 @@ func serve(ctx context.Context, in *instance.Instance, listeners []net.Listener,
 	var background sync.WaitGroup
 	if err := in.Announce(address); err != nil {
 		say("Commands will wait until this is put right: %v.", instance.WithRemedy(err))
-		background.Go(func() { announceLater(ctx, in, address) })
 	}
+	background.Go(func() { stayFindable(ctx, in, lock, address) })
 	background.Go(func() { reportTrouble(ctx, lib) })
 	background.Go(func() { sweepShares(ctx, sharing.Shares) })
 	go ready(address)
@@ -102,12 +104,17 @@ func signedInFor(in *instance.Instance) time.Duration {
 	return 400 * day // the most that browsers allow
 }
 
-func announceLater(ctx context.Context, in *instance.Instance, address instance.Server) {
-	for in.Announce(address) != nil {
+// stayFindable puts back the lock and the address if a cleaning tool takes them,
+// and writes the address if that failed before.
+func stayFindable(ctx context.Context, in *instance.Instance, lock *instance.Lock, address instance.Server) {
+	for ticks := time.Tick(time.Second); ; {
 		select {
 		case <-ctx.Done():
 			return
-		case <-time.After(time.Second):
+		case <-ticks:
+		}
+		if _, announced := in.Announced(); lock.Renew() && !announced {
+			_ = in.Announce(address) // tried again at the next tick
 		}
 	}
 }
@@ -127,13 +134,12 @@ func sweepShares(ctx context.Context, store *shares.Store) {
 // reportTrouble tells the terminal when the index cannot be written, and when a
 // root that was asked for is missing.
 func reportTrouble(ctx context.Context, lib *search.Library) {
-	var problem string
-	var scanned bool
+	var failing, scanned bool
 	for {
 		changed, status := lib.Changed(), lib.Status()
-		if status.Problem != problem {
-			if problem = status.Problem; problem != "" {
-				say("%s (turnlog keeps trying)", problem)
+		if failing != (status.Problem != "") { // each try may fail on another file
+			if failing = !failing; failing {
+				say("The index cannot be written: %s (turnlog keeps trying)", status.Problem)
 			} else {
 				say("The index is being written again.")
 			}

@@ -6,6 +6,7 @@ import (
 	"errors"
 	"fmt"
 	"io"
+	"net/url"
 	"regexp"
 	"strings"
 	"time"
@@ -40,15 +41,18 @@ Examples:
 	turnlog share --revoke 3f2a9c1d4e5b`
 }
 
-// sessionLink finds the id and the turn in a pasted address.
-var sessionLink = regexp.MustCompile(`^https?://[^/]+/s/([^?#]+)`)
+// sessionLink finds the id, the turn and the toggles in a pasted address.
+var sessionLink = regexp.MustCompile(`^https?://[^/]+/s/([^?#]+)\??([^#]*)`)
 
 func (c *shareCommand) Validate() (err error) {
 	if c.List && c.Target+c.Revoke != "" || !c.List && (c.Target == "") == (c.Revoke == "") {
 		return errors.New("give one of a session's id, --list and --revoke")
 	}
 	if match := sessionLink.FindStringSubmatch(c.Target); match != nil {
-		c.Target = match[1]
+		// What the page hid stays hidden.
+		params, _ := url.ParseQuery(match[2])
+		page := views.ReadOptions(params)
+		c.Target, c.Thoughts, c.Tools = match[1], cmp.Or(c.Thoughts, &page.Thoughts), cmp.Or(c.Tools, &page.Tools)
 	}
 	if id, turns, found := strings.Cut(c.Target, "/"); found {
 		if c.Turns.Limited {

@@ -52,12 +52,30 @@ func tryLock(dir string) (*Lock, error) {
 	}
 	// The last holder may have removed the file between our opening and our
 	// locking it, and a lock on that file keeps nobody out.
-	held, heldErr := file.Stat()
-	named, namedErr := os.Stat(file.Path())
-	if heldErr != nil || namedErr != nil || !os.SameFile(held, named) {
+	if !inPlace(file) {
 		return nil, file.Close()
 	}
 	return &Lock{dir: dir, file: file}, nil
+}
+
+func inPlace(file *flock.Flock) bool {
+	held, heldErr := file.Stat()
+	named, namedErr := os.Stat(file.Path())
+	return heldErr == nil && namedErr == nil && os.SameFile(held, named)
+}
+
+// Renew takes the lock again if its file has been deleted, and reports whether it is held.
+func (l *Lock) Renew() bool {
+	if inPlace(l.file) {
+		return true
+	}
+	os.MkdirAll(l.dir, 0o700)
+	again, _ := tryLock(l.dir)
+	if again != nil {
+		l.file.Close()
+		l.file = again.file
+	}
+	return again != nil
 }
 
 // Release gives the lock up. An index of named paths goes with it, since it

@@ -141,6 +141,12 @@ func (s *Store) List() ([]Share, error) {
 	return all, nil
 }
 
+// Has reports whether any working link shows the session with this key.
+func (s *Store) Has(session string) bool {
+	all, _ := s.List() // what cannot be read is served to nobody
+	return slices.ContainsFunc(all, func(share Share) bool { return share.Session == session })
+}
+
 // ErrNoShare says that there is nothing to revoke.
 var ErrNoShare = errors.New("there is no such share")
 

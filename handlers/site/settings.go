@@ -11,12 +11,12 @@ import (
 
 // What a form's POST did, by the name under which a redirect reports it.
 var doneMessages = map[string]string{
-	"saved":             "Saved. The folders are being scanned.",
-	"reindex":           "Looking for changes.",
-	"rebuild":           "Rebuilding the index. The site stays usable meanwhile.",
+	"saved":   "Saved. The folders are being scanned.",
+	"reindex": "Looking for changes.",
+	"rebuild": "Rebuilding the index. The site stays usable meanwhile.",
 
-	"signed-out": "Every browser is signed out.",
-	"rotated":    "The token is new, and every browser is signed out.",
+	"signed-out":        "Every browser is signed out.",
+	"rotated":           "The token is new, and every browser is signed out.",
 	"keep":              "Keeping is on. The copies are made in the background.",
 	"unkeep":            "Keeping is off.",
 	"forgotten":         "The session is forgotten. Its text can stay in the index’s files until you rebuild from scratch.",

@@ -4,7 +4,6 @@ import (
 	"cmp"
 	"errors"
 	"fmt"
-	"slices"
 
 	"turnlog/parse"
 	"turnlog/views/mask"
@@ -27,7 +26,7 @@ func Prepare(s *parse.Session, choice Choice) (Document, error) {
 	part.Turns = make([]parse.Turn, 0, len(s.Turns))
 	for _, turn := range s.Turns {
 		if choice.Turns.Holds(turn.ID) {
-			turn.Items = slices.DeleteFunc(slices.Clone(turn.Items), func(item parse.Item) bool { return !choice.Shows(&item) })
+			turn.Items = shownItems(&turn, choice.Toggles)
 			part.Turns = append(part.Turns, turn)
 		}
 	}
@@ -35,26 +34,46 @@ func Prepare(s *parse.Session, choice Choice) (Document, error) {
 		if len(part.Turns) == 0 {
 			return Document{}, ErrNoTurns
 		}
-		// These tell of the whole session.
-		part.Usage, part.Errors, part.Pending = nil, nil, nil
-		if part.Untitled {
-			part.Title = ""
-		}
+		part.Usage, part.Errors, part.Pending = nil, nil, nil // these tell of the whole session
 	}
-	var masker mask.Masker
+	d := Document{Session: &part, Choice: choice}
+	retitled := part.Untitled && (choice.Turns.Limited || !choice.Secrets)
+	if retitled {
+		part.Title = ""
+	}
 	if !choice.Secrets {
-		part.Pending, part.Resume = nil, parse.Resume{} // no masked form shows them, so they must not count
-		masker.Learn(s)
-		masker.Mask(&part)
+		d.Masked = maskPart(&part, s)
 	}
-	if part.Untitled && part.Title == "" {
+	if retitled {
 		part.Title = firstPrompt(part.Turns)
 	}
-	return Document{Session: &part, Choice: choice, Masked: masker.Count()}, nil
+	return d, nil
 }
 
-// firstPrompt titles a part, whose session is named after a prompt that may not
-// be in it. It prefers what the person typed to a command or a button.
+func shownItems(turn *parse.Turn, toggles Toggles) []parse.Item {
+	items := make([]parse.Item, 0, len(turn.Items))
+	for item := range toggles.shown(turn) {
+		items = append(items, *item)
+		items[len(items)-1].Raw = "" // no export has it, so its secrets must not count
+	}
+	return items
+}
+
+// maskPart counts only in what every masked form shows, so that they all agree.
+func maskPart(part, whole *parse.Session) (count int) {
+	var masker mask.Masker
+	masker.Learn(whole)
+	shown := parse.Session{Title: part.Title, Turns: part.Turns}
+	masker.Mask(&shown)
+	count = masker.Count()
+	part.Turns = nil
+	masker.Mask(part)
+	part.Turns = shown.Turns
+	return count
+}
+
+// firstPrompt names a part anew, since the prompt that named its session may not
+// be in it, or may have been cut within a secret. It prefers what the person typed to a command or a button.
 func firstPrompt(turns []parse.Turn) (title string) {
 	const titleRunes = 100
 	for _, turn := range turns {
@@ -62,7 +81,7 @@ func firstPrompt(turns []parse.Turn) (title string) {
 			continue
 		}
 		text := parse.Excerpt(turn.Items[0].Content, titleRunes)
-		if text != "" && turn.Items[0].Origin == "" {
+		if origin := turn.Items[0].Origin; text != "" && (origin == "" || origin == parse.FromAgent) {
 			return text
 		}
 		title = cmp.Or(title, text)

@@ -30,7 +30,7 @@ func XML(w io.Writer, d Document) error {
 	wrapper := conversationTag + "-" + strings.Map(tagNameRune, s.ID)
 	fmt.Fprintf(out, "<%s>\n", wrapper)
 	if d.Masked > 0 {
-		fmt.Fprintf(out, "<!-- %s -->\n", MaskedNote(d.Masked))
+		fmt.Fprintf(out, "[%s]\n", MaskedNote(d.Masked))
 	}
 	counts := map[string]int{}
 	for i := range s.Turns {

@@ -10,10 +10,11 @@ import (
 type form int
 
 const (
-	setting  form = iota // NAME=value, --name value, <name>value: never code
-	keyword              // name=value: a setting, or an argument in code
-	field                // name: value, name = value: data, or code
-	adjacent             // name value, "name", "value": as often prose
+	setting   form = iota // NAME=value, --name=value: never code
+	keyword               // name=value, --name value: a setting, or an argument in code
+	field                 // name: value: data, or code
+	statement             // name = value: code, or a line of an INI file
+	adjacent              // name value, "name", "value": as often prose
 )
 
 // assignment is a secret-named variable and the place where its value starts.
@@ -48,7 +49,7 @@ var (
 
 // connect reads what stands between a name, which ends at i, and its value.
 func (s *scanner) connect(a *assignment, i int) bool {
-	if s.at(a.nameAt-1) == '$' || s.at(a.nameAt-1) == '/' && s.at(i) != '=' {
+	if s.at(a.nameAt-1) == '$' || s.at(a.nameAt-1) == '/' && s.at(i) != '=' || s.at(i) == ']' {
 		return false // a variable being read, or a file
 	}
 	isFlag := strings.HasPrefix(a.name, "--")
@@ -59,7 +60,7 @@ func (s *scanner) connect(a *assignment, i int) bool {
 	case parse.HasAnyPrefix(rest, "==", "::", "://"):
 		return false
 	case parse.HasAnyPrefix(rest, ":=", "=>", "?="):
-		a.form, a.valueAt = field, s.skip(sign+2, blank)
+		a.form, a.valueAt = statement, s.skip(sign+2, blank)
 	case strings.HasPrefix(rest, ":-") && s.at(a.nameAt-1) == '{': // ${NAME:-default}
 		a.form, a.valueAt = setting, sign+2
 	case strings.HasPrefix(rest, ":**"): // a label in Markdown
@@ -69,10 +70,14 @@ func (s *scanner) connect(a *assignment, i int) bool {
 		if before := s.at(a.nameAt - 1); isFlag || !lower.any(a.name) || before == '?' || before == '&' || before == ';' {
 			a.form = setting
 		}
-	case s.at(sign) == '=' || s.at(sign) == ':':
+	case s.at(sign) == '=':
+		a.form, a.valueAt = statement, s.skip(sign+1, blank)
+	case s.at(sign) == ':':
 		a.form, a.valueAt = field, s.skip(sign+1, blank)
 	case s.at(i) == '>' && s.at(a.nameAt-1) == '<':
 		a.form, a.valueAt = field, i+1
+		inside := s.near(i).text[i:]
+		return strings.Contains(inside, "</"+a.name) || !strings.ContainsAny(inside, "\n<@ ")
 	default:
 		return s.connectLoosely(a, closed, isFlag)
 	}
@@ -113,7 +118,7 @@ func (s *scanner) value(a assignment) int {
 	}
 	v := s.readValue(a.valueAt, lookahead)
 	if typed := s.text[v.end:]; a.form == field && !v.quoted && strings.HasPrefix(typed, " = ") { // name: type = value
-		a.valueAt = v.end + len(" = ")
+		a.form, a.valueAt = statement, v.end+len(" = ")
 		v = s.readValue(a.valueAt, lookahead)
 	}
 	if !s.isSecret(a, v) {

@@ -81,7 +81,7 @@ func looksGenerated(text string) bool {
 			changes++
 		}
 	}
-	return changes*4 >= len(text) || digit.count(text)*5 >= len(text) && letter.count(text) >= 4 || changes >= 8 && digit.any(text)
+	return changes*4 >= len(text) || digit.count(text)*5 >= len(text) && letter.count(text) >= 4 && !(lower.any(text) && upper.any(text)) || changes >= 8 && digit.any(text)
 }
 
 func mixesLettersAndDigits(text string) bool { return letter.any(text) && digit.any(text) }

@@ -35,7 +35,10 @@ func (k *known) add(found secret) {
 
 // isDistinctive reports whether a value would not occur in a text by chance.
 func isDistinctive(value string) bool {
-	return mixesLettersAndDigits(value) || len(value) >= 12 && !identifier.all(value) || len(value) >= 16
+	if namesASecret(value) && !digit.any(value) {
+		return false
+	}
+	return mixesLettersAndDigits(value) || len(value) >= 12 && !identifier.all(value) || len(value) >= 16 && lower.all(value) || looksGenerated(value)
 }
 
 func (k *known) addPhrase(p phrase) {

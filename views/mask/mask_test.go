@@ -55,6 +55,7 @@ var secrets = []string{
 	"${DB_PASSWORD:-«letmein»}", "$env:API_KEY = \"«abc123»\"", "ENV API_KEY «" + hexKey + "»", "//registry.example.com/:_authToken=«" + uuid + "»",
 	"aws_secret_access_key = «" + random[:30] + "/K7+»", "[db]\npassword = «letmein»\n", "spring.datasource.password=«letmein»",
 	"db:\n  password: «letmein»\n  host: x", "password: «letmein» # mine", "client_secret: '«a b c»'", "api_key: «abcdefgh»\n",
+	"password: «supersecret»", "POSTGRES_PASSWORD: «MyS3cretPassword»\n", "password = «mysecretpassword»", "password: «my_db_password»",
 	"- name: DB_PASSWORD\n  value: «letmein»\n", "token: |\n  «abc»\n  «def»\nnext: 1", "client-key-data: «" + random + "»",
 	`{"password": "«a\"b\\c»", "user": "x"}`, `{"clientSecret":"«abc»"}`, `{'api_key': '«abcd1234»'}`, `{"name":"API_KEY","value":"«abcd1234»"}`,
 	`{"auths":{"x":{"auth":"«` + random[:24] + `»"}}}`, `log: {"password":"«letmein»","us`, `log: "{\"password\":\"«letmein»\"}"`,
@@ -91,7 +92,9 @@ var ordinary = []string{
 	"Authorization: Bearer $TOKEN", "Authorization: Bearer <token>", "Authorization: `Bearer ${token}`", "Bearer authentication", "the authorization header",
 	"Reset the password: click the link", "The token is expired", "unexpected token: identifier", "the password is incorrect", "pass the --password flag", "--password-stdin x",
 	"mkdir -p build", "mysql -u root -p shop", "docker run --name mysql -p3306:3306 x", "docker run -u 1000:1000 x", "git push -u origin a:b", `key={item.id}`, "sort(key=len)",
-	`const PasswordEnv, password = 1, 2`, `secret: "JWT_SECRET"`, `C:\new\table\users`, "API_KEY=" + Placeholder, `{"password": null, "secret": true, "token": ""}`,
+	"def f(self, password: bytes):", "def f(a, password=None):", "auth_token = b64decode(data)", "last_token = call_start", "user, password = split", "get_token = tokenfunc",
+	"headers['Authorization'] = auth_header", "seen[x.client_token] = policy", "private_key: Ed25519PrivateKey,", "socks5://<user>:<password>@host", `HEX_PAT = "[0-9A-Fa-f]{1,4}"`,
+	"password = newPassword", "credentials: AwsCredentials\n", "dbPassword: dbPassword\n", `const PasswordEnv, password = 1, 2`, `secret: "JWT_SECRET"`, `C:\new\table\users`, "API_KEY=" + Placeholder, `{"password": null, "secret": true, "token": ""}`,
 }
 
 var unmark = strings.NewReplacer("«", "", "»", "")

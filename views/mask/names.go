@@ -1,6 +1,7 @@
 package mask
 
 import (
+	"maps"
 	"slices"
 	"strings"
 )
@@ -33,16 +34,39 @@ var (
 	variants      = wordSet("base data value b64 base64 hex string prod production dev staging test live old new")
 	secretKeys    = wordSet("api access private signing encryption master auth license licence account client app subscription role admin deploy hmac jwt aes shared")
 	harmlessKeys  = wordSet("public pub publishable cache primary foreign sort partition idempotency object storage row")
-	notCredential = wordSet("page next prev continuation cancellation cancel pad eos bos unk sep cls mask start end stop max per progress")
+	notCredential = wordSet("page next prev continuation cancellation cancel pad eos bos unk sep cls mask start end stop max per progress input output first last curr")
 	notPasswords  = wordSet("first second last next final single multi render compiler must should test tests all")
 	weakWords     = wordSet("auth sig signature salt pepper pat jwt sessionid creds")
 )
 
-// lastLetters lets most words be passed over without being split.
-var lastLetters = classOf("abdeghlnrstvwxyABDEGHLNRSTVWXY_" + digits)
+// stems holds the first three letters of each word that can make a name a
+// secret's. It lets most names be passed over without being split.
+var stems = func() (set [1 << 15]bool) {
+	words := append(slices.Collect(maps.Keys(weakWords)), "key", "pwd", "pass")
+	for _, ending := range endings {
+		words = append(words, ending.suffix)
+	}
+	for _, word := range words {
+		set[stemAt(word, 0)] = true
+	}
+	return set
+}()
+
+func stemAt(text string, i int) int {
+	return int(text[i]&31)<<10 | int(text[i+1]&31)<<5 | int(text[i+2]&31)
+}
+
+func hasStem(name string) bool {
+	for i := 0; i+3 <= len(name); i++ {
+		if stems[stemAt(name, i)] {
+			return true
+		}
+	}
+	return strings.HasSuffix(name, "PW") || strings.HasSuffix(name, "_pw")
+}
 
 func meaningOf(name string) meaning {
-	if len(name) < 3 || len(name) > 100 || !lastLetters[name[len(name)-1]] {
+	if len(name) > 100 || !hasStem(name) {
 		return harmless
 	}
 	word, rest := lastWord(name)

@@ -91,7 +91,7 @@ func (s *scanner) token(i int) int {
 		}
 	}
 	for _, p := range prefixes[rest[0]] {
-		if !strings.HasPrefix(rest, p.text) || !p.fits(rest[len(p.text):]) {
+		if len(rest) < 2 || rest[1] != p.text[1] || !strings.HasPrefix(rest, p.text) || !p.fits(rest[len(p.text):]) {
 			continue
 		}
 		end := s.skip(i+len(p.text), p.shape.body)

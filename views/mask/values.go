@@ -57,7 +57,7 @@ func (s *scanner) bareEnd(start int) int {
 			break
 		}
 	}
-	return start + len(strings.TrimRight(s.text[start:i], ",;.)]}&"))
+	return start + len(strings.TrimRight(strings.TrimSuffix(s.text[start:i], "):"), ",;.)]}&"))
 }
 
 // isSecret judges a value by its looks, its name and the way the two are tied.
@@ -72,11 +72,14 @@ func (s *scanner) isSecret(a assignment, v value) bool {
 	if v.quoted && isNoLiteral(a, text) || !v.quoted && a.form != setting && isExpression(text) {
 		return false
 	}
+	if !v.quoted && a.form == statement && s.isCode(a, text) {
+		return false
+	}
 	switch {
 	case a.meaning == perhapsSecret:
 		// Cache keys and checksums are named "key" and "signature" too.
 		isDigest := (hex.all(text) || parse.IsUUID(text)) && a.form != setting
-		return looksGenerated(text) && !isDigest && !space.any(text) && a.form != adjacent && !looksLikePath(text)
+		return looksGenerated(text) && !isDigest && !space.any(text) && !strings.ContainsAny(text, "[(") && a.form != adjacent && !looksLikePath(text)
 	case a.form == adjacent && a.meaning == password:
 		return len(text) >= 7 && mixesLettersAndDigits(text) && !space.any(text) && !looksLikePath(text)
 	case a.form == adjacent:
@@ -98,6 +101,16 @@ var (
 	selector   = classOf(alphanumerics + "_.?!")
 )
 
+// isCode tells `name = word` in a program from the same in a file of settings.
+func (s *scanner) isCode(a assignment, text string) bool {
+	if looksGenerated(text) && !strings.Contains(text, "(") {
+		return false
+	}
+	before := strings.TrimRight(s.text[max(0, a.nameAt-lookahead):a.nameAt], " \t")
+	isVariable := identifier.all(text) && !digit.any(text) && (strings.Contains(text, "_") || a.meaning == token && !strings.Contains(strings.ToLower(a.name), "key"))
+	return strings.HasSuffix(before, ",") && !digit.any(text) || isVariable || lower[text[0]] && strings.Contains(text, "(")
+}
+
 // standsAlone reports whether a bare word is a setting's value, rather than a
 // variable in code or the start of a sentence.
 func (s *scanner) standsAlone(a assignment, v value) bool {
@@ -105,18 +118,22 @@ func (s *scanner) standsAlone(a assignment, v value) bool {
 	if strings.HasPrefix(a.name, "--") {
 		return !proseAfterFlag[text] && lower.any(text)
 	}
-	if parse.HasAnyPrefix(a.name, "self.", "this.") || identifier.all(text) && namesASecret(text) {
+	// `password: superSecret` could be either, and a leak is the worse mistake.
+	_, firstWords := lastWord(text)
+	isVariable := strings.EqualFold(text, a.name) || firstWords != "" && namesASecret(text) && (a.form == statement || a.meaning == token)
+	if parse.HasAnyPrefix(a.name, "self.", "this.") || isVariable && !digit.any(text) {
 		return false
 	}
 	next := s.skip(v.end, blank)
-	return !inLine[s.at(next)] || s.at(next) == '#' || next == v.end && (quote[s.at(next)] || s.at(next) == '<') || a.form == keyword && next > v.end
+	return !inLine[s.at(next)] || s.at(next) == '#' || next == v.end && (quote[s.at(next)] || s.at(next) == '<') || a.form == keyword && next > v.end && s.at(next) != '='
 }
 
-var proseAfterFlag = wordSet("flag option argument and for the with was will can when instead from")
+var proseAfterFlag = wordSet("flag flags option options argument and for the with was will can when instead from")
 
 // namesASecret reports whether a value is itself such a name, as in `password: newPassword`.
 func namesASecret(text string) bool {
-	return meaningOf(text) != harmless && !digit.any(text)
+	word, rest := lastWord(text)
+	return (meaningOf(text) != harmless || word == "key") && (!digit.any(text) || rest != "" && letter[text[len(text)-1]] && selector.all(text) && upper.any(text))
 }
 
 // isReference reports whether a value says where the secret is, not what it is.
@@ -140,7 +157,7 @@ func isReference(text string) bool {
 
 var placeholders = wordSet(`true false yes no on off null nil none undefined empty required optional unset redacted hidden masked
 	string str int bool boolean number any object text bytes varchar unknown secretstr await new function async
-	include omit same-origin inherit write read password secret token todo`)
+	include omit same-origin inherit write read password secret token authorization value todo %s:%s`)
 
 // isPlaceholder reports whether a value is a type, a switch, or a blank to fill in.
 func isPlaceholder(text string) bool {
