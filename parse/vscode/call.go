@@ -49,7 +49,7 @@ func (r *request) collectCalls() {
 		case subAgentID != "" && subAgentID != c.id || part.get("fromSubAgent").isTrue():
 			c.parent = cmp.Or(byID[subAgentID], lastSubAgent)
 		}
-		if c.parent == nil && (c.tool == subAgentTool || c.dataKind() == "subagent") {
+		if c.parent == nil && c.startsSubAgent() {
 			lastSubAgent = c
 		}
 		if c.id != "" {
@@ -92,6 +92,9 @@ func (r *request) addCall(c *call) {
 	item.Name, item.CallID, item.Failed, item.ExitCode = c.tool, r.uniqueCallID(c.id), c.output.failed, c.output.exitCode
 	if c.parent != nil {
 		item.ParentCallID = c.parent.item.CallID
+		if c.parent.startsSubAgent() { // which leaves no message of its own to tell by
+			item.Origin = parse.FromAgent
+		}
 	}
 	if !c.approval.waits() { // a call can start long before it asks
 		item.Timestamp = c.part.get("startedAt").time()
@@ -123,6 +126,8 @@ func (r *request) addCall(c *call) {
 }
 
 func (c *call) dataKind() string { return c.data.get("kind").str() }
+
+func (c *call) startsSubAgent() bool { return c.tool == subAgentTool || c.dataKind() == "subagent" }
 
 // arguments returns the fullest record of what the model passed, if there is any.
 func (c *call) arguments() string {

@@ -121,4 +121,6 @@ func TestNestedCalls(t *testing.T) {
 		"tool_call a<", "tool_call b<", "tool_call in-a<a", "tool_output a<", "tool_call in-last<b", "tool_output b<",
 		"tool_call w<", "tool_call w~2<w", "tool_call a~2<",
 	})
+	parsetest.Equal(t, "origins", each(session, parse.ToolCall, func(call parse.Item) parse.Origin { return call.Origin }),
+		[]parse.Origin{"", "", parse.FromAgent, parse.FromAgent, "", "", ""})
 }

@@ -23,7 +23,7 @@ var ErrTooLong = fmt.Errorf("the text is too long to blame: the limit is %d MiB 
 type Blame struct {
 	Lines []Line
 	Edits int // how many applied edits of the file are known
-	// Unrelated lists the files that read like this one, but whose project is another.
+	// Unrelated lists the files that read like this one, in another project of the same name.
 	Unrelated []string
 }
 
@@ -50,9 +50,13 @@ func SplitLines(text string) ([]string, error) {
 
 // BlamePasted attributes some lines of the file that a history is of.
 func (l *Log) BlamePasted(ctx context.Context, h *History, lines []string) (*Blame, error) {
-	oldest := slices.Clone(h.Changes)
-	slices.Reverse(oldest)
-	return l.blame(ctx, oldest, lines)
+	changes := applied(h.Changes)
+	slices.Reverse(changes)
+	details, err := Details(ctx, l.lib, changes)
+	if err != nil {
+		return nil, err
+	}
+	return attribute(ctx, details, lines)
 }
 
 // BlameFile attributes the lines of a file in a working tree.
@@ -61,18 +65,47 @@ func (l *Log) BlameFile(ctx context.Context, tree Tree, lines []string) (*Blame,
 	if err != nil {
 		return nil, err
 	}
-	result, err := l.blame(ctx, l.trail(sources), lines)
-	if err == nil {
-		result.Unrelated = unrelated
+	var all, named []*location
+	for _, c := range sources {
+		if all = append(all, c.location); c.kinship != samePlace {
+			named = append(named, c.location)
+		}
 	}
-	return result, err
-}
-
-func (l *Log) blame(ctx context.Context, changes []*Change, lines []string) (*Blame, error) {
-	details, err := Details(ctx, l.lib, applied(changes))
+	details, err := Details(ctx, l.lib, applied(l.trail(all)))
 	if err != nil {
 		return nil, err
 	}
+	result, err := attribute(ctx, details, lines)
+	if err != nil {
+		return nil, err
+	}
+	if result.Unrelated = unrelated; len(named) == 0 || len(named) == len(all) {
+		return result, nil
+	}
+	return result, result.prefer(ctx, l.trail(named), details, lines)
+}
+
+// prefer gives a line back to the project's own edits, if one of them wrote it
+// and a file that merely reads alike got it by being later.
+func (b *Blame) prefer(ctx context.Context, own []*Change, details []Detail, lines []string) error {
+	isOwn := map[*Change]bool{}
+	for _, c := range own {
+		isOwn[c] = true
+	}
+	byOwn, err := attribute(ctx, slices.DeleteFunc(slices.Clone(details), func(d Detail) bool { return !isOwn[d.Change] }), lines)
+	if err != nil {
+		return err
+	}
+	for i, line := range b.Lines {
+		if mine := byOwn.Lines[i]; line.By != nil && !isOwn[line.By.Change] && mine.By != nil && mine.By.order < line.By.order {
+			b.Lines[i] = mine
+		}
+	}
+	return nil
+}
+
+// attribute takes applied edits, oldest first.
+func attribute(ctx context.Context, details []Detail, lines []string) (*Blame, error) {
 	edits := blameEdits(details)
 	authors, err := blame.Authors(ctx, lines, edits)
 	if err != nil {

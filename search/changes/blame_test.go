@@ -117,7 +117,14 @@ func TestWhichFileIsMeant(t *testing.T) {
 			t.Errorf("%s: got %q, want %q", name, got, c.want)
 		}
 	}
-	want(t, "unrelated", blame(in("/w/wiki", "LICENSE"), licence).Unrelated, "/w/blog/LICENSE")
+	want(t, "unrelated", blame(in("/else/blog", "LICENSE"), licence).Unrelated, "/w/blog/LICENSE")
+}
+
+func TestAProjectsOwnEditBeatsALookalike(t *testing.T) {
+	log := readLog(t, Index(t, Save(t, t.TempDir(), Codex,
+		does("own", "/w/shop", 1, Edit{Path: "src/cart.js", After: total}),
+		does("later", "/w/copy", 2, Edit{Path: "src/cart.js", After: total + coupon}))))
+	want(t, "authors", []string{authors(blameFile(t, log, inShop, total+coupon))}, "own own own later later later")
 }
 
 func TestPastedLines(t *testing.T) {

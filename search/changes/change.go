@@ -2,8 +2,8 @@
 //
 // session.go lists one session's edits. log.go gathers those of all sessions by
 // file, and history.go follows one file through renames and checkouts; none of
-// them opens a turn. Blame picks the edits that concern a text (sources.go), and
-// package blame says which of them wrote each line.
+// them opens a turn. For blame.go, tree.go and sources.go pick the files whose
+// edits concern a text, and package blame says which edit wrote each line.
 package changes
 
 import (

@@ -52,9 +52,11 @@ func Read(ctx context.Context, lib *search.Library, keep func(*search.Session) b
 		changes []*Change
 	}
 	var transcripts []transcript
+	edits := 0
 	err := lib.Ledgers(ctx, func(s *search.Session, ledger *store.Ledger) {
 		if len(ledger.Edits) > 0 && (keep == nil || keep(s)) {
 			transcripts = append(transcripts, transcript{s, len(lineage(lib, s)), changesIn(s, ledger)})
+			edits += len(ledger.Edits)
 		}
 	})
 	if err != nil {
@@ -64,8 +66,7 @@ func Read(ctx context.Context, lib *search.Library, keep func(*search.Session) b
 	slices.SortStableFunc(transcripts, func(a, b transcript) int {
 		return cmp.Or(a.forks-b.forks, a.StartedAt.Compare(b.StartedAt), a.UpdatedAt.Compare(b.UpdatedAt))
 	})
-	var all []*Change
-	seen := owners{}
+	all, seen := make([]*Change, 0, edits), make(owners, edits)
 	for _, t := range transcripts {
 		all = append(all, slices.DeleteFunc(t.changes, seen.isCopy)...)
 	}

@@ -18,16 +18,16 @@ const (
 )
 
 // A file is read in full only if one of so many of its edits has a line of the text.
-const sampledEdits = 3
+const sampledEdits = 2
 
 // sources finds the files whose edits are those of the one in the tree. It also
-// returns the paths of any that only their project speaks against.
-func (l *Log) sources(ctx context.Context, tree Tree, lines []string) (sources []*location, unrelated []string, err error) {
+// returns those that have its name and content, but not its project's other files.
+func (l *Log) sources(ctx context.Context, tree Tree, lines []string) (sources []candidate, unrelated []string, err error) {
 	missing := map[string]bool{}
 	for _, name := range tree.Missing {
 		missing[name] = true
 	}
-	candidates := l.candidates(tree)
+	candidates := slices.DeleteFunc(l.candidates(tree), func(c candidate) bool { return c.kinship == samePlace && c.isDisowned(missing) })
 	for _, n := range l.neighbours(tree) {
 		if missing[n.here] {
 			candidates = append(candidates, candidate{location: n.location})
@@ -40,7 +40,7 @@ func (l *Log) sources(ctx context.Context, tree Tree, lines []string) (sources [
 	}
 	for _, c := range candidates {
 		if c.kinship == sameProject {
-			sources = append(sources, c.location)
+			sources = append(sources, c)
 			continue
 		}
 		if c.kinship == samePlace && !promising[c.location] {
@@ -55,13 +55,13 @@ func (l *Log) sources(ctx context.Context, tree Tree, lines []string) (sources [
 		case c.isDisowned(missing):
 			unrelated = append(unrelated, c.path)
 		default:
-			sources = append(sources, c.location)
+			sources = append(sources, c)
 		}
 	}
 	return sources, unrelated, nil
 }
 
-// sample reads the last and the largest edits of the doubtful candidates, and
+// sample reads the last and the largest edit of each doubtful candidate, and
 // returns those worth reading in full. Every project has a README.md.
 func (l *Log) sample(ctx context.Context, candidates []candidate, likeness *blame.Likeness) (map[*location]bool, error) {
 	var sampled []*Change

@@ -1,0 +1,120 @@
+package cli
+
+import (
+	"context"
+	"encoding/json"
+	"errors"
+	"fmt"
+	"net/http"
+	"os"
+	"regexp"
+	"runtime/debug"
+	"strconv"
+	"sync"
+
+	"turnlog/handlers/api"
+	"turnlog/search/changes"
+)
+
+type blameCommand struct {
+	File string `arg:"" name:"FILE[:LINE]" help:"A file of your working tree. LINE may be a range, such as 10-20."`
+	JSON bool   `help:"Print what /api/blame answers."`
+}
+
+func (blameCommand) Help() string {
+	return `Lines are matched by content with the edits in your transcripts, so they may have been moved or re-indented, or written in another checkout. A line is left unattributed if you wrote it, if a shell command did, or if it is too common to tell.
+
+Examples:
+
+	turnlog blame src/cart.js
+	turnlog blame src/cart.js:42
+	turnlog blame --json src/cart.js:10-20 | jq -r '.lines[].prompt'`
+}
+
+// A compiler or an editor may put a column after the line.
+var lineSuffix = regexp.MustCompile(`^(.+?):(\d+)(?:[-,](\d+)|:\d*:?)?$`)
+
+// request reads the file that the argument names.
+func (c *blameCommand) request() (request api.BlameRequest, err error) {
+	name := c.File
+	_, err = os.Lstat(name)
+	parts := lineSuffix.FindStringSubmatch(name)
+	ranged := err != nil && parts != nil // or else the colon is part of the name
+	if ranged {
+		name = parts[1]
+		request.From, _ = strconv.Atoi(parts[2]) // too many digits give the largest number
+		if request.To = request.From; parts[3] != "" {
+			request.To, _ = strconv.Atoi(parts[3])
+		}
+	}
+	if request.Text, err = readText(name); err != nil {
+		return request, err
+	}
+	lines, err := changes.SplitLines(request.Text)
+	if err != nil {
+		return request, err
+	}
+	if ranged && (request.From < 1 || request.From > min(request.To, len(lines))) {
+		return request, fmt.Errorf("%s has %s, counted from 1: name one of them, or a range such as 1-%d", name, count(len(lines), "line"), len(lines))
+	}
+	request.Tree = treeAround(name)
+	return request, nil
+}
+
+func (c *blameCommand) Run(g *globals) error {
+	request, err := c.request()
+	if err != nil {
+		return err
+	}
+	in, err := g.instance()
+	if err != nil {
+		return err
+	}
+	debug.SetGCPercent(400) // saves a quarter of the time, in a process that ends at once
+	var blame api.Blame
+	var links links
+	err = ask(in, func(ctx context.Context, client *client) error {
+		links = client.links
+		return client.blame(ctx, request, &blame)
+	})
+	if err != nil {
+		return err
+	}
+	if c.JSON {
+		return printJSON(blame)
+	}
+	return printBlame(blame, links)
+}
+
+// blame looks in the working tree on the server's behalf.
+func (c *client) blame(ctx context.Context, request api.BlameRequest, blame *api.Blame) error {
+	var clues api.Clues
+	var early sync.WaitGroup // the edits are gathered during the refresh, which seldom changes them
+	early.Go(func() { c.post(ctx, "/api/blame/clues", request.Tree, new(api.Clues)) })
+	err := c.refreshIfPossible(ctx)
+	if early.Wait(); err != nil {
+		return err
+	}
+	if err := c.post(ctx, "/api/blame/clues", request.Tree, &clues); err != nil {
+		return err
+	}
+	for _, path := range clues.Paths {
+		if _, err := os.Lstat(path); errors.Is(err, os.ErrNotExist) {
+			request.Missing = append(request.Missing, path)
+		}
+	}
+	return c.post(ctx, "/api/blame", request, blame)
+}
+
+// post sends JSON, and decodes the answer into value.
+func (c *client) post(ctx context.Context, path string, request, value any) error {
+	content, err := json.Marshal(request)
+	if err != nil {
+		return err
+	}
+	body, err := c.send(ctx, http.MethodPost, path, content)
+	if err != nil {
+		return err
+	}
+	return json.Unmarshal(body, value)
+}

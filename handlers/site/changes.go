@@ -1,0 +1,66 @@
+package site
+
+import (
+	"net/http"
+	"slices"
+
+	"turnlog/search"
+	"turnlog/search/changes"
+	"turnlog/views"
+)
+
+func (s *site) changes(r *request) error {
+	session, err := s.findSession(r)
+	if err != nil {
+		return err
+	}
+	summary, err := changes.OfSession(s.lib, session)
+	if err != nil {
+		return err
+	}
+	edits, err := s.edits(r, session.URL()+"/changes", summary.Changes())
+	if err != nil {
+		return err
+	}
+	page := views.ChangesPage(views.Changes{Edits: edits, Session: session, Summary: summary})
+	return s.show(r, view{Page: views.Page{Name: "changes", Title: "Changes · " + views.Title(session), Main: page}, current: session})
+}
+
+// edits opens the turns of the page of a list that the request names.
+func (s *site) edits(r *request, here string, all []*changes.Change) (edits views.Edits, err error) {
+	edits = views.Edits{Options: r.options.Unsearched(), Total: len(all), Open: r.number("diffs") == 1, Here: here}
+	all, edits.Page = pageOf(r, all, views.EditsPerPage)
+	edits.Details, err = changes.Details(r.ctx(), s.lib, all)
+	return edits, err
+}
+
+// pageOf returns the requested page of a list and its number, or the last if there are fewer.
+func pageOf[T any](r *request, all []T, perPage int) ([]T, int) {
+	page := min(r.page(), max(0, len(all)-1)/perPage+1)
+	return all[(page-1)*perPage : min(page*perPage, len(all))], page
+}
+
+func (s *site) diff(r *request) error {
+	session, err := s.findSession(r)
+	if err != nil {
+		return err
+	}
+	own, err := changes.Own(s.lib, session)
+	if err != nil {
+		return err
+	}
+	turn, seq, index := r.number("turn"), r.number("seq"), r.number("edit")-1
+	i := slices.IndexFunc(own, func(c *changes.Change) bool { return c.Turn == turn && c.Seq == seq && c.Index == index })
+	if i < 0 {
+		return search.ErrNotFound
+	}
+	details, err := changes.Details(r.ctx(), s.lib, own[i:i+1])
+	if err != nil {
+		return err
+	}
+	diff := views.Diff{Options: r.options.Unsearched(), Detail: &details[0], From: r.number("from")}
+	if r.isPartial() && r.target() != "main" {
+		return r.render(http.StatusOK, views.DiffPiece(diff))
+	}
+	return s.show(r, view{Page: views.Page{Name: "changes", Title: "Diff · " + views.Title(session), Main: views.DiffPage(diff)}, current: session})
+}
