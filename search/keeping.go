@@ -68,6 +68,7 @@ func (l *Library) SetStar(s *Session, turn int, on bool) error {
 	}
 	defer l.keeper.working.Unlock()
 	defer l.update(func() {}) // for the pages that show the copy
+	l.keeper.Reload()
 	return l.keepSession(l.catalog(), s, l.keeper.copiesByIdentity()[s.identity()])
 }
 
@@ -94,6 +95,7 @@ func (l *Library) Forget(s *Session) error {
 		return err
 	}
 	l.keeper.working.Lock()
+	l.keeper.Reload() // nothing may have read the shelf yet, and another process may have added to it
 	for _, s := range family {
 		for _, c := range l.CopiesOf(s) {
 			err = errors.Join(err, l.keeper.Remove(c))
@@ -121,6 +123,13 @@ func (l *Library) CopiesOf(s *Session) (copies []*keep.Copy) {
 		}
 	}
 	return copies
+}
+
+// FullerCopy returns the kept session that has what this one's original has lost, or nil.
+func (l *Library) FullerCopy(s *Session) *Session {
+	return l.catalog().find(func(other *Session) bool {
+		return other.Kept && !s.Kept && other.identity() == s.identity() && other.File == s.File
+	})
 }
 
 // Shelved sums up what is kept.

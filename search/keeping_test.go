@@ -181,6 +181,33 @@ func TestAForgottenSessionIsNotKeptAgain(t *testing.T) {
 	expectHits(t, l, "x", "s/1")
 }
 
+func TestForgettingNeedsNoRefreshFirst(t *testing.T) {
+	data, dir, index := t.TempDir(), t.TempDir(), t.TempDir()
+	says("a", "quince").save(t, dir)
+	reopened := func() *Library {
+		l := open(t, index, dir)
+		l.KeepIn(keep.Open(data), true)
+		return l
+	}
+	l := reopened()
+	must(t, l.KeepAll(true))
+	refresh(t, l)
+	must(t, l.Close())
+
+	l = reopened()
+	must(t, l.SetStar(l.Sessions()[0], keep.WholeSession, true))
+	if copies, _ := os.ReadDir(l.Shelved().Dir); len(copies) != 1 {
+		t.Errorf("a star left %d copies", len(copies))
+	}
+	must(t, l.Close())
+
+	l = reopened()
+	must(t, l.Forget(l.Sessions()[0]))
+	if copies, _ := os.ReadDir(l.Shelved().Dir); len(copies) != 0 {
+		t.Errorf("forgetting left %d copies", len(copies))
+	}
+}
+
 func TestBrokenChoicesDeleteNothing(t *testing.T) {
 	root, data := t.TempDir(), t.TempDir()
 	says("s", "x").save(t, root)

@@ -34,6 +34,7 @@ type SessionHead struct {
 	Relatives search.Relatives
 	Star      *Star            // may be nil
 	Copy      *keep.Copy       // nil if none is kept
+	Fuller    *search.Session  // the copy, if the original has lost part of it
 	Forgotten bool             // so none will be
 	Changes   *changes.Summary // nil if it cannot be read
 	Usage     *usage.Session   // may be nil

@@ -53,6 +53,7 @@ type Kept struct {
 	Original string `json:"original"`
 	Only     bool   `json:"only"`
 	Copy     string `json:"copy,omitempty"`
+	Fuller   string `json:"fuller,omitempty"`
 }
 
 func (a *api) keeping(c echo.Context) error {
@@ -116,6 +117,9 @@ func (a *api) kept(c echo.Context) error {
 	answer := Kept{Session: Session{s.Key, s.Title, s.URL()}, Original: s.File, Only: s.Kept}
 	if copies := a.lib.CopiesOf(s); len(copies) > 0 {
 		answer.Copy = copies[0].Archive
+	}
+	if fuller := a.lib.FullerCopy(s); fuller != nil {
+		answer.Fuller = fuller.Key
 	}
 	return c.JSON(http.StatusOK, answer)
 }

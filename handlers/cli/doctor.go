@@ -45,8 +45,10 @@ func (c *doctorCommand) Run(g *globals) error {
 
 	out.line("\n%s", out.style(bold, "turnlog "+version()))
 	out.line("  Index     %s (%s, %s)", in.IndexDir(), count(found.Status.Sessions, "session"), humanize.Bytes(uint64(found.IndexBytes)))
-	if trouble := cmp.Or(found.Status.Problem, found.Status.Polling); trouble != "" {
-		out.line("            %s", trouble)
+	if found.Status.Problem != "" {
+		out.line("            It cannot be written: %s", found.Status.Problem)
+	} else if found.Status.Polling != "" {
+		out.line("            %s", found.Status.Polling)
 	}
 	out.line("  Settings  %s", in.Config)
 	out.line("  Data      %s", in.Data)
@@ -62,7 +64,9 @@ func (c *doctorCommand) Run(g *globals) error {
 }
 
 func printRoots(out *output, found api.Diagnosis) {
-	origin := func(root api.Root) markedUp { return out.style(faint, "("+dotted(cmp.Or(root.Agent, "root:"+root.Name), root.Why)+")") }
+	origin := func(root api.Root) markedUp {
+		return out.style(faint, "("+dotted(cmp.Or(root.Agent, "root:"+root.Name), root.Why)+")")
+	}
 	var uninstalled []api.Root
 	out.line("%s", out.style(bold, "Roots"))
 	for _, root := range found.Roots {

@@ -11,6 +11,7 @@ import (
 	"strings"
 
 	"turnlog/handlers/api"
+	"turnlog/handlers/shares"
 )
 
 type forgetCommand struct {
@@ -47,10 +48,17 @@ func (c *forgetCommand) Run(g *globals) error {
 	if err != nil {
 		return err
 	}
+	if shares.Open(in.Data).Has(kept.Session.Session) {
+		say("Guests can go on reading what you shared of it, until you revoke that: `turnlog share --list`.")
+	}
+	if kept.Fuller != "" {
+		say("A copy with more than this transcript now holds is still kept. `turnlog forget %s` deletes that.", kept.Fuller)
+		return nil
+	}
 	if !kept.Only {
 		return printLine(oneLine("It has no copy now, and gets none unless you star it. It stays readable while its original exists: " + kept.Original))
 	}
-	return printLine("Forgotten. Its text stays in the index's files, where turnlog no longer shows it, until `turnlog index --full`.")
+	return printLine("Forgotten. Its text can stay in the index's files, where turnlog no longer shows it, until `turnlog index --full`.")
 }
 
 func confirm(question string) bool {

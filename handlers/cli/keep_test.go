@@ -53,6 +53,10 @@ func TestKeepRestoreAndForget(t *testing.T) {
 			wantSaid(t, home.Run("restore", keptID, "--to", "out"), 1, "no kept copy", path)
 			wantSaid(t, home.Run("keep"), 0, "Keeping is on", "2 transcripts")
 
+			clitest.Must(t, os.Truncate(path, int64(strings.Index(original, "Reply"))))
+			if restored(t, home) != original {
+				t.Error("a shortened original was restored instead of its copy")
+			}
 			clitest.Must(t, os.Remove(path))
 			wantSaid(t, home.Run("keep", "off"), 0, "Keeping is off", "1 transcript ", keptID+"  Peel the quince")
 			clitest.Must(t, os.Remove(other))
@@ -154,4 +158,19 @@ func TestAFailingWriteCostsNoCopy(t *testing.T) {
 	if wantSaid(t, home.Run("keep"), 0, "1 transcript "); restored(t, home) != after {
 		t.Error("with room again, the copy was not brought up to date")
 	}
+}
+
+func TestForgettingTellsOfSharedLinks(t *testing.T) {
+	home := clitest.NewHome(t)
+	home.Add(clitest.MainRoot, clitest.Transcript{ID: keptID, Prompts: []string{"Peel the quince"}})
+	server := home.Serve().Indexed()
+	const warning = "Guests can go on reading"
+	if _, page := server.Ask("GET", "/s/"+keptID+"/forget", ""); strings.Contains(page, warning) {
+		t.Error("the page warns although nothing is shared")
+	}
+	home.Output("share", keptID)
+	if _, page := server.Ask("GET", "/s/"+keptID+"/forget", ""); !strings.Contains(page, warning) {
+		t.Error("the page does not warn")
+	}
+	wantSaid(t, home.Run("forget", keptID), 0, warning)
 }

@@ -3,6 +3,7 @@ package cli
 import (
 	"context"
 	"fmt"
+	"net/http"
 	"net/url"
 
 	"turnlog/handlers/api"
@@ -33,8 +34,13 @@ func (c *restoreCommand) Run(g *globals) error {
 		if err = client.getFresh(ctx, "/api/kept?session="+url.QueryEscape(c.ID), &kept); err != nil {
 			return err
 		}
+		if kept.Fuller != "" { // which is what one restores an original for
+			if err = client.call(ctx, http.MethodGet, "/api/kept?session="+url.QueryEscape(kept.Fuller), &kept); err != nil {
+				return err
+			}
+		}
 		if kept.Copy == "" {
-			return fmt.Errorf("this session has no kept copy, and its original is %s. If that was cut short, `turnlog keep status` lists the fuller copy", kept.Original)
+			return fmt.Errorf("this session has no kept copy: use its original, %s", kept.Original)
 		}
 		paths, err = keep.Restore(kept.Copy, c.To)
 		return err

@@ -53,6 +53,7 @@ func (s *site) setKeeping(r *request) error {
 func (s *site) withKeeping(head views.SessionHead) views.SessionHead {
 	head.Star = starOf(s.lib, head.Session, keep.WholeSession, head.Options)
 	head.Copy = s.copyOf(head.Session)
+	head.Fuller = s.lib.FullerCopy(head.Session)
 	head.Forgotten = slices.Contains(s.lib.Choices().Forgotten, head.Session.Key)
 	return head
 }
@@ -90,7 +91,8 @@ func (s *site) confirmForget(r *request) error {
 	if err != nil {
 		return err
 	}
-	page := views.Page{Name: "forget", Title: "Forget " + views.Title(session), Main: views.ForgetPage(session, s.copyOf(session))}
+	form := views.ForgetPage(session, s.copyOf(session), s.sharing.Shares.Has(session.Key))
+	page := views.Page{Name: "forget", Title: "Forget " + views.Title(session), Main: form}
 	return s.show(r, view{Page: page, current: session})
 }
 

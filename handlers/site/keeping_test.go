@@ -48,6 +48,8 @@ func TestAKeptSessionOutlivesItsOriginal(t *testing.T) {
 	s.get("/search?q=quince").wantCount("#results .kept", 1)
 	s.get("/settings").wantText("#keeping", "2 transcripts kept", "Only the copy is left of 1 session", "Peel the <b>quince</b>")
 
+	s.get(old.url+"/export?format=html").wantCount("#t1", 1).wantCount(".star, #copy, .kept", 0)
+
 	download := s.get(old.url + "/copy")
 	wantEqual(t, "the file's name", download.header.Get("Content-Disposition"), "attachment; filename="+old.id+".zip")
 	archive, err := zip.NewReader(strings.NewReader(download.body), int64(len(download.body)))
@@ -63,6 +65,17 @@ func TestAKeptSessionOutlivesItsOriginal(t *testing.T) {
 	s.fetch(http.MethodPost, old.url+"/forget", nil).wantText("#settings [role=status]", "forgotten", "rebuild")
 	s.fetch(http.MethodGet, old.url, nil).wantStatus(http.StatusNotFound)
 	wantEqual(t, "the copies", s.lib.Shelved().Copies, 0)
+}
+
+func TestAShortenedOriginalLeadsToItsCopy(t *testing.T) {
+	t.Parallel()
+	s := newSite(t)
+	must(t, s.lib.KeepAll(true))
+	tr := s.transcript(1).turns(1, 3).save()
+	s.get(tr.url).wantCount("#fuller", 0)
+	tr.lines = tr.lines[:1]
+	tr.save()
+	s.get(s.get(tr.url).href("#fuller a")).wantText("#copy", "Kept.").wantCount(".turn", 3).wantCount("#fuller", 0)
 }
 
 func TestAFailureToKeepIsShown(t *testing.T) {
