@@ -240,22 +240,3 @@ func TestShareCommand(t *testing.T) {
 	wantSaid(t, home.Run("share"), 2, "give one of")
 	wantSaid(t, home.Run("share", "a", "--expires", "never"), 2, "365d")
 }
-
-func TestExportMasksUnlessTold(t *testing.T) {
-	t.Parallel()
-	home := clitest.NewHome(t)
-	file := home.Add(clitest.MainRoot, clitest.Transcript{ID: "a", Prompts: []string{"Use " + leaked, "Second"}})
-	for _, source := range []string{file, "a"} {
-		for _, format := range []string{"html", "md", "xml"} {
-			masked := home.Run("export", source, "--format", format)
-			lacks(t, masked.Stdout, leaked)
-			contains(t, masked.Stdout, "1 value was masked")
-			contains(t, masked.Stderr, "1 value was masked", "--secrets")
-			contains(t, home.Output("export", source, "--format", format, "--secrets"), leaked)
-			lacks(t, home.Output("export", source, "--format", format, "--turns", "2-"), "Use ", "Reply 1")
-		}
-		contains(t, home.Output("export", source, "--format", "json"), leaked)
-		wantSaid(t, home.Run("export", source, "--turns", "5"), 1, "no such turn")
-	}
-	wantSaid(t, home.Run("export", file, "--session", "b"), 1, "only the session a")
-}

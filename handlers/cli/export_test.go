@@ -1,0 +1,50 @@
+package cli_test
+
+import (
+	"database/sql"
+	"testing"
+
+	"turnlog/handlers/cli/clitest"
+)
+
+func TestExportMasksUnlessTold(t *testing.T) {
+	t.Parallel()
+	home := clitest.NewHome(t)
+	file := home.Add(clitest.MainRoot, clitest.Transcript{ID: "a", Prompts: []string{"Use " + leaked, "Second"}})
+	for _, source := range []string{file, "a"} {
+		for _, format := range []string{"html", "md", "xml"} {
+			masked := home.Run("export", source, "--format", format)
+			lacks(t, masked.Stdout, leaked)
+			contains(t, masked.Stdout, "1 value was masked")
+			contains(t, masked.Stderr, "1 value was masked", "--secrets")
+			contains(t, home.Output("export", source, "--format", format, "--secrets"), leaked)
+			lacks(t, home.Output("export", source, "--format", format, "--turns", "2-"), "Use ", "Reply 1")
+		}
+		contains(t, home.Output("export", source, "--format", "json"), leaked)
+		wantSaid(t, home.Run("export", source, "--turns", "5"), 1, "no such turn")
+	}
+	wantSaid(t, home.Run("export", file, "--session", "b"), 1, "only the session a")
+}
+
+func TestExportFromADatabase(t *testing.T) {
+	t.Parallel()
+	home := clitest.NewHome(t)
+	file := home.Path("opencode.db")
+	db, err := sql.Open("sqlite", file)
+	clitest.Must(t, err)
+	_, err = db.Exec(`
+		CREATE TABLE session (id, parent_id, directory, title, version, revert, time_created, time_updated);
+		CREATE TABLE message (id, session_id, time_created, time_updated, data);
+		CREATE TABLE part (id, message_id, session_id, time_created, time_updated, data);
+		INSERT INTO session (id, time_created, time_updated) VALUES ('ses_one', 1780000000000, 1780000000000), ('ses_two', 1780000000000, 1780000009000);
+		INSERT INTO message SELECT 'm' || id, id, time_created, time_updated, '{"role":"user"}' FROM session;
+		INSERT INTO part SELECT 'p' || id, 'm' || id, id, time_created, time_updated, json_object('type', 'text', 'text', 'Asked in ' || id) FROM session;`)
+	clitest.Must(t, err)
+	clitest.Must(t, db.Close())
+
+	one := home.Output("export", file, "--session", "ses_one")
+	contains(t, one, "Asked in ses_one")
+	lacks(t, one, "ses_two")
+	wantSaid(t, home.Run("export", file), 1, "--session", "ses_two, ses_one")
+	wantSaid(t, home.Run("export", file, "--session", "ses_three"), 1, "2 sessions")
+}
