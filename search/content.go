@@ -4,6 +4,7 @@ import (
 	"errors"
 	"fmt"
 	"slices"
+	"sync"
 
 	"turnlog/parse"
 	"turnlog/search/query"
@@ -68,12 +69,36 @@ func (l *Library) Turn(s *Session, id int) (turn parse.Turn, err error) {
 	return turn, err
 }
 
+// Peek is Turn for one who reads many and keeps little of each. The turn, with
+// every string in it, is overwritten once look returns.
+func (l *Library) Peek(s *Session, id int, look func(*parse.Turn)) error {
+	return l.withSession(s, func(x *index, s *Session) error {
+		i, ok := s.Turn(id)
+		if !ok {
+			return ErrNotFound
+		}
+		buffers := peekBuffers.Get().(*[2]store.Buffer)
+		defer peekBuffers.Put(buffers)
+		turn, err := l.turnIn(buffers, x, s.Outline[i])
+		if err == nil {
+			look(&turn)
+		}
+		return err
+	})
+}
+
+var peekBuffers = sync.Pool{New: func() any { return new([2]store.Buffer) }}
+
 func (l *Library) turn(x *index, info TurnInfo) (parse.Turn, error) {
-	talk, err := l.section(x, info.Revision, store.Talk, new(store.Buffer))
+	return l.turnIn(new([2]store.Buffer), x, info)
+}
+
+func (l *Library) turnIn(buffers *[2]store.Buffer, x *index, info TurnInfo) (parse.Turn, error) {
+	talk, err := l.section(x, info.Revision, store.Talk, &buffers[store.Talk])
 	if err != nil {
 		return parse.Turn{}, err
 	}
-	work, err := l.section(x, info.Revision, store.Work, new(store.Buffer))
+	work, err := l.section(x, info.Revision, store.Work, &buffers[store.Work])
 	if err != nil {
 		return parse.Turn{}, err
 	}

@@ -2,6 +2,7 @@ package changes
 
 import (
 	"context"
+	"slices"
 	"sync"
 
 	"turnlog/search"
@@ -19,8 +20,7 @@ type Cache struct {
 func (c *Cache) Log(ctx context.Context, lib *search.Library) (*Log, error) {
 	c.mu.Lock()
 	defer c.mu.Unlock()
-	sessions := lib.Sessions() // a new slice after every change
-	if len(sessions) == 0 || len(c.sessions) == 0 || &sessions[0] != &c.sessions[0] {
+	if sessions := lib.Sessions(); c.log == nil || !slices.EqualFunc(sessions, c.sessions, sameReading) {
 		log, err := Read(ctx, lib, nil)
 		if err != nil {
 			return nil, err
@@ -28,4 +28,9 @@ func (c *Cache) Log(ctx context.Context, lib *search.Library) (*Log, error) {
 		c.sessions, c.log = sessions, log
 	}
 	return c.log, nil
+}
+
+// sameReading goes by the Outline's memory, which is new whenever a transcript is read again.
+func sameReading(a, b *search.Session) bool {
+	return a.Key == b.Key && len(a.Outline) == len(b.Outline) && (len(a.Outline) == 0 || &a.Outline[0] == &b.Outline[0])
 }

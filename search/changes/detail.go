@@ -46,18 +46,17 @@ func Details(ctx context.Context, lib *search.Library, changes []*Change) ([]Det
 			if err := ctx.Err(); err != nil {
 				return err
 			}
-			turn, err := lib.Turn(key.session, key.turn)
+			err := lib.Peek(key.session, key.turn, func(turn *parse.Turn) { fill(wanted, turn) })
 			if errors.Is(err, search.ErrNotFound) {
 				return nil
 			}
-			fill(wanted, &turn)
 			return err
 		})
 	}
 	return details, readers.Wait()
 }
 
-// fill copies what it takes, so as not to keep the whole turn in memory.
+// fill copies what it takes, since the turn's memory is used again.
 func fill(details []*Detail, turn *parse.Turn) {
 	prompt := ""
 	delegated := map[string]bool{} // the calls in which someone talks, unlike a script
