@@ -28,6 +28,7 @@ type wait struct {
 // Add appends an item, and returns it so that later records can amend it. The
 // item's strings are copied, so that it does not keep its whole line alive.
 func (b *Builder) Add(item Item) *Item {
+	b.checkRoom()
 	it := &item
 	it.detach()
 	b.items = append(b.items, it)

@@ -34,27 +34,29 @@ func (s *Source) checkLimits(size int64) error {
 	case size > MaxTranscriptBytes:
 		return errTranscriptTooLarge
 	case size <= MaxLines && !s.compressed():
-		return nil // too small to break any limit
+		return nil // too small to break any limit but that on items, which the Builder keeps
 	}
 	r, err := s.Open()
 	if err != nil {
 		return err
 	}
 	defer r.Close()
-	if _, err := io.Copy(&sizeMeter{}, r); errors.Is(err, ErrTooLarge) {
+	var meter sizeMeter
+	if _, err := io.Copy(&meter, r); errors.Is(err, ErrTooLarge) {
 		return err
 	}
-	return nil // any other failure is met again, at its line, by the reading itself
+	// Any other failure is met again, at its line, by the reading itself.
+	return s.reserve(memoryFor(meter.total, meter.lines, meter.longest))
 }
 
 // sizeMeter is a writer that fails once its input is past a limit.
-type sizeMeter struct{ total, lines, lineBytes int64 }
+type sizeMeter struct{ total, lines, lineBytes, longest int64 }
 
 func (m *sizeMeter) Write(chunk []byte) (int, error) {
 	m.total += int64(len(chunk))
 	firstLine, _, ended := bytes.Cut(chunk, []byte{'\n'})
 	m.lineBytes += int64(len(firstLine))
-	if m.lineBytes > MaxLineBytes {
+	if m.longest = max(m.longest, m.lineBytes); m.longest > MaxLineBytes {
 		return 0, fmt.Errorf("%w: line %d is over the limit of %d MiB", ErrTooLarge, m.lines+1, MaxLineBytes>>20)
 	}
 	if ended {

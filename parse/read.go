@@ -11,7 +11,11 @@ import (
 // reader becomes an error, so that it costs this file only.
 func Read(format *Format, src *Source) (session *Session, err error) {
 	defer func() {
-		if cause := recover(); cause != nil {
+		switch cause := recover().(type) {
+		case nil:
+		case tooManyItems:
+			session, err = nil, cause.error
+		default:
 			session, err = nil, fmt.Errorf("a fault in turnlog's %s reader: %v", format.Label, cause)
 		}
 	}()

@@ -5,6 +5,7 @@ import (
 	"fmt"
 	"os"
 	"reflect"
+	"runtime/debug"
 	"strings"
 	"testing"
 
@@ -112,6 +113,34 @@ func TestExcerpt(t *testing.T) {
 	} {
 		if got := parse.Excerpt(text, 8); got != want {
 			t.Errorf("got %q, want %q", got, want)
+		}
+	}
+}
+
+func TestWhatCannotFitInMemoryIsRefused(t *testing.T) {
+	defer debug.SetMemoryLimit(debug.SetMemoryLimit(60e6))
+	const line = `{"t":"a"}` + "\n"
+	whole := &parse.Format{Name: "whole", Read: func(src *parse.Source, b *parse.Builder) error {
+		_, err := src.Document(b)
+		return err
+	}}
+	long := `{"t":"` + strings.Repeat("a", 6e6) + `"}`
+	for name, c := range map[string]struct {
+		format  *parse.Format
+		content string
+		fits    bool
+	}{
+		"some lines.jsonl":     {texts, strings.Repeat(line, 20_000), true},
+		"many items.jsonl":     {texts, strings.Repeat(line, 50_000), false},
+		"many lines.jsonl.zst": {texts, packed(strings.Repeat(line, 50_000)), false},
+		"long line.jsonl":      {texts, long, false},
+		"long.json":            {whole, long, false},
+		"long.json.zst":        {whole, packed(long), false},
+		"short.json.zst":       {whole, packed(line), true},
+	} {
+		_, err := parse.Read(c.format, &parse.Source{Path: name, From: parsetest.Memory{name: c.content}})
+		if c.fits && err != nil || !c.fits && !errors.Is(err, parse.ErrMemory) {
+			t.Errorf("%s: %v", name, err)
 		}
 	}
 }

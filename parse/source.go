@@ -24,6 +24,9 @@ type Source struct {
 	// From holds a copy of the files, to be read in place of the disk. The copy
 	// of a session in a Database is its Dump.
 	From Files
+	// Reserve is told how much memory a large file will take, before it does,
+	// and may wait until that is free. Optional.
+	Reserve func(bytes int64)
 
 	sides map[string]bool
 }
@@ -94,14 +97,34 @@ func (s *Source) Start(size int) (string, error) {
 
 // Text returns the whole text of a file that is not made of lines.
 func (s *Source) Text() (string, error) {
-	if size, err := s.size(); err == nil && size > MaxLineBytes {
+	size, err := s.size()
+	if err == nil && s.compressed() {
+		size, err = s.unpackedSize(MaxLineBytes + 1)
+	}
+	if err != nil {
+		return "", err
+	}
+	if size > MaxLineBytes {
 		return "", errDocumentTooLarge
+	}
+	if err := s.reserve(memoryFor(size, 1, size)); err != nil {
+		return "", err
 	}
 	text, err := s.read(MaxLineBytes + 1)
 	if len(text) > MaxLineBytes {
 		return "", errDocumentTooLarge
 	}
 	return strings.ToValidUTF8(text, "\uFFFD"), err
+}
+
+func (s *Source) unpackedSize(limit int64) (int64, error) {
+	r, err := s.Open()
+	if err != nil {
+		return 0, err
+	}
+	defer r.Close()
+	size, _ := io.CopyN(io.Discard, r, limit) // reading it again meets any failure again
+	return size, nil
 }
 
 func (s *Source) read(limit int) (string, error) {

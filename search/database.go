@@ -30,7 +30,7 @@ func (l *listing) addDatabase(file found, format *parse.Format) {
 		db.sessions = was.sessions
 	} else {
 		var err error
-		if db.sessions, err = format.Database.List(file.path); err != nil {
+		if db.sessions, err = listSessions(format, file.path); err != nil {
 			l.skipped[file.path], db.racy = roots.Cause(err), true
 		}
 	}
@@ -38,6 +38,15 @@ func (l *listing) addDatabase(file found, format *parse.Format) {
 		row := found{path: file.path, key: s.Key, stamp: stamp{s.Size, s.Modified.UnixNano()}}
 		l.files[row.name()] = row
 	}
+}
+
+func listSessions(format *parse.Format, path string) (sessions []parse.Listed, err error) {
+	defer func() {
+		if cause := recover(); cause != nil {
+			sessions, err = nil, fault(cause)
+		}
+	}()
+	return format.Database.List(path)
 }
 
 // dropDatabase forgets a database's sessions, if the path is that of one.

@@ -30,6 +30,7 @@ type entry struct {
 	Copy    parse.Copy `json:",omitzero"`
 	Process int        `json:",omitempty"`
 	Problem string     `json:",omitempty"`
+	Memory  int64      `json:",omitempty"` // the limit, if that was the Problem
 	// Absent is since when the file's root is missing. The session is hidden,
 	// but need not be read again if the root returns.
 	Absent time.Time `json:",omitzero"`
@@ -63,6 +64,9 @@ func (s stamp) racy() bool { return time.Since(s.time()).Abs() < coarsestFileTim
 func (e *entry) current(file found) bool {
 	if e == nil || e.Racy || e.Stamp != file.stamp || !e.sidesCurrent() {
 		return false
+	}
+	if e.Memory != 0 {
+		return e.Memory >= parse.MemoryLimit()
 	}
 	return e.Session == nil || e.Shared == sharedStamp(agents.Named(e.Session.Format), file.path)
 }

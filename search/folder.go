@@ -2,13 +2,18 @@ package search
 
 import (
 	"bytes"
+	"errors"
 	"fmt"
 	"io/fs"
 	"os"
 	"path/filepath"
 	"regexp"
+	"slices"
 	"strconv"
+	"syscall"
 	"time"
+
+	"turnlog/search/store"
 )
 
 // indexVersion must rise whenever the same transcripts would give another
@@ -21,23 +26,24 @@ const (
 	// sealFile lists the other files as they were at a clean close. While they
 	// still are so, the index need not be verified.
 	sealFile = "closed"
-	// openingFile exists during an opening. If it is found, that opening crashed.
+	// openingFile exists during an opening. If it is found, that opening crashed,
+	// or the index did later.
 	openingFile = "opening"
 )
 
 var indexFolder = regexp.MustCompile(`^v(\d+)-(\d+)$`)
 
 // openOrCreate opens the index below dir, or starts a new one if there is none
-// that is whole and of this version. It deletes all others.
-func openOrCreate(dir string, distrust bool) (*index, error) {
+// that is whole and of this version. It deletes all others, and reports whether
+// the new one takes the place of one that was damaged.
+func openOrCreate(dir string, distrust bool) (x *index, damaged bool, err error) {
 	if err := os.MkdirAll(dir, 0o700); err != nil {
-		return nil, err
+		return nil, false, err
 	}
 	folders, err := os.ReadDir(dir)
 	if err != nil {
-		return nil, err
+		return nil, false, err
 	}
-	var opened *index
 	// The oldest comes first. A newer one is a rebuild that did not finish.
 	for _, folder := range folders {
 		name := indexFolder.FindStringSubmatch(folder.Name())
@@ -45,26 +51,47 @@ func openOrCreate(dir string, distrust bool) (*index, error) {
 			continue
 		}
 		path := filepath.Join(dir, folder.Name())
-		if opened == nil && name[1] == strconv.Itoa(indexVersion) && stampAt(filepath.Join(path, openingFile)) == (stamp{}) {
-			// A folder that cannot be written is not a damaged one.
-			if err := os.WriteFile(filepath.Join(path, openingFile), nil, 0o600); err != nil {
-				return nil, err
-			}
+		if x == nil && name[1] == strconv.Itoa(indexVersion) {
 			epoch, _ := strconv.ParseUint(name[2], 10, 64)
-			if opened, err = openIndex(path, epoch, distrust || !sealed(path)); err == nil {
-				_ = os.Remove(filepath.Join(path, sealFile)) // a stale seal matches nothing
-				_ = os.Remove(filepath.Join(path, openingFile))
+			if x, err = openExisting(path, epoch, distrust); err == nil {
 				continue
 			}
-			opened = nil
+			if damaged = errors.Is(err, store.ErrDamaged); !damaged {
+				return nil, false, err
+			}
 		}
 		_ = os.RemoveAll(path) // tried again at the next opening
 	}
-	if opened != nil {
-		return opened, nil
+	if x != nil {
+		return x, false, nil
 	}
-	return createIndex(dir)
+	x, err = createIndex(dir)
+	return x, damaged, err
 }
+
+// passingTroubles keep a whole index from opening, and a new one would fare no better.
+var passingTroubles = []error{store.ErrInUse, syscall.ENOSPC, syscall.EDQUOT, syscall.EROFS, syscall.EMFILE, syscall.ENFILE}
+
+func openExisting(path string, epoch uint64, distrust bool) (*index, error) {
+	marker := filepath.Join(path, openingFile)
+	if stampAt(marker) != (stamp{}) {
+		return nil, store.ErrDamaged
+	}
+	// A folder that cannot be written is not a damaged one.
+	if err := condemn(path); err != nil {
+		return nil, err
+	}
+	x, err := openIndex(path, epoch, distrust || !sealed(path))
+	if err != nil && !slices.ContainsFunc(passingTroubles, func(trouble error) bool { return errors.Is(err, trouble) }) {
+		return nil, fmt.Errorf("%w: %w", store.ErrDamaged, err)
+	}
+	_ = os.Remove(filepath.Join(path, sealFile)) // a stale seal matches nothing
+	_ = os.Remove(marker)
+	return x, err
+}
+
+// condemn marks an index as one not to be opened again.
+func condemn(path string) error { return os.WriteFile(filepath.Join(path, openingFile), nil, 0o600) }
 
 func createIndex(dir string) (*index, error) {
 	epoch := uint64(time.Now().UnixMicro())

@@ -219,6 +219,7 @@ func (f *follower) glance() (structural bool) {
 	for path, was := range f.listing.anchors {
 		structural = structural || stampAt(path) != was
 	}
+	f.checkFiles()
 	f.glanceAtSides()
 	if len(f.watcher.unwatched) == 0 {
 		return structural
@@ -267,8 +268,8 @@ func (l *Library) followWork() {
 	for l.ctx.Err() == nil {
 		changed := l.Changed()
 		status, x := l.Status(), l.index.Load()
-		lacking := x.unindexed(store.Work) > 0
-		if !status.Searchable || l.failed() != nil || !lacking && x.caughtUp.Load() {
+		done := x.unindexed(store.Work) == 0 && x.caughtUp.Load() && status.Problem == ""
+		if !status.Searchable || l.failed() != nil || done {
 			select {
 			case <-changed:
 			case <-l.ctx.Done():

@@ -56,7 +56,7 @@ var errBatchLost = errors.New("an earlier batch was not written")
 func (x *index) indexBatch(ctx context.Context, h *half) error {
 	h.preparing.Lock()
 	after := h.prepared
-	batch, err := x.prepare(ctx, h.which, x.revisionsAfter(after))
+	batch, err := x.prepare(ctx, h, x.revisionsAfter(after))
 	h.prepared = max(after, batch.Last())
 	h.adding.Lock()
 	defer h.adding.Unlock()
@@ -73,31 +73,32 @@ func (x *index) indexBatch(ctx context.Context, h *half) error {
 	return h.Add(batch)
 }
 
-func (x *index) prepare(ctx context.Context, which store.Half, revisions []uint32) (*postings.Batch, error) {
-	var batch postings.Batch
+func (x *index) prepare(ctx context.Context, h *half, revisions []uint32) (*postings.Batch, error) {
+	batch := h.NewBatch()
 	var passage query.Passage
 	var buffer store.Buffer
 	for _, revision := range revisions {
 		if batch.Postings() >= batchPostings || ctx.Err() != nil {
 			break
 		}
-		section, err := x.store.Section(revision, which, &buffer)
+		section, err := x.store.Section(revision, h.which, &buffer)
 		if errors.Is(err, store.ErrMissing) { // purged before its turn came
 			section, err = &store.Section{}, nil
 		}
 		if err != nil {
-			return &batch, err
+			return batch, err
 		}
+		batch.StartTurn(revision)
 		for i := range section.Items {
 			if scope := query.ScopeOf(&section.Items[i]); scope != 0 {
 				passage.Set(&section.Items[i])
-				passage.Words().Terms(batch.Field(scope.String(), which == store.Talk).Add)
+				passage.Words().Terms(batch.Field(scope.String(), h.which == store.Talk).Add)
 			}
 		}
 		for _, fact := range section.Facts {
 			batch.Field(factsField, false).Add([]byte(fact))
 		}
-		batch.EndTurn(revision)
+		batch.EndTurn()
 	}
-	return &batch, nil
+	return batch, nil
 }

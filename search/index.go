@@ -153,6 +153,11 @@ func (x *index) slotOf(revision uint32) int32 {
 	return int32(slot)
 }
 
+// intact reports ErrDamaged if something else has changed the open index's files.
+func (x *index) intact() error {
+	return errors.Join(x.store.Intact(), x.halves[store.Talk].Intact(), x.halves[store.Work].Intact())
+}
+
 func (x *index) close() error {
 	if x.closed {
 		return nil

@@ -15,6 +15,7 @@ import (
 	"time"
 
 	"turnlog/search/roots"
+	"turnlog/search/store"
 )
 
 // Library is the transcripts below some roots. It is safe for concurrent use.
@@ -22,6 +23,9 @@ type Library struct {
 	dir    string
 	index  atomic.Pointer[index]
 	keeper *keeper // nil if there is no shelf
+
+	onDamage      func()
+	openedDamaged bool
 
 	ctx   context.Context // ends at Close
 	stop  context.CancelFunc
@@ -48,7 +52,7 @@ type Library struct {
 // at once; Follow or Refresh brings it up to date. The caller must make sure
 // that no other process uses dir.
 func Open(dir string, all []roots.Root) (*Library, error) {
-	x, err := openOrCreate(dir, false)
+	x, damaged, err := openOrCreate(dir, false)
 	if err != nil {
 		return nil, cannotWrite(dir, err)
 	}
@@ -56,7 +60,16 @@ func Open(dir string, all []roots.Root) (*Library, error) {
 	l := &Library{dir: dir, roots: all, skipped: map[string]string{}, wake: make(chan struct{}, 1), changed: make(chan struct{})}
 	l.ctx, l.stop = context.WithCancel(context.Background())
 	l.index.Store(x)
+	l.onDamage, l.openedDamaged = func() {}, damaged
 	return l, nil
+}
+
+// OnDamage has tell called whenever a damaged index is thrown away to be built
+// again, and at once if Open did that. Call it right after Open.
+func (l *Library) OnDamage(tell func()) {
+	if l.onDamage = tell; l.openedDamaged {
+		tell()
+	}
 }
 
 func cannotWrite(dir string, cause error) error {
@@ -73,8 +86,9 @@ func (l *Library) Close() error {
 	if x.closed {
 		return nil
 	}
+	whole := l.failed() == nil && x.intact() == nil
 	err := x.close()
-	if err == nil && l.failed() == nil {
+	if err == nil && whole {
 		seal(x.dir)
 	}
 	return err
@@ -82,6 +96,9 @@ func (l *Library) Close() error {
 
 // ErrClosed says that the library is shutting down, or cannot open its index.
 var ErrClosed = errors.New("the index is closed")
+
+// ErrDamaged says that a read met damage in the index, which is being repaired.
+var ErrDamaged = store.ErrDamaged
 
 // spawn runs a task that Close waits for. It reports false after Close.
 func (l *Library) spawn(task func()) bool {

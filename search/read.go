@@ -3,6 +3,7 @@ package search
 import (
 	"cmp"
 	"errors"
+	"fmt"
 	"io/fs"
 	"slices"
 	"time"
@@ -37,16 +38,22 @@ func (r *reading) bytes() (total int) {
 }
 
 // readFile parses a transcript, and packs the turns that its old entry lacks.
-func readFile(file found, old *entry, packer *store.Packer) (r reading) {
+// For reserve, see parse.Source.
+func readFile(file found, old *entry, packer *store.Packer, reserve func(int64)) (r reading) {
 	defer func(start time.Time) { r.took = time.Since(start) }(time.Now())
 	e := &entry{Stamp: file.stamp, Kept: file.kept}
 	r = reading{name: file.name(), entry: e}
+	defer func() {
+		if cause := recover(); cause != nil { // from outside the format's reader, which has a guard of its own
+			r = reading{name: file.name(), entry: &entry{Stamp: file.stamp, Kept: file.kept, Problem: fault(cause).Error()}}
+		}
+	}()
 
 	read := e.readOriginal
 	if file.kept {
 		read = e.readCopy
 	}
-	transcript, err := read(file)
+	transcript, err := read(file, reserve)
 	_, unreadable := errors.AsType[*fs.PathError](err)
 	switch {
 	case errors.Is(err, fs.ErrNotExist):
@@ -54,6 +61,8 @@ func readFile(file found, old *entry, packer *store.Packer) (r reading) {
 	case unreadable:
 		r.entry, r.failure = nil, roots.Cause(err)
 	case errors.Is(err, agents.ErrEmpty):
+	case errors.Is(err, parse.ErrMemory):
+		e.Problem, e.Memory = err.Error(), parse.MemoryLimit()
 	case err != nil:
 		e.Problem = err.Error()
 	default:
@@ -62,12 +71,14 @@ func readFile(file found, old *entry, packer *store.Packer) (r reading) {
 	return r
 }
 
-func (e *entry) readOriginal(file found) (*parse.Session, error) {
+func fault(panicked any) error { return fmt.Errorf("a fault in turnlog: %v", panicked) }
+
+func (e *entry) readOriginal(file found, reserve func(int64)) (*parse.Session, error) {
 	e.Racy = file.stamp.racy()
 	if file.key != "" {
 		e.Database = file.path
 	}
-	src := &parse.Source{Path: file.path, Key: file.key}
+	src := &parse.Source{Path: file.path, Key: file.key, Reserve: reserve}
 	format, err := agents.Detect(src)
 	if file.named && (errors.Is(err, agents.ErrEmpty) || errors.Is(err, agents.ErrUnrecognised)) {
 		format, err = agents.Unknown, nil
@@ -89,14 +100,16 @@ func (e *entry) readOriginal(file found) (*parse.Session, error) {
 	return transcript, nil
 }
 
-func (e *entry) readCopy(file found) (*parse.Session, error) {
+func (e *entry) readCopy(file found, reserve func(int64)) (*parse.Session, error) {
 	kept, err := keep.Read(file.path)
 	if err != nil {
 		return nil, err
 	}
 	defer kept.Close()
 	format := agents.Named(kept.Format)
-	transcript, err := parse.Read(format, kept.Source())
+	src := kept.Source()
+	src.Reserve = reserve
+	transcript, err := parse.Read(format, src)
 	if err != nil {
 		return nil, err
 	}

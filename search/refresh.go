@@ -49,7 +49,7 @@ func (l *Library) Refresh(ctx context.Context, full bool) (Report, error) {
 
 // bringUp makes a whole pass, after repairing the index if it has failed.
 func (l *Library) bringUp(rebuild bool, touched []string) (p *pass, err error) {
-	if l.failed() != nil {
+	if l.checkFiles(); l.failed() != nil {
 		if err := l.reopen(); err != nil {
 			return nil, l.fail(err)
 		}
@@ -63,10 +63,14 @@ func (l *Library) bringUp(rebuild bool, touched []string) (p *pass, err error) {
 	if err != nil {
 		return nil, l.fail(err)
 	}
-	if l.Status().Problem != "" && l.failed() == nil {
-		l.update(func() { l.status.Problem = "" })
-	}
 	return p, nil
+}
+
+// checkFiles finds damage before anyone stumbles on it.
+func (l *Library) checkFiles() {
+	if err := l.using((*index).intact); err != nil && l.failed() == nil {
+		_ = l.fail(err) // which is all that is needed for a repair
+	}
 }
 
 // rebuild fills a new index while the old one goes on serving.
@@ -99,10 +103,15 @@ func (l *Library) reopen() error {
 	old := l.index.Load()
 	old.use.Lock()
 	defer old.use.Unlock()
-	_ = old.close() // it has failed already
-	x, err := openOrCreate(l.dir, true)
+	if errors.Is(old.close(), store.ErrDamaged) {
+		_ = condemn(old.dir) // its files are still locked; this fails if they are gone
+	}
+	x, damaged, err := openOrCreate(l.dir, true)
 	if err != nil {
 		return err
+	}
+	if damaged {
+		l.onDamage()
 	}
 	x.publish(l.currentRoots())
 	l.update(func() {
@@ -117,12 +126,13 @@ func (l *Library) fail(cause error) error {
 	if l.ctx.Err() != nil || errors.Is(cause, ErrClosed) {
 		return ErrClosed
 	}
-	if !errors.Is(cause, store.ErrDamaged) {
-		cause = cannotWrite(l.dir, cause)
+	defer l.nudge()
+	if errors.Is(cause, store.ErrDamaged) { // which is repaired without anyone's help
+		l.update(func() { l.failure = cause })
+		return cause
 	}
 	l.update(func() { l.failure, l.status.Problem = cause, cause.Error() })
-	l.nudge()
-	return cause
+	return cannotWrite(l.dir, cause)
 }
 
 func (l *Library) failed() error {
@@ -148,6 +158,14 @@ func (l *Library) indexWork() error {
 	}
 	if err := both.Wait(); err != nil {
 		return l.fail(err)
+	}
+	// Not before: a disk with room for the first stage only would seem to recover at every try.
+	if l.Status().Problem != "" {
+		l.update(func() {
+			if l.failure == nil && l.status.Searchable {
+				l.status.Problem = ""
+			}
+		})
 	}
 	return nil
 }

@@ -57,7 +57,7 @@ func (l *Library) Status() Status {
 	status.Sessions, status.Epoch = len(x.catalog.Load().listed), x.epoch
 	status.TurnsToIndex = len(*x.revisions.Load())
 	status.TurnsIndexed = status.TurnsToIndex - x.unindexed(store.Work)
-	status.Complete = status.Searchable && x.caughtUp.Load() && !l.rebuilding && !l.rebuildWanted && status.Problem == ""
+	status.Complete = status.Searchable && x.caughtUp.Load() && !l.rebuilding && !l.rebuildWanted && l.failure == nil && status.Problem == ""
 	return status
 }
 

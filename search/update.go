@@ -10,6 +10,7 @@ import (
 
 	"golang.org/x/sync/semaphore"
 
+	"turnlog/parse"
 	"turnlog/parse/agents"
 	"turnlog/search/roots"
 	"turnlog/search/store"
@@ -131,9 +132,9 @@ const (
 	// A batch is committed at whichever of these it reaches first.
 	batchBytes = 12 << 20
 	batchTime  = 700 * time.Millisecond
-	// readingBytes bounds the files that are parsed at once. A larger one is
-	// parsed alone.
-	readingBytes = 128 << 20
+	// readingBytes bounds the memory of the files that are parsed at once. One
+	// that takes more is parsed alone.
+	readingBytes = 512 << 20
 	// manyFiles is more than agents write at once, and so worth a progress bar.
 	manyFiles = 50
 )
@@ -196,20 +197,33 @@ func (p *pass) parseAll(ctx context.Context, files []found) <-chan reading {
 	close(jobs)
 
 	readings := make(chan reading, min(len(files), 64))
-	room := semaphore.NewWeighted(readingBytes)
+	allRoom := min(readingBytes, parse.MemoryLimit()/2)
+	room := semaphore.NewWeighted(allRoom)
 	for range min(len(files), runtime.GOMAXPROCS(0), 6) {
 		go func() {
 			var packer store.Packer
 			for job := range jobs {
-				weight := min(job.file.stamp.Size, readingBytes)
-				if room.Acquire(ctx, weight) != nil {
+				var held int64
+				// A packed file, or one of odd shape, turns out to need more than its size said.
+				reserve := func(bytes int64) {
+					if bytes = min(bytes, allRoom); bytes > held {
+						room.Release(held)
+						_ = room.Acquire(context.Background(), bytes) // every holder finishes
+						held = bytes
+					}
+				}
+				if reserve(parse.MemoryPerByte * job.file.stamp.Size); ctx.Err() != nil {
+					room.Release(held)
 					return
 				}
 				select {
-				case readings <- readFile(job.file, job.old, &packer):
+				case readings <- readFile(job.file, job.old, &packer, reserve):
 				case <-ctx.Done():
 				}
-				room.Release(weight)
+				if held == allRoom {
+					packer = store.Packer{} // its buffer may be huge
+				}
+				room.Release(held)
 			}
 		}()
 	}

@@ -55,6 +55,7 @@ func openLibrary(in *instance.Instance) (*search.Library, *roots.Setup, error) {
 	if err != nil {
 		return nil, nil, instance.WithRemedy(err)
 	}
+	lib.OnDamage(func() { say("The index was damaged, so it is being rebuilt.") })
 	if in.Kind != instance.Paths {
 		lib.KeepIn(keep.Open(in.Data), in.Kind == instance.Main)
 	}

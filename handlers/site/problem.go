@@ -57,6 +57,9 @@ func asProblem(err error) *problem {
 			advice: "Go back and use the page’s own links and buttons."}
 	case errors.Is(err, search.ErrNotFound):
 		return notFound("That part of the session is gone", "The transcript has changed. Open the session again.")
+	case errors.Is(err, search.ErrDamaged), errors.Is(err, search.ErrClosed):
+		return &problem{status: http.StatusServiceUnavailable, title: "The index is being repaired",
+			advice: "Your transcripts and settings are not affected. Try again in a moment."}
 	case errors.Is(err, parse.ErrChanged):
 		return &problem{status: http.StatusConflict, title: "The transcript has just changed", advice: "Reload the session and try again."}
 	}

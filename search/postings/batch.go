@@ -22,6 +22,7 @@ func documentID(revisions ...uint32) string {
 }
 
 func revisionsIn(id []byte) (revisions []uint32) {
+	id = withoutPartNumber(id)
 	for revision := range slices.Chunk(id, 4) {
 		revisions = append(revisions, binary.BigEndian.Uint32(revision))
 	}
@@ -31,24 +32,35 @@ func revisionsIn(id []byte) (revisions []uint32) {
 // Batch gathers the terms of turns, in order of revision. Each term is
 // allocated once per batch, however many turns have it.
 type Batch struct {
+	into      *Index
+	err       error // from writing a part
 	fields    []*Field
 	documents []*document.Document
 	postings  int
 	last      uint32
+	parts     int // of the last turn
 
 	// The turns of the group under way, and their own documents.
 	group []uint32
 	own   []*document.Document
 }
 
+// NewBatch returns an empty batch for this index.
+func (x *Index) NewBatch() *Batch { return &Batch{into: x} }
+
+// StartTurn says which turn the terms are of, until EndTurn.
+func (b *Batch) StartTurn(revision uint32) { b.last, b.parts = revision, 0 }
+
 // Field takes the terms of one field, for the turn at hand.
 type Field struct {
+	batch   *Batch
 	name    string
 	counted bool
 	known   map[string]*term
 	current []*term // those of the turn if counted, and otherwise of the group
 	bit     uint32  // the turn's, in the group
 	length  int
+	surplus map[string]uint32 // counts of the turn's terms that current has no room for
 }
 
 type term struct {
@@ -62,7 +74,7 @@ type term struct {
 func (b *Batch) Field(name string, counted bool) *Field {
 	i := slices.IndexFunc(b.fields, func(f *Field) bool { return f.name == name })
 	if i < 0 {
-		i, b.fields = len(b.fields), append(b.fields, &Field{name: name, counted: counted, known: map[string]*term{}})
+		i, b.fields = len(b.fields), append(b.fields, &Field{batch: b, name: name, counted: counted, known: map[string]*term{}})
 	}
 	b.fields[i].bit = 1 << len(b.group)
 	return b.fields[i]
@@ -71,6 +83,10 @@ func (b *Batch) Field(name string, counted bool) *Field {
 // Add records one occurrence of a term.
 func (f *Field) Add(text []byte) {
 	t := f.known[string(text)]
+	if len(f.current) >= partTerms && (t == nil || t.tally == 0) {
+		f.addSurplus(text)
+		return
+	}
 	if t == nil {
 		t = &term{text: string(text)}
 		f.known[t.text] = t
@@ -86,16 +102,17 @@ func (f *Field) Add(text []byte) {
 	}
 }
 
-// EndTurn says which turn the terms since the last call are of.
-func (b *Batch) EndTurn(revision uint32) {
-	doc := document.NewDocument(documentID(revision))
+// EndTurn follows a turn's terms.
+func (b *Batch) EndTurn() {
+	doc := document.NewDocument(documentID(b.last))
 	for _, f := range b.fields {
+		f.writePart()
 		if f.counted && len(f.current) > 0 {
 			b.postings += len(f.current)
 			doc.AddField(f.takeCounts())
 		}
 	}
-	b.group, b.own, b.last = append(b.group, revision), append(b.own, doc), revision
+	b.group, b.own = append(b.group, b.last), append(b.own, doc)
 	b.postings++
 	// One huge turn should not wait for a full group to be counted.
 	if len(b.group) == groupSize || slices.ContainsFunc(b.fields, func(f *Field) bool { return len(f.current) > 50_000 }) {

@@ -43,6 +43,9 @@ func (x *Index) newSlotTable(s *scorch.SegmentSnapshot) (*slotTable, error) {
 
 // Reader returns a snapshot, which must be closed.
 func (x *Index) Reader() (*Reader, error) {
+	if err := x.Intact(); err != nil {
+		return nil, err
+	}
 	r := &Reader{Reached: x.Reached()}
 	x.mu.Lock()
 	defer x.mu.Unlock()

@@ -1,7 +1,11 @@
 package store
 
 import (
+	"errors"
 	"fmt"
+	"io/fs"
+	"os"
+	"runtime"
 	"runtime/debug"
 
 	"go.etcd.io/bbolt"
@@ -19,9 +23,42 @@ func Guard(err *error) func() {
 	}
 }
 
+// Unchanged looks at a file, and reports ErrDamaged if it is gone, or is not as it
+// was seen before. Damage that leaves no such trace is for checksums to find.
+func Unchanged(path string, seen fs.FileInfo) (fs.FileInfo, error) {
+	now, err := os.Stat(path)
+	switch {
+	case errors.Is(err, fs.ErrNotExist):
+		return seen, fmt.Errorf("%w: %s is gone", ErrDamaged, path)
+	case err != nil:
+		return seen, nil
+	case seen == nil || runtime.GOOS == "windows": // which updates the time of an open file when it likes
+	case !os.SameFile(now, seen) || now.Size() != seen.Size() || !now.ModTime().Equal(seen.ModTime()):
+		return seen, fmt.Errorf("%w: something else has changed %s", ErrDamaged, path)
+	}
+	return now, nil
+}
+
+// Intact reports ErrDamaged if something else has changed the store's file.
+func (s *Store) Intact() error {
+	s.writing.Lock()
+	defer s.writing.Unlock()
+	_, err := Unchanged(s.file.Name(), s.seen)
+	return err
+}
+
 func (s *Store) view(read func(*bbolt.Tx) error) error { return s.transact(false, read) }
 
-func (s *Store) update(write func(*bbolt.Tx) error) error { return s.transact(true, write) }
+func (s *Store) update(write func(*bbolt.Tx) error) error {
+	s.writing.Lock()
+	defer s.writing.Unlock()
+	// Afterwards, damage could not be told from this write.
+	if _, err := Unchanged(s.file.Name(), s.seen); err != nil {
+		return err
+	}
+	defer func() { s.seen, _ = Unchanged(s.file.Name(), nil) }()
+	return s.transact(true, write)
+}
 
 // transact is bbolt's View and Update, which clean up after a panic by reading
 // the damaged file again.

@@ -2,6 +2,7 @@ package store
 
 import (
 	"hash/crc32"
+	"slices"
 	"sync"
 	"time"
 	"unsafe"
@@ -33,7 +34,13 @@ type Section struct {
 type Packer struct{ codec codec }
 
 func (p *Packer) encode(section *Section, compact bool) []byte {
-	p.codec = codec{out: p.codec.out[:0], compact: compact}
+	// Growing bit by bit would take several times the memory of a huge turn.
+	const otherFields = 200
+	size := 0
+	for i := range section.Items {
+		size += len(section.Items[i].Content) + len(section.Items[i].Command) + otherFields
+	}
+	p.codec = codec{out: slices.Grow(p.codec.out[:0], size), compact: compact}
 	p.codec.section(section)
 	return p.codec.out
 }

@@ -10,6 +10,7 @@ import (
 	"errors"
 	"fmt"
 	"hash/crc32"
+	"io/fs"
 	"os"
 	"slices"
 	"sync"
@@ -17,6 +18,7 @@ import (
 	"time"
 
 	"go.etcd.io/bbolt"
+	berrors "go.etcd.io/bbolt/errors"
 )
 
 var (
@@ -29,6 +31,7 @@ var (
 var (
 	ErrMissing = errors.New("no such turn in the store")
 	ErrDamaged = errors.New("the index is damaged")
+	ErrInUse   = errors.New("another process is using it")
 )
 
 // Store is safe for concurrent use.
@@ -40,12 +43,15 @@ type Store struct {
 	// called again.
 	beginning sync.Mutex
 	broken    atomic.Bool
+
+	writing sync.Mutex
+	seen    fs.FileInfo // the file after the last write
 }
 
 // Open opens or creates a store.
-func Open(path string) (s *Store, err error) {
+func Open(path string) (_ *Store, err error) {
 	defer Guard(&err)()
-	s = &Store{}
+	s := &Store{}
 	open := func(name string, flag int, mode os.FileMode) (_ *os.File, err error) {
 		s.file, err = os.OpenFile(name, flag, mode)
 		return s.file, err
@@ -54,9 +60,13 @@ func Open(path string) (s *Store, err error) {
 		Timeout: time.Second, FreelistType: bbolt.FreelistMapType, OpenFile: open,
 		PageSize: 1024, // a value is padded to whole pages
 	})
+	if errors.Is(err, berrors.ErrTimeout) {
+		return nil, ErrInUse
+	}
 	if err != nil {
 		return nil, err
 	}
+	s.seen, _ = Unchanged(path, nil)
 	var empty bool
 	if err = s.view(func(tx *bbolt.Tx) error { empty = tx.Bucket(recordsBucket) == nil; return nil }); err == nil && empty {
 		err = s.update(func(tx *bbolt.Tx) error {

@@ -104,3 +104,17 @@ func TestAFileCutWhileOpenIsAnError(t *testing.T) {
 		t.Errorf("got %v", err)
 	}
 }
+
+func TestAStoreWithNothingButItsHeaderDoesNotOpen(t *testing.T) {
+	path := filepath.Join(t.TempDir(), "turns.db")
+	s, err := Open(path)
+	if err != nil {
+		t.Fatal(err)
+	}
+	if err := errors.Join(s.Close(), os.Truncate(path, 2048), os.Truncate(path, 1<<20)); err != nil {
+		t.Fatal(err)
+	}
+	if s, err := Open(path); s != nil || err == nil {
+		t.Errorf("got %v, %v", s, err)
+	}
+}

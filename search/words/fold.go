@@ -4,6 +4,7 @@ package words
 
 import (
 	"encoding/binary"
+	"slices"
 	"sort"
 	"strings"
 	"unicode"
@@ -21,7 +22,7 @@ type Text struct {
 }
 
 // shift records that positions from folded on stand for those from source on.
-type shift struct{ folded, source int }
+type shift struct{ folded, source int32 }
 
 // Fold returns s without case or accents.
 func Fold(s string) string {
@@ -32,7 +33,8 @@ func Fold(s string) string {
 
 // Set prepares s.
 func (t *Text) Set(s string) {
-	t.cased, t.Folded, t.shifts = t.cased[:0], t.Folded[:0], t.shifts[:0]
+	// Growing bit by bit would take several times the memory of a huge text.
+	t.cased, t.Folded, t.shifts = slices.Grow(t.cased[:0], len(s)), slices.Grow(t.Folded[:0], len(s)), t.shifts[:0]
 	for at := 0; at < len(s); {
 		plain := asciiPrefix(s[at:])
 		start := len(t.Folded)
@@ -46,7 +48,10 @@ func (t *Text) Set(s string) {
 			t.addCluster(s[at : at+size])
 			at += size
 			if len(t.Folded)-before != size {
-				t.shifts = append(t.shifts, shift{len(t.Folded), at})
+				if len(t.shifts) == cap(t.shifts) {
+					t.shifts = slices.Grow(t.shifts, min(3*len(t.shifts), (len(s)-at)/2))
+				}
+				t.shifts = append(t.shifts, shift{int32(len(t.Folded)), int32(at)})
 			}
 		}
 	}
@@ -55,13 +60,13 @@ func (t *Text) Set(s string) {
 // Source returns the place in the original text that a position stands for.
 // Inside a character that was folded to several, the answer is only close.
 func (t *Text) Source(position int) int {
-	next := sort.Search(len(t.shifts), func(i int) bool { return t.shifts[i].folded > position })
+	next := sort.Search(len(t.shifts), func(i int) bool { return int(t.shifts[i].folded) > position })
 	source := position
 	if next > 0 {
-		source += t.shifts[next-1].source - t.shifts[next-1].folded
+		source += int(t.shifts[next-1].source - t.shifts[next-1].folded)
 	}
 	if next < len(t.shifts) {
-		source = min(source, t.shifts[next].source)
+		source = min(source, int(t.shifts[next].source))
 	}
 	return source
 }

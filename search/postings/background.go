@@ -1,0 +1,83 @@
+package postings
+
+import (
+	"errors"
+	"fmt"
+	"path/filepath"
+	"runtime/debug"
+	"strings"
+	"sync"
+	"time"
+
+	"github.com/blevesearch/bleve/v2/index/scorch"
+
+	"turnlog/search/store"
+)
+
+// Bleve writes and merges segments in goroutines of its own. These callbacks run
+// in them, and keep their troubles from becoming a crash, a hang or a busy loop.
+const callbackName = "turnlog"
+
+// watched has each open Index twice: by its folder of segments, which is what an
+// error names, and by its *scorch.Scorch, which is what an event does.
+var watched sync.Map
+
+func segmentsDir(dir string) string { return filepath.Join(dir, "store") }
+
+func init() {
+	scorch.RegistryEventCallbacks[callbackName] = func(event scorch.Event) (proceed bool) {
+		if event.Kind != scorch.EventKindPreMergeCheck && event.Kind != scorch.EventKindPurgerCheck {
+			return true
+		}
+		debug.SetPanicOnFault(true) // Bleve recovers from a panic, but not from a mapped file that was cut short
+		x, known := watched.Load(event.Scorch)
+		return !known || event.Kind != scorch.EventKindPreMergeCheck || x.(*Index).mayMerge()
+	}
+	scorch.RegistryAsyncErrorCallbacks[callbackName] = func(err error, dir string) {
+		if x, known := watched.Load(filepath.Clean(dir)); known {
+			x.(*Index).failedInBackground(err)
+		}
+	}
+}
+
+// Bleve tries again at once after a failure, which on a full disk would take a core.
+const (
+	writePause        = 300 * time.Millisecond
+	longestMergePause = 10 * time.Minute
+)
+
+// mayMerge refuses damaged segments, which would come out with a good checksum.
+func (x *Index) mayMerge() bool {
+	if x.Intact() == nil {
+		return true
+	}
+	x.pause(longestMergePause)
+	return false
+}
+
+func (x *Index) failedInBackground(err error) {
+	failure, _ := errors.AsType[*scorch.ScorchError](err)
+	switch {
+	case errors.Is(err, scorch.ErrAsyncPanic):
+		x.crash(fmt.Errorf("%w: %v", store.ErrDamaged, err))
+	case failure != nil && failure.Source == "merger":
+		// Nothing is lost without the merge, so nobody need be told.
+		x.mergePause = min(max(4*x.mergePause, time.Second), longestMergePause)
+		x.pause(x.mergePause)
+	case errors.Is(err, scorch.ErrPersist):
+		// Bleve keeps only the text of the cause, which ends in the system's words.
+		text := err.Error()
+		select {
+		case x.writeFailed <- fmt.Errorf("write %s:%s", x.dir, text[strings.LastIndex(text, ":")+1:]):
+		default:
+		}
+		x.pause(writePause)
+	}
+}
+
+func (x *Index) pause(duration time.Duration) {
+	select {
+	case <-time.After(duration):
+	case <-x.closing:
+	}
+}

@@ -1,0 +1,115 @@
+package postings
+
+import (
+	"bytes"
+	"encoding/binary"
+	"fmt"
+	"hash/crc32"
+	"io"
+	"io/fs"
+	"os"
+	"slices"
+
+	"github.com/blevesearch/bleve/v2"
+	"github.com/blevesearch/bleve/v2/index/scorch"
+	segment "github.com/blevesearch/scorch_segment_api/v2"
+
+	"turnlog/search/store"
+)
+
+// Intact reports ErrDamaged if something else has changed a segment's file since
+// it was first seen. Bleve never does, and would give wrong answers from one.
+func (x *Index) Intact() error {
+	if x.crashed.Err() != nil {
+		return store.ErrDamaged
+	}
+	x.checking.Lock()
+	defer x.checking.Unlock()
+	paths, err := segmentFiles(x.bleve)
+	if err != nil {
+		return err
+	}
+	seen := make(map[string]fs.FileInfo, len(paths))
+	for _, path := range paths {
+		if seen[path], err = store.Unchanged(path, x.seen[path]); err == nil {
+			continue
+		}
+		// Bleve does delete a file that it has just merged into another.
+		if now, _ := segmentFiles(x.bleve); slices.Contains(now, path) {
+			return err
+		}
+	}
+	x.seen = seen
+	return nil
+}
+
+func segmentFiles(opened bleve.Index) (paths []string, err error) {
+	snapshot, err := snapshotOf(opened)
+	if err != nil {
+		return nil, err
+	}
+	defer snapshot.Close()
+	for _, s := range snapshot.Segments() {
+		if file, written := s.Segment().(segment.PersistedSegment); written {
+			paths = append(paths, file.Path())
+		}
+	}
+	return paths, nil
+}
+
+// Verify checks a closed index against the checksums in its segments, which
+// Bleve writes but never reads. It opens the index without its background
+// merging, which damage could crash beyond recovery.
+func Verify(dir string) (err error) {
+	defer store.Guard(&err)()
+	opened, err := bleve.OpenUsing(dir, config(true))
+	if err != nil {
+		return err
+	}
+	defer opened.Close()
+	paths, err := segmentFiles(opened)
+	if err != nil {
+		return err
+	}
+	for _, path := range paths {
+		if err := verifySegment(path); err != nil {
+			return err
+		}
+	}
+	return verifyLatest(opened, dir)
+}
+
+// verifyLatest finds a segment too damaged to load. Bleve then only logs, and
+// opens an earlier state of the index or an empty one.
+func verifyLatest(opened bleve.Index, dir string) error {
+	states, err := scorch.RollbackPoints(segmentsDir(dir))
+	if err != nil || len(states) == 0 {
+		return err
+	}
+	reached, err := opened.GetInternal(reachedKey)
+	if err == nil && !bytes.Equal(reached, states[0].GetInternal(reachedKey)) {
+		err = fmt.Errorf("%w: a segment of %s cannot be loaded", store.ErrDamaged, dir)
+	}
+	return err
+}
+
+func verifySegment(path string) error {
+	file, err := os.Open(path)
+	if err != nil {
+		return err
+	}
+	defer file.Close()
+	info, err := file.Stat()
+	if err != nil {
+		return err
+	}
+	sum := crc32.NewIEEE()
+	var written uint32
+	if _, err := io.CopyN(sum, file, info.Size()-crc32.Size); err != nil {
+		return err
+	}
+	if err := binary.Read(file, binary.BigEndian, &written); err != nil || written != sum.Sum32() {
+		return fmt.Errorf("%w: the checksum of %s does not match", store.ErrDamaged, path)
+	}
+	return nil
+}
