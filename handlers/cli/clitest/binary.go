@@ -40,13 +40,19 @@ func Binary(t testing.TB) string {
 	return binary
 }
 
+// Racing reports whether the tests, and so the binary, have the race detector.
+func Racing() bool {
+	info, ok := debug.ReadBuildInfo()
+	return ok && slices.Contains(info.Settings, debug.BuildSetting{Key: "-race", Value: "true"})
+}
+
 var build = sync.OnceValues(func() (string, error) {
 	binary := filepath.Join(buildDir, "turnlog")
 	if runtime.GOOS == "windows" {
 		binary += ".exe"
 	}
 	args := []string{"build", "-buildvcs=false", "-o", binary}
-	if info, ok := debug.ReadBuildInfo(); ok && slices.Contains(info.Settings, debug.BuildSetting{Key: "-race", Value: "true"}) {
+	if Racing() {
 		args = append(args, "-race")
 	}
 	command := exec.Command("go", args...)
