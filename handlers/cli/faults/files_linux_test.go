@@ -174,7 +174,7 @@ func TestFilesTooLargeForTheMemoryAreSkipped(t *testing.T) {
 	skipIfRacing(t)
 	m, capped := newMachine(t, 2e5), withMemory(scaled[int64](0, 600e6, 2e9))
 	skipped := map[string]string{
-		m.writeLongLine("long", filler, scaled[int](0, 100e6, parse.MaxLineBytes-1000)):                                                                   "memory",
+		m.writeLongLine("long", filler, scaled[int](0, 100e6, parse.MaxLineBytes-1000)):                                                           "memory",
 		m.writeRepeated(project+"many.jsonl.zst", prompt("many", "quince"), strings.Repeat(`{"type":"x"}`+"\n", 1000), parse.MaxLines/1000-1, ""): "memory",
 		m.writeRepeated(project+"much.jsonl.zst", "", prompt("much", strings.Repeat(filler, 20_000)), scaled(0, 200, 4000), ""):                   "memory",
 	}
