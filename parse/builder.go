@@ -16,6 +16,7 @@ type Builder struct {
 	items     []*Item
 	calls     map[string]*Item
 	withdrawn map[*Item]bool
+	memory    int64 // what the items may take, all the way to the index
 	waits     []wait
 	unlisted  int // broken lines beyond MaxErrors
 }
@@ -28,7 +29,7 @@ type wait struct {
 // Add appends an item, and returns it so that later records can amend it. The
 // item's strings are copied, so that it does not keep its whole line alive.
 func (b *Builder) Add(item Item) *Item {
-	b.checkRoom()
+	b.makeRoom(&item)
 	it := &item
 	it.detach()
 	b.items = append(b.items, it)

@@ -46,7 +46,7 @@ func (s *Source) checkLimits(size int64) error {
 		return err
 	}
 	// Any other failure is met again, at its line, by the reading itself.
-	return s.reserve(memoryFor(meter.total, meter.lines, meter.longest))
+	return s.reserve(meter.total, meter.lines, meter.longest)
 }
 
 // sizeMeter is a writer that fails once its input is past a limit.

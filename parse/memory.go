@@ -25,23 +25,27 @@ func memoryFor(bytes, items, longest int64) int64 {
 	return MemoryPerByte*bytes + memoryPerItem*items + memoryPerLongest*longest
 }
 
-func (s *Source) reserve(bytes int64) error {
-	if limit := MemoryLimit(); bytes > limit {
-		return fmt.Errorf("%w: it could take %d MB of %d MB", ErrMemory, bytes/1e6, limit/1e6)
+// reserve refuses a file of this shape unless it may fit. Most of a huge file is
+// images and repeats, which are not kept, so its bytes count only once here; the
+// Builder counts those that are.
+func (s *Source) reserve(bytes, lines, longest int64) error {
+	if need, limit := bytes+memoryFor(0, lines, longest), MemoryLimit(); need > limit {
+		return fmt.Errorf("%w: it could take %d MB of %d MB", ErrMemory, need/1e6, limit/1e6)
 	}
 	if s.Reserve != nil {
-		s.Reserve(bytes)
+		s.Reserve(memoryFor(bytes, lines, longest))
 	}
 	return nil
 }
 
-// tooManyItems is the panic by which a Builder stops its reader. Counting lines
-// beforehand is not enough, since one can hold any number of items.
-type tooManyItems struct{ error }
+// outOfRoom is the panic by which a Builder stops its reader.
+type outOfRoom struct{ error }
 
-func (b *Builder) checkRoom() {
-	const checkEvery = 10_000
-	if count := int64(len(b.items)); count%checkEvery == checkEvery-1 && memoryFor(0, count, 0) > MemoryLimit() {
-		panic(tooManyItems{fmt.Errorf("%w: it has over %d items", ErrMemory, count)})
+func (b *Builder) makeRoom(item *Item) {
+	const checkEvery = 16 << 20 // since asking for the limit stops the world
+	before := b.memory
+	b.memory += memoryFor(int64(len(item.Content)+len(item.Command)), 1, 0)
+	if b.memory/checkEvery != before/checkEvery && b.memory > MemoryLimit() {
+		panic(outOfRoom{fmt.Errorf("%w: its first %d items could take %d MB", ErrMemory, len(b.items)+1, b.memory/1e6)})
 	}
 }

@@ -13,7 +13,7 @@ func Read(format *Format, src *Source) (session *Session, err error) {
 	defer func() {
 		switch cause := recover().(type) {
 		case nil:
-		case tooManyItems:
+		case outOfRoom:
 			session, err = nil, cause.error
 		default:
 			session, err = nil, fmt.Errorf("a fault in turnlog's %s reader: %v", format.Label, cause)

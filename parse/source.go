@@ -107,7 +107,7 @@ func (s *Source) Text() (string, error) {
 	if size > MaxLineBytes {
 		return "", errDocumentTooLarge
 	}
-	if err := s.reserve(memoryFor(size, 1, size)); err != nil {
+	if err := s.reserve(size, 1, size); err != nil {
 		return "", err
 	}
 	text, err := s.read(MaxLineBytes + 1)

@@ -182,20 +182,28 @@ func (p *planner) term(c query.Condition, half store.Half) (estimate, error) {
 		return known(p.none()), nil
 	}
 	lookups, exact := c.Term.Lookups()
-	may := p.pool
+	sure, may := p.none(), p.pool
+	scored := half == store.Talk && !c.Negated
 	for _, lookup := range lookups {
-		holders, err := p.lookUp(lookup, half, scopes, half == store.Talk && !c.Negated)
+		holders, err := p.lookUp(lookup, half, scopes, scored)
 		if err != nil {
 			return estimate{}, err
+		}
+		if exact {
+			sure = may.Intersection(holders)
+		}
+		if lookup.Or != "" {
+			others, err := p.lookUp(words.Whole(lookup.Or), half, scopes, scored)
+			if err != nil {
+				return estimate{}, err
+			}
+			holders.InPlaceUnion(others)
 		}
 		if may = may.Intersection(holders); may.None() {
 			break
 		}
 	}
-	e := estimate{p.none(), may}
-	if exact {
-		e.sure = may
-	}
+	e := estimate{sure, may}
 	if half == store.Work {
 		e.may = may.Union(p.tail)
 		if p.partial && c.Negated {

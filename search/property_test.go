@@ -20,6 +20,7 @@ import (
 var atoms = map[string]string{
 	"retry": "retry", "retrying": "retrying", "back": "back", "backoff": "backoff", "user": "user", "name": "name",
 	"id": "id", "go": "go", "test": "test", "race": "race", "café": "cafe", "straße": "strasse", "ошибка": "ошибка",
+	"decade": "decade", "decadeffaabb": "decadeffaabb", "decaffeebeef": "decaffeebeef", // two are hashes
 	"internationalization": "internationalization", "internationalizations": "internationalizations",
 }
 

@@ -151,13 +151,14 @@ func (p *pass) read(files []found, batch []reading) error {
 	}
 	ctx, cancel := context.WithCancel(p.ctx)
 	defer cancel()
-	readings := p.parseAll(ctx, files)
+	readings, taken := p.parseAll(ctx, files)
 
 	size, started := 0, time.Now()
 	for done := range files {
 		var r reading
 		select {
 		case r = <-readings:
+			taken(&r)
 		case <-ctx.Done():
 			return ctx.Err()
 		}
@@ -185,7 +186,7 @@ func (p *pass) read(files []found, batch []reading) error {
 
 // parseAll sends one reading per file. Its goroutines touch nothing but the
 // files, so a cancelled pass need not wait for a huge one to end.
-func (p *pass) parseAll(ctx context.Context, files []found) <-chan reading {
+func (p *pass) parseAll(ctx context.Context, files []found) (readings chan reading, taken func(*reading)) {
 	type job struct {
 		file found
 		old  *entry
@@ -196,7 +197,10 @@ func (p *pass) parseAll(ctx context.Context, files []found) <-chan reading {
 	}
 	close(jobs)
 
-	readings := make(chan reading, min(len(files), 64))
+	// Parsing goes on during a commit, for as long as what is ready fits in a batch.
+	readings = make(chan reading, len(files))
+	ready := semaphore.NewWeighted(batchBytes)
+	taken = func(r *reading) { ready.Release(int64(min(r.bytes(), batchBytes))) }
 	allRoom := min(readingBytes, parse.MemoryLimit()/2)
 	room := semaphore.NewWeighted(allRoom)
 	for range min(len(files), runtime.GOMAXPROCS(0), 6) {
@@ -216,9 +220,8 @@ func (p *pass) parseAll(ctx context.Context, files []found) <-chan reading {
 					room.Release(held)
 					return
 				}
-				select {
-				case readings <- readFile(job.file, job.old, &packer, reserve):
-				case <-ctx.Done():
+				if r := readFile(job.file, job.old, &packer, reserve); ready.Acquire(ctx, int64(min(r.bytes(), batchBytes))) == nil {
+					readings <- r
 				}
 				if held == allRoom {
 					packer = store.Packer{} // its buffer may be huge
@@ -227,7 +230,7 @@ func (p *pass) parseAll(ctx context.Context, files []found) <-chan reading {
 			}
 		}()
 	}
-	return readings
+	return readings, taken
 }
 
 // commit stores a batch, and makes its talk searchable.

@@ -56,6 +56,7 @@ type Field struct {
 	batch   *Batch
 	name    string
 	counted bool
+	recent  [4096]*term
 	known   map[string]*term
 	current []*term // those of the turn if counted, and otherwise of the group
 	bit     uint32  // the turn's, in the group
@@ -82,7 +83,12 @@ func (b *Batch) Field(name string, counted bool) *Field {
 
 // Add records one occurrence of a term.
 func (f *Field) Add(text []byte) {
-	t := f.known[string(text)]
+	// Most terms are repeats of a few, which a glance finds sooner than the map.
+	recent := &f.recent[(uint(text[0])*31+uint(text[len(text)-1])*997+uint(text[len(text)/2])*7919+uint(len(text))*131)%uint(len(f.recent))]
+	t := *recent
+	if t == nil || t.text != string(text) {
+		t = f.known[string(text)]
+	}
 	if len(f.current) >= partTerms && (t == nil || t.tally == 0) {
 		f.addSurplus(text)
 		return
@@ -91,7 +97,7 @@ func (f *Field) Add(text []byte) {
 		t = &term{text: string(text)}
 		f.known[t.text] = t
 	}
-	if t.tally == 0 {
+	if *recent = t; t.tally == 0 {
 		f.current = append(f.current, t)
 	}
 	if f.counted {

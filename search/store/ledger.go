@@ -38,7 +38,6 @@ type Edit struct {
 	Turn, Seq, Index int // Index counts in the item's Edits
 	Unix             int64
 	CallID           string // the same in a fork's copy
-	Nested           bool   // made inside another call, as by a sub-agent
 	Withdrawn        bool   // its turn was rewound, which need not have undone it
 }
 
@@ -57,7 +56,7 @@ func (l *Ledger) Add(turn *parse.Turn, started int64) {
 		}
 		for index, edit := range item.Edits {
 			edit.Diff = ""
-			l.Edits = append(l.Edits, Edit{edit, turn.ID, item.Seq, index, unix, item.CallID, item.ParentCallID != "", turn.Withdrawn})
+			l.Edits = append(l.Edits, Edit{edit, turn.ID, item.Seq, index, unix, item.CallID, turn.Withdrawn})
 		}
 	}
 }
@@ -105,7 +104,6 @@ func (c *codec) ledger(l *Ledger) {
 		number(c, &e.Index)
 		number(c, &e.Unix)
 		text(c, &e.CallID)
-		c.flag(&e.Nested)
 		c.flag(&e.Withdrawn)
 	})
 }

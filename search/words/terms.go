@@ -5,9 +5,11 @@ import (
 	"unicode/utf8"
 )
 
-// The index holds four kinds of term:
+// The index holds five kinds of term:
 //
-//   - each word;
+//   - each word but a hash;
+//   - the start of each hash, followed by hashMark: logs hold more hashes than
+//     words, and the few turns that share a start are quickly read;
 //   - for a name with parts, the rest of it from each part on, and each part too
 //     short to be found as a prefix, all followed by partMark: getIdFrom gives
 //     "idfrom", "from" and "id";
@@ -19,6 +21,9 @@ const (
 
 	maxTermBytes = 20
 	partMark     = "\x01"
+
+	minHashBytes, hashStartBytes = 10, MinPrefix
+	hashMark                     = "\x02"
 )
 
 // Terms calls emit for each of the text's index terms, repeats included. The
@@ -35,7 +40,11 @@ func (t *Text) Terms(emit func(term []byte)) {
 			}
 			continue
 		}
-		emit(t.Folded[run.Start:min(run.End, run.Start+maxTermBytes)])
+		if word := t.Folded[run.Start:run.End]; len(word) >= minHashBytes && isHex(word) {
+			emit(append(append(scratch[:0], word[:hashStartBytes]...), hashMark...))
+		} else {
+			emit(word[:min(len(word), maxTermBytes)])
+		}
 		if t.Flag(run.Start) {
 			emit(t.Folded[run.Start-1 : min(run.End, run.Start-1+maxTermBytes)])
 		}
@@ -58,23 +67,46 @@ func (t *Text) Terms(emit func(term []byte)) {
 	}
 }
 
+func isHex[T string | []byte](word T) bool {
+	for i := range len(word) {
+		if c := word[i]; (c < '0' || c > '9') && (c < 'a' || c > 'f') {
+			return false
+		}
+	}
+	return true
+}
+
+// hashTerm returns the term of the hashes that a word may be the start of, if
+// its own range does not cover that.
+func hashTerm(word string) string {
+	if len(word) <= hashStartBytes || !isHex(word) {
+		return ""
+	}
+	return word[:hashStartBytes] + hashMark
+}
+
 func (t *Text) next(position int) int {
 	_, size := utf8.DecodeRune(t.Folded[position:])
 	return position + size
 }
 
 // Lookup is a range of index terms. Every text that holds the word it was made
-// for has a term in that range.
+// for has a term in that range, or else the term Or.
 type Lookup struct {
 	From, Before string
-	// Exact says that the reverse holds too.
+	// Exact says that every text with a term in the range holds the word.
 	Exact bool
+	Or    string // or empty
 }
 
 // Whole looks up a folded word that stands alone.
 func Whole(word string) Lookup {
 	term := cut(word)
-	return Lookup{From: term, Before: term + "\x00", Exact: len(word) < maxTermBytes}
+	lookup := Lookup{From: term, Before: term + "\x00", Exact: len(word) < maxTermBytes}
+	if len(word) >= minHashBytes {
+		lookup.Or = hashTerm(word)
+	}
+	return lookup
 }
 
 // Flag looks up a folded word that is written as an option.
@@ -93,7 +125,7 @@ func Part(word string) Lookup {
 // Prefix looks up the words and parts that start with a folded word.
 func Prefix(word string) Lookup {
 	term := cut(word)
-	return Lookup{From: term, Before: term + "\xff", Exact: len(word) <= maxTermBytes}
+	return Lookup{From: term, Before: term + "\xff", Exact: len(word) <= maxTermBytes, Or: hashTerm(word)}
 }
 
 // Unspaced looks up a stretch of a script without spaces. A text that holds it
