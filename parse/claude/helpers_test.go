@@ -21,14 +21,7 @@ const (
 // obj is a JSON object: a record, or a part of one.
 type obj map[string]any
 
-// with returns a copy that has more keys and values.
-func (o obj) with(pairs ...any) obj {
-	o = maps.Clone(o)
-	for i := 0; i < len(pairs); i += 2 {
-		o[pairs[i].(string)] = pairs[i+1]
-	}
-	return o
-}
+func (o obj) with(pairs ...any) obj { return parsetest.With(o, pairs...) }
 
 func user(content any) obj {
 	return obj{"type": "user", "message": obj{"role": "user", "content": content}}
@@ -101,27 +94,4 @@ func readRecords(t *testing.T, records ...obj) *parse.Session {
 	return readAt(t, t.TempDir(), sessionID+".jsonl", records...)
 }
 
-// story lists what a reader sees by default, one line for each item.
-func story(s *parse.Session) []string {
-	var lines []string
-	for _, turn := range s.Turns {
-		for _, item := range turn.Items {
-			kind, text := string(item.Type), item.Content
-			switch {
-			case item.Notice:
-				kind = "[" + item.Name + "]"
-			case item.Type == parse.Meta || item.Type == parse.TokenCount:
-				continue
-			case item.Type == parse.ToolCall:
-				text = item.Name
-			case item.Origin != "":
-				kind = string(item.Origin)
-			}
-			if item.ParentCallID != "" {
-				kind = item.ParentCallID + "/" + kind
-			}
-			lines = append(lines, kind+": "+text)
-		}
-	}
-	return lines
-}
+var story = parsetest.Story

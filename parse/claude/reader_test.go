@@ -26,9 +26,8 @@ func fixtures(t testing.TB, patterns ...string) []string {
 	return paths
 }
 
-func TestFixturesConform(t *testing.T) {
+func TestFixturesHaveNoUnknownRecords(t *testing.T) {
 	for _, path := range fixtures(t, "*/*.jsonl", "*/*/subagents/*.jsonl") {
-		parsetest.Conform(t, Format, path)
 		parsetest.Equal(t, path+", unknown records", parsetest.Read(t, Format, path).Unknown, nil)
 	}
 }

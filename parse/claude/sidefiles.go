@@ -75,9 +75,10 @@ func (r *reader) savedOutput(name string) (string, error) {
 }
 
 // isLink serves for folders, as Source.Side refuses only a link to a file.
+// A junction of Windows is irregular.
 func isLink(path string) bool {
 	info, err := os.Lstat(path)
-	return err == nil && info.Mode()&fs.ModeSymlink != 0
+	return err == nil && info.Mode()&(fs.ModeSymlink|fs.ModeIrregular) != 0
 }
 
 // sessionFolder returns the folder of side files, which a session shares with

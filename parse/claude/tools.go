@@ -38,7 +38,7 @@ func describe(c *call) {
 	case "Skill":
 		subject = parse.JoinPresent(" ", cmp.Or(input.Text("skill"), input.Text("command")), input.Text("args"))
 	default:
-		subject = likelySubject(input)
+		subject = input.FirstExcerpt(maxSubjectRunes, subjectKeys...)
 	}
 	c.Subject = parse.Excerpt(subject, maxSubjectRunes)
 }
@@ -48,15 +48,6 @@ func describe(c *call) {
 var subjectKeys = []string{
 	"url", "query", "subject", "title", "description", "summary", "pattern", "command", "file_path", "filePath", "path",
 	"name", "prompt", "task_id", "taskId", "bash_id", "shell_id",
-}
-
-func likelySubject(input lazyjson.Object) string {
-	for _, key := range subjectKeys {
-		if text := input.Text(key); text != "" {
-			return text
-		}
-	}
-	return ""
 }
 
 func filePath(input lazyjson.Object) string {

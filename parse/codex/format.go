@@ -55,24 +55,13 @@ func disowns(path string) bool {
 	return name == indexName || name == "history.jsonl"
 }
 
-// telltaleLines bounds the search for an intact record, which runs on every
-// other agent's files as well.
-const telltaleLines = 40
-
 func recognises(head string) bool {
 	if isDocument(head) {
 		return true
 	}
-	tried := 0
-	for line := range strings.Lines(head) {
-		if line = strings.Trim(line, "\x00 \t\r\n"); line == "" {
-			continue
-		}
-		if isTelltale(lazyjson.Value(line).Object()) {
+	for record := range lazyjson.FirstRecords(head) {
+		if isTelltale(record) {
 			return true
-		}
-		if tried++; tried == telltaleLines {
-			break
 		}
 	}
 	return false

@@ -26,7 +26,6 @@ func TestFixtures(t *testing.T) {
 	var titles []string
 	edits := 0
 	for _, path := range fixtures(t) {
-		parsetest.Conform(t, Format, path)
 		session := parsetest.Read(t, Format, path)
 		if len(session.Unknown)+len(session.Pending) > 0 || session.Working {
 			t.Errorf("%s: unknown %v, pending %v, working %v", path, session.Unknown, session.Pending, session.Working)

@@ -63,23 +63,13 @@ func skips(dir string) bool {
 	return parse.Ancestor(dir, 2) == sessionsDir && parse.IsUUID(parent) && filepath.Ext(name) == ""
 }
 
-// telltaleLines bounds the search for an intact record.
-const telltaleLines = 40
-
 func recognises(head string) bool {
 	if isLegacy(head) {
 		return true
 	}
-	tried := 0
-	for line := range strings.Lines(head) {
-		if line = strings.Trim(line, "\x00 \t\r\n"); line == "" {
-			continue
-		}
-		if isTelltale(lazyjson.Value(line).Object()) {
+	for record := range lazyjson.FirstRecords(head) {
+		if isTelltale(record) {
 			return true
-		}
-		if tried++; tried == telltaleLines {
-			break
 		}
 	}
 	return false

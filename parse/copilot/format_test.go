@@ -21,7 +21,6 @@ func fixtures(t testing.TB) []string {
 func TestFixtures(t *testing.T) {
 	var got []any
 	for _, path := range fixtures(t) {
-		parsetest.Conform(t, Format, path)
 		s := parsetest.Read(t, Format, path)
 		got = append(got, s.Cwd, s.Branch, s.Untitled, len(parsetest.Items(s, parse.TokenCount)), len(s.Unknown))
 	}

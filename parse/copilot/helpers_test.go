@@ -22,14 +22,7 @@ const (
 // obj is a JSON object: an event, or a part of one.
 type obj map[string]any
 
-// with returns a copy that has more keys and values.
-func (o obj) with(pairs ...any) obj {
-	o = maps.Clone(o)
-	for i := 0; i < len(pairs); i += 2 {
-		o[pairs[i].(string)] = pairs[i+1]
-	}
-	return o
-}
+func (o obj) with(pairs ...any) obj { return parsetest.With(o, pairs...) }
 
 // ev is an event, with the keys and values of its data.
 func ev(kind string, data ...any) obj { return obj{"type": kind, "data": obj{}.with(data...)} }
@@ -87,27 +80,4 @@ func readEvents(t *testing.T, events ...obj) *parse.Session {
 	return readAt(t, t.TempDir(), folder+eventsName, lines(append([]obj{start}, events...)...))
 }
 
-// story lists what a reader sees by default, one line for each item.
-func story(s *parse.Session) []string {
-	var told []string
-	for _, turn := range s.Turns {
-		for _, item := range turn.Items {
-			kind, text := string(item.Type), item.Content
-			switch {
-			case item.Notice:
-				kind = "[" + item.Name + "]"
-			case item.Type == parse.Meta || item.Type == parse.TokenCount:
-				continue
-			case item.Type == parse.ToolCall:
-				text = item.Name
-			case item.Origin != "":
-				kind = string(item.Origin)
-			}
-			if item.ParentCallID != "" {
-				kind = item.ParentCallID + "/" + kind
-			}
-			told = append(told, kind+": "+text)
-		}
-	}
-	return told
-}
+var story = parsetest.Story

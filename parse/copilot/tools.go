@@ -45,9 +45,7 @@ func describe(call *parse.Item, cwd string) {
 	case "update_todo":
 		call.Plan = checklist(args.Text("todos"))
 	default:
-		for _, key := range subjectKeys {
-			subject = cmp.Or(subject, args.Get(key).Excerpt(maxSubjectRunes))
-		}
+		subject = args.FirstExcerpt(maxSubjectRunes, subjectKeys...)
 	}
 	call.Subject = parse.Excerpt(subject, maxSubjectRunes)
 }

@@ -81,24 +81,13 @@ func skips(dir string) bool {
 	return name != chatsDir && parse.Ancestor(dir, 2) == projectsDir && (parse.Ancestor(dir, 3) == homeDir || isProjectHash(parent))
 }
 
-// telltaleLines bounds the search for an intact record.
-const telltaleLines = 40
-
 func recognises(head string) bool {
 	if top := lazyjson.Parse(head).Object(); isHeader(top) || top.Has("lastUpdated") && opensWithMessage(top.Get("messages")) {
 		return true
 	}
-	tried := 0
-	for line := range strings.Lines(head) {
-		if line = strings.Trim(line, "\x00 \t\r\n"); line == "" {
-			continue
-		}
-		record := lazyjson.Value(line).Object()
+	for record := range lazyjson.FirstRecords(head) {
 		if isHeader(record) || record.Get("$set").Get("lastUpdated").IsString() || record.Text("type") == "gemini" && isMessage(record) {
 			return true
-		}
-		if tried++; tried == telltaleLines {
-			break
 		}
 	}
 	return false

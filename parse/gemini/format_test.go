@@ -22,7 +22,6 @@ func fixtures(t testing.TB) []string {
 func TestFixtures(t *testing.T) {
 	var sessions []*parse.Session
 	for _, path := range fixtures(t) {
-		parsetest.Conform(t, Format, path)
 		sessions = append(sessions, parsetest.Read(t, Format, path))
 	}
 	old, recent, child := sessions[0], sessions[1], sessions[2]

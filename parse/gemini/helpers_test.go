@@ -3,7 +3,6 @@ package gemini
 import (
 	"encoding/json"
 	"fmt"
-	"maps"
 	"strings"
 	"testing"
 	"time"
@@ -22,14 +21,7 @@ const (
 // obj is a JSON object: a record, or a part of one.
 type obj map[string]any
 
-// with returns a copy that has more keys and values.
-func (o obj) with(pairs ...any) obj {
-	o = maps.Clone(o)
-	for i := 0; i < len(pairs); i += 2 {
-		o[pairs[i].(string)] = pairs[i+1]
-	}
-	return o
-}
+func (o obj) with(pairs ...any) obj { return parsetest.With(o, pairs...) }
 
 func second(n int) time.Time { return time.Date(2026, 5, 4, 12, 0, n, 0, time.UTC) }
 
@@ -104,27 +96,7 @@ func readCall(t *testing.T, call obj) (parse.Item, []parse.Item) {
 	return parsetest.Items(s, parse.ToolCall)[0], parsetest.Items(s, parse.ToolOutput)
 }
 
-// story lists what a reader sees by default, one line for each item.
-func story(s *parse.Session) []string {
-	var told []string
-	for _, turn := range s.Turns {
-		for _, item := range turn.Items {
-			kind, text := string(item.Type), item.Content
-			switch {
-			case item.Notice:
-				kind = "[" + item.Name + "]"
-			case item.Type == parse.Meta || item.Type == parse.TokenCount:
-				continue
-			case item.Type == parse.ToolCall:
-				text = item.Name
-			case item.Origin != "":
-				kind = string(item.Origin)
-			}
-			told = append(told, kind+": "+text)
-		}
-	}
-	return told
-}
+var story = parsetest.Story
 
 func withdrawn(s *parse.Session) (turns []int) {
 	for _, turn := range s.Turns {

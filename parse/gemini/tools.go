@@ -58,9 +58,7 @@ func (r *reader) describe(call *parse.Item) {
 	case completeTool:
 		subject = submitted(call)
 	default:
-		for _, key := range subjectKeys {
-			subject = cmp.Or(subject, args.Get(key).Excerpt(maxSubjectRunes))
-		}
+		subject = args.FirstExcerpt(maxSubjectRunes, subjectKeys...)
 	}
 	call.Subject = parse.Excerpt(subject, maxSubjectRunes)
 }

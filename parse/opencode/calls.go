@@ -98,7 +98,7 @@ func (c *call) describe(item *parse.Item) {
 		subject = questions(c.input)
 	default:
 		if item.Edits = c.edits(); item.Edits == nil {
-			subject = cmp.Or(likelySubject(c.input), c.state.Text("title"))
+			subject = cmp.Or(c.input.FirstExcerpt(maxSubjectRunes, subjectKeys...), c.state.Text("title"))
 		}
 	}
 	item.Subject = parse.Excerpt(subject, maxSubjectRunes)
@@ -112,15 +112,8 @@ func (c *call) path() string {
 	return ""
 }
 
-// likelySubject serves the client's other tools, and those of MCP servers.
-func likelySubject(input lazyjson.Object) string {
-	for _, key := range []string{"url", "query", "title", "description", "pattern", "command", "filePath", "path", "name", "tool", "prompt"} {
-		if text := input.Text(key); text != "" {
-			return text
-		}
-	}
-	return ""
-}
+// subjectKeys are the arguments that say most about any other call, best first.
+var subjectKeys = []string{"url", "query", "title", "description", "pattern", "command", "filePath", "path", "name", "tool", "prompt"}
 
 func questions(input lazyjson.Object) string {
 	var asked []string

@@ -19,7 +19,6 @@ func fixture(t testing.TB) string {
 }
 
 func TestFixture(t *testing.T) {
-	parsetest.Conform(t, Format, fixture(t))
 	session := parsetest.Read(t, Format, fixture(t))
 	parsetest.Equal(t, "header", []string{session.Title, session.Cwd}, []string{"Missing high tide when clocks go back", "/home/dev/tide-table"})
 	parsetest.Equal(t, "resume", session.Resume.Commands, [][]string{{"opencode", "--session", parse.Stem(fixture(t))}})

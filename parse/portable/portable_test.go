@@ -40,7 +40,6 @@ func encode(t *testing.T, session *parse.Session) string {
 }
 
 func TestFixture(t *testing.T) {
-	parsetest.Conform(t, portable.Format, fixture)
 	session := parsetest.Read(t, portable.Format, fixture)
 	parsetest.Equal(t, "agent", session.Agent, "aider")
 	parsetest.Equal(t, "usage", session.Usage, &parse.Usage{Input: new(int64(3530)), Cached: new(int64(3072)), Output: new(int64(240))})

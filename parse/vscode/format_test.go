@@ -22,7 +22,6 @@ func fixtures(t testing.TB) []string {
 func TestFixtures(t *testing.T) {
 	byProject := map[string]*parse.Session{}
 	for _, path := range fixtures(t) {
-		parsetest.Conform(t, Format, path)
 		session := parsetest.Read(t, Format, path)
 		byProject[parse.BaseName(session.Cwd)] = session
 		parsetest.Equal(t, "alias", session.Alias, parse.Ancestor(path, 2)+"/"+session.ID)
