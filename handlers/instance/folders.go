@@ -9,6 +9,8 @@ import (
 	"path/filepath"
 	"runtime"
 	"syscall"
+
+	"turnlog/search/userfile"
 )
 
 // Folders are where turnlog writes.
@@ -63,11 +65,11 @@ func (f Folders) fromCache(dir string) string {
 // errors come back as they are.
 func WithRemedy(err error) error {
 	switch {
-	case errors.Is(err, syscall.ENOSPC) || errors.Is(err, syscall.EDQUOT):
+	case userfile.DiskFull(err):
 		return fmt.Errorf("%w. The disk is full: free some space, or name a folder on another with --data-dir", err)
 	case errors.Is(err, syscall.EROFS) || errors.Is(err, fs.ErrPermission):
 		return fmt.Errorf("%w. The folder is read-only for you: make it writable, or name another with --data-dir", err)
-	case errors.Is(err, syscall.ENOTDIR):
+	case errors.Is(err, syscall.ENOTDIR) && !errors.Is(err, fs.ErrNotExist): // which on Windows are one
 		return fmt.Errorf("%w. Move that file out of the way, or name another folder with --data-dir", err)
 	}
 	return err

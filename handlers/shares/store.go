@@ -164,7 +164,7 @@ func (s *Store) Revoke(idOrLink string) error {
 	if !validID.MatchString(id) {
 		return ErrNoShare
 	}
-	if err := os.Remove(s.file(id, recordEnding)); errors.Is(err, fs.ErrNotExist) {
+	if err := userfile.Remove(s.file(id, recordEnding)); errors.Is(err, fs.ErrNotExist) {
 		return ErrNoShare
 	} else if err != nil {
 		return err

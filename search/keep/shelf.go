@@ -14,6 +14,8 @@ import (
 	"strings"
 	"sync"
 	"time"
+
+	"turnlog/search/userfile"
 )
 
 // Shelf is the kept copies and the choices in one data folder. Several
@@ -94,7 +96,7 @@ func (s *Shelf) Add(d *Draft, name string) (*Copy, error) {
 	if err := flush(d.path, os.O_RDWR); err != nil {
 		return nil, err
 	}
-	if err := os.Rename(d.path, path); err != nil {
+	if err := userfile.Rename(d.path, path); err != nil {
 		return nil, err
 	}
 	_ = flush(s.Dir(), os.O_RDONLY) // which not every system can do for a folder
@@ -120,7 +122,7 @@ func flush(path string, mode int) error {
 func (s *Shelf) Remove(c *Copy) error {
 	s.mu.Lock()
 	defer s.mu.Unlock()
-	if err := os.Remove(c.Archive); err != nil && !errors.Is(err, fs.ErrNotExist) {
+	if err := userfile.Remove(c.Archive); err != nil && !errors.Is(err, fs.ErrNotExist) {
 		return err
 	}
 	delete(s.copies, c.Archive)

@@ -36,7 +36,7 @@ func Only(paths []string) (*Setup, error) {
 	var only []Root
 	for _, path := range paths {
 		if _, err := os.Stat(path); err != nil {
-			return nil, fmt.Errorf("%s %w: %s", path, ErrBadRoot, Cause(err))
+			return nil, fmt.Errorf("%s %w: %s. Name a transcript, or a folder of them", path, ErrBadRoot, Cause(err))
 		}
 		only = append(only, Root{Root: parse.Root{Dir: path, Why: "named on the command line", Asked: true}, Main: len(only) == 0})
 	}

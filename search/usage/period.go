@@ -101,7 +101,7 @@ func (p Period) readDays(text string) (first, last day, err error) {
 		return p.today - day(n-1), p.today - day(n-1), nil
 	}
 	for layout, length := range map[string][3]int{"2006-1-2": {0, 0, 1}, "2006-1": {0, 1, 0}, "2006": {1, 0, 0}} {
-		if start, err := time.Parse(layout, text); err == nil {
+		if start, err := time.Parse(layout, strings.ReplaceAll(text, "/", "-")); err == nil {
 			return dayOf(start), dayOf(start.AddDate(length[0], length[1], length[2])) - 1, nil
 		}
 	}

@@ -32,14 +32,7 @@ func Read(path string, newest int, value any) error {
 		return fmt.Errorf("%s was written by a newer turnlog: upgrade this one", path)
 	}
 	if err := json.Unmarshal([]byte(text), value); err != nil {
-		var offset int64
-		if syntax, ok := errors.AsType[*json.SyntaxError](err); ok {
-			offset = syntax.Offset
-		} else if mismatch, ok := errors.AsType[*json.UnmarshalTypeError](err); ok {
-			offset = mismatch.Offset
-		}
-		line := 1 + strings.Count(text[:min(int(offset), len(text))], "\n")
-		return fmt.Errorf("%s, line %d: %w; correct the file or delete it", path, line, err)
+		return fmt.Errorf("%s%s; correct the file or delete it", path, mistake(text, err))
 	}
 	return nil
 }
@@ -54,7 +47,8 @@ func Write(path string, value any) error {
 }
 
 // Replace gives a file the content that write produces. Whatever fails, and
-// whenever, the file has either its old content or all of the new.
+// whenever, the file has either its old content or all of the new. Go promises
+// that only on Unix.
 func Replace(path string, write func(io.Writer) error) error {
 	if err := os.MkdirAll(filepath.Dir(path), 0o700); err != nil {
 		return err
@@ -67,5 +61,5 @@ func Replace(path string, write func(io.Writer) error) error {
 	if err := errors.Join(write(draft), draft.Sync(), draft.Close()); err != nil {
 		return err
 	}
-	return os.Rename(draft.Name(), path)
+	return Rename(draft.Name(), path)
 }

@@ -1,0 +1,27 @@
+package userfile
+
+import (
+	"os"
+	"time"
+)
+
+// Rename is os.Rename, but waits a little for a file that is open elsewhere.
+// Windows refuses it while any reader, or a virus scanner, has either file open.
+func Rename(from, to string) error {
+	return retryWhile(inUse, func() error { return os.Rename(from, to) })
+}
+
+// Remove is the same for os.Remove.
+func Remove(path string) error {
+	return retryWhile(inUse, func() error { return os.Remove(path) })
+}
+
+// retryWhile gives up after about a second.
+func retryWhile(passing func(error) bool, try func() error) error {
+	err := try()
+	for pause := time.Millisecond; passing(err) && pause < time.Second; pause *= 2 {
+		time.Sleep(pause)
+		err = try()
+	}
+	return err
+}

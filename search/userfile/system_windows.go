@@ -1,0 +1,18 @@
+package userfile
+
+import (
+	"errors"
+
+	"golang.org/x/sys/windows"
+)
+
+// DiskFull reports whether a write failed for want of room. Windows never
+// returns syscall.ENOSPC.
+func DiskFull(err error) bool {
+	return errors.Is(err, windows.ERROR_DISK_FULL) || errors.Is(err, windows.ERROR_HANDLE_DISK_FULL) || errors.Is(err, windows.ERROR_DISK_QUOTA_EXCEEDED)
+}
+
+// inUse reports whether a failure may be because another program has the file open.
+func inUse(err error) bool {
+	return errors.Is(err, windows.ERROR_SHARING_VIOLATION) || errors.Is(err, windows.ERROR_ACCESS_DENIED)
+}
