@@ -2,10 +2,8 @@ package cli
 
 import (
 	"context"
-	"encoding/json"
 	"errors"
 	"fmt"
-	"net/http"
 	"os"
 	"regexp"
 	"runtime/debug"
@@ -104,17 +102,4 @@ func (c *client) blame(ctx context.Context, request api.BlameRequest, blame *api
 		}
 	}
 	return c.post(ctx, "/api/blame", request, blame)
-}
-
-// post sends JSON, and decodes the answer into value.
-func (c *client) post(ctx context.Context, path string, request, value any) error {
-	content, err := json.Marshal(request)
-	if err != nil {
-		return err
-	}
-	body, err := c.send(ctx, http.MethodPost, path, content)
-	if err != nil {
-		return err
-	}
-	return json.Unmarshal(body, value)
 }

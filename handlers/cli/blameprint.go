@@ -62,7 +62,7 @@ func markTurns(lines []api.BlamedLine) (turns []blamedTurn, marks []string) {
 }
 
 func printTurn(out *output, turn blamedTurn, path string, links links) {
-	about := []string{turn.Timestamp.Local().Format("2006-01-02 15:04"), turn.Agent, fmt.Sprint("turn ", turn.Turn)}
+	about := []string{minute(turn.Timestamp), turn.Agent, fmt.Sprint("turn ", turn.Turn)}
 	if !strings.HasPrefix(turn.Prompt, strings.TrimSuffix(turn.Title, "…")) {
 		about[2] += " of " + parse.Excerpt(turn.Title, 60)
 	}

@@ -1,4 +1,6 @@
-// Package cli holds turnlog's commands, a file for each.
+// Package cli holds turnlog's commands, each in a file of its name. Most ask the
+// API (connect.go, client.go) and print its answer (terminal.go). serve.go
+// starts the server that server.go wires together.
 package cli
 
 import (
@@ -31,7 +33,6 @@ type commands struct {
 	MCP     mcpCommand     `cmd:"" name:"mcp" help:"Let a coding agent search this project's history, over the Model Context Protocol."`
 	Link    linkCommand    `cmd:"" help:"Print a link that signs one browser in."`
 	Token   tokenCommand   `cmd:"" help:"Print the token that lets a script use the API."`
-
 	SignOut signOutCommand `cmd:"" help:"Sign out every browser."`
 }
 

@@ -112,6 +112,23 @@ func (c *client) call(ctx context.Context, method, path string, value any) error
 	if err != nil {
 		return err
 	}
+	return decode(body, value)
+}
+
+// post is call for a request that is sent as JSON.
+func (c *client) post(ctx context.Context, path string, request, value any) error {
+	content, err := json.Marshal(request)
+	if err != nil {
+		return err
+	}
+	body, err := c.send(ctx, http.MethodPost, path, content)
+	if err != nil {
+		return err
+	}
+	return decode(body, value)
+}
+
+func decode(body []byte, value any) error {
 	if err := json.Unmarshal(body, value); err != nil {
 		return fmt.Errorf("the running turnlog is of another version: restart it (%w)", err)
 	}

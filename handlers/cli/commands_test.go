@@ -84,7 +84,7 @@ func TestMistakesSayWhatToDo(t *testing.T) {
 		"export missing.jsonl":                  {1, "missing.jsonl"},
 		"export .codex":                         {1, "Name a transcript's file"},
 		"export no-such-id":                     {1, "turnlog search"},
-		"doctor nowhere":                        {1, "nowhere"},
+		"doctor nowhere":                        {1, "Name a transcript, or a folder"},
 	} {
 		got := home.Run(strings.Fields(line)...)
 		if got.Code != want.code || got.Stdout != "" || !strings.Contains(got.Stderr, want.advice) {

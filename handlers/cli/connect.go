@@ -71,6 +71,15 @@ func ask(in *instance.Instance, work func(context.Context, *client) error) error
 	return askUntil(ctx, in, work)
 }
 
+// askFor decodes the answer to one GET into value, from an index that is up to date.
+func askFor(in *instance.Instance, path string, value any) (where links, err error) {
+	err = ask(in, func(ctx context.Context, client *client) error {
+		where = client.links
+		return client.getFresh(ctx, path, value)
+	})
+	return where, err
+}
+
 // askUntil is ask for a caller that has a context of its own.
 func askUntil(ctx context.Context, in *instance.Instance, work func(context.Context, *client) error) error {
 	for attempt := 1; ; attempt++ {

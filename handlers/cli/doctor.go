@@ -2,7 +2,6 @@ package cli
 
 import (
 	"cmp"
-	"context"
 	"fmt"
 
 	"github.com/dustin/go-humanize"
@@ -28,11 +27,7 @@ func (c *doctorCommand) Run(g *globals) error {
 		return err
 	}
 	var found api.Diagnosis
-	var links links
-	err = ask(in, func(ctx context.Context, client *client) error {
-		links = client.links
-		return client.getFresh(ctx, "/api/doctor", &found)
-	})
+	links, err := askFor(in, "/api/doctor", &found)
 	if err != nil {
 		return err
 	}

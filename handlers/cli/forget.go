@@ -34,8 +34,7 @@ func (c *forgetCommand) Run(g *globals) error {
 	}
 	which := "?session=" + url.QueryEscape(c.ID)
 	var kept api.Kept
-	err = ask(in, func(ctx context.Context, client *client) error { return client.getFresh(ctx, "/api/kept"+which, &kept) })
-	if err != nil {
+	if _, err := askFor(in, "/api/kept"+which, &kept); err != nil {
 		return err
 	}
 	if kept.Only && !c.Yes && isTerminal(os.Stdin) && !confirm(fmt.Sprintf("Only the copy is left of %q. Delete it for good?", kept.Title)) {

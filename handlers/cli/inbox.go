@@ -1,7 +1,6 @@
 package cli
 
 import (
-	"context"
 	"strings"
 
 	"github.com/dustin/go-humanize"
@@ -29,11 +28,7 @@ func (c *inboxCommand) Run(g *globals) error {
 		return err
 	}
 	var inbox api.Inbox
-	var links links
-	err = ask(in, func(ctx context.Context, client *client) error {
-		links = client.links
-		return client.getFresh(ctx, "/api/inbox", &inbox)
-	})
+	links, err := askFor(in, "/api/inbox", &inbox)
 	if err != nil {
 		return err
 	}

@@ -1,9 +1,9 @@
 package cli
 
 import (
-	"context"
 	"fmt"
 	"net/url"
+	"runtime"
 	"strconv"
 	"strings"
 
@@ -54,11 +54,7 @@ func (c *searchCommand) Run(g *globals) error {
 		params.Set("sort", "newest")
 	}
 	var found api.Results
-	var links links
-	err = ask(in, func(ctx context.Context, client *client) error {
-		links = client.links
-		return client.getFresh(ctx, "/api/search?"+params.Encode(), &found)
-	})
+	links, err := askFor(in, "/api/search?"+params.Encode(), &found)
 	if err != nil {
 		return err
 	}
@@ -67,7 +63,7 @@ func (c *searchCommand) Run(g *globals) error {
 	}
 	out := newOutput()
 	for _, hit := range found.Results {
-		about := dotted(hit.Agent, hit.Project, hit.Timestamp.Local().Format("2006-01-02 15:04"), fmt.Sprint("turn ", hit.Turn), hit.Role)
+		about := dotted(hit.Agent, hit.Project, minute(hit.Timestamp), fmt.Sprint("turn ", hit.Turn), hit.Role)
 		out.line("%s  %s", out.style(bold, hit.Title), out.style(faint, about))
 		out.line("  %s", snippet(out, hit))
 		out.line("  %s\n", links.URL()+hit.URL)
@@ -113,7 +109,7 @@ func (c *searchCommand) explain(found api.Results) {
 		say("%s", note)
 	}
 	if found.Literal != "" {
-		say("A word after a dash leaves turns out. To search for the text itself: turnlog search '%s'", strings.ReplaceAll(found.Literal, "'", `'\''`))
+		say("A word after a dash leaves turns out. To search for the text itself: turnlog search %s", shellWord(runtime.GOOS, found.Literal))
 	}
 	if found.TimedOut {
 		say("The search ran out of time, so turns may be missing. Narrow it with a word or a filter.")

@@ -2,7 +2,6 @@ package cli
 
 import (
 	"cmp"
-	"context"
 	"errors"
 	"fmt"
 	"io"
@@ -93,11 +92,7 @@ func (c *shareCommand) create(in *instance.Instance, store *shares.Store) error 
 	params := c.params()
 	params.Set("session", c.Target)
 	var snapshot export.Snapshot
-	var where links
-	err := ask(in, func(ctx context.Context, client *client) error {
-		where = client.links
-		return client.getFresh(ctx, "/api/snapshot?"+params.Encode(), &snapshot)
-	})
+	where, err := askFor(in, "/api/snapshot?"+params.Encode(), &snapshot)
 	switch {
 	case err != nil:
 		return err
@@ -108,7 +103,9 @@ func (c *shareCommand) create(in *instance.Instance, store *shares.Store) error 
 		return errors.New("this is not what was previewed, so no link was made: run --preview again")
 	}
 	path, share, err := store.Create(&snapshot, c.Target, c.life)
-	if err != nil {
+	if errors.Is(err, shares.ErrEmpty) {
+		return fmt.Errorf("%w: choose other turns, or add --meta", err)
+	} else if err != nil {
 		return instance.WithRemedy(err)
 	}
 	if err := printLine(cmp.Or(where.TeamURL, where.URL()) + path); err != nil {
@@ -124,8 +121,6 @@ func (c *shareCommand) create(in *instance.Instance, store *shares.Store) error 
 	}
 	return nil
 }
-
-func minute(t time.Time) string { return t.Local().Format("2006-01-02 15:04") }
 
 func (c *shareCommand) list(store *shares.Store) error {
 	all, err := store.List()

@@ -8,6 +8,7 @@ import (
 	"runtime"
 	"slices"
 	"strings"
+	"time"
 	"unicode"
 
 	"github.com/dustin/go-humanize"
@@ -105,6 +106,17 @@ func count(n int, thing string) string {
 		thing += "s"
 	}
 	return humanize.Comma(int64(n)) + " " + thing
+}
+
+func minute(t time.Time) string { return t.Local().Format("2006-01-02 15:04") }
+
+// shellWord quotes text for the system's usual shell: PowerShell on Windows, and otherwise sh.
+func shellWord(system, text string) string {
+	quotes := strings.NewReplacer(`'`, `'\''`)
+	if system == "windows" { // where typographic quotes count too
+		quotes = strings.NewReplacer(`'`, `''`, "‘", "‘‘", "’", "’’", "‚", "‚‚", "‛", "‛‛")
+	}
+	return "'" + quotes.Replace(text) + "'"
 }
 
 // dotted joins the parts that are not empty.

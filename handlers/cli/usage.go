@@ -2,7 +2,6 @@ package cli
 
 import (
 	"cmp"
-	"context"
 	"errors"
 	"fmt"
 	"math"
@@ -71,11 +70,7 @@ func (c *usageCommand) Run(g *globals) error {
 		return err
 	}
 	var report usage.Report
-	var links links
-	err = ask(in, func(ctx context.Context, client *client) error {
-		links = client.links
-		return client.getFresh(ctx, "/api/usage?"+c.params().Encode(), &report)
-	})
+	links, err := askFor(in, "/api/usage?"+c.params().Encode(), &report)
 	switch {
 	case err != nil:
 		return err

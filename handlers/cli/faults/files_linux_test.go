@@ -173,10 +173,12 @@ func TestFilesTooLargeForTheMemoryAreSkipped(t *testing.T) {
 	t.Parallel()
 	skipIfRacing(t)
 	m, capped := newMachine(t, 2e5), withMemory(scaled[int64](0, 600e6, 2e9))
+	// With no id of its own, a prompt that is repeated counts each time.
+	unnamed := strings.Replace(prompt("much", strings.Repeat(filler, 20_000)), `"uuid"`, `"other"`, 1)
 	skipped := map[string]string{
 		m.writeLongLine("long", filler, scaled[int](0, 100e6, parse.MaxLineBytes-1000)):                                                           "memory",
 		m.writeRepeated(project+"many.jsonl.zst", prompt("many", "quince"), strings.Repeat(`{"type":"x"}`+"\n", 1000), parse.MaxLines/1000-1, ""): "memory",
-		m.writeRepeated(project+"much.jsonl.zst", "", prompt("much", strings.Repeat(filler, 20_000)), scaled(0, 200, 4000), ""):                   "memory",
+		m.writeRepeated(project+"much.jsonl.zst", prompt("much", "quince"), unnamed, scaled(0, 200, 4000), ""):                                    "memory",
 	}
 	server := m.serve(capped).Indexed()
 	m.expectSkipped(server, skipped)
