@@ -14,6 +14,20 @@ import (
 // callLine says in one line what a call did: "$", "go test ./...".
 type callLine struct{ verb, object string }
 
+// brief is just enough of the line to tell its call from those around it.
+func (l callLine) brief() callLine { return callLine{l.verb, parse.Excerpt(l.object, 40)} }
+
+// extent says how much an output holds.
+func extent(output *parse.Item) string {
+	switch text := strings.TrimSpace(readable(output.Content)); {
+	case text != "":
+		return count(strings.Count(text, "\n")+1, "line")
+	case len(output.Images) > 0:
+		return count(len(output.Images), "image")
+	}
+	return "empty"
+}
+
 func describeCall(call *parse.Item, cwd string) callLine {
 	name := cmp.Or(label(call.Name), "tool")
 	switch {

@@ -39,18 +39,6 @@ type Changes struct {
 	Summary *changes.Summary
 }
 
-func changedFiles(summary *changes.Summary) string {
-	switch {
-	case summary == nil:
-		return "show"
-	case summary.Edits > 0:
-		return count(summary.Changed(), "file")
-	case summary.Uncounted > 0:
-		return count(summary.Uncounted, "edit") + " not counted"
-	}
-	return "none recorded"
-}
-
 // fileCard is a file and those of its edits that are on the page.
 type fileCard struct {
 	*changes.FileChanges

@@ -118,7 +118,7 @@ func FilesPage(f Files) templ.Component {
 				return templ_7745c5c3_Err
 			}
 		}
-		templ_7745c5c3_Err = pages(f.Page, f.Total > f.Page*FilesPerPage, "Newer", "Older", f.link).Render(ctx, templ_7745c5c3_Buffer)
+		templ_7745c5c3_Err = pager(f.Page, f.Total > f.Page*FilesPerPage, "Newer", "Older", f.link).Render(ctx, templ_7745c5c3_Buffer)
 		if templ_7745c5c3_Err != nil {
 			return templ_7745c5c3_Err
 		}

@@ -21,7 +21,8 @@ type Results struct {
 	Options Options
 	Now     time.Time
 	Newest  bool
-	Page    int // from 1
+	Page    int   // from 1
+	Edition int64 // of the index, as the search began; 0 if it was unfinished
 
 	// Found is nil if the search was not run. Then it is either Deferred to a
 	// request of its own, or has a Refusal, or waits for Enter.
@@ -51,6 +52,10 @@ func (r Results) pageLink(page int) string { return r.link(r.Options.Query.Text,
 func (r Results) narrowLink(filter, value string) string {
 	return r.link(r.Options.Query.With(filter, value), r.Newest, 1)
 }
+
+// follows says that the search is to be run again when the index changes. A
+// regular expression is too slow to run at every change.
+func (r Results) follows() bool { return r.Found.Unfinished || !r.Options.Query.IsRegexp() }
 
 func (r Results) total() string {
 	if r.Found.Exact {

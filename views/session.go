@@ -2,12 +2,8 @@ package views
 
 import (
 	"slices"
-	"time"
 
 	"turnlog/search"
-	"turnlog/search/changes"
-	"turnlog/search/keep"
-	"turnlog/search/usage"
 )
 
 // Session is the page of one transcript.
@@ -24,20 +20,6 @@ type Session struct {
 	Newer, Older *search.Session // the neighbours in the list; may be nil
 	AtEnd        bool            // opened at its end
 	Refreshing   bool
-}
-
-// SessionHead is what stands above the turns.
-type SessionHead struct {
-	Session   *search.Session
-	Options   Options
-	Now       time.Time
-	Relatives search.Relatives
-	Star      *Star            // may be nil
-	Copy      *keep.Copy       // nil if none is kept
-	Fuller    *search.Session  // the copy, if the original has lost part of it
-	Forgotten bool             // so none will be
-	Changes   *changes.Summary // nil if it cannot be read
-	Usage     *usage.Session   // may be nil
 }
 
 // Steps says where the page stands among the items of a session that match.
@@ -82,16 +64,6 @@ func (o Options) toggles() []toggle {
 		{"full", "Full Content", "x", o.Full, full},
 	}
 }
-
-func (h SessionHead) waits() []search.Wait {
-	return slices.DeleteFunc(h.Session.Waits(h.Now), func(wait search.Wait) bool { return IsEarly(wait, h.Now) })
-}
-
-func (h SessionHead) exportLink(format string) string {
-	return h.Options.Unsearched().Link(h.Session.URL()+"/export", "format", format)
-}
-
-func (h SessionHead) listLink(filter Filter) string { return filter.Link("/", h.Options, 1) }
 
 // startLink names the first turn if need be: with a search, the session's own
 // address opens at the first match.

@@ -972,31 +972,4 @@ func (link SharedLink) entry() templ.Component {
 	})
 }
 
-// accessSettings is the part of the settings about who gets in. Its forms load
-// a whole page, since the browser may be signed out by them.
-func accessSettings() templ.Component {
-	return templruntime.GeneratedTemplate(func(templ_7745c5c3_Input templruntime.GeneratedComponentInput) (templ_7745c5c3_Err error) {
-		templ_7745c5c3_W, ctx := templ_7745c5c3_Input.Writer, templ_7745c5c3_Input.Context
-		if templ_7745c5c3_CtxErr := ctx.Err(); templ_7745c5c3_CtxErr != nil {
-			return templ_7745c5c3_CtxErr
-		}
-		templ_7745c5c3_Buffer, templ_7745c5c3_IsBuffer := templruntime.GetBuffer(templ_7745c5c3_W)
-		if !templ_7745c5c3_IsBuffer {
-			defer func() {
-				templ_7745c5c3_BufErr := templruntime.ReleaseBuffer(templ_7745c5c3_Buffer)
-				if templ_7745c5c3_Err == nil {
-					templ_7745c5c3_Err = templ_7745c5c3_BufErr
-				}
-			}()
-		}
-		ctx = templ.InitializeContext(ctx)
-		ctx = templ.ClearChildren(ctx)
-		templ_7745c5c3_Err = templruntime.WriteString(templ_7745c5c3_Buffer, 83, "<h2>Who gets in</h2><p><a href=\"/shares\">Shared links</a> lists what guests can read, and revokes it.</p><details class=\"fold\"><summary>Sign out, or change the token</summary><form method=\"post\" action=\"/settings/sign-out\" hx-ignore><p class=\"quiet\">Both sign out every browser, this one too; <code>turnlog link</code> signs one in again. After a rotation, scripts need the new token from <code>turnlog token</code>. Shared links keep working.</p><p class=\"buttons\"><button id=\"sign-out\">Sign out everywhere</button> <button id=\"rotate\" name=\"rotate\" value=\"1\">Rotate the token</button></p></form></details>")
-		if templ_7745c5c3_Err != nil {
-			return templ_7745c5c3_Err
-		}
-		return nil
-	})
-}
-
 var _ = templruntime.GeneratedTemplate

@@ -5,6 +5,7 @@ import (
 	"testing"
 
 	"github.com/chromedp/chromedp"
+	"github.com/chromedp/chromedp/kb"
 )
 
 func TestBrowserFollowsARunningSession(t *testing.T) {
@@ -85,4 +86,19 @@ func TestBrowserShowsNewSessionsAndNotifies(t *testing.T) {
 	b.do(chromedp.Navigate(s.url + late.url))
 	late.save()
 	b.wait(`has("h1", "a late arrival")`)
+}
+
+func TestBrowserResultsFollowNewTranscripts(t *testing.T) {
+	s := newSite(t)
+	s.transcript(1).prompt("something else").save()
+	b := newTab(t, s, true)
+	b.press("/kumquat")
+	b.wait(`has("#search-again[data-address$=kumquat]") && has("#results", "No hits")`)
+	s.transcript(2).prompt("a kumquat").save()
+	b.wait(`has(".found", "1 turn") && focused("#q")`)
+
+	b.press(kb.ArrowDown)
+	hit := b.eval(`document.activeElement.id`)
+	s.transcript(3).prompt("more fruit").run("ls", "kumquat.txt").save()
+	b.wait(`has(".found", "2 turns") && focused(".hit") && document.activeElement.id === %q`, hit)
 }

@@ -93,7 +93,7 @@ func TestBrowserLoadsTurnsByScrollingWithoutAJump(t *testing.T) {
 
 	b.click("#t31-600 summary")
 	b.click("#t31-600 .cut a")
-	b.wait(`has("#t31-600 > [open]") && !has("#t31-600 .cut") && staysAt("#t31-600", %s)`, place)
+	b.wait(`has("#t31-600 > [open]") && !has("#t31-600 .cut") && focused("#t31-600") && staysAt("#t31-600", %s)`, place)
 }
 
 func TestBrowserOpensBranchesAndSettings(t *testing.T) {
@@ -118,6 +118,22 @@ func TestBrowserOpensBranchesAndSettings(t *testing.T) {
 		b.click("#save")
 		b.wait(`has("#settings [role=alert]", "whole path") && has("dialog[open]") === %v`, script)
 		b.click("#reindex")
-		b.wait(`has("#settings [role=status]", "Looking for changes")`)
+		b.wait(`has("#settings [role=status]", "Looking for changes") && inSight("#settings [role=status]")`)
+	})
+}
+
+func TestBrowserOpensTheDownloadsWithinTheWindow(t *testing.T) {
+	s := demoSite(t)
+	withAndWithoutScript(t, s, func(b *tab, _ bool) {
+		for _, width := range []int64{1440, 390} {
+			b.do(chromedp.EmulateViewport(width, 800))
+			b.open(rain)
+			b.click("#downloads-button")
+			b.wait(`inSight("#downloads") && $("#downloads").getBoundingClientRect().left >= 0 && $("#downloads").getBoundingClientRect().right <= innerWidth`)
+			b.press(kb.Tab)
+			b.wait(`focused("#downloads a")`)
+			b.press(kb.Escape)
+			b.wait(`!inSight("#downloads") && focused("#downloads-button")`)
+		}
 	})
 }

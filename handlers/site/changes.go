@@ -34,12 +34,6 @@ func (s *site) edits(r *request, here string, all []*changes.Change) (edits view
 	return edits, err
 }
 
-// pageOf returns the requested page of a list and its number, or the last if there are fewer.
-func pageOf[T any](r *request, all []T, perPage int) ([]T, int) {
-	page := min(r.page(), max(0, len(all)-1)/perPage+1)
-	return all[(page-1)*perPage : min(page*perPage, len(all))], page
-}
-
 func (s *site) diff(r *request) error {
 	session, err := s.findSession(r)
 	if err != nil {

@@ -113,7 +113,7 @@ func TestBrowserFromChangesToAnAuthor(t *testing.T) {
 		}
 		b.wait(`has(".diff", "line") && !has(".diff", "the end")`)
 		b.click(".text + .cut a")
-		b.wait(`has(".diff", "the end") && address.endsWith("/changes") == %v`, script)
+		b.wait(`has(".diff", "the end") && address.endsWith("/changes") == %[1]v && focused("[open] > summary") == %[1]v`, script)
 
 		b.open("/files")
 		b.click("#find-path")

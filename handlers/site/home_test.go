@@ -95,6 +95,7 @@ func TestSettingsAddARoot(t *testing.T) {
 	demo, err := filepath.Abs(filepath.Join("..", "..", "testdata", "claude"))
 	must(t, err)
 
+	s.get("/settings").wantText("#sessions-root-help", "Left empty, it is "+filepath.Join(s.home, ".codex", "sessions"))
 	refused := s.fetch(http.MethodPost, "/settings", url.Values{"sessionsRoot": {""}, "roots": {"not/absolute"}})
 	refused.wantStatus(http.StatusBadRequest).wantText("[role=alert]", "give the whole path").wantCount("[name=roots][value='not/absolute']", 1)
 

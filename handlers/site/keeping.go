@@ -14,8 +14,6 @@ import (
 	"turnlog/views"
 )
 
-var errBadForm = badRequest("The form could not be read", "Reload the page and try again.")
-
 // keepingProblem stands in for the usual advice, since a rebuild of the index would not help.
 func keepingProblem(title string, err error) *problem {
 	switch {

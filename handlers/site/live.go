@@ -1,6 +1,7 @@
 package site
 
 import (
+	"strconv"
 	"strings"
 
 	"turnlog/search"
@@ -56,6 +57,10 @@ func (s *site) updatePage(st *stream, current *search.Session, parts regions) er
 	}
 	if err := st.morph("page", parts); err != nil {
 		return err
+	}
+	if edition := s.indexEdition(); edition != st.edition {
+		st.edition = edition
+		st.event("index", "", strconv.FormatInt(edition, 10))
 	}
 	return s.updateCount(st)
 }

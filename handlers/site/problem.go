@@ -31,7 +31,10 @@ func notFound(title, advice string) *problem {
 	return &problem{status: http.StatusNotFound, title: title, advice: advice}
 }
 
-var errNoPage = notFound("There is no such page", "Check the address, or search for what you were reading.")
+var (
+	errNoPage  = notFound("There is no such page", "Check the address, or search for what you were reading.")
+	errBadForm = badRequest("The form could not be read", "Reload the page and try again.")
+)
 
 // noSession tells a session that is not there from one that may not be read yet.
 func noSession(name string, status search.Status) *problem {

@@ -75,6 +75,12 @@ func (r *request) page() int {
 	return min(max(1, r.number("page")), lastPage)
 }
 
+// pageOf returns the requested page of a list and its number, or the last if there are fewer.
+func pageOf[T any](r *request, all []T, perPage int) ([]T, int) {
+	page := min(r.page(), max(0, len(all)-1)/perPage+1)
+	return all[(page-1)*perPage : min(page*perPage, len(all))], page
+}
+
 // render answers with HTML, of which nothing is sent unless all of it could be drawn.
 func (r *request) render(status int, parts ...templ.Component) error {
 	var html bytes.Buffer

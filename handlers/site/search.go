@@ -47,10 +47,14 @@ func (s *site) find(r *request, results *views.Results) (err error) {
 		results.Options.Query = nil
 		return nil
 	}
+	results.Edition = s.indexEdition()
 	results.Found, err = s.lib.SearchSessions(r.ctx(), search.Request{
 		Query: r.options.Query, Newest: results.Newest,
 		Offset: (results.Page - 1) * groupsPerPage, Limit: groupsPerPage,
 	})
+	if err == nil && results.Found.Unfinished {
+		results.Edition = 0
+	}
 	return err
 }
 

@@ -59,6 +59,10 @@ func TestACallIsOneLineThatOpens(t *testing.T) {
 	wantList(t, "the rows", p.attrs(".item", "id"), "t1-1", "t1-2", "t1-3", "t1-4", "t1-5", "t1-6")
 	p.wantText("#t1-4 summary", "output of $ first").wantText("#t1-4 .terminal span", "red").wantText("#t1-6 #t1-7", "three")
 	wantEqual(t, "the link to the later output", p.href("#t1-2 .cut a"), tr.url+"/1?at=4")
+
+	long := strings.Repeat("make all && ", 10) + "echo done"
+	p = s.get(s.transcript(2).prompt("long").call("Bash", object{"command": long}).reply("meanwhile").outputOf(1, "a\nb\n").save().url)
+	p.wantText("#t1-2 summary", long).wantText("#t1-4 summary", "output of $ make all", "… 2 lines").wantCount("#t1-4 summary:contains(done)", 0)
 }
 
 func TestTheHeaderAndItsNotes(t *testing.T) {
@@ -101,7 +105,7 @@ func TestItemsAndConversationsAsText(t *testing.T) {
 	}
 	wantEqual(t, "the download", markdown.header.Get("Content-Disposition"), "attachment; filename="+tr.id+".md")
 	var model parse.Session
-	must(t, json.Unmarshal([]byte(s.get(links[2]).body), &model))
+	must(t, json.Unmarshal([]byte(s.get(p.href("#downloads a:contains(JSON)")).body), &model))
 	wantEqual(t, "the items in JSON", len(model.Turns[0].Items), 2)
 }
 

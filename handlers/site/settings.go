@@ -105,8 +105,12 @@ func (s *site) settingsForm(done string) views.Settings {
 	for _, dir := range saved.Roots {
 		rows = append(rows, views.RootRow{Dir: dir, Name: names[dir]})
 	}
+	unchosen := ""
+	if saved.SessionsRoot == "" {
+		unchosen = s.setup.Roots()[0].Dir
+	}
 	return views.Settings{
-		SessionsRoot: saved.SessionsRoot, Roots: rows,
+		SessionsRoot: saved.SessionsRoot, Unchosen: unchosen, Roots: rows,
 		Fixed: s.setup.Fixed(), Overridden: s.setup.Overridden(),
 		Done: doneMessages[done], Index: s.index(), Keeping: s.keeping(),
 	}

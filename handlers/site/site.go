@@ -7,6 +7,7 @@ import (
 	"net/http"
 	"sync"
 	"sync/atomic"
+	"time"
 
 	"github.com/labstack/echo/v4"
 
@@ -30,6 +31,7 @@ type site struct {
 	mu       sync.Mutex
 	filed    []*search.Session // the list from which calendar was made
 	calendar *views.Calendar
+	edition  int64 // rises with each new list, across restarts too
 }
 
 // New returns the site. It checks no credentials: that is for the guard in
@@ -93,6 +95,19 @@ func (s *site) currentCalendar() *views.Calendar {
 	same := s.calendar != nil && len(sessions) == len(s.filed) && (len(sessions) == 0 || &sessions[0] == &s.filed[0])
 	if !same {
 		s.filed, s.calendar = sessions, views.NewCalendar(sessions)
+		s.edition = max(s.edition+1, time.Now().UnixMilli())
 	}
 	return s.calendar
+}
+
+// indexEdition rises whenever a search may find something else. It is 0 while
+// the index is unfinished.
+func (s *site) indexEdition() int64 {
+	s.currentCalendar()
+	if !s.lib.Status().Complete {
+		return 0
+	}
+	s.mu.Lock()
+	defer s.mu.Unlock()
+	return s.edition
 }

@@ -7,8 +7,6 @@ import (
 	"testing"
 
 	"github.com/PuerkitoBio/goquery"
-
-	"turnlog/search/query"
 )
 
 var everyKindOfPage = []string{
@@ -113,21 +111,6 @@ func TestTheSiteWorksBeforeTheIndexIsBuilt(t *testing.T) {
 	s.refresh()
 	s.fetch(http.MethodGet, tr.url, nil).wantStatus(http.StatusNotFound)
 	s.get("/").wantText("main", "No transcripts yet", ".codex")
-}
-
-func TestHelpTeachesSearchAndKeys(t *testing.T) {
-	t.Parallel()
-	s := demoSite(t)
-	help := s.get("/help").wantCount(".examples a", len(query.Examples))
-	s.get("/search").wantCount(".examples a", len(query.Examples))
-	listed := strings.Fields(help.text(".keys kbd"))
-	for _, key := range s.get(rain+"?q=rain").attrs("[data-key]", "data-key") {
-		if !strings.Contains(" "+strings.Join(listed, " ")+" ", " "+key+" ") {
-			t.Errorf("the help lacks the key %s", key)
-		}
-	}
-	description := s.get(help.href("link[rel=search]"))
-	wantList(t, "the search addresses", description.attrs("url", "template"), s.url+"/search?q={searchTerms}")
 }
 
 func TestTranscriptTextStaysText(t *testing.T) {

@@ -29,6 +29,7 @@ const (
 type stream struct {
 	*request
 	sent    map[string]string // by target
+	edition int64             // of the index, as last sent
 	pending bytes.Buffer
 	ended   bool
 }

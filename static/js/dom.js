@@ -9,6 +9,7 @@
  * @property {{status: number, headers: Headers}} [response]
  * @property {import("./place.js").Place} [place] where the reader is to stay
  * @property {string} [focused] the id of what had the focus
+ * @property {HTMLElement} [neighbour] what takes the focus if that is replaced
  * @property {boolean} [streamed] it came over the live stream
  */
 

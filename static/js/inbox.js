@@ -16,9 +16,10 @@ function waits() {
 const wantsNotifications = () => window.Notification?.permission === "granted" && localStorage.getItem(storageKey) === "1";
 
 export function updateTitle() {
-  const heading = find("#main h1");
+  // A running session's title can change, and only its header is drawn again.
+  const title = find("#session-head h1")?.textContent ?? part("main").dataset.title;
   const count = Number(part("inbox-count").dataset.count);
-  document.title = `${count ? `(${count}) ` : ""}${heading?.dataset.title ?? heading?.textContent} · turnlog`;
+  document.title = `${count ? `(${count}) ` : ""}${title} · turnlog`;
 }
 
 /** Takes note of a new count in the sidebar. */

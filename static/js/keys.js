@@ -85,5 +85,5 @@ function handle(event) {
 }
 
 document.addEventListener("keydown", (event) => {
-  if (event.key && !event.isComposing && !find("dialog[open]") && handle(event)) event.preventDefault();
+  if (event.key && !event.isComposing && !find("dialog[open], :popover-open") && handle(event)) event.preventDefault();
 });

@@ -5,7 +5,7 @@ import { closest, find, findAll, htmx, onHtmx, part, targetOf } from "./dom.js";
 import { countChanged, updateTitle } from "./inbox.js";
 import { redraw } from "./navigation.js";
 import { currentPlace, goTo, scrollToEnd } from "./place.js";
-import { refreshResults } from "./search.js";
+import { indexChanged } from "./search.js";
 import { listen } from "./stream.js";
 
 // A row whose version is the same stays exactly as the reader has it.
@@ -45,11 +45,9 @@ function isAtEnd() {
 /** @param {MessageEvent<string>} event */
 async function updatePage({ data }) {
   const place = currentPlace();
-  const wasIndexing = find("#status progress");
   await apply(data);
   if (place.id !== "main") goTo(place);
   updateTitle();
-  if (wasIndexing && !find("#status progress")) refreshResults();
 }
 
 /** @param {MessageEvent<string>} event */
@@ -104,7 +102,7 @@ let disconnect = () => {};
 
 function connect() {
   disconnect();
-  const handlers = { page: updatePage, turns: updateTurns, count: updateCount, reload };
+  const handlers = { page: updatePage, turns: updateTurns, count: updateCount, index: indexChanged, reload };
   disconnect = document.hidden ? listenWhileHidden() : listen(streamAddress, handlers, (isConnected) => (part("offline").hidden = isConnected));
 }
 

@@ -3,6 +3,7 @@
 
 import "./copy.js";
 import "./dialog.js";
+import "./focus.js";
 import "./keys.js";
 import "./live.js";
 import "./matches.js";

@@ -63,10 +63,30 @@ export function back() {
   }
 }
 
-/** Searches again for results that were found while the index was unfinished. */
-export function refreshResults() {
-  const note = find("#unfinished");
-  if (note?.dataset.again) htmx.ajax("GET", note.dataset.again, { source: note, target: "#results" });
+/** The latest edition of the index, or 0 while it is unfinished. */
+let edition = 0;
+let refreshTimer = 0;
+
+/** @param {MessageEvent<string>} event */
+export function indexChanged({ data }) {
+  edition = Number(data);
+  refreshSoon();
+}
+
+function refreshSoon() {
+  refreshTimer ||= setTimeout(() => {
+    refreshTimer = 0;
+    refreshResults();
+  }, 1000);
+}
+
+/** Searches again if the results are older than the index, but not from under a reader who points at them or has scrolled. */
+function refreshResults() {
+  const [source, list] = [find("#search-again"), part("results")];
+  if (!source?.dataset.address || Number(source.dataset.edition) >= edition) return;
+  const isInUse = list.matches(":hover") || list.scrollTop > 0 || list.getBoundingClientRect().top < 0;
+  if (!isInUse || find("#unfinished")) htmx.ajax("GET", source.dataset.address, { source, target: "#results", swap: "innerMorph" });
+  else refreshSoon();
 }
 
 function pointOutHit() {
@@ -93,6 +113,7 @@ document.addEventListener("htmx:before:history:update", (event) => {
 });
 
 onHtmx("after:swap", (context) => {
+  refreshSoon();
   if (targetOf(context) === "results") {
     if (context.focused?.startsWith("hit-") && document.activeElement === document.body) box().focus();
     if (context.sourceElement === box()) showTyped();
@@ -107,7 +128,7 @@ function showTyped() {
   part("results").scrollTop = 0;
   if (!isSearchPage()) return;
   history.replaceState({ htmx: true }, "", boxAddress());
-  find("h1")?.setAttribute("data-title", box().value ? `Search: ${box().value.slice(0, 60)}` : "Search");
+  part("main").dataset.title = box().value ? `Search: ${box().value.slice(0, 60)}` : "Search";
   updateTitle();
 }
 
