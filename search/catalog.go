@@ -27,6 +27,8 @@ type catalog struct {
 	problems []Skipped
 	perRoot  map[string]int
 
+	agents, projects func() facet
+
 	// A turn's slot is its place in these. Slots are in order of revision, and
 	// stay the same for as long as the index is open.
 	turns []turnRef
@@ -57,6 +59,8 @@ func newCatalog(all []roots.Root, x *index) *catalog {
 		turns:   make([]turnRef, slots),
 		shown:   bitset.New(uint(slots)),
 	}
+	c.agents = c.facetOf(func(s *Session) string { return s.Agent })
+	c.projects = c.facetOf(func(s *Session) string { return s.Project })
 	candidates := make([]candidate, 0, len(x.entries))
 	bestRank := map[string]int64{}
 	for path, e := range x.entries {

@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"maps"
 	"slices"
+	"sync"
 	"time"
 )
 
@@ -24,21 +25,45 @@ func (f *finder) addFacets(results *Results) {
 			months[start.Format("2006-01")] = true
 		}
 	}
-	agents, projects := map[string]int32{}, map[string]int32{}
-	for i, count := range perSession {
-		if count > 0 {
-			agents[f.catalog.sessions[i].Agent] += count
-			projects[f.catalog.sessions[i].Project] += count
-		}
-	}
-	delete(projects, "")
-	results.Agents, results.Projects = mostFrequent(agents), mostFrequent(projects)
+	results.Agents, results.Projects = f.catalog.agents().mostFrequent(perSession), f.catalog.projects().mostFrequent(perSession)
 	results.Months = slices.Sorted(maps.Keys(months))
 	slices.Reverse(results.Months)
 	results.Months = results.Months[:min(len(months), maxFacets)]
 }
 
-func mostFrequent(counts map[string]int32) []string {
+// facet has one value for each session, by number, so that a search need not
+// visit the sessions themselves.
+type facet struct {
+	values    []string
+	bySession []int32
+}
+
+func (c *catalog) facetOf(value func(*Session) string) func() facet {
+	return sync.OnceValue(func() (f facet) {
+		numbers := map[string]int32{}
+		for _, s := range c.sessions {
+			number, seen := numbers[value(s)]
+			if !seen {
+				number = int32(len(f.values))
+				numbers[value(s)], f.values = number, append(f.values, value(s))
+			}
+			f.bySession = append(f.bySession, number)
+		}
+		return f
+	})
+}
+
+func (f facet) mostFrequent(perSession []int32) []string {
+	perValue := make([]int32, len(f.values))
+	for i, count := range perSession {
+		perValue[f.bySession[i]] += count
+	}
+	counts := map[string]int32{}
+	for i, count := range perValue {
+		if count > 0 && f.values[i] != "" {
+			counts[f.values[i]] = count
+		}
+	}
 	values := slices.SortedFunc(maps.Keys(counts), func(a, b string) int {
 		return cmp.Or(cmp.Compare(counts[b], counts[a]), cmp.Compare(a, b))
 	})

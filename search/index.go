@@ -31,8 +31,9 @@ type index struct {
 	// far behind.
 	caughtUp atomic.Bool
 
-	recall  recall
-	catalog atomic.Pointer[catalog]
+	recall   recall
+	holdings holdings
+	catalog  atomic.Pointer[catalog]
 	// revisions maps slots to revisions. It only grows.
 	revisions atomic.Pointer[[]uint32]
 

@@ -37,7 +37,7 @@ func (p *planner) term(c query.Condition, half store.Half) (estimate, error) {
 			if err != nil {
 				return estimate{}, err
 			}
-			holders.InPlaceUnion(others)
+			holders = holders.Union(others)
 		}
 		if may = may.Intersection(holders); may.None() {
 			break
@@ -53,49 +53,23 @@ func (p *planner) term(c query.Condition, half store.Half) (estimate, error) {
 	return e, nil
 }
 
-// scopeWeights rank a hit in a title above one in a prompt above one in a reply.
-var scopeWeights = map[query.Scope]float32{query.InTitle: 3, query.InUser: 1.5, query.InAssistant: 1}
-
-// lookUp returns the turns that hold a term of the lookup. If scored, it adds to
-// their scores: a rare word counts more than a common one, a whole word more
-// than any number of prefixes, and repeats less and less.
+// lookUp returns the turns that hold a term of the lookup, in a set that must not
+// be changed. If scored, it adds to their scores, the more so for a rare word.
 func (p *planner) lookUp(lookup words.Lookup, half store.Half, scopes query.Scope, scored bool) (*bitset.BitSet, error) {
-	holders, whole := p.none(), p.none()
-	var density []float32
-	if scored {
-		density = make([]float32, len(p.scores))
-	}
-	for scope := range scopes.Each {
-		scan := postings.Scan{Field: scope.String(), From: lookup.From, Before: lookup.Before}
-		scopeWeight := scopeWeights[scope]
-		err := p.readers[half].Each(p.ctx, scan, func(term string, slot int32, weight float32) {
-			if int(slot) >= len(p.scores) { // newer than the catalog
-				return
-			}
-			holders.Set(uint(slot))
-			if scored {
-				density[slot] += scopeWeight * weight
-				if len(term) == len(lookup.From) {
-					whole.Set(uint(slot))
-				}
-			}
-		})
-		if err != nil {
-			return nil, err
-		}
+	reader := p.readers[half]
+	held, err := p.holdings.get(p.ctx, reader, question{lookup.From, lookup.Before, scopes, reader.Reached, len(p.scores)})
+	if err != nil {
+		return nil, err
 	}
 	if scored {
-		holders.InPlaceIntersection(p.pool)
-		const halfway = 0.3 // the density that earns half of what repeats can
-		rarity := float32(math.Log(1 + float64(p.pool.Count())/float64(1+holders.Count())))
-		for slot := range holders.EachSet() {
-			p.scores[slot] += rarity * density[slot] / (density[slot] + halfway)
-			if whole.Test(slot) {
-				p.scores[slot] += rarity
-			}
+		rarity := float32(math.Log(1 + float64(p.pool.Count())/float64(1+held.turns.IntersectionCardinality(p.pool))))
+		worth := held.worth
+		for slot := range held.turns.EachSet() {
+			p.scores[slot] += rarity * worth[0]
+			worth = worth[1:]
 		}
 	}
-	return holders, nil
+	return held.turns, nil
 }
 
 func (p *planner) filter(f *query.Filter) (*bitset.BitSet, error) {
@@ -131,11 +105,7 @@ func (p *planner) filter(f *query.Filter) (*bitset.BitSet, error) {
 		}
 	case query.Facts:
 		scan := postings.Scan{Field: factsField, From: f.Name + ":", Before: f.Name + ";", Takes: f.HoldsForFact}
-		return set, p.readers[store.Talk].Each(p.ctx, scan, func(_ string, slot int32, _ float32) {
-			if int(slot) < len(p.scores) {
-				set.Set(uint(slot))
-			}
-		})
+		return set, p.readers[store.Talk].Gather(p.ctx, scan, &postings.Holders{Turns: set})
 	}
 	return set, nil
 }

@@ -2,7 +2,9 @@ package search
 
 import (
 	"context"
+	"errors"
 	"slices"
+	"sync"
 
 	"github.com/bits-and-blooms/bitset"
 
@@ -62,18 +64,19 @@ const maxTail = 100
 
 type planner struct {
 	plan
-	ctx     context.Context
-	catalog *catalog
-	recall  *recall
-	readers [2]*postings.Reader
-	stars   []keep.Star
-	pool    *bitset.BitSet // the turns that are searched
-	tail    *bitset.BitSet // turns whose work is not indexed yet
+	ctx      context.Context
+	catalog  *catalog
+	recall   *recall
+	holdings *holdings
+	readers  [2]*postings.Reader
+	stars    []keep.Star
+	pool     *bitset.BitSet // the turns that are searched
+	tail     *bitset.BitSet // turns whose work is not indexed yet
 }
 
 func (x *index) plan(ctx context.Context, c *catalog, q *query.Query, within func(*Session) bool, stars []keep.Star) (result *plan, err error) {
 	defer store.Guard(&err)()
-	p := &planner{plan: plan{query: q, scores: make([]float32, len(c.turns))}, ctx: ctx, catalog: c, recall: &x.recall, stars: stars}
+	p := &planner{plan: plan{query: q, scores: make([]float32, len(c.turns))}, ctx: ctx, catalog: c, recall: &x.recall, holdings: &x.holdings, stars: stars}
 	for i, h := range x.halves {
 		if p.readers[i], err = h.Reader(); err != nil {
 			return nil, err
@@ -158,16 +161,20 @@ func (p *planner) step(c query.Condition) (step, error) {
 		s.halves[store.Talk] = known(set)
 		return s, err
 	}
-	for half := range store.Half(len(s.halves)) {
+	var errs [2]error
+	ask := func(half store.Half) {
+		defer store.Guard(&errs[half])()
 		e, err := p.term(c, half)
-		if err != nil {
-			return s, err
-		}
-		if !e.may.Equal(e.sure) {
+		if errs[half] = err; err == nil && !e.may.Equal(e.sure) {
 			e.may = e.may.Clone()
 			s.absent[half] = p.recall.start(c.Term, p.query.Scopes, half, e.may)
 		}
 		s.halves[half] = e
 	}
-	return s, nil
+	// Each half has its own index, and only the talk adds to the scores.
+	var work sync.WaitGroup
+	work.Go(func() { ask(store.Work) })
+	ask(store.Talk)
+	work.Wait()
+	return s, errors.Join(errs[:]...)
 }

@@ -7,6 +7,8 @@ import (
 	"strings"
 	"syscall"
 	"testing"
+
+	"github.com/bits-and-blooms/bitset"
 	"time"
 )
 
@@ -51,9 +53,9 @@ func expectTurns(t *testing.T, x *Index, least int) {
 	reader, err := x.Reader()
 	must(t, err)
 	defer reader.Close()
-	found := 0
-	must(t, reader.Each(t.Context(), Scan{Field: "text", From: "common", Before: "commoo"}, func(string, int32, float32) { found++ }))
-	if found < least {
+	holders := Holders{Turns: bitset.New(1 << 16)}
+	must(t, reader.Gather(t.Context(), Scan{Field: "text", From: "common", Before: "commoo"}, &holders))
+	if found := int(holders.Turns.Count()); found < least {
 		t.Errorf("found %d turns of %d", found, least)
 	}
 }

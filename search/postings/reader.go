@@ -1,11 +1,7 @@
 package postings
 
 import (
-	"context"
-	"math/bits"
-
 	"github.com/blevesearch/bleve/v2/index/scorch"
-	segment "github.com/blevesearch/scorch_segment_api/v2"
 )
 
 // Reader is a snapshot of an index, for one goroutine.
@@ -81,83 +77,4 @@ func (r *Reader) Slots(yield func(slot int32) bool) {
 			}
 		}
 	}
-}
-
-// Scan names the terms of a field from From up to Before.
-type Scan struct {
-	Field, From, Before string
-	// Takes narrows the terms further. Optional.
-	Takes func(term string) bool
-}
-
-// Each calls visit for every turn that holds a term of the scan, once per term.
-// In a counted field, the weight is the term's count over the square root of
-// the field's length.
-func (r *Reader) Each(ctx context.Context, scan Scan, visit func(term string, slot int32, weight float32)) error {
-	var list segment.PostingsList
-	var postings segment.PostingsIterator
-	for i, s := range r.snapshot.Segments() {
-		dictionary, err := s.Segment().Dictionary(scan.Field)
-		if err != nil {
-			return err
-		}
-		terms := termsOf(dictionary, scan)
-		for {
-			entry, err := terms.Next()
-			if err == nil {
-				err = ctx.Err()
-			}
-			if err != nil {
-				return err
-			}
-			if entry == nil {
-				break
-			}
-			if scan.Takes != nil && !scan.Takes(entry.Term) {
-				continue
-			}
-			// Deleted turns need no filter here: they have left the catalog before.
-			if list, err = dictionary.PostingsList([]byte(entry.Term), nil, list); err != nil {
-				return err
-			}
-			postings = list.Iterator(true, true, false, postings)
-			if err := r.slots[i].each(postings, func(slot int32, weight float32) { visit(entry.Term, slot, weight) }); err != nil {
-				return err
-			}
-		}
-	}
-	return nil
-}
-
-func (t *slotTable) each(postings segment.PostingsIterator, visit func(slot int32, weight float32)) error {
-	for {
-		posting, err := postings.Next()
-		if posting == nil || err != nil {
-			return err
-		}
-		number, frequency := posting.Number(), posting.Frequency()
-		slots := t.slots[t.starts[number]:t.starts[number+1]]
-		if len(slots) == 1 {
-			if slots[0] >= 0 {
-				visit(slots[0], float32(frequency)*float32(posting.Norm()))
-			}
-			continue
-		}
-		for turns := frequency; turns != 0; turns &= turns - 1 {
-			if slot := slots[bits.TrailingZeros64(turns)]; slot >= 0 {
-				visit(slot, 0)
-			}
-		}
-	}
-}
-
-// termsOf spares the dictionary from counting each term's postings, if it can.
-func termsOf(dictionary segment.TermDictionary, scan Scan) segment.DictionaryIterator {
-	iterate := dictionary.AutomatonIterator
-	if lazy, ok := dictionary.(interface {
-		AutomatonIteratorOmitCount(segment.Automaton, []byte, []byte) segment.DictionaryIterator
-	}); ok {
-		iterate = lazy.AutomatonIteratorOmitCount
-	}
-	return iterate(nil, []byte(scan.From), []byte(scan.Before))
 }
