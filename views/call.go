@@ -52,9 +52,22 @@ func describeCall(call *parse.Item, cwd string) callLine {
 	var values []string
 	fields, _ := first(arguments(call.Content), 4)
 	for _, field := range fields {
-		values = append(values, parse.Excerpt(field.value, 200))
+		values = append(values, parse.Excerpt(cmp.Or(strings.Join(leaves(field.parts, 3), ", "), field.value), 200))
 	}
 	return callLine{name, parse.Excerpt(strings.Join(values, " · "), 200)}
+}
+
+// leaves returns the first few plain values inside a list or an object.
+func leaves(value gjson.Result, depth int) (found []string) {
+	value.ForEach(func(_, inner gjson.Result) bool {
+		if inner.Type != gjson.JSON {
+			found = append(found, parse.Excerpt(inner.String(), 200))
+		} else if depth > 1 {
+			found = append(found, leaves(inner, depth-1)...)
+		}
+		return len(found) < 8
+	})
+	return found
 }
 
 func editVerb(edit parse.Edit) string { return cmp.Or(string(edit.Op), "edit") }
@@ -107,7 +120,10 @@ func changedLines(edits []parse.Edit) (added, removed int) {
 }
 
 // field is one argument of a call.
-type field struct{ name, value string }
+type field struct {
+	name, value string
+	parts       gjson.Result // of a list or an object
+}
 
 // arguments unpacks a JSON object, so that strings read without their escapes.
 // Any other text is one field with no name.
@@ -121,11 +137,11 @@ func arguments(content string) []field {
 	}
 	var fields []field
 	gjson.Parse(text).ForEach(func(name, value gjson.Result) bool {
-		if value.Type == gjson.String && value.Str != "" {
-			fields = append(fields, field{label(name.Str), value.Str})
-		} else {
-			fields = append(fields, field{label(name.Str), readable(value.Raw)})
+		f := field{name: label(name.Str), value: cmp.Or(value.Str, value.Raw)}
+		if value.Type == gjson.JSON {
+			f.value, f.parts = readable(value.Raw), value
 		}
+		fields = append(fields, f)
 		return true
 	})
 	return fields

@@ -2,6 +2,7 @@ package views
 
 import (
 	"cmp"
+	"regexp"
 	"strconv"
 	"strings"
 
@@ -164,8 +165,11 @@ func gist(item *parse.Item) string {
 	if item.Type == parse.TokenCount {
 		return cmp.Or(tokens(item.Usage), parse.Excerpt(item.Content, 200))
 	}
-	return parse.Excerpt(markup.StripANSI(head(item.Content, toolLimit)), 200)
+	return parse.Excerpt(headingMarks.ReplaceAllString(markup.StripANSI(head(item.Content, toolLimit)), ""), 200)
 }
+
+// headingMarks start the lines of a compaction's summary, and mean nothing once those are joined.
+var headingMarks = regexp.MustCompile(`(?m)^#{2,6} `)
 
 func metaName(item *parse.Item) string {
 	if item.Type == parse.TokenCount {

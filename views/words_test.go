@@ -1,6 +1,10 @@
 package views
 
-import "testing"
+import (
+	"testing"
+
+	"turnlog/parse"
+)
 
 func TestRelativePath(t *testing.T) {
 	for _, c := range [][3]string{
@@ -13,5 +17,12 @@ func TestRelativePath(t *testing.T) {
 		if got := relativePath(c[0], c[1]); got != c[2] {
 			t.Errorf("%s in %s is %s, want %s", c[0], c[1], got, c[2])
 		}
+	}
+}
+
+func TestAGistHasNoHeadingMarks(t *testing.T) {
+	item := parse.Item{Type: parse.Meta, Content: "## Goal\nFix #12 in __init__.py\n\n### Next\nTests"}
+	if got, want := gist(&item), "Goal Fix #12 in __init__.py Next Tests"; got != want {
+		t.Errorf("the gist is %q, want %q", got, want)
 	}
 }

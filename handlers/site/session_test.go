@@ -65,6 +65,28 @@ func TestACallIsOneLineThatOpens(t *testing.T) {
 	p.wantText("#t1-2 summary", long).wantText("#t1-4 summary", "output of $ make all", "… 2 lines").wantCount("#t1-4 summary:contains(done)", 0)
 }
 
+func TestACallsLineHasNoJSON(t *testing.T) {
+	t.Parallel()
+	s := demoSite(t)
+	input := object{"agents": []string{"ada", "bo"}, "options": object{"ms": 300, "on": []any{}}}
+	p := s.get(s.transcript(1).prompt("wait").call("await", input).outputOf(1, "done").save().url)
+	wantEqual(t, "the line", p.text("#t1-2 > details > summary"), "await ada, bo · 300")
+}
+
+func TestTheFirstTurnHasNoLinkToAHiddenPreamble(t *testing.T) {
+	t.Parallel()
+	s := demoSite(t)
+	tr := s.transcript(1)
+	tr.lines = []string{`{"type":"something new"}`}
+	tr.turns(1, 2).save()
+	for _, address := range []string{"/1", "/1?at=2", "?q=Question"} {
+		p := s.get(tr.url+address).wantCount("#earlier a", 0).wantCount("#t0 [autofocus], #t0[autofocus]", 0)
+		wantList(t, "the turns of "+address, p.attrs(".turn", "id"), "t0", "t1", "t2")
+	}
+	s.get(tr.url+"/1?meta=1").wantCount("#earlier a", 1)
+	s.get(tr.url+"/2").wantCount("#earlier a", 1)
+}
+
 func TestTheHeaderAndItsNotes(t *testing.T) {
 	t.Parallel()
 	s := demoSite(t)

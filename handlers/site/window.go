@@ -61,7 +61,23 @@ func (s *site) window(r *request, session *search.Session, at place) (views.Wind
 	if at.lands && at.how == "" && len(p.Cards) > 0 {
 		p.Cards[0].Lands = true
 	}
+	if at.lands && err == nil {
+		err = p.addHiddenPreamble()
+	}
 	return p.Window, err
+}
+
+// addHiddenPreamble starts the window with a preamble that is just a heading.
+// Loading that afterwards would move the page under its reader.
+func (p *pager) addHiddenPreamble() error {
+	if p.Earlier == nil || p.Earlier.Seq > 0 || p.Earlier.Turn != 1 || p.Session.Outline[0].ID != 0 {
+		return nil
+	}
+	card, rows, err := p.load(0, 0, 0)
+	if err == nil && len(rows) == 0 {
+		p.Cards, p.Earlier = slices.Insert(p.Cards, 0, card), nil
+	}
+	return err
 }
 
 // sessionPiece answers for a page that wants more turns, or one row at more length.
