@@ -18,7 +18,7 @@ import (
 
 // indexVersion must rise whenever the same transcripts would give another
 // index: after a change in a reader, the store's layout or the terms.
-const indexVersion = 1
+const indexVersion = 2
 
 // Each index has a folder named v<version>-<epoch>. Two files in it say how it
 // was left.

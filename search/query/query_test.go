@@ -198,6 +198,7 @@ func FuzzParse(f *testing.F) {
 	for _, example := range Examples {
 		f.Add(example.Query, "Größe getUserName 再試行 src/cart.js timeout 5ms")
 	}
+	f.Add("a", "\u00a0\u0670") // a mark on its own, after a space that is not ASCII
 	f.Fuzz(func(t *testing.T, typed, text string) {
 		q, err := Parse(typed, now)
 		if err != nil {

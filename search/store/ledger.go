@@ -15,6 +15,8 @@ type Ledger struct {
 	Models    []string
 	Responses []Response
 	Edits     []Edit
+	// Uncounted has the start of each turn with a reply that no response covers.
+	Uncounted []int64
 }
 
 // Response is one recorded request to a model.
@@ -43,12 +45,17 @@ type Edit struct {
 
 // Add enters a turn that started at the given time.
 func (l *Ledger) Add(turn *parse.Turn, started int64) {
+	replied, before := false, len(l.Responses)
 	for i := range turn.Items {
 		item, unix := &turn.Items[i], started
 		if !item.Timestamp.IsZero() {
 			unix = item.Timestamp.Unix()
 		}
+		replied = replied || item.Type == parse.Assistant
 		if u := item.Usage; u != nil {
+			if item.Summed {
+				l.Uncounted = nil
+			}
 			l.Responses = append(l.Responses, Response{
 				responseID(item.ResponseID), turn.ID, unix, l.model(item.Model),
 				count(u.Input), count(u.Cached), count(u.CacheWrite), count(u.CacheWriteHour), count(u.Output), item.Summed,
@@ -58,6 +65,9 @@ func (l *Ledger) Add(turn *parse.Turn, started int64) {
 			edit.Diff = ""
 			l.Edits = append(l.Edits, Edit{edit, turn.ID, item.Seq, index, unix, item.CallID, turn.Withdrawn})
 		}
+	}
+	if replied && len(l.Responses) == before {
+		l.Uncounted = append(l.Uncounted, started)
 	}
 }
 
@@ -106,6 +116,7 @@ func (c *codec) ledger(l *Ledger) {
 		text(c, &e.CallID)
 		c.flag(&e.Withdrawn)
 	})
+	list(c, &l.Uncounted, func(unix *int64) { number(c, unix) })
 }
 
 // Encode returns the ledger as the store holds it.

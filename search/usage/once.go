@@ -76,7 +76,19 @@ func (b book) key(n int) uint64 {
 	return key
 }
 
-// isUncounted reports whether the session was used and says nothing of its tokens.
-func (b book) isUncounted() bool {
-	return !b.Unlisted && b.Prompts() > 0 && !slices.ContainsFunc(b.Responses, func(r store.Response) bool { return !isEmpty(&r) })
+// uncounted returns the starts of the turns whose tokens are missing, which is
+// all of them if the session says nothing of its tokens.
+func (b book) uncounted() (starts []int64) {
+	if b.Unlisted {
+		return nil
+	}
+	if slices.ContainsFunc(b.Responses, func(r store.Response) bool { return !isEmpty(&r) }) {
+		return b.Uncounted
+	}
+	for _, turn := range b.Outline {
+		if turn.ID > 0 {
+			starts = append(starts, turn.Unix)
+		}
+	}
+	return starts
 }

@@ -60,7 +60,8 @@ func (m *Meter) Report(ctx context.Context, q Query) (*Report, error) {
 	defer m.release.Reset(idleAfter)
 	var books []book
 	err := m.lib.Ledgers(ctx, func(s *search.Session, ledger *store.Ledger) {
-		books = append(books, book{s, &store.Ledger{Models: ledger.Models, Responses: ledger.Responses}})
+		ledger.Edits = nil // not needed, and most of its memory
+		books = append(books, book{s, ledger})
 	})
 	if err != nil {
 		return nil, err

@@ -32,13 +32,24 @@ func TestWhatIsNotKnownIsSaid(t *testing.T) {
 	equal(t, "projects", costs("project"), "shop: ≥ $1.50, No project: unknown")
 	equal(t, "days", costs("day"), "2026-03-09: unpriced, 2026-03-10: ≥ $1.00, 2026-03-11: $0.50")
 	equal(t, "months", costs("month"), "2026-03: ≥ $1.50")
-	equal(t, "the omissions", strings.Join(report.Total.Omissions(), ", "), "1 response with no price, 1 session with no token counts")
+	equal(t, "the omissions", strings.Join(report.Total.Omissions(), ", "), "1 response with no price, 1 session with token counts missing")
 	equal(t, "the gaps", fmt.Sprint(report.Unpriced), "[{claude-opus-9 1 [input cacheWrite output]}]")
 	equal(t, "the CSV", report.CSV("model"), `model,responses,input,cached,cache_write,output,cost_usd,lower_bound,unpriced_responses,partial_responses,uncounted_sessions
 claude-haiku-4-5,2,100,,,300000,1.5001,false,0,0,0
 claude-opus-9,1,5,,7,9,,true,1,0,0
 gpt-5,0,,,,,,true,0,0,1
 `)
+}
+
+func TestATurnWithoutCountsMakesALowerBound(t *testing.T) {
+	h := newHome(t)
+	uncounted := strings.Replace(reply("s", at(24), "m2", 1), `"usage"`, `"other"`, 1)
+	h.claude("s", prompt("s", at(0)), reply("s", at(0), "m1", 200_000), prompt("s", at(24)), uncounted)
+	h.claude("unanswered", prompt("unanswered", at(0)), reply("unanswered", at(0), "m3", 200_000), prompt("unanswered", at(24)))
+	equal(t, "the total", h.ask(Query{}).Total.CostText(), "≥ $2.00")
+	equal(t, "the first day", h.ask(Query{Period: h.period("2026-03-10", "2026-03-10", time.UTC)}).Total.CostText(), "$2.00")
+	equal(t, "the session", h.session("s").Own.CostText(), "≥ $1.00")
+	equal(t, "a prompt with no reply", h.session("unanswered").Own.CostText(), "$1.00")
 }
 
 func TestQueries(t *testing.T) {

@@ -72,7 +72,7 @@ func (p *Prices) split(b book, counted seen) (made, copied Totals) {
 			copied.count(r, &models[r.Model])
 		}
 	}
-	if b.isUncounted() {
+	if len(b.uncounted()) > 0 {
 		made.Uncounted++
 	}
 	return made, copied

@@ -83,20 +83,20 @@ func (t *tally) addBook(b book, top *search.Session) {
 		current.needs |= current.count(r, current.model)
 	}
 	t.addRun(s, top, &current)
-	if wanted && b.isUncounted() {
-		t.addUncounted(s, top)
+	if wanted {
+		t.addUncounted(s, top, b.uncounted())
 	}
 }
 
-// addUncounted enters a session without counts once: under its first model, on
-// its first day in the period.
-func (t *tally) addUncounted(s, top *search.Session) {
+// addUncounted enters a session with missing counts once: under its first model,
+// on the first day in the period that misses some.
+func (t *tally) addUncounted(s, top *search.Session, starts []int64) {
 	id := ""
 	if len(s.Models) > 0 {
 		id = s.Models[0]
 	}
-	for _, turn := range s.Outline {
-		if on := t.calendar.day(turn.Unix); turn.ID > 0 && t.Period.holds(on) {
+	for _, start := range starts {
+		if on := t.calendar.day(start); t.Period.holds(on) {
 			t.addRun(s, top, &run{day: on, model: t.model(id), Totals: Totals{Uncounted: 1}})
 			return
 		}

@@ -20,7 +20,7 @@ type Totals struct {
 	// These are what Cost leaves out.
 	Unpriced  int `json:"unpricedResponses"`
 	Partial   int `json:"partialResponses"`  // their input or output is not recorded
-	Uncounted int `json:"uncountedSessions"` // they record no tokens at all
+	Uncounted int `json:"uncountedSessions"` // they record no tokens for some turn
 }
 
 // Amount is a sum that is unknown, and null in JSON, until something is added to it.

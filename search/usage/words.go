@@ -86,7 +86,7 @@ func (t Totals) Omissions() (omissions []string) {
 	}
 	add(t.Unpriced, "response", "with no price")
 	add(t.Partial, "response", "counted only in part")
-	add(t.Uncounted, "session", "with no token counts")
+	add(t.Uncounted, "session", "with token counts missing")
 	return omissions
 }
 

@@ -99,12 +99,13 @@ func lowerASCII(text []byte) {
 	}
 }
 
-// clusterSize measures a character with the marks that combine with it.
+// clusterSize measures a character with the marks that combine with it. No kind
+// of space takes any, since a query is cut at its spaces.
 func clusterSize(s string) int {
-	_, size := utf8.DecodeRuneInString(s)
+	first, size := utf8.DecodeRuneInString(s)
 	for size < len(s) && s[size] >= utf8.RuneSelf && size < norm.MaxSegmentSize {
 		next := norm.NFKC.PropertiesString(s[size:])
-		if next.BoundaryBefore() || next.Size() == 0 {
+		if next.BoundaryBefore() || next.Size() == 0 || unicode.IsSpace(first) {
 			break
 		}
 		size += next.Size()

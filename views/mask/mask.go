@@ -11,8 +11,6 @@ import (
 	"cmp"
 	"slices"
 	"strings"
-
-	"turnlog/parse"
 )
 
 // Placeholder stands where a secret was.
@@ -24,15 +22,6 @@ func Text(text string) (masked string, count int) {
 	var m Masker
 	m.learn(text)
 	return m.Text(text), m.Count()
-}
-
-// Session masks every text in a session, and counts the different values that
-// it hid. It writes to none of the slices that the session held.
-func Session(s *parse.Session) (count int) {
-	var m Masker
-	m.Learn(s)
-	m.Mask(s)
-	return m.Count()
 }
 
 // A Masker masks many texts with one count. The zero value is ready to use; it
@@ -55,7 +44,8 @@ func (m *Masker) learn(text string) {
 	}
 }
 
-// Mask masks every text in a *parse.Session, *parse.Turn or *parse.Item.
+// Mask masks every text in a *parse.Session, *parse.Turn or *parse.Item. It
+// writes to none of the slices that the part held.
 func (m *Masker) Mask(part any) { Rewrite(part, m.Text) }
 
 // Text masks one text.

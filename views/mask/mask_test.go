@@ -157,7 +157,7 @@ func TestATitleCutAnywhereKeepsNoSecret(t *testing.T) {
 		value := marked[strings.Index(marked, "«")+len("«") : strings.Index(marked, "»")]
 		for limit := range len(prompt) + 1 {
 			s := &parse.Session{Title: parse.Excerpt(prompt, limit), Turns: []parse.Turn{{Items: []parse.Item{{Content: prompt}}}}}
-			if count := Session(s); count != 1 || strings.Contains(s.Title, value[:8]) {
+			if count := maskWhole(s); count != 1 || strings.Contains(s.Title, value[:8]) {
 				t.Errorf("title %q, count %d", s.Title, count)
 			}
 		}
@@ -186,7 +186,7 @@ func TestSessionCoversEveryTextAndSharesNothing(t *testing.T) {
 	before, _ := json.Marshal(original)
 
 	masked := original
-	count := Session(&masked)
+	count := maskWhole(&masked)
 	after, _ := json.Marshal(masked)
 	if count != 1 || strings.Contains(string(after), githubToken) || !strings.Contains(string(after), awsID) {
 		t.Errorf("count %d in %s", count, after)
@@ -232,4 +232,11 @@ func BenchmarkText(b *testing.B) {
 			}
 		})
 	}
+}
+
+func maskWhole(s *parse.Session) (count int) {
+	var m Masker
+	m.Learn(s)
+	m.Mask(s)
+	return m.Count()
 }
