@@ -2,6 +2,8 @@
 
 STATICCHECK := honnef.co/go/tools/cmd/staticcheck@v0.8.2
 PACKAGES ?= ./...
+VERSION ?= $(shell git describe --tags --always --dirty 2>/dev/null || echo dev)
+TARGETS ?= linux/amd64 linux/arm64 darwin/amd64 darwin/arm64 windows/amd64 windows/arm64
 TESTFLAGS ?=
 MB ?= 1000
 GIANT_MB ?= 0
@@ -13,7 +15,7 @@ GO_FOLDERS = GOPATH="$$(go env GOPATH)" GOCACHE="$$(go env GOCACHE)" GOMODCACHE=
 SCRATCH_HOME = home=$$(mktemp -d) && trap 'rm -rf "$$home"' EXIT && \
 	env -u XDG_CONFIG_HOME -u XDG_CACHE_HOME -u XDG_DATA_HOME $(GO_FOLDERS) HOME="$$home"
 
-.PHONY: build generate test race bench lint
+.PHONY: build generate test race bench lint dist screenshots
 
 build:
 	CGO_ENABLED=0 go build -trimpath -o turnlog$$(go env GOEXE) .
@@ -32,13 +34,20 @@ race:
 bench: build
 	go run ./search/bench -mb $(MB) -giant-mb $(GIANT_MB) -seed $(SEED) ./turnlog$$(go env GOEXE)
 
+dist:
+	go run ./.ci/dist -version "$(VERSION)" -targets "$(TARGETS)"
+
+# Needs Chromium.
+screenshots: build
+	go run ./docs/screenshots ./turnlog$$(go env GOEXE)
+
 lint:
 	@files=$$(gofmt -l .) && test -z "$$files" || { echo "Run gofmt -w on:" $$files; exit 1; }
 	@# templ fmt rewrites what it checks, so it gets a copy.
 	@copy=$$(mktemp -d) && trap 'rm -rf "$$copy"' EXIT && cp -R views "$$copy" && \
 		go tool templ fmt -fail "$$copy" || { echo "Run go tool templ fmt views"; exit 1; }
 	@go tool templ generate -check || { echo "Run make generate"; exit 1; }
-	go vet $(PACKAGES)
+	go vet $(PACKAGES) ./.ci/dist
 	GOOS=darwin go vet $(PACKAGES)
 	GOOS=windows go vet $(PACKAGES)
-	go run $(STATICCHECK) $(PACKAGES)
+	go run $(STATICCHECK) $(PACKAGES) ./.ci/dist

@@ -16,10 +16,10 @@ import (
 var (
 	// typed are searched for after each of their characters.
 	typed = []string{
-		"handshake timeout", "context canceled", "reflect.Value", "runtime/proc.go", `"garbage collector"`,
-		"returns an error", "mutex agent:codex", "parseInt overflow", "the function -test", "certificate in:user",
+		"connection refused", "deadline exceeded", "strings.Builder", "net/http/server.go", `"out of range"`,
+		"panics if the slice", "buffer agent:claude", "readFile permission", "the value -error", "signature in:assistant",
 	}
-	patterns = []string{`/request 00[0-9a-f]{10}/`, `/func \w+Locked\(/`, `/andshak/`}
+	patterns = []string{`/\(8\.9\ds\) request f/`, `/type \w+Error struct/`, `/eadlin/`}
 	// fromSearchBox asks for just the results, as the page does while one types.
 	fromSearchBox = http.Header{"Hx-Request": {"true"}, "Hx-Request-Type": {"partial"}, "Hx-Target": {"div#results"}}
 )
