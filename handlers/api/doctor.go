@@ -87,7 +87,7 @@ func (a *api) rootProblem(r search.RootStatus) string {
 	case !r.Missing || !r.Asked:
 		return r.Problem
 	case r.Main && !a.setup.Fixed():
-		return "there is no such folder: name another in Settings, or with " + roots.MainVariable
+		return "there is no such folder: name another with " + roots.MainVariable + " or, while that is unset, in Settings"
 	}
 	return "there is no such folder: correct the path where it was given"
 }
