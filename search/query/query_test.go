@@ -216,9 +216,9 @@ func FuzzParse(f *testing.F) {
 			term.Lookups()
 		}
 		q.With("project", text)
-		// Pasted text finds itself.
+		// Pasted text finds itself, unless it is only spaces and accents.
 		if literal, err := Parse(`"`+strings.Map(spaceForQuote, text)+`"`, now); err == nil && !literal.Empty() && !strings.ContainsFunc(text, isQuote) {
-			if p := (&Passage{Text: text}); len(p.Words().Folded) > 0 && len(literal.Wanted()[0].Find(t.Context(), p, 1)) == 0 {
+			if p := (&Passage{Text: text}); strings.TrimSpace(string(p.Words().Folded)) != "" && len(literal.Wanted()[0].Find(t.Context(), p, 1)) == 0 {
 				t.Fatalf("%q does not find itself", text)
 			}
 		}
