@@ -1,14 +1,19 @@
 package search
 
 import (
+	"bytes"
+	"cmp"
 	"errors"
 	"fmt"
 	"os"
 	"path/filepath"
+	"runtime"
 	"slices"
 	"sync"
 	"sync/atomic"
 	"time"
+
+	"golang.org/x/sync/errgroup"
 
 	"turnlog/search/postings"
 	"turnlog/search/store"
@@ -102,22 +107,42 @@ func (x *index) load() error {
 	}
 	x.revisions.Store(&revisions)
 	x.lastRevision = last
+	if err := x.loadEntries(); err != nil {
+		return err
+	}
 	unused := slices.Clone(revisions)
-	err = x.store.Records(func(path string, record []byte) error {
-		e, err := x.admit(record)
-		if err != nil {
-			return err
-		}
-		x.entries[path] = e
+	for _, e := range x.entries {
 		for _, slot := range e.slots {
 			unused[slot] = 0
 		}
-		return nil
-	})
+	}
 	if unused = slices.DeleteFunc(unused, func(revision uint32) bool { return revision == 0 }); len(unused) > 0 {
 		x.retired = []retired{{revisions: unused}}
 	}
-	return err
+	return nil
+}
+
+// loadEntries decodes on every core, since a command with no server spends most
+// of its time here.
+func (x *index) loadEntries() error {
+	var decoders errgroup.Group
+	decoders.SetLimit(16 * runtime.GOMAXPROCS(0)) // enough waiting that no core idles
+	var entering sync.Mutex
+	err := x.store.Records(func(path string, record []byte) error {
+		record = bytes.Clone(record)
+		decoders.Go(func() error {
+			e, err := x.admit(record)
+			if err != nil {
+				return err
+			}
+			entering.Lock()
+			defer entering.Unlock()
+			x.entries[path] = e
+			return nil
+		})
+		return nil
+	})
+	return cmp.Or(err, decoders.Wait())
 }
 
 // checkAgreement finds a Bleve index that lacks turns it claims to have, or is
