@@ -122,8 +122,8 @@ func (x *index) load() error {
 	return nil
 }
 
-// loadEntries decodes on every core, since a command with no server spends most
-// of its time here.
+// loadEntries decodes on every core, since that is the longest step of a command
+// with no server.
 func (x *index) loadEntries() error {
 	var decoders errgroup.Group
 	decoders.SetLimit(16 * runtime.GOMAXPROCS(0)) // enough waiting that no core idles
