@@ -6,10 +6,10 @@ import (
 	"strings"
 
 	"turnlog/parse"
+	"turnlog/parse/mask"
 	"turnlog/search"
 	"turnlog/search/keep"
 	"turnlog/search/query"
-	"turnlog/views/mask"
 )
 
 // The index holds secrets as they were written, so its hits would let an agent

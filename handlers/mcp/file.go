@@ -6,8 +6,8 @@ import (
 	"strings"
 
 	"turnlog/parse"
+	"turnlog/parse/mask"
 	"turnlog/search/changes"
-	"turnlog/views/mask"
 )
 
 // FileArgs are the arguments of file_history.

@@ -5,8 +5,8 @@ import (
 	"fmt"
 
 	"turnlog/parse"
+	"turnlog/parse/mask"
 	"turnlog/search"
-	"turnlog/views/mask"
 )
 
 // masked is the tools' only way to a session's text.

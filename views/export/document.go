@@ -6,7 +6,7 @@ import (
 	"fmt"
 
 	"turnlog/parse"
-	"turnlog/views/mask"
+	"turnlog/parse/mask"
 )
 
 // Document is what a Choice leaves of a session, ready to be written.

@@ -7,7 +7,7 @@ import (
 	"time"
 
 	"turnlog/parse"
-	"turnlog/views/mask"
+	"turnlog/parse/mask"
 )
 
 // Snapshot is all that the reader of an HTML file or of a share gets. It names
