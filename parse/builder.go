@@ -16,7 +16,8 @@ type Builder struct {
 	items     []*Item
 	calls     map[string]*Item
 	withdrawn map[*Item]bool
-	memory    int64 // what the items may take, all the way to the index
+	trailing  map[*Item]bool // token counts that go at the end of their turn
+	memory    int64          // what the items may take, all the way to the index
 	waits     []wait
 	unlisted  int // broken lines beyond MaxErrors
 }
@@ -59,7 +60,7 @@ func (b *Builder) pair(output *Item) {
 
 func (it *Item) detach() {
 	for _, text := range []*string{
-		&it.Content, &it.Name, &it.CallID, &it.ParentCallID, &it.Model, &it.Command, &it.Subject, &it.Child, &it.ResponseID,
+		&it.Content, &it.Name, &it.CallID, &it.ParentCallID, &it.Model, &it.Command, &it.Subject, &it.Child, &it.ResponseID, &it.Tier,
 	} {
 		*text = strings.Clone(*text)
 	}
@@ -115,6 +116,7 @@ func (b *Builder) Finish() *Session {
 	s := b.Session
 	s.Turns = []Turn{}
 	b.items = slices.DeleteFunc(b.items, func(it *Item) bool { return it.Type == "" })
+	b.finishUsage()
 	items := make([]Item, len(b.items))
 	turnOf := map[*Item]int{}
 	for _, w := range b.waits {
@@ -141,11 +143,16 @@ func (b *Builder) Finish() *Session {
 		turn.Items = items[start : i+1 : i+1]
 		turn.Withdrawn = turn.Withdrawn || b.withdrawn[it] && turn.ID > 0
 		turn.StartedAt = cmp.Or(turn.StartedAt, it.Timestamp)
-		s.Usage = s.Usage.Plus(it.Usage)
+		if it.Child == "" {
+			s.Usage = s.Usage.Plus(it.Usage)
+		}
 		s.StartedAt = cmp.Or(s.StartedAt, it.Timestamp)
 		if it.Timestamp.After(s.UpdatedAt) {
 			s.UpdatedAt = it.Timestamp
 		}
+	}
+	if !s.Usage.HasCounts() {
+		s.Usage = nil
 	}
 	if s.StartedAt.After(s.UpdatedAt) {
 		s.UpdatedAt = s.StartedAt

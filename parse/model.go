@@ -118,9 +118,11 @@ type Item struct {
 	Plan    []Step   `json:"plan,omitempty"`
 	// Failed is an error, a refusal or a non-zero exit. A call and its outputs
 	// share it, and a notice of a failed request has it too.
-	Failed   bool   `json:"failed,omitempty"`
-	ExitCode *int   `json:"exitCode,omitempty"`
-	Child    string `json:"child,omitempty"` // the id of the sub-agent session that this started
+	Failed   bool `json:"failed,omitempty"`
+	ExitCode *int `json:"exitCode,omitempty"`
+	// Child is the id of the sub-agent session that a call started. On a token
+	// count, it says that the tokens are that session's, and repeated here.
+	Child string `json:"child,omitempty"`
 
 	// Notice marks a meta item that a reader needs in order to follow the
 	// conversation: an interruption, an error, a compaction, a question.
@@ -130,8 +132,12 @@ type Item struct {
 	Usage *Usage `json:"usage,omitempty"` // of a token count: one model response
 	// ResponseID names that response, so that copies of it count once.
 	ResponseID string `json:"responseId,omitempty"`
-	// Summed says that Usage covers several responses, and so is no context's length.
+	// Summed says that Usage covers several responses, and so is no context's
+	// length. It also covers the earlier turns that have no token count.
 	Summed bool `json:"summed,omitempty"`
+	// Tier names the service, if it is not the standard one and so has its own
+	// price: "fast", "priority", "flex". Several are joined by "+".
+	Tier string `json:"tier,omitempty"`
 
 	// Record is where the item's raw JSON stands in the source. A format whose
 	// items are not lines of a file sets Raw instead.
@@ -156,44 +162,6 @@ const (
 	StepInProgress StepStatus = "in_progress"
 	StepCompleted  StepStatus = "completed"
 )
-
-// Usage counts tokens. A nil count is unknown, which is not the same as zero.
-type Usage struct {
-	Input      *int64 `json:"input,omitempty"` // uncached
-	Cached     *int64 `json:"cached,omitempty"`
-	CacheWrite *int64 `json:"cacheWrite,omitempty"`
-	Output     *int64 `json:"output,omitempty"` // includes reasoning
-	// CacheWriteHour is the part of CacheWrite that is kept for an hour, at a higher price.
-	CacheWriteHour *int64 `json:"cacheWriteHour,omitempty"`
-}
-
-// Plus returns the sum of two usages, either of which may be nil.
-func (u *Usage) Plus(other *Usage) *Usage {
-	if u == nil {
-		return other
-	}
-	if other == nil {
-		return u
-	}
-	return &Usage{
-		Input:      addCounts(u.Input, other.Input),
-		Cached:     addCounts(u.Cached, other.Cached),
-		CacheWrite: addCounts(u.CacheWrite, other.CacheWrite),
-		Output:     addCounts(u.Output, other.Output),
-
-		CacheWriteHour: addCounts(u.CacheWriteHour, other.CacheWriteHour),
-	}
-}
-
-func addCounts(a, b *int64) *int64 {
-	switch {
-	case a == nil:
-		return b
-	case b == nil:
-		return a
-	}
-	return new(*a + *b)
-}
 
 // Pending is a call or question that waits for the person.
 type Pending struct {

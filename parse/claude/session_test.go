@@ -24,7 +24,7 @@ func TestTokensCountOncePerResponse(t *testing.T) {
 	if len(counts) != 2 {
 		t.Fatalf("%d token counts, want 2", len(counts))
 	}
-	parsetest.Equal(t, "total", *s.Usage, parse.Usage{Input: new(int64(10)), Cached: new(int64(200)), CacheWrite: new(int64(30)), Output: new(int64(95))})
+	parsetest.Equal(t, "total", *s.Usage, parse.Usage{Input: new(int64(10)), Cached: new(int64(200)), CacheWrite: new(int64(30)), Output: new(int64(95)), LowerBound: parse.AllLow})
 	parsetest.Equal(t, "response", []any{counts[0].ResponseID, counts[0].Model, counts[0].Timestamp}, []any{"m1", "claude-sonnet-4-5", timeOf(2)})
 	parsetest.Equal(t, "unknown is not zero", *counts[1].Usage, parse.Usage{Output: new(int64(5))})
 	parsetest.Equal(t, "thoughts", parsetest.Contents(s, parse.Thought), []string{"hm"})

@@ -64,14 +64,15 @@ func (e *entry) partItem(part lazyjson.Value, kind parse.Type, content string) p
 	return item
 }
 
-// readUsage recuts the counts: the client's input includes what was cached, and
-// its output leaves out the thoughts.
+// readUsage recuts the counts: the client's input includes what was cached but
+// not what the server's own tools fed in, and its output leaves out the thoughts.
 func readUsage(tokens lazyjson.Object) *parse.Usage {
 	usage := &parse.Usage{Input: tokens.Get("input").Count(), Cached: tokens.Get("cached").Count(), Output: tokens.Get("output").Count()}
 	if usage.Input != nil && usage.Cached != nil {
 		*usage.Input = max(0, *usage.Input-*usage.Cached)
 	}
-	usage = usage.Plus(&parse.Usage{Output: tokens.Get("thoughts").Count()})
+	usage.Input = parse.AddCounts(usage.Input, tokens.Get("tool").Count())
+	usage.Output = parse.AddCounts(usage.Output, tokens.Get("thoughts").Count())
 	if *usage == (parse.Usage{}) {
 		return nil
 	}

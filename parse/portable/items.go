@@ -139,7 +139,7 @@ func checkUsage(usage *parse.Usage) error {
 	if usage == nil {
 		return nil
 	}
-	for _, count := range []*int64{usage.Input, usage.Cached, usage.CacheWrite, usage.CacheWriteHour, usage.Output} {
+	for _, count := range []*int64{usage.Input, usage.Cached, usage.CacheWrite, usage.CacheWriteHour, usage.Output, &usage.WebSearches} {
 		if count != nil && (*count < 0 || *count > maxTokens) {
 			return fmt.Errorf("%d cannot be a count of tokens", *count)
 		}

@@ -36,7 +36,7 @@ func (c *codec) item(it *parse.Item) {
 	c.span(&it.Record)
 	text(c, &it.Origin)
 	for _, field := range [...]*string{
-		&it.Name, &it.CallID, &it.ParentCallID, &it.Model, &it.Subject, &it.Child, &it.ResponseID, &it.Content,
+		&it.Name, &it.CallID, &it.ParentCallID, &it.Model, &it.Subject, &it.Child, &it.ResponseID, &it.Tier, &it.Content,
 	} {
 		text(c, field)
 	}
@@ -79,6 +79,8 @@ func (c *codec) usage(u *parse.Usage) {
 	for _, count := range [...]**int64{&u.Input, &u.Cached, &u.CacheWrite, &u.Output, &u.CacheWriteHour} {
 		optional(c, count, func(n *int64) { number(c, n) })
 	}
+	number(c, &u.WebSearches)
+	number(c, &u.LowerBound)
 }
 
 func (c *codec) image(image *parse.Image) {

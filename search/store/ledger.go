@@ -15,11 +15,10 @@ type Ledger struct {
 	Models    []string
 	Responses []Response
 	Edits     []Edit
-	// Uncounted has the start of each turn with a reply that no response covers.
-	Uncounted []int64
 }
 
-// Response is one recorded request to a model.
+// Response is one request to a model. One with no counts stands for requests
+// that were made and not recorded.
 type Response struct {
 	// ID is the same in every copy of the response, and 0 if it has none.
 	ID    uint64
@@ -28,7 +27,11 @@ type Response struct {
 	Model int   // in Ledger.Models, where "" stands for an unknown one
 	// The counts are those of parse.Usage, or Unknown.
 	Input, Cached, CacheWrite, CacheWriteHour, Output int64
-	Summed                                            bool // as in parse.Item
+	WebSearches                                       int64
+	LowerBound                                        parse.LowerBound
+	// These are as in parse.Item.
+	Summed      bool
+	Tier, Child string
 }
 
 // Unknown is a count that the transcript does not give.
@@ -45,29 +48,27 @@ type Edit struct {
 
 // Add enters a turn that started at the given time.
 func (l *Ledger) Add(turn *parse.Turn, started int64) {
-	replied, before := false, len(l.Responses)
 	for i := range turn.Items {
 		item, unix := &turn.Items[i], started
 		if !item.Timestamp.IsZero() {
 			unix = item.Timestamp.Unix()
 		}
-		replied = replied || item.Type == parse.Assistant
-		if u := item.Usage; u != nil {
-			if item.Summed {
-				l.Uncounted = nil
-			}
+		u, id := item.Usage, item.ResponseID
+		if item.Type == parse.ToolCall && item.Child != "" {
+			// The sub-agent made requests, which only its own session records.
+			u, id = &parse.Usage{LowerBound: parse.AllLow}, item.Child+"/"+item.CallID
+		}
+		if u != nil {
 			l.Responses = append(l.Responses, Response{
-				responseID(item.ResponseID), turn.ID, unix, l.model(item.Model),
-				count(u.Input), count(u.Cached), count(u.CacheWrite), count(u.CacheWriteHour), count(u.Output), item.Summed,
+				responseID(id), turn.ID, unix, l.model(item.Model),
+				count(u.Input), count(u.Cached), count(u.CacheWrite), count(u.CacheWriteHour), count(u.Output),
+				u.WebSearches, u.LowerBound, item.Summed, item.Tier, item.Child,
 			})
 		}
 		for index, edit := range item.Edits {
 			edit.Diff = ""
 			l.Edits = append(l.Edits, Edit{edit, turn.ID, item.Seq, index, unix, item.CallID, turn.Withdrawn})
 		}
-	}
-	if replied && len(l.Responses) == before {
-		l.Uncounted = append(l.Uncounted, started)
 	}
 }
 
@@ -102,7 +103,11 @@ func (c *codec) ledger(l *Ledger) {
 		number(c, &r.ID)
 		number(c, &r.Turn)
 		number(c, &r.Model)
+		number(c, &r.WebSearches)
+		number(c, &r.LowerBound)
 		c.flag(&r.Summed)
+		text(c, &r.Tier)
+		text(c, &r.Child)
 		for i, n := range [...]*int64{&r.Unix, &r.Input, &r.Cached, &r.CacheWrite, &r.CacheWriteHour, &r.Output} {
 			change(c, n, &last[i])
 		}
@@ -116,7 +121,6 @@ func (c *codec) ledger(l *Ledger) {
 		text(c, &e.CallID)
 		c.flag(&e.Withdrawn)
 	})
-	list(c, &l.Uncounted, func(unix *int64) { number(c, unix) })
 }
 
 // Encode returns the ledger as the store holds it.

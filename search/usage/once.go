@@ -6,6 +6,7 @@ import (
 
 	"github.com/bits-and-blooms/bitset"
 
+	"turnlog/parse"
 	"turnlog/search"
 	"turnlog/search/store"
 )
@@ -83,7 +84,12 @@ func (b book) uncounted() (starts []int64) {
 		return nil
 	}
 	if slices.ContainsFunc(b.Responses, func(r store.Response) bool { return !isEmpty(&r) }) {
-		return b.Uncounted
+		for _, r := range b.Responses {
+			if r.LowerBound == parse.AllLow && r.Child == "" {
+				starts = append(starts, r.Unix)
+			}
+		}
+		return starts
 	}
 	for _, turn := range b.Outline {
 		if turn.ID > 0 {
