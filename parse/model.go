@@ -85,7 +85,7 @@ const (
 type Origin string
 
 const (
-	FromCommand Origin = "command" // a slash or ! command
+	FromCommand Origin = "command" // a slash or ! command; on a meta item, what a ! command printed
 	FromAgent   Origin = "agent"   // the task given to a sub-agent
 	FromClient  Origin = "client"  // a button, or the program itself
 )

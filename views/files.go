@@ -36,7 +36,7 @@ type History struct {
 }
 
 // HistoryAddress is where a file's history is, without any options.
-func HistoryAddress(path string) string { return historyLink(ReadOptions(nil), path) }
+func HistoryAddress(path string) string { return historyLink(DefaultOptions, path) }
 
 // elsewhere names the path of an edit, if that is not the page's own.
 func (h History) elsewhere(d *changes.Detail) string {

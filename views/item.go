@@ -49,7 +49,11 @@ func (d *drawing) link(item *parse.Item) string {
 }
 
 func (d *drawing) plainLink(item *parse.Item, as string) string {
-	return itemPath(d.Session, d.position(item)) + "?as=" + as
+	link := itemPath(d.Session, d.position(item)) + "?as=" + as
+	if !d.Options.Tools && !d.Holds(d.Pinned) && item.Command != "" {
+		link += "&tools=0" // so that a copy has no more than the row shows
+	}
+	return link
 }
 
 func (d *drawing) imageLink(item *parse.Item, index int) string {

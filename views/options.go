@@ -24,30 +24,19 @@ type Options struct {
 	Query *query.Query // nil if nothing is searched for
 }
 
+// DefaultOptions are those of an address with no parameters.
+var DefaultOptions = Options{Toggles: export.DefaultToggles}
+
 // ReadOptions reads the toggles of an address. The caller parses the search.
-func ReadOptions(params url.Values) Options {
-	return Options{
-		Toggles: export.Toggles{
-			Thoughts: params.Get("thoughts") != "0",
-			Tools:    params.Get("tools") != "0",
-			Meta:     params.Get("meta") == "1",
-		},
-		Full: params.Get("full") == "1",
-	}
+func ReadOptions(params url.Values) (Options, error) {
+	toggles, badToggle := export.ReadToggles(params, export.DefaultToggles)
+	full, badFull := export.ReadFlag(params, "full", false)
+	return Options{Toggles: toggles, Full: full}, cmp.Or(badToggle, badFull)
 }
 
 // toggleParams lists the toggles that are not at their defaults.
 func (o Options) toggleParams() [][2]string {
-	var params [][2]string
-	if !o.Thoughts {
-		params = append(params, [2]string{"thoughts", "0"})
-	}
-	if !o.Tools {
-		params = append(params, [2]string{"tools", "0"})
-	}
-	if o.Meta {
-		params = append(params, [2]string{"meta", "1"})
-	}
+	params := o.Toggles.Params()
 	if o.Full {
 		params = append(params, [2]string{"full", "1"})
 	}

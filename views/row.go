@@ -83,6 +83,9 @@ func (r *Reader) Rows(turn *parse.Turn, from, before int) []Row {
 		if item.Seq < from || before > 0 && item.Seq >= before || !isTool && !r.shows(row) {
 			continue
 		}
+		if !row.Holds(r.Pinned) {
+			row.Item = r.Options.Trim(item)
+		}
 		if last := len(rows) - 1; last >= 0 && rows[last].awaits(item) {
 			rows[last].Output, rows[last].OutputAt = item, 0
 			continue

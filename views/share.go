@@ -41,16 +41,9 @@ type SharedLink struct {
 	Created, Expires time.Time
 }
 
-func bit(on bool) string {
-	if on {
-		return "1"
-	}
-	return "0"
-}
-
 // link is the address of one of the session's pages that takes the whole choice.
 func (s Share) link(page string, namesAndValues ...string) string {
-	choice := []string{"turns", s.Choice.Turns.String(), "images", bit(s.Choice.Images)}
+	choice := []string{"turns", s.Choice.Turns.String(), "images", export.FlagValue(s.Choice.Images)}
 	return Options{Toggles: s.Choice.Toggles, Full: s.Choice.Full}.Link(s.Session.URL()+page, append(namesAndValues, choice...)...)
 }
 

@@ -3,7 +3,6 @@ package api
 import (
 	"cmp"
 	"errors"
-	"maps"
 	"net/http"
 
 	"github.com/labstack/echo/v4"
@@ -33,7 +32,10 @@ func (a *api) snapshot(c echo.Context) error {
 }
 
 func (a *api) document(c echo.Context, format string, maxBytes int) (*exports.Format, export.Document, error) {
-	params := maps.Clone(c.QueryParams())
+	params, err := exports.ParseQuery(c.QueryString())
+	if err != nil {
+		return nil, export.Document{}, refuse(http.StatusBadRequest, "%v", err)
+	}
 	params.Set("format", format)
 	asked, err := exports.Read(params)
 	if err != nil {

@@ -5,11 +5,11 @@ import (
 	"errors"
 	"fmt"
 	"io"
-	"net/url"
 	"regexp"
 	"strings"
 	"time"
 
+	"turnlog/handlers/exports"
 	"turnlog/handlers/instance"
 	"turnlog/handlers/shares"
 	"turnlog/views"
@@ -49,8 +49,11 @@ func (c *shareCommand) Validate() (err error) {
 	}
 	if match := sessionLink.FindStringSubmatch(c.Target); match != nil {
 		// What the page hid stays hidden.
-		params, _ := url.ParseQuery(match[2])
-		page := views.ReadOptions(params)
+		params, badQuery := exports.ParseQuery(match[2])
+		page, badToggle := views.ReadOptions(params)
+		if err := cmp.Or(badQuery, badToggle); err != nil {
+			return fmt.Errorf("in the address, %w", err)
+		}
 		c.Target, c.Thoughts, c.Tools = match[1], cmp.Or(c.Thoughts, &page.Thoughts), cmp.Or(c.Tools, &page.Tools)
 	}
 	if id, turns, found := strings.Cut(c.Target, "/"); found {

@@ -3,13 +3,8 @@
 package exports
 
 import (
-	"cmp"
-	"errors"
-	"fmt"
 	"io"
-	"net/url"
 	"os"
-	"strconv"
 
 	"turnlog/parse/agents"
 	"turnlog/views"
@@ -45,41 +40,4 @@ var formats = []*Format{
 func Snapshot(d export.Document) *export.Snapshot {
 	home, _ := os.UserHomeDir() // without one, the usual places are still shortened
 	return d.Snapshot(agents.Label(d.Session.Agent), home)
-}
-
-// Request is an export that someone asks for.
-type Request struct {
-	Format *Format
-	export.Choice
-}
-
-// Read takes a Request from the parameters of an address. Its errors are for the person.
-func Read(params url.Values) (Request, error) {
-	var r Request
-	for _, format := range formats {
-		if format.Name == params.Get("format") {
-			r.Format = format
-		}
-	}
-	if r.Format == nil {
-		return r, errors.New("format must be html, json, md or xml")
-	}
-	var err error
-	flag := func(name string, usual bool) bool {
-		on, wrong := strconv.ParseBool(cmp.Or(params.Get(name), strconv.FormatBool(usual)))
-		if wrong != nil {
-			err = fmt.Errorf("%s must be 0 or 1", name)
-		}
-		return on
-	}
-	turns := params.Get("turns")
-	if turns == "range" { // from a form, which has a field for each end
-		turns = params.Get("from") + "-" + params.Get("to")
-	}
-	r.Turns, err = export.ParseRange(turns)
-	r.Toggles = export.Toggles{Thoughts: flag("thoughts", true), Tools: flag("tools", true), Meta: flag("meta", r.Format.Verbatim)}
-	r.Full = flag("full", false)
-	r.Secrets = flag("secrets", false) || r.Format.Verbatim
-	r.Images = flag("images", r.Secrets) && r.Format.HoldsImages
-	return r, err
 }

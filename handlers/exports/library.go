@@ -73,7 +73,7 @@ func (l *loader) addChosen(id int) (weight int, err error) {
 				return 0, err
 			}
 		}
-		weight += export.Weight(item)
+		weight += export.Weight(l.choice.Trim(item))
 	}
 	l.session.Turns = append(l.session.Turns, turn)
 	return weight, nil

@@ -69,7 +69,7 @@ func (r *reading) write(turn *parse.Turn, link string) (seq, offset int) {
 	heading += "\n"
 	shown := export.Toggles{Thoughts: r.Thoughts, Tools: !r.NoTools}
 	for i := max(r.Item-1, 0); i < len(turn.Items); i++ {
-		item, from := &turn.Items[i], 0
+		item, from := shown.Trim(&turn.Items[i]), 0
 		if item.Seq != r.Item && !shown.Shows(item) {
 			continue
 		}

@@ -3,9 +3,7 @@ package site
 import (
 	"cmp"
 	"errors"
-	"maps"
 	"net/http"
-	"strconv"
 
 	"turnlog/handlers/exports"
 	"turnlog/search"
@@ -14,6 +12,10 @@ import (
 
 var errNoTurns = notFound("The session has no such turns", "Go back and choose among those that it has.")
 
+func badExport(cause error) error {
+	return badRequest("There is no such export", "In the address, "+cause.Error()+".")
+}
+
 // findExport reads which session an address names, and what of it is to go out.
 // The toggles are those of a page, whatever the format.
 func (s *site) findExport(r *request, format string) (*search.Session, exports.Request, error) {
@@ -21,14 +23,15 @@ func (s *site) findExport(r *request, format string) (*search.Session, exports.R
 	if err != nil {
 		return nil, exports.Request{}, err
 	}
-	params := maps.Clone(r.QueryParams())
-	params.Set("format", format)
-	for name, on := range map[string]bool{"thoughts": r.options.Thoughts, "tools": r.options.Tools, "meta": r.options.Meta, "full": r.options.Full} {
-		params.Set(name, strconv.FormatBool(on))
+	params, err := exports.ParseQuery(r.QueryString())
+	if err != nil {
+		return nil, exports.Request{}, badExport(err)
 	}
+	params.Set("format", format)
+	params.Set("meta", export.FlagValue(r.options.Meta)) // as on the page, although json has it by default
 	asked, err := exports.Read(params)
 	if err != nil {
-		return nil, asked, badRequest("There is no such export", "In the address, "+err.Error()+".")
+		return nil, asked, badExport(err)
 	}
 	return session, asked, nil
 }

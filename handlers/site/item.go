@@ -28,7 +28,7 @@ func (s *site) item(r *request) error {
 	if seq < 1 || seq > len(turn.Items) {
 		return search.ErrNotFound
 	}
-	item := &turn.Items[seq-1]
+	item := r.options.Trim(&turn.Items[seq-1])
 	switch r.QueryParam("as") {
 	case "text", "":
 		return r.String(http.StatusOK, export.ItemText(item))

@@ -21,9 +21,10 @@ import (
 // request is an Echo context, and what every page reads from it.
 type request struct {
 	echo.Context
-	now      time.Time
-	options  views.Options
-	badQuery error // why options has no Query although the address has one
+	now       time.Time
+	options   views.Options
+	badToggle error
+	badQuery  error // why options has no Query although the address has one
 }
 
 // handler adapts a page to Echo. A panic becomes an error page like any other.
@@ -35,12 +36,17 @@ func handler(handle func(*request) error) echo.HandlerFunc {
 				err = fmt.Errorf("a fault in turnlog: %v", cause)
 			}
 		}()
-		return handle(newRequest(c))
+		r := newRequest(c)
+		if r.badToggle != nil {
+			return badRequest("The address is not understood", "In it, "+r.badToggle.Error()+".")
+		}
+		return handle(r)
 	}
 }
 
 func newRequest(c echo.Context) *request {
-	r := &request{Context: c, now: time.Now(), options: views.ReadOptions(c.QueryParams())}
+	r := &request{Context: c, now: time.Now()}
+	r.options, r.badToggle = views.ReadOptions(c.QueryParams())
 	if text := c.QueryParam("q"); strings.TrimSpace(text) != "" {
 		r.options.Query, r.badQuery = query.Parse(text, r.now)
 	}

@@ -21,7 +21,7 @@ func (r *reader) command(rec *record, text string, images []parse.Image) bool {
 		r.addPrompt(rec, parse.Item{Content: "!" + command, Command: command, Origin: parse.FromCommand})
 	case "bash-stdout", "bash-stderr":
 		stdout, stderr := streams(text, "bash")
-		r.commandOutput(rec, r.wholeOutput(stdout, nil), stderr)
+		r.commandOutput(rec, r.wholeOutput(stdout, nil), stderr).Origin = parse.FromCommand
 	case "local-command-stdout", "local-command-stderr":
 		// Unlike a shell's, these colours are only the client's decoration.
 		stdout, stderr := streams(parse.StripEscapes(text), "local-command")

@@ -37,7 +37,7 @@ func Prepare(s *parse.Session, choice Choice) (Document, error) {
 		part.Usage, part.Errors, part.Pending = nil, nil, nil // these tell of the whole session
 	}
 	d := Document{Session: &part, Choice: choice}
-	retitled := part.Untitled && (choice.Turns.Limited || !choice.Secrets)
+	retitled := part.Untitled && (choice.Turns.Limited || !choice.Secrets || !choice.Tools)
 	if retitled {
 		part.Title = ""
 	}
