@@ -96,7 +96,7 @@ type Item struct {
 	Seq       int       `json:"seq"`            // counts from 1 within the turn
 	Line      int       `json:"line,omitempty"` // in the source, where there is one
 	Timestamp time.Time `json:"timestamp,omitzero"`
-	// Content is Markdown in a prompt, reply or thought; the arguments of a
+	// Content is Markdown in a reply or thought; the arguments of a
 	// call, as JSON where the tool takes JSON; and plain text otherwise.
 	Content string `json:"content"`
 	// Name is the tool of a call or output, or a short label for a meta item.

@@ -104,7 +104,7 @@ func (d *drawing) call() templ.Component {
 				return templ_7745c5c3_Err
 			}
 		}
-		templ_7745c5c3_Err = d.text(call, call.Command, markup.Terminal, "text").Render(ctx, templ_7745c5c3_Buffer)
+		templ_7745c5c3_Err = d.text(call, call.Command, markup.Verbatim, "text").Render(ctx, templ_7745c5c3_Buffer)
 		if templ_7745c5c3_Err != nil {
 			return templ_7745c5c3_Err
 		}
@@ -574,7 +574,7 @@ func (d *drawing) fields(call *parse.Item, fields []field) templ.Component {
 		ctx = templ.InitializeContext(ctx)
 		ctx = templ.ClearChildren(ctx)
 		if len(fields) == 1 && fields[0].name == "" {
-			templ_7745c5c3_Err = d.text(call, fields[0].value, markup.Terminal, "raw").Render(ctx, templ_7745c5c3_Buffer)
+			templ_7745c5c3_Err = d.text(call, fields[0].value, markup.Verbatim, "raw").Render(ctx, templ_7745c5c3_Buffer)
 			if templ_7745c5c3_Err != nil {
 				return templ_7745c5c3_Err
 			}
@@ -602,7 +602,7 @@ func (d *drawing) fields(call *parse.Item, fields []field) templ.Component {
 				if templ_7745c5c3_Err != nil {
 					return templ_7745c5c3_Err
 				}
-				templ_7745c5c3_Err = d.text(call, field.value, markup.Terminal, "raw").Render(ctx, templ_7745c5c3_Buffer)
+				templ_7745c5c3_Err = d.text(call, field.value, markup.Verbatim, "raw").Render(ctx, templ_7745c5c3_Buffer)
 				if templ_7745c5c3_Err != nil {
 					return templ_7745c5c3_Err
 				}

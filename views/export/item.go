@@ -12,9 +12,9 @@ import (
 )
 
 // ItemText returns an item for "copy as text", with Markdown or ANSI escapes
-// stripped. A call gives its command, or else its diffs or its arguments.
+// stripped. A prompt is as it was typed, and a call gives its command, or else its diffs or its arguments.
 func ItemText(item *parse.Item) string {
-	if isMarkdown(item) {
+	if isMarkdown(item) && item.Type != parse.User {
 		return markup.PlainText(item.Content)
 	}
 	text, _ := literal(item)
@@ -39,6 +39,8 @@ func literal(item *parse.Item) (text, language string) {
 	switch {
 	case item.Type == parse.TokenCount && item.Content == "":
 		return usageText(item.Usage), ""
+	case item.Type == parse.User && item.Command == "":
+		return item.Content, ""
 	case item.Type == parse.User:
 		return markup.StripANSI(cmp.Or(item.Content, item.Command)), ""
 	case item.Type != parse.ToolCall:

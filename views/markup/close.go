@@ -12,7 +12,7 @@ import (
 // outlineParser sees the blocks that other Markdown readers see, HTML included.
 var outlineParser = sync.OnceValue(func() parser.Parser {
 	return parser.NewParser(
-		parser.WithBlockParsers(blockParsers()...),
+		parser.WithBlockParsers(blockParsers(parser.NewBlockquoteParser())...),
 		parser.WithBlockParsers(util.Prioritized(parser.NewHTMLBlockParser(), 900)),
 	)
 })

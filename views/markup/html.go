@@ -2,7 +2,6 @@ package markup
 
 import (
 	"fmt"
-	"regexp"
 	"strconv"
 	"strings"
 
@@ -18,7 +17,6 @@ type htmlWriter struct {
 	strings.Builder
 	document
 	renderer *Renderer
-	typed    bool // see Renderer.Prompt
 	inLink   bool
 }
 
@@ -67,6 +65,9 @@ func (w *htmlWriter) blocks(parent ast.Node) {
 func (w *htmlWriter) list(list *ast.List) {
 	closing := "</ol>\n"
 	switch {
+	case isSigned(list):
+		w.WriteString(`<ul class="signed">`)
+		closing = "</ul>\n"
 	case !list.IsOrdered():
 		w.WriteString("<ul>")
 		closing = "</ul>\n"
@@ -86,7 +87,12 @@ func (w *htmlWriter) list(list *ast.List) {
 				w.WriteString(` class="task"`)
 			}
 		}
-		w.element(">", "</li>\n", w.blocks, item)
+		w.WriteByte('>')
+		if isSigned(list) {
+			w.WriteString("<span>" + string(list.Marker) + " </span>")
+		}
+		w.blocks(item)
+		w.WriteString("</li>\n")
 		expected = number + 1
 	}
 	w.WriteString(closing)
@@ -120,11 +126,7 @@ func (w *htmlWriter) inlines(parent ast.Node) {
 		}
 		switch n := node.(type) {
 		case *ast.Text:
-			if w.typed {
-				w.escaped(w.text(n.Segment))
-			} else {
-				w.escaped(unescape(w.text(n.Segment)))
-			}
+			w.escaped(w.prose(n))
 			if n.SoftLineBreak() || n.HardLineBreak() {
 				w.lineBreak(n)
 			}
@@ -154,28 +156,9 @@ func (w *htmlWriter) inlines(parent ast.Node) {
 	}
 }
 
-// ownLine matches the start of a tag or of a link definition. Run together
-// with their neighbours, such lines would be hard to read.
-var ownLine = regexp.MustCompile(`^(?:<[/!?[:alpha:]]|\[[^\]\n]{1,100}\]:)`)
-
 func (w *htmlWriter) lineBreak(n *ast.Text) {
-	ending, next, _ := strings.Cut(w.source[n.Segment.Stop:], "\n")
-	content := strings.TrimLeft(next, " \t")
-	if w.typed && ending == `\` {
-		w.WriteByte('\\')
-	}
-	afterTag := strings.HasSuffix(w.source[:n.Segment.Stop], ">")
-	if w.typed || n.HardLineBreak() || afterTag || ownLine.MatchString(content) {
-		w.WriteString("<br>")
-	}
-	w.WriteByte('\n')
-
-	block := n.Parent()
-	for block.Type() == ast.TypeInline {
-		block = block.Parent()
-	}
-	// In a list or a quote, indentation is syntax.
-	if indent := next[:len(next)-len(content)]; w.typed && indent != "" && block.Parent() == w.root {
+	w.WriteString("<br>\n")
+	if indent := w.indentAfter(n); indent != "" {
 		w.WriteString(`<span class="verbatim">` + indent + "</span>")
 	}
 }

@@ -2,6 +2,7 @@ package markup
 
 import (
 	"cmp"
+	"regexp"
 	"strings"
 
 	"github.com/yuin/goldmark/ast"
@@ -28,7 +29,10 @@ func (d document) link(node ast.Node) link {
 	case *ast.Image:
 		target, title, reference, l.image = n.Destination, n.Title, n.Reference, true
 	}
-	l.target, l.title = unescape(string(target)), unescape(string(title))
+	l.target, l.title = string(target), string(title)
+	if isSafeURL(l.target) { // in a path, a backslash is no escape
+		l.target = string(util.UnescapePunctuations(util.ResolveEntityNames(target)))
+	}
 	if l.image {
 		l.before = "Image"
 		if node.HasChildren() {
@@ -45,7 +49,7 @@ func (d document) link(node ast.Node) link {
 	case reference != nil && reference.Type == ast.ReferenceLinkShortcut:
 		// [1] keeps its brackets, here and in its definition, which shows the target.
 		l.before, l.after, l.literal = opening, "]", !isSafeURL(l.target)
-	case isSafeURL(l.target) || !afterName && l.target != "": // an ordinary link
+	case isSafeURL(l.target) || !afterName && pathLike.MatchString(l.target): // an ordinary link
 	case reference != nil:
 		l.before, l.after, l.literal = opening, "]["+string(reference.Value)+"]", true
 	case title != nil:
@@ -55,6 +59,9 @@ func (d document) link(node ast.Node) link {
 	}
 	return l
 }
+
+// pathLike tells the target of a link to a file from the group in [a-z](x|y).
+var pathLike = regexp.MustCompile(`^[^|*+?^$\[{]*[/.#:][^|*^\[{]+$`)
 
 func endsName(c byte) bool { return util.IsAlphaNumeric(c) || c == '_' || c == ']' }
 
@@ -92,7 +99,7 @@ func (w *htmlWriter) writeLink(node ast.Node) {
 	switch {
 	case l.literal:
 	case isSafeURL(l.target) && !w.inLink:
-		w.openAnchor(l.target, l.title)
+		openAnchor(&w.Builder, l.target, l.title)
 		closing, w.inLink = "</a>", true
 		defer func() { w.inLink = false }()
 	default:
@@ -117,16 +124,16 @@ func (w *htmlWriter) writeAutoLink(n *ast.AutoLink) {
 		w.escaped(label)
 		return
 	}
-	w.openAnchor(url, "")
+	openAnchor(&w.Builder, url, "")
 	w.escaped(label)
 	w.WriteString("</a>")
 }
 
-func (w *htmlWriter) openAnchor(url, title string) {
-	w.WriteString("<a")
-	writeAttribute(&w.Builder, "href", string(util.URLEscape([]byte(strings.ToValidUTF8(url, "\uFFFD")), false)))
+func openAnchor(out *strings.Builder, url, title string) {
+	out.WriteString("<a")
+	writeAttribute(out, "href", string(util.URLEscape([]byte(strings.ToValidUTF8(url, "\uFFFD")), false)))
 	if title != "" {
-		writeAttribute(&w.Builder, "title", title)
+		writeAttribute(out, "title", title)
 	}
-	w.WriteString(` rel="noreferrer">`)
+	out.WriteString(` rel="noreferrer">`)
 }

@@ -13,33 +13,18 @@ import (
 )
 
 // Markdown takes much that is ordinary in talk about code for its own syntax.
-// The parsers in this file wrap goldmark's so that such text survives.
+// The parsers here and in emphasis.go wrap goldmark's so that such text survives.
 
-// emphasisParser leaves __init__.py, 2*3*4 and src/**/*.go alone.
-type emphasisParser struct{ parser.InlineParser }
+// quoteParser demands a space after the >, since ">= 3" and ">>> x" are no quotes.
+type quoteParser struct{ parser.BlockParser }
 
-var dunderName = regexp.MustCompile(`^__[[:alnum:]]\w*__`)
-
-func (p emphasisParser) Parse(parent ast.Node, block text.Reader, pc parser.Context) ast.Node {
-	line, segment := block.PeekLine()
-	if name := dunderName.Find(line); name != nil {
-		block.Advance(len(name))
-		return ast.NewTextSegment(segment.WithStop(segment.Start + len(name)))
+func (p quoteParser) Open(parent ast.Node, reader text.Reader, pc parser.Context) (ast.Node, parser.State) {
+	line, _ := reader.PeekLine()
+	if line = util.TrimLeftSpace(line); len(line) > 1 && !util.IsSpace(line[1]) {
+		return nil, parser.NoChildren
 	}
-	before := block.PrecendingCharacter()
-	node := p.InlineParser.Parse(parent, block, pc)
-	if run, ok := node.(*parser.Delimiter); ok && run.Char == '*' {
-		after := line[run.OriginalLength:]
-		inWord := before < 0x80 && util.IsAlphaNumeric(byte(before)) && startsWord(after)
-		extension, dotted := bytes.CutPrefix(after, []byte("."))
-		inGlob := before == '/' && (bytes.HasPrefix(after, []byte("/")) || dotted && startsWord(extension))
-		run.CanOpen = run.CanOpen && !inWord && before != '/'
-		run.CanClose = run.CanClose && !inGlob
-	}
-	return node
+	return p.BlockParser.Open(parent, reader, pc)
 }
-
-func startsWord(text []byte) bool { return len(text) > 0 && util.IsAlphaNumeric(text[0]) }
 
 // strikeParser demands two tildes, since one means "about" or "to".
 type strikeParser struct{ parser.InlineParser }

@@ -38,7 +38,7 @@ func TestMark(t *testing.T) {
 }
 
 func TestMarkShowsFindTheWholeText(t *testing.T) {
-	html := unhurried().Markdown("# a\nb  \nc &amp; d\n- e\n  - f\n\n|g|h|\n|-|-|\n\n```go\nif i {\n\n}\n```") + Diff("-j\n+k\n")
+	html := unhurried().Markdown("# a\nb  \nc & d\n- e\n  - f\n\n|g|h|\n|-|-|\n\n```go\nif i {\n\n}\n```") + Diff("-j\n+k\n")
 	Mark(html, func(text string) [][2]int {
 		if want := "a\nb\nc & d\ne\nf\ng\nh\nif i {\n\n}\n-j\n+k\n"; text != want {
 			t.Errorf("find sees %q, want %q", text, want)

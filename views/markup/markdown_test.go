@@ -36,6 +36,10 @@ func TestMarkdownLeavesTextAlone(t *testing.T) {
 		"2*3*4", "2**10 and 3**4", "src/**/*.go and lib/**/*.js", "**/*.go and **/*.js", "a/* and b/*",
 		"handlers[name](req)", `m[i][j](x "y")`, "[]()", "react@18.2.0 and git@github.com:a/b.git",
 		"a &notanentity; b", `C:\Users\me`,
+		`C:\Users\x\.config and \\host\share\_new\*.txt`, `\d+\.\d+ or \(a\|b\)\[0\]`, "make \\\nall", `a\\` + "\nb", "&amp; is &#38;",
+		"a*b*c", "(a+b)*(c+d)*e", "(a)**(b) + (c)**(d)", "COUNT(*), SUM(*)", ".*foo.* and [a-z]*[0-9]*", `\d*\.\d*`, "*.test.* and *_test.*",
+		"*test*.go", "*p = a*(b)", "*args or build-*", "**/node_modules/**", "**/a and b/**", "a/_x_/b and _y_.py", "__my-dir__", "a.__class__.__name__",
+		"[a-z](x|y) and [0-9](\\.[0-9]+)", ">= 3.2", ">>> print(1)",
 	} {
 		body := query(t, unhurried().Markdown(text))
 		if got := body.Text(); got != text+"\n" || body.Find(":not(p, br)").Length() > 0 {
@@ -52,9 +56,10 @@ func TestInlines(t *testing.T) {
 	for _, c := range [][2]string{
 		{"*a* _b_ **c** __d e__ ~~f~~ `<g>`", "<em>a</em> <em>b</em> <strong>c</strong> <strong>d e</strong> <del>f</del> <code>&lt;g&gt;</code>"},
 		{"**src/**: **P**ortable 日本**語**です", "<strong>src/</strong>: <strong>P</strong>ortable 日本<strong>語</strong>です"},
-		{"a\nb  \nc\\\nd", "a\nb<br>\nc<br>\nd"},
+		{"a\nb  \nc\n  d", "a<br>\nb<br>\nc<br>\n<span class=\"verbatim\">  </span>d"},
+		{`(*a*), *"b"*. **/clear** ***e***`, `(<em>a</em>), <em>"b"</em>. <strong>/clear</strong> <em><strong>e</strong></em>`},
+		{`[a](C:\x\.b) [c](https://e.test/\_?a&amp;b)`, `<span class="target" title="C:\x\.b">a</span> ` + anchor("https://e.test/_?a&amp;b", "c")},
 		{"<a>\nb\n</a>", "&lt;a&gt;<br>\nb<br>\n&lt;/a&gt;"},
-		{`\*a\* &copy; &#60;b \&amp; &#27;`, "*a* © &lt;b &amp;amp; ␛"},
 		{"a\x1b[1m\x00\x7f\u009b\xff", "a␛[1m␀␡\uFFFD\uFFFD"},
 		{"[a](https://e.test/?x=1&y=\"2\")", anchor("https://e.test/?x=1&amp;y=%222%22", "a")},
 		{`[a](HTTP://e.test 'say "b"')`, `<a href="HTTP://e.test" title="say &quot;b&quot;" rel="noreferrer">a</a>`},
@@ -65,12 +70,12 @@ func TestInlines(t *testing.T) {
 		{"(www.example.org)", "(" + anchor("http://www.example.org", "www.example.org") + ")"},
 		{"[a](src/a.go#L3)", `<span class="target" title="src/a.go#L3">a</span>`},
 		{"[a](//e.test)", `<span class="target" title="//e.test">a</span>`},
-		{"[a](java&#115;cript:x)", `<span class="target" title="javascript:x">a</span>`},
+		{"[a](java&#115;cript:x)", `<span class="target" title="java&amp;#115;cript:x">a</span>`},
 		{"[](file:///a.go)", `<span class="target" title="file:///a.go">file:///a.go</span>`},
 		{"![logo](https://e.test/a.png)", anchor("https://e.test/a.png", "Image: logo")},
 		{"![](data:image/png;base64,AA)", `<span class="target" title="data:image/png;base64,AA">Image</span>`},
 		{"[![ci](https://e.test/b)](https://e.test)", anchor("https://e.test", `<span class="target" title="https://e.test/b">Image: ci</span>`)},
-		{"[1]: https://e.test\n[b][1]", anchor("https://e.test", "[1]") + ": " + anchor("https://e.test", "https://e.test") + "\n" + anchor("https://e.test", "b")},
+		{"[1]: https://e.test\n[b][1]", anchor("https://e.test", "[1]") + ": " + anchor("https://e.test", "https://e.test") + "<br>\n" + anchor("https://e.test", "b")},
 	} {
 		if got, want := unhurried().Markdown(c[0]), "<p>"+c[1]+"</p>\n"; got != want {
 			t.Errorf("Markdown(%q)\n got %q\nwant %q", c[0], got, want)
@@ -82,6 +87,7 @@ func TestBlocks(t *testing.T) {
 	for _, c := range []struct{ markdown, selector, want string }{
 		{"# a\n## b\n###### c", "h3, h4, h6", "a|b|c"},
 		{"a\n===", "h3", "a"},
+		{"- old\n+ new\n\ntext\n\n- a", "li", "- old|+ new|a"},
 		{"> a", "blockquote > p", "a"},
 		{"- a\n  - b", "ul ul li", "b"},
 		{"3. a\n4. b\n9. c\n10. d", `ol[start="3"] > li[value="9"]`, "c"},
@@ -110,23 +116,32 @@ func TestBlocks(t *testing.T) {
 }
 
 func TestPrompt(t *testing.T) {
-	for _, c := range [][2]string{
-		{"a\n**b**", "<p>a<br>\n<strong>b</strong></p>\n"},
-		{"if a:\n    b", "<p>if a:<br>\n<span class=\"verbatim\">    </span>b</p>\n"},
-		{"- a\n  b", "<ul><li>a<br>\nb</li>\n</ul>\n"},
-		{`\\host\a \.go &amp;`, `<p>\\host\a \.go &amp;amp;</p>` + "\n"},
-		{"make \\\nall", "<p>make \\<br>\nall</p>\n"},
-		{"", ""},
+	for _, c := range []struct{ prompt, selector, want string }{
+		{"rm *.o *.a\n- a\n+ b\n\n\n> SELECT *, a_b_ FROM t \\\n\t1. &amp; [a](b) **/x/**", ".typed *", ""},
+		{"## Plan `a`\n#1 is **b**", "strong, .syntax", "## |Plan `a`\n|**|b|**"},
+		{"use `a*b` now", "code", "`a*b`"},
+		{"see (https://e.test/a_b?c=1).", `a[href="https://e.test/a_b?c=1"]`, "https://e.test/a_b?c=1"},
+		{"a\n  ```go\n  var b\n  ```\nc", "pre, .k", "  ```go\n  var b\n  ```\n|var"},
+		{"````\n```\nopen", "pre", "````\n```\nopen"},
+		{"a\n\n| b | c |\n|---|---|\n\nd\n\n└─ e", ".aligned", "| b | c |\n|---|---|\n\n|└─ e"},
+		{strings.Repeat("`a`\n", maxMarkdownLines+1), "code", ""},
 	} {
-		if got := unhurried().Prompt(c[0]); got != c[1] {
-			t.Errorf("Prompt(%q)\n got %q\nwant %q", c[0], got, c[1])
+		body := query(t, unhurried().Prompt(c.prompt))
+		if got := body.Text(); got != c.prompt {
+			t.Errorf("%.200q is shown as %.200q", c.prompt, got)
+		}
+		texts := body.Find(c.selector).Map(func(_ int, s *goquery.Selection) string { return s.Text() })
+		if got := strings.Join(texts, "|"); got != c.want {
+			t.Errorf("%s in %.200q = %q, want %q", c.selector, c.prompt, got, c.want)
 		}
 	}
 }
 
 func TestPlainText(t *testing.T) {
 	for _, c := range [][2]string{
-		{"# Title\nSome **bold** `code` &amp; \\*", "Title\n\nSome bold code & *"},
+		{"# Title\nSome **bold** `code`", "Title\n\nSome bold code"},
+		{"- old\n+ new\n+ too", "- old\n+ new\n+ too"},
+		{"if a:\n    b\n\n1) c", "if a:\n    b\n\n1) c"},
 		{"```go\nfunc f() {\n\t*p = 1\n}\n```\nafter", "func f() {\n\t*p = 1\n}\n\nafter"},
 		{"* a\n  1. b\n  1. c\n* [x] d\n* [ ] e", "- a\n  1. b\n  2. c\n- [x] d\n- [ ] e"},
 		{"9. a\n\n   b\n10. c", "9. a\n\n   b\n\n10. c"},

@@ -25,17 +25,12 @@ func NewRenderer() *Renderer {
 	return &Renderer{highlighter: sharedHighlighter, budget: pageBudget}
 }
 
-// Markdown renders GitHub-flavoured Markdown with highlighted fences.
-func (r *Renderer) Markdown(text string) string { return r.render(text, false) }
-
-// Prompt renders Markdown as people type and paste it: line breaks,
-// indentation, backslashes and entities stay as they are.
-func (r *Renderer) Prompt(text string) string { return r.render(text, true) }
-
-func (r *Renderer) render(text string, typed bool) string {
+// Markdown renders a model's GitHub-flavoured Markdown, with highlighted fences.
+// Line breaks, backslashes and entities stay as they were written.
+func (r *Renderer) Markdown(text string) string {
 	text = unixLines(text)
 	if doc, ok := parseMarkdown(text); ok {
-		w := htmlWriter{document: doc, renderer: r, typed: typed}
+		w := htmlWriter{document: doc, renderer: r}
 		w.Grow(len(text) + len(text)/2)
 		if w.blocks(doc.root); !doc.overgrown(w.Len()) {
 			return w.String()
@@ -50,6 +45,10 @@ func (r *Renderer) Code(text, language string) string {
 	text = unixLines(text)
 	return `<pre class="code"><code>` + r.highlight(text, language) + "</code></pre>"
 }
+
+// Verbatim renders text that was written rather than printed, such as a command.
+// Unlike in Terminal, no control character can hide a part of it.
+func Verbatim(text string) string { return preformatted(escape(unixLines(text))) }
 
 func (r *Renderer) highlight(code, language string) string {
 	lexer := findLexer(language)

@@ -1,15 +1,13 @@
 package markup
 
 import (
-	"html"
 	"iter"
-	"regexp"
 	"strconv"
 	"strings"
 
 	"github.com/yuin/goldmark/ast"
+	gfm "github.com/yuin/goldmark/extension/ast"
 	"github.com/yuin/goldmark/text"
-	"github.com/yuin/goldmark/util"
 )
 
 // What the HTML and the plain-text writers both read from a document's nodes.
@@ -92,23 +90,45 @@ func (d document) writtenNumber(item ast.Node) (int, bool) {
 	return number, err == nil
 }
 
-var escapeOrEntity = regexp.MustCompile(`\\[[:punct:]]|&(?:#[0-9]{1,7}|#[xX][[:xdigit:]]{1,6}|[[:alnum:]]{2,32});`)
-
-// unescape resolves Markdown's backslash escapes and entities.
-func unescape(text string) string {
-	if !strings.ContainsAny(text, `\&`) {
-		return text
+// isSigned reports whether a node is a list whose markers mean something: one
+// with +, or one with - beside it, as in a diff or in pros and cons.
+func isSigned(node ast.Node) bool {
+	marker := func(node ast.Node) byte {
+		if list, ok := node.(*ast.List); ok {
+			return list.Marker
+		}
+		return 0
 	}
-	return escapeOrEntity.ReplaceAllStringFunc(text, func(match string) string {
-		if match[0] == '\\' {
-			return match[1:]
-		}
-		if match[1] == '#' {
-			return html.UnescapeString(match)
-		}
-		if entity, ok := util.LookUpHTML5EntityByName(match[1 : len(match)-1]); ok {
-			return string(entity.Characters)
-		}
-		return match
-	})
+	return marker(node) == '+' || marker(node) == '-' && (marker(node.PreviousSibling()) == '+' || marker(node.NextSibling()) == '+')
+}
+
+// prose returns a text node with its backslashes and entities. Models seldom
+// escape Markdown, and often write C:\x\.config, \d+\.\d+ or a line that ends in \.
+// Only a table's \| is taken for an escape, as a cell has no other way to hold a |.
+func (d document) prose(n *ast.Text) string {
+	text := d.text(n.Segment)
+	if n.HardLineBreak() && strings.HasPrefix(d.source[n.Segment.Stop:], `\`) {
+		text += `\`
+	}
+	if blockOf(n).Kind() == gfm.KindTableCell {
+		return strings.ReplaceAll(text, `\|`, "|")
+	}
+	return text
+}
+
+// indentAfter returns the indentation of the line that follows a line break. In
+// a list or a quote there is none, as it is syntax there.
+func (d document) indentAfter(n *ast.Text) string {
+	if blockOf(n).Parent() != d.root {
+		return ""
+	}
+	_, next, _ := strings.Cut(d.source[n.Segment.Stop:], "\n")
+	return next[:len(next)-len(strings.TrimLeft(next, " \t"))]
+}
+
+func blockOf(inline ast.Node) ast.Node {
+	for inline.Type() == ast.TypeInline {
+		inline = inline.Parent()
+	}
+	return inline
 }

@@ -15,7 +15,7 @@ import (
 // than linear time (limits.go).
 var markdownParser = sync.OnceValue(func() parser.Parser {
 	return parser.NewParser(
-		parser.WithBlockParsers(blockParsers()...),
+		parser.WithBlockParsers(blockParsers(quoteParser{parser.NewBlockquoteParser()})...),
 		parser.WithInlineParsers(
 			util.Prioritized(inlineLimit{}, 0),
 			util.Prioritized(taskParser{extension.NewTaskCheckBoxParser()}, 50),
@@ -34,7 +34,7 @@ var markdownParser = sync.OnceValue(func() parser.Parser {
 	)
 })
 
-func blockParsers() []util.PrioritizedValue {
+func blockParsers(quotes parser.BlockParser) []util.PrioritizedValue {
 	return []util.PrioritizedValue{
 		util.Prioritized(parser.NewSetextHeadingParser(), 100),
 		util.Prioritized(parser.NewThematicBreakParser(), 200),
@@ -43,7 +43,7 @@ func blockParsers() []util.PrioritizedValue {
 		util.Prioritized(parser.NewCodeBlockParser(), 500),
 		util.Prioritized(parser.NewATXHeadingParser(), 600),
 		util.Prioritized(parser.NewFencedCodeBlockParser(), 700),
-		util.Prioritized(depthLimit{parser.NewBlockquoteParser()}, 800),
+		util.Prioritized(depthLimit{quotes}, 800),
 		util.Prioritized(parser.NewParagraphParser(), 1000),
 	}
 }

@@ -27,11 +27,16 @@ type plainWriter struct {
 }
 
 func (w *plainWriter) blocks(parent ast.Node, separator string) string {
-	var parts []string
+	var out strings.Builder
 	for node := range children(parent) {
-		parts = append(parts, w.block(node))
+		if previous := node.PreviousSibling(); isSigned(previous) && isSigned(node) {
+			out.WriteByte('\n')
+		} else if previous != nil {
+			out.WriteString(separator)
+		}
+		out.WriteString(w.block(node))
 	}
-	return strings.Join(parts, separator)
+	return out.String()
 }
 
 func (w *plainWriter) block(node ast.Node) string {
@@ -66,7 +71,9 @@ func (w *plainWriter) list(list *ast.List) string {
 	for number, item := range w.numbered(list) {
 		marker := "- "
 		if list.IsOrdered() {
-			marker = strconv.Itoa(number) + ". "
+			marker = strconv.Itoa(number) + string(list.Marker) + " "
+		} else if isSigned(list) {
+			marker = string(list.Marker) + " "
 		}
 		items = append(items, indent(w.blocks(item, separator), marker, strings.Repeat(" ", len(marker))))
 	}
@@ -91,9 +98,9 @@ func (w *plainWriter) inlines(parent ast.Node) string {
 	for node := range children(parent) {
 		switch n := node.(type) {
 		case *ast.Text:
-			out.WriteString(unescape(w.text(n.Segment)))
+			out.WriteString(w.prose(n))
 			if n.SoftLineBreak() || n.HardLineBreak() {
-				out.WriteByte('\n')
+				out.WriteString("\n" + w.indentAfter(n))
 			}
 		case *ast.String:
 			out.Write(n.Value)

@@ -13,7 +13,7 @@ import (
 // allowed maps each element that may appear to its attributes.
 var allowed = map[string]string{
 	"p": "class", "br": "", "hr": "", "h3": "", "h4": "", "h5": "", "h6": "", "blockquote": "",
-	"ul": "", "ol": "start", "li": "class value", "input": "type disabled checked aria-label",
+	"ul": "class", "ol": "start", "li": "class value", "input": "type disabled checked aria-label",
 	"div": "class tabindex role aria-label", "table": "", "thead": "", "tbody": "", "tr": "", "th": "align", "td": "align",
 	"pre": "class", "code": "", "span": "class title", "em": "", "strong": "", "del": "", "a": "href title rel", "mark": "class",
 }
@@ -74,7 +74,7 @@ func inspect(t *testing.T, input, fragment string) (text, attributes string) {
 
 func checkProperties(t *testing.T, r *Renderer, input string) {
 	terminal := Terminal(input)
-	for _, fragment := range []string{r.Markdown(input), r.Prompt(input), r.Code(input, "go"), r.Code("a", input), terminal, Diff(input)} {
+	for _, fragment := range []string{r.Markdown(input), r.Prompt(input), r.Code(input, "go"), r.Code("a", input), terminal, Verbatim(input), Diff(input)} {
 		text, _ := inspect(t, input, fragment)
 		marked, _ := Mark(fragment, func(text string) [][2]int {
 			random := rand.New(rand.NewPCG(uint64(len(text)), 0))
@@ -95,8 +95,10 @@ func checkProperties(t *testing.T, r *Renderer, input string) {
 	if shown, _ := inspect(t, input, terminal); strings.TrimLeft(shown, "\n") != strings.TrimLeft(StripANSI(input), "\n") {
 		t.Fatalf("Terminal(%q) shows %q, and StripANSI %q", input, shown, StripANSI(input))
 	}
-	if shown, _ := inspect(t, input, r.Code(input, "go")); shown != strings.Map(visible, unixLines(input)) {
-		t.Fatalf("Code(%q) shows %q", input, shown)
+	for _, fragment := range []string{r.Code(input, "go"), r.Prompt(input)} {
+		if shown, _ := inspect(t, input, fragment); shown != strings.Map(visible, unixLines(input)) {
+			t.Fatalf("%q is shown as %q", input, fragment)
+		}
 	}
 	if plain := PlainText(input); strings.ContainsFunc(plain, isCommand) {
 		t.Fatalf("PlainText(%q) = %q", input, plain)
@@ -132,6 +134,10 @@ func TestRandomTextIsSafeAndNoWordIsLost(t *testing.T) {
 		checkProperties(t, r, input)
 		text, attributes := inspect(t, input, r.Markdown(input))
 		plain := PlainText(input)
+		// A link's target and a table's cell have escapes of their own.
+		if !strings.ContainsAny(input, "]|") && strings.Count(PlainText(input+"\n"), `\`) != strings.Count(input, `\`) {
+			t.Fatalf("%q is copied as %q", input, plain)
+		}
 		for _, word := range words {
 			if !strings.Contains(text+attributes, word) || !strings.Contains(plain, word) {
 				t.Fatalf("%s of %q is missing in %q or %q", word, input, r.Markdown(input), plain)

@@ -16,7 +16,10 @@ func Terminal(text string) string {
 	var out spanWriter
 	out.out.Grow(len(text) + len(text)/8)
 	replay(text, func(s style, run string) { out.write(s.classes(), run) })
-	html := out.finish()
+	return preformatted(out.finish())
+}
+
+func preformatted(html string) string {
 	if strings.HasPrefix(html, "\n") {
 		html = "\n" + html // browsers drop a line break right after <pre>
 	}
