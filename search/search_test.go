@@ -71,9 +71,9 @@ func TestAHitPointsAtItsItem(t *testing.T) {
 }
 
 func TestASnippetLeavesOutMarkdown(t *testing.T) {
-	l := libraryOf(t, oneTurn("s", scriptTurn{day: 1, prompt: "x", reply: "## Fixed\n**Cause:** `cache` of 2**8\n```go\nf()\n```"}))
+	l := libraryOf(t, oneTurn("s", scriptTurn{day: 1, prompt: "x", reply: "## Fixed\n**Cause:** `cache` of 2**8 in a/**/*.go\n```go\nf()\n```"}))
 	snippet := search(t, l, "cache").Hits[0].Snippet
-	if mark := snippet.Marks[0]; snippet.Text != "Fixed Cause: cache of 2**8 f()" || snippet.Text[mark[0]:mark[1]] != "cache" {
+	if mark := snippet.Marks[0]; snippet.Text != "Fixed Cause: cache of 2**8 in a/**/*.go f()" || snippet.Text[mark[0]:mark[1]] != "cache" {
 		t.Errorf("got %+v", snippet)
 	}
 }

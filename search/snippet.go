@@ -20,8 +20,12 @@ const (
 	marksPerTerm    = 20
 )
 
-// markdownSyntax is what only clutters a line: fences, code and bold marks, headings.
-var markdownSyntax = regexp.MustCompile("(?m)^```\\w*|`|\\B\\*\\*\\b|\\*\\*(?:$|\\B)|^#{2,6} ")
+// markdownSyntax is what only clutters a line: fences, code marks, headings, and
+// the marks around boldText. Any other ** may be a glob, a power or **kwargs.
+var (
+	markdownSyntax = regexp.MustCompile("(?m)^```\\w*|`|^#{2,6} ")
+	boldText       = regexp.MustCompile(`\B\*\*[^*\s/(](?:[^*\n]*[^*\s/])?\*\*\B`)
+)
 
 // SnippetOf cuts out the stretch of a passage that has the most of the terms.
 func SnippetOf(ctx context.Context, p *query.Passage, terms []query.Term, markdown bool) Snippet {
@@ -52,6 +56,9 @@ func SnippetOf(ctx context.Context, p *query.Passage, terms []query.Term, markdo
 	var hidden [][]int
 	if markdown {
 		hidden = markdownSyntax.FindAllStringIndex(p.Text[start:end], -1)
+		for _, bold := range boldText.FindAllStringIndex(p.Text[start:end], -1) {
+			hidden = append(hidden, []int{bold[0], bold[0] + 2}, []int{bold[1] - 2, bold[1]})
+		}
 	}
 	return oneLine(p.Text, start, end, marks, hidden)
 }
