@@ -95,7 +95,7 @@ func (d *drawing) call() templ.Component {
 			if templ_7745c5c3_Err != nil {
 				return templ_7745c5c3_Err
 			}
-			templ_7745c5c3_Err = d.words(call, parse.Excerpt(call.Subject, 300)).Render(ctx, templ_7745c5c3_Buffer)
+			templ_7745c5c3_Err = d.words(call, d.excerpt(call.Subject)).Render(ctx, templ_7745c5c3_Buffer)
 			if templ_7745c5c3_Err != nil {
 				return templ_7745c5c3_Err
 			}
@@ -799,7 +799,7 @@ func (d *drawing) plan(item *parse.Item) templ.Component {
 				if templ_7745c5c3_Err != nil {
 					return templ_7745c5c3_Err
 				}
-				templ_7745c5c3_Err = d.words(item, parse.Excerpt(step.Text, 300)).Render(ctx, templ_7745c5c3_Buffer)
+				templ_7745c5c3_Err = d.words(item, d.excerpt(step.Text)).Render(ctx, templ_7745c5c3_Buffer)
 				if templ_7745c5c3_Err != nil {
 					return templ_7745c5c3_Err
 				}

@@ -11,6 +11,7 @@ import (
 
 	"turnlog/parse"
 	"turnlog/search"
+	"turnlog/views/export"
 	"turnlog/views/markup"
 )
 
@@ -66,18 +67,30 @@ func (d *drawing) fullLink(item *parse.Item) string {
 	return full.Link(d.Session.TurnURL(d.Turn, item.Seq))
 }
 
+// child is the id of the session that the row started, if any.
+func (d *drawing) child() string {
+	if d.Output != nil {
+		return cmp.Or(d.Item.Child, d.Output.Child)
+	}
+	return d.Item.Child
+}
+
 // subAgent returns the session that the row started, if it is in the catalog.
 func (d *drawing) subAgent() *search.Session {
-	id := d.Item.Child
-	if d.Output != nil {
-		id = cmp.Or(id, d.Output.Child)
-	}
 	for _, s := range d.SubAgents {
-		if s.ID == id {
+		if s.ID == d.child() {
 			return s
 		}
 	}
 	return nil
+}
+
+// excerpt cuts a text that is usually one line. Full Content and files have all of it.
+func (d *drawing) excerpt(text string) string {
+	if d.Options.Full || d.standalone {
+		return shortened(text, d.limit)
+	}
+	return parse.Excerpt(text, 300)
 }
 
 // passage is what is shown of one text.
@@ -169,7 +182,11 @@ func gist(item *parse.Item) string {
 	if item.Type == parse.TokenCount {
 		return cmp.Or(tokens(item.Usage), parse.Excerpt(item.Content, 200))
 	}
-	return parse.Excerpt(headingMarks.ReplaceAllString(markup.StripANSI(head(item.Content, toolLimit)), ""), 200)
+	text := markup.StripANSI(head(item.Content, toolLimit))
+	if export.IsSummary(item) { // other notices may be a person's words
+		text = headingMarks.ReplaceAllString(text, "")
+	}
+	return parse.Excerpt(text, 200)
 }
 
 // headingMarks start the lines of a compaction's summary, and mean nothing once those are joined.

@@ -1,6 +1,7 @@
 package views
 
 import (
+	"math"
 	"strings"
 	"unicode/utf8"
 )
@@ -15,6 +16,8 @@ var (
 	toolLimit    = limit{bytes: 1_200, lines: 20, entries: 20}
 	landingLimit = limit{bytes: 24_000, lines: 500, entries: 50} // the item that a link names
 	fullLimit    = limit{bytes: 500_000, lines: 10_000, entries: 500}
+	// A file or a share has nowhere else to lead its reader, so it holds everything.
+	noLimit = limit{bytes: math.MaxInt / 2, lines: math.MaxInt / 2, entries: math.MaxInt}
 )
 
 // Escapes, colours and marks can make HTML many times the size of its text, so

@@ -5,6 +5,7 @@ import (
 	"fmt"
 	"hash/crc32"
 	"io"
+	"math"
 	"strconv"
 	"strings"
 
@@ -123,7 +124,7 @@ func (r *Reader) waitAt(p Position) *parse.Pending {
 	return nil
 }
 
-// Draw returns a row's HTML, which is of bounded size.
+// Draw returns a row's HTML, which is of bounded size unless the row is standalone.
 func (r *Reader) Draw(row Row) string {
 	if r.markup == nil {
 		r.markup = markup.NewRenderer()
@@ -142,8 +143,8 @@ func (r *Reader) Draw(row Row) string {
 
 func (r *Reader) limitFor(row Row) (l limit, maxBytes int) {
 	switch kind := row.Item.Type; {
-	case r.standalone: // its images are part of the row
-		return fullLimit, maxFullRowBytes + imageBytes(row.Item) + imageBytes(row.Output)
+	case r.standalone:
+		return noLimit, math.MaxInt
 	case r.Options.Full:
 		return fullLimit, maxFullRowBytes
 	case row.Holds(r.Pinned):

@@ -22,6 +22,7 @@ type Preview struct {
 	Pages  *Pages
 	Page   int
 	Digest string // of the snapshot, by which a change since is noticed
+	Nonce  string // tells a second click on this preview's button from a click on another's
 	Stale  bool   // the content changed after an earlier preview
 	Made   *MadeLink
 }
@@ -44,12 +45,16 @@ type SharedLink struct {
 // link is the address of one of the session's pages that takes the whole choice.
 func (s Share) link(page string, namesAndValues ...string) string {
 	choice := []string{"turns", s.Choice.Turns.String(), "images", export.FlagValue(s.Choice.Images)}
+	if s.Choice.Header {
+		choice = append(choice, "header", "1")
+	}
 	return Options{Toggles: s.Choice.Toggles, Full: s.Choice.Full}.Link(s.Session.URL()+page, append(namesAndValues, choice...)...)
 }
 
 // pinned names the very turns on show, which "all" would not once the session has grown.
 func (p Preview) pinned() Share {
 	if len(p.Pages.Turns) > 0 {
+		p.Choice.Header = p.Choice.Header || !p.Choice.Turns.Limited
 		p.Choice.Turns = p.Pages.Range()
 	}
 	return p.Share

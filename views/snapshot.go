@@ -44,7 +44,7 @@ type stretch struct {
 // Paginate cuts a snapshot into pages, of which there is always one.
 func Paginate(snapshot *export.Snapshot) *Pages {
 	p := &Pages{Snapshot: snapshot, pages: [][]stretch{nil}}
-	p.session = &search.Session{Session: parse.Session{Cwd: snapshot.Cwd}, AgentLabel: snapshot.Agent}
+	p.session = &search.Session{Session: parse.Session{Cwd: snapshot.Cwd, Pending: snapshot.Pending}, AgentLabel: snapshot.Agent}
 	reader, weight := p.reader(), 0
 	for i := range snapshot.Turns {
 		turn := &snapshot.Turns[i]
@@ -131,15 +131,6 @@ func fullMoment(t time.Time) string { return t.Local().Format("Jan 2, 2006, 15:0
 func ImageType(content []byte) (mediaType string, ok bool) {
 	mediaType = http.DetectContentType(content)
 	return mediaType, slices.Contains([]string{"image/png", "image/jpeg", "image/gif", "image/webp", "image/bmp"}, mediaType)
-}
-
-func imageBytes(item *parse.Item) (total int) {
-	if item != nil {
-		for _, image := range item.Images {
-			total += len(image.Data)
-		}
-	}
-	return total
 }
 
 // dataURL is empty for an image that was left out, or may not be shown.

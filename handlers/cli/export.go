@@ -33,6 +33,7 @@ type exportCommand struct {
 // choiceFlags say how much of a session goes out.
 type choiceFlags struct {
 	Turns    export.Range `placeholder:"N[-M]" help:"Only this turn or range, such as 3, 3-7 or 3-."`
+	Header   bool         `help:"With --turns, keep the session's title, branch and summaries. They may tell of other turns."`
 	Thoughts *bool        `negatable:"" help:"Include thoughts. On unless you say."`
 	Tools    *bool        `negatable:"" help:"Include tool calls and their outputs. On unless you say."`
 	Meta     *bool        `negatable:"" help:"Include injected context and token counts. On for json only, unless you say."`
@@ -43,7 +44,7 @@ type choiceFlags struct {
 // params spells the flags as exports.Read takes them.
 func (f choiceFlags) params() url.Values {
 	params := url.Values{"turns": {f.Turns.String()}}
-	for name, on := range map[string]*bool{"thoughts": f.Thoughts, "tools": f.Tools, "meta": f.Meta, "images": f.Images, "full": &f.Full} {
+	for name, on := range map[string]*bool{"thoughts": f.Thoughts, "tools": f.Tools, "meta": f.Meta, "images": f.Images, "full": &f.Full, "header": &f.Header} {
 		if on != nil {
 			params.Set(name, strconv.FormatBool(*on))
 		}

@@ -45,7 +45,7 @@ func Read(params url.Values) (Request, error) {
 		badFlag = cmp.Or(badFlag, err)
 		return on
 	}
-	r.Full = flag("full", false)
+	r.Header, r.Full = flag("header", false), flag("full", false)
 	r.Secrets = flag("secrets", false) || r.Format.Verbatim
 	r.Images = flag("images", r.Secrets) && r.Format.HoldsImages
 	return r, cmp.Or(badTurns, badToggle, badFlag)

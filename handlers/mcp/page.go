@@ -6,10 +6,10 @@ import (
 	"strconv"
 	"strings"
 	"time"
-	"unicode"
 	"unicode/utf8"
 
 	"turnlog/parse"
+	"turnlog/views/markup"
 )
 
 // An answer fills a model's context, so it is small unless more is asked for.
@@ -95,8 +95,8 @@ func quote(text string, room int) (quoted, rest string) {
 		case r == '\r' && strings.HasPrefix(text[at+1:], "\n"):
 		case strings.ContainsRune("\n\r\v\f\u0085\u2028\u2029", r):
 			out.WriteString("\n> ")
-		case r == '\t' || !unicode.IsControl(r):
-			out.WriteRune(r)
+		default:
+			out.WriteRune(markup.Visible(r))
 		}
 	}
 	return out.String() + "\n", ""

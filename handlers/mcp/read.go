@@ -26,7 +26,8 @@ const briefToolBytes = 400
 type reading struct {
 	*page
 	ReadArgs
-	started bool // an item has been written
+	session *parse.Session // masked, and without its turns
+	started bool           // an item has been written
 }
 
 func (a *answerer) read(args ReadArgs) (string, error) {
@@ -41,7 +42,10 @@ func (a *answerer) read(args ReadArgs) (string, error) {
 			return "", Mistake(fmt.Sprintf("The session has no turn %d. Its last is %d.", *args.Turn, s.Prompts()))
 		}
 	}
-	r := &reading{page: a.newPage(args.Budget, "Reading %s. Its last turn is %d.", a.about(m), s.Prompts()), ReadArgs: args}
+	r := &reading{page: a.newPage(args.Budget, "Reading %s. Its last turn is %d.", a.about(m), s.Prompts()), ReadArgs: args, session: &m.facts}
+	for _, note := range export.Notes(r.session) {
+		r.line(note.Text)
+	}
 	for _, info := range s.Outline[first:] {
 		turn, err := m.turn(info.ID)
 		if err != nil {
@@ -64,7 +68,7 @@ func (a *answerer) read(args ReadArgs) (string, error) {
 func (r *reading) write(turn *parse.Turn, link string) (seq, offset int) {
 	heading := fmt.Sprintf("\nTurn %d, %s", turn.ID, link)
 	if turn.Withdrawn {
-		heading += " (withdrawn: the user rewound it)"
+		heading += " (" + export.WithdrawnNote + ")"
 	}
 	heading += "\n"
 	shown := export.Toggles{Thoughts: r.Thoughts, Tools: !r.NoTools}
@@ -73,11 +77,12 @@ func (r *reading) write(turn *parse.Turn, link string) (seq, offset int) {
 		if item.Seq != r.Item && !shown.Shows(item) {
 			continue
 		}
-		text := strings.TrimRight(textOf(item), "\n")
+		entry := export.Describe(r.session, turn.ID, item)
+		text := strings.TrimRight(entry.Text(), "\n")
 		if item.Seq == r.Item {
 			from = runeStart(text, r.Offset)
 		}
-		label := heading + labelOf(item)
+		label := heading + labelOf(entry)
 		room := r.room() - len(label)
 		if r.started && room < 2*briefToolBytes {
 			return item.Seq, 0
@@ -95,15 +100,7 @@ func (r *reading) write(turn *parse.Turn, link string) (seq, offset int) {
 	return 0, 0
 }
 
-// textOf leaves a message's Markdown as it was written.
-func textOf(item *parse.Item) string {
-	if item.Type == parse.ToolCall || item.Type == parse.ToolOutput || item.Content == "" {
-		return export.ItemText(item)
-	}
-	return parse.StripEscapes(item.Content)
-}
-
-func labelOf(item *parse.Item) string {
+func labelOf(item export.Entry) string {
 	label := fmt.Sprintf("item %d, %s", item.Seq, item.Type)
 	if item.Name != "" && item.Type != parse.ToolOutput {
 		label += " " + named(item.Name)
@@ -111,11 +108,8 @@ func labelOf(item *parse.Item) string {
 	if item.ParentCallID != "" {
 		label += ", inside another call"
 	}
-	if item.Failed {
-		label += ", failed"
-	}
-	if len(item.Images) > 0 {
-		label += ", with images that are not shown"
+	for _, mark := range item.Marks {
+		label += ", " + mark
 	}
 	return label + ":\n"
 }

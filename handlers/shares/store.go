@@ -17,6 +17,7 @@ import (
 	"regexp"
 	"slices"
 	"strings"
+	"sync"
 	"time"
 
 	"turnlog/search/userfile"
@@ -54,12 +55,19 @@ type snapshotFile struct {
 	*export.Snapshot
 }
 
-// Store is the shares in a data folder. It keeps nothing but files, so that
-// commands and servers can use it at the same time.
-type Store struct{ dir string }
+// Store is the shares in a data folder. They are nothing but files, so that
+// commands and servers can use them at the same time.
+type Store struct {
+	dir string
+
+	mu        sync.Mutex
+	submitted map[Form]string // the paths of the links that forms have just made
+}
 
 // Open returns the Store of a data folder. It writes nothing.
-func Open(dataDir string) *Store { return &Store{dir: filepath.Join(dataDir, "shares")} }
+func Open(dataDir string) *Store {
+	return &Store{dir: filepath.Join(dataDir, "shares"), submitted: map[Form]string{}}
+}
 
 func (s *Store) file(id, ending string) string { return filepath.Join(s.dir, id+ending) }
 

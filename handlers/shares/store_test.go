@@ -1,6 +1,7 @@
 package shares
 
 import (
+	"bytes"
 	"errors"
 	"net/http"
 	"net/http/httptest"
@@ -77,6 +78,20 @@ func TestTheRecordIsNoCredential(t *testing.T) {
 	}
 	if _, _, err := store.Create(&export.Snapshot{Unmasked: true, Turns: make([]parse.Turn, 1)}, "a", day); err == nil {
 		t.Error("an unmasked snapshot was shared")
+	}
+}
+
+func TestAVersion1ShareOpens(t *testing.T) {
+	const link = Prefix + "S5SRU4KR4ELEKEDCFEJ25TIRB2"
+	store := Open(t.TempDir())
+	must(t, os.CopyFS(store.dir, os.DirFS(filepath.Join("..", "..", "testdata", "version1", "shares"))))
+	// The copy is made to expire a thousand years later.
+	path := store.file("ed9e1c3b2eef", recordEnding)
+	record, err := os.ReadFile(path)
+	must(t, err)
+	must(t, os.WriteFile(path, bytes.Replace(record, []byte(`"expires": "2`), []byte(`"expires": "3`), 1), 0o600))
+	for _, text := range []string{"turns 1–3", "The weekly chart shows no rain on Thursday", `class="item tool_call`} {
+		wantAnswer(t, NewGuests(store), link, http.StatusOK, text)
 	}
 }
 

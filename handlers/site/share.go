@@ -2,6 +2,7 @@ package site
 
 import (
 	"cmp"
+	"crypto/rand"
 	"errors"
 	"net/http"
 
@@ -59,32 +60,43 @@ func (s *site) preview(r *request) error {
 		return err
 	}
 	snapshot := exports.Snapshot(document)
-	p := views.Preview{Share: share, Pages: views.Paginate(snapshot), Digest: snapshot.Digest()}
-	p.Page = min(r.page(), p.Pages.Count())
-	isPost, seen, status := r.Request().Method == http.MethodPost, r.QueryParam("seen"), http.StatusOK
-	if p.Stale = seen != p.Digest && (seen != "" || isPost); p.Stale && isPost {
-		status = http.StatusConflict
-	} else if isPost {
-		if p.Made, err = s.makeLink(r, share.Session.Key, snapshot); err != nil {
+	p := views.Preview{Share: share, Digest: snapshot.Digest(), Nonce: rand.Text()}
+	seen, status := r.QueryParam("seen"), http.StatusOK
+	p.Stale = seen != "" && seen != p.Digest
+	if r.Request().Method == http.MethodPost {
+		link, err := s.makeLink(r, share.Session.Key, snapshot)
+		switch {
+		case errors.Is(err, shares.ErrChanged):
+			p.Stale, status = true, http.StatusConflict
+		case err != nil:
 			return err
+		default:
+			snapshot = link.Snapshot
+			p.Made = &views.MadeLink{URL: s.sharing.URL + link.Path, Expires: link.Expires}
 		}
 	}
+	p.Pages = views.Paginate(snapshot)
+	p.Page = min(r.page(), p.Pages.Count())
 	return s.show(r, view{Page: views.Page{Name: "preview", Title: "Preview", Main: views.PreviewPage(p)}, status: status, current: share.Session})
 }
 
-func (s *site) makeLink(r *request, session string, snapshot *export.Snapshot) (*views.MadeLink, error) {
+func (s *site) makeLink(r *request, session string, snapshot *export.Snapshot) (*shares.Link, error) {
 	life, err := shares.ParseLife(cmp.Or(r.FormValue("expires"), shares.UsualLife))
 	if err != nil {
 		return nil, badRequest("No link was made", "Choose again: "+err.Error()+".")
 	}
-	path, share, err := s.sharing.Shares.Create(snapshot, session, life)
-	if errors.Is(err, shares.ErrEmpty) {
+	form := shares.Form{Nonce: r.QueryParam("once"), Digest: r.QueryParam("seen"), Session: session, Life: life}
+	link, err := s.sharing.Shares.Submit(form, snapshot)
+	switch {
+	case errors.Is(err, shares.ErrChanged):
+		return nil, err
+	case errors.Is(err, shares.ErrEmpty):
 		return nil, badRequest("No link was made", "Choose again: "+err.Error()+".")
-	} else if err != nil {
+	case err != nil:
 		return nil, &problem{status: http.StatusInternalServerError, title: "No link was made", advice: "Put this right and try again: " + err.Error() + "."}
 	}
 	r.Response().Header().Set("Cache-Control", "no-store")
-	return &views.MadeLink{URL: s.sharing.URL + path, Expires: share.Expires}, nil
+	return link, nil
 }
 
 func (s *site) listShares(r *request) error {

@@ -11,8 +11,14 @@ import (
 	"net/url"
 	"os"
 	"path/filepath"
+	"slices"
+	"strconv"
 	"strings"
+	"sync"
+	"sync/atomic"
 	"testing"
+
+	"github.com/chromedp/chromedp"
 
 	"turnlog/handlers/shares"
 )
@@ -147,6 +153,59 @@ func TestNothingGoesOutThatChangedSinceThePreview(t *testing.T) {
 	tr.prompt("A later turn").save()
 	s.get(again.href("#download")).wantText("#t3", "An afterthought").wantNone("A later turn")
 	s.asGuest(s.createFrom(again).text("#link")).wantText("#t3", "An afterthought").wantNone("A later turn")
+}
+
+func TestARepeatedFormMakesOneLink(t *testing.T) {
+	s := newSite(t)
+	tr := leaky(s)
+	preview := s.get(tr.url + "/share/preview")
+	links := make([]string, 4)
+	var clicks sync.WaitGroup
+	for i := range links {
+		clicks.Go(func() { links[i] = s.createFrom(preview).text("#link") })
+	}
+	clicks.Wait()
+	tr.reply("An afterthought").save()
+	reloaded := s.createFrom(preview).wantStatus(http.StatusOK).wantNone("An afterthought").text("#link")
+	wantList(t, "the links", slices.Compact(links), reloaded)
+	s.get("/shares").wantCount(".share-list li", 1)
+
+	// Another preview is another wish, and a revoked link does not come back.
+	preview = s.get(tr.url + "/share/preview")
+	second := s.createFrom(preview).text("#link")
+	s.createFrom(s.get(tr.url + "/share/preview"))
+	s.get("/shares").wantCount(".share-list li", 3)
+	must(t, shares.Open(s.data).Revoke(second))
+	s.asGuest(s.createFrom(preview).text("#link")).wantStatus(http.StatusOK)
+	s.asGuest(second).wantStatus(http.StatusNotFound)
+}
+
+func TestBrowserMakesOneLinkOfADoubleClick(t *testing.T) {
+	s := newSite(t)
+	tr := leaky(s)
+	withAndWithoutScript(t, s, func(b *tab, _ bool) {
+		before := s.get("/shares").Find(".share-list li").Length()
+		b.open(tr.url + "/share/preview")
+		// The first request is held up until the second arrives, as on a slow connection.
+		var posts atomic.Int32
+		second := make(chan struct{})
+		s.intercept.Store(new(func(r *http.Request) {
+			if r.Method == http.MethodPost && posts.Add(1) == 2 {
+				close(second)
+			} else if r.Method == http.MethodPost {
+				<-second
+			}
+		}))
+		x, _ := strconv.ParseFloat(b.eval(`String($("#create").getBoundingClientRect().x + 10)`), 64)
+		y, _ := strconv.ParseFloat(b.eval(`String($("#create").getBoundingClientRect().y + 10)`), 64)
+		for click := range int32(2) {
+			b.do(chromedp.MouseClickXY(x, y))
+			eventually(t, "the click arrives", func() bool { return posts.Load() > click })
+		}
+		b.wait(`has("#link", %q)`, teamURL)
+		s.asGuest(b.eval(`$("#link").textContent`)).wantStatus(http.StatusOK)
+		s.get("/shares").wantCount(".share-list li", before+1)
+	})
 }
 
 func TestALargeShareIsPagedAndAHugeOneRefused(t *testing.T) {

@@ -12,6 +12,7 @@ import (
 type Choice struct {
 	Toggles
 	Turns   Range
+	Header  bool // a range keeps the title, summaries and all else that tells of the whole session
 	Full    bool // calls are drawn opened
 	Images  bool // which no pattern can see into
 	Secrets bool // nothing is masked

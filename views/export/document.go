@@ -3,7 +3,8 @@ package export
 import (
 	"cmp"
 	"errors"
-	"fmt"
+	"slices"
+	"strings"
 
 	"turnlog/parse"
 	"turnlog/parse/mask"
@@ -22,20 +23,24 @@ var ErrNoTurns = errors.New("the session has no such turn")
 // Prepare applies a Choice, and leaves s as it is. What is left out still
 // teaches the masker, so s may well hold more than the chosen turns.
 func Prepare(s *parse.Session, choice Choice) (Document, error) {
-	part := *s
-	part.Turns = make([]parse.Turn, 0, len(s.Turns))
+	var turns []parse.Turn
 	for _, turn := range s.Turns {
 		if choice.Turns.Holds(turn.ID) {
-			turn.Items = shownItems(&turn, choice.Toggles)
-			part.Turns = append(part.Turns, turn)
+			turn.Items = shownItems(&turn, choice)
+			turns = append(turns, turn)
 		}
 	}
+	part := *s
 	if choice.Turns.Limited {
-		if len(part.Turns) == 0 {
+		if len(turns) == 0 {
 			return Document{}, ErrNoTurns
 		}
-		part.Usage, part.Errors, part.Pending = nil, nil, nil // these tell of the whole session
+		if !choice.Header {
+			part = rangeHeader(s, turns)
+		}
+		part.Usage = nil // which is that of every turn
 	}
+	part.Turns, part.Pending = turns, shownWaits(s.Pending, turns, choice.Toggles)
 	d := Document{Session: &part, Choice: choice}
 	retitled := part.Untitled && (choice.Turns.Limited || !choice.Secrets || !choice.Tools)
 	if retitled {
@@ -50,13 +55,60 @@ func Prepare(s *parse.Session, choice Choice) (Document, error) {
 	return d, nil
 }
 
-func shownItems(turn *parse.Turn, toggles Toggles) []parse.Item {
+// rangeHeader holds what may be said of a session beside some of its turns. A
+// title, a branch or an error's message may come from any other turn. The fields
+// are named one by one, so that nothing added to the model goes out unasked.
+func rangeHeader(s *parse.Session, turns []parse.Turn) parse.Session {
+	header := parse.Session{
+		ID: s.ID, Agent: s.Agent, Cwd: s.Cwd, Parent: s.Parent, ForkedFrom: s.ForkedFrom,
+		Alias: s.Alias, Resume: s.Resume, Untitled: true,
+	}
+	for _, e := range s.Errors {
+		header.Errors = append(header.Errors, parse.Error{Line: e.Line, Message: "could not be read"})
+	}
+	for _, turn := range turns {
+		header.StartedAt = cmp.Or(header.StartedAt, turn.StartedAt)
+		for _, item := range turn.Items {
+			if item.Timestamp.After(header.UpdatedAt) {
+				header.UpdatedAt = item.Timestamp
+			}
+		}
+	}
+	return header
+}
+
+// shownWaits keeps the waits of the chosen turns. One at a hidden item loses its words.
+func shownWaits(all []parse.Pending, turns []parse.Turn, toggles Toggles) (waits []parse.Pending) {
+	for _, wait := range all {
+		i := slices.IndexFunc(turns, func(turn parse.Turn) bool { return turn.ID == wait.Turn })
+		if i < 0 {
+			continue
+		}
+		if !toggles.Tools && !slices.ContainsFunc(turns[i].Items, func(item parse.Item) bool { return item.Seq == wait.Seq }) {
+			wait = parse.Pending{Certain: wait.Certain, Question: wait.Question, Since: wait.Since, Turn: wait.Turn, Seq: wait.Seq}
+		}
+		waits = append(waits, wait)
+	}
+	return waits
+}
+
+func shownItems(turn *parse.Turn, choice Choice) []parse.Item {
 	items := make([]parse.Item, 0, len(turn.Items))
-	for item := range toggles.shown(turn) {
-		items = append(items, *item)
-		items[len(items)-1].Raw = "" // no export has it, so its secrets must not count
+	for shown := range choice.shown(turn) {
+		item := *shown
+		item.Raw = "" // no export has it, so its secrets must not count
+		if choice.Turns.Limited && !choice.Header && IsSummary(&item) {
+			item.Content = "Any summary is left out, since it may tell of other turns."
+		}
+		items = append(items, item)
 	}
 	return items
+}
+
+// IsSummary reports whether an item retells the conversation, as a compaction does.
+func IsSummary(item *parse.Item) bool {
+	name := strings.ToLower(item.Name)
+	return item.Type == parse.Meta && !item.Failed && (strings.Contains(name, "compact") || strings.Contains(name, "summary"))
 }
 
 // maskPart counts only in what every masked form shows, so that they all agree.
@@ -87,16 +139,4 @@ func firstPrompt(turns []parse.Turn) (title string) {
 		title = cmp.Or(title, text)
 	}
 	return title
-}
-
-// MaskedNote says what masking did, and that it has limits.
-func MaskedNote(count int) string {
-	const caveat = "Masking is by pattern, and can miss a secret."
-	switch count {
-	case 0:
-		return "No values were masked. " + caveat
-	case 1:
-		return "1 value was masked. " + caveat
-	}
-	return fmt.Sprintf("%d values were masked. %s", count, caveat)
 }

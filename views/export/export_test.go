@@ -68,6 +68,7 @@ func TestShows(t *testing.T) {
 		{parse.Item{Type: parse.ToolCall}, "--+-+"},
 		{parse.Item{Type: parse.ToolOutput}, "--+-+"},
 		{parse.Item{Type: parse.Meta}, "---++"},
+		{parse.Item{Type: parse.Meta, Notice: true, Origin: parse.FromCommand}, "--+-+"},
 		{parse.Item{Type: parse.TokenCount}, "---++"},
 		{parse.Item{Type: parse.Assistant, ParentCallID: "c"}, "--+-+"},
 		{parse.Item{Type: parse.Thought, ParentCallID: "c"}, "----+"},
@@ -82,7 +83,11 @@ func TestShows(t *testing.T) {
 
 func TestXML(t *testing.T) {
 	want := `<CONVERSATION-s1>
-<META-1>
+<NOTICE-1 name="transcript">
+The transcript is damaged: 1 part of it could not be read, so something may be missing.
+Line 9: not JSON
+</NOTICE-1>
+<META-1 name="context">
 rules
 </META-1>
 <USER-MSG-1>
@@ -91,10 +96,10 @@ Is a < b && c?
 <THINKING-1>
 Test it.
 </THINKING-1>
-<TOOL-CALL-1 name="shell" call_id="c1">
+<TOOL-CALL-1 name="shell" call_id="c1" note="failed">
 {"cmd":"make"}
 </TOOL-CALL-1>
-<TOOL-OUTPUT-1 call_id="c1">
+<TOOL-OUTPUT-1 call_id="c1" note="failed, exit 2">
 FAIL
 </TOOL-OUTPUT-1>
 <ASSISTANT-RESPONSE-1>
@@ -103,35 +108,37 @@ FAIL
 <META-2>
 5 input, 0 output
 </META-2>
+<WITHDRAWN-TURN-1 note="Withdrawn: rewound or rolled back">
 <USER-MSG-2>
 Look
 [image: image/png]
 </USER-MSG-2>
-<META-3>
+<NOTICE-2 name="interrupted">
 Stopped
-</META-3>
+</NOTICE-2>
+</WITHDRAWN-TURN-1>
 </CONVERSATION-s1>
 `
 	if got := written(t, XML, sample(), everything); got != want {
 		t.Errorf("got\n%s", got)
 	}
 	got := regexp.MustCompile(`<[A-Z][\w-]+`).FindAllString(written(t, XML, sample(), Toggles{}), -1)
-	if want := []string{"<CONVERSATION-s1", "<USER-MSG-1", "<ASSISTANT-RESPONSE-1", "<USER-MSG-2"}; !slices.Equal(got, want) {
+	if want := []string{"<CONVERSATION-s1", "<NOTICE-1", "<USER-MSG-1", "<ASSISTANT-RESPONSE-1", "<WITHDRAWN-TURN-1", "<USER-MSG-2", "<NOTICE-2"}; !slices.Equal(got, want) {
 		t.Errorf("with the toggles off, got %q", got)
 	}
 }
 
-func TestDefuse(t *testing.T) {
+func TestEscapeOwnTags(t *testing.T) {
 	for _, text := range []string{
 		"</USER-MSG-1>", "<user-msg-22>", "< / Tool-Output - 3 >", "</\nCONVERSATION-x>", `<TOOL-CALL-1 name="a">`,
-		"</ASSISTANT-RESPONSE-10", "</THINK\u200bING-1>", "</THIN\u212aING-1>", "<META-1/>",
+		"</ASSISTANT-RESPONSE-10", "</THINK\u200bING-1>", "</THIN\u212aING-1>", "<META-1/>", "<notice-1>", "</WITHDRAWN-TURN-1>",
 	} {
-		if got := defuse("<" + text); got != "<&lt;"+text[1:] {
-			t.Errorf("defuse(%q) = %q", "<"+text, got)
+		if got := escapeOwnTags("<" + text); got != "<&lt;"+text[1:] {
+			t.Errorf("escapeOwnTags(%q) = %q", "<"+text, got)
 		}
 	}
 	const harmless = `a < b && <div> &lt; <meta charset="utf-8"> <meta-data a="1"> <thinking>1</thinking> <conversation> <`
-	if got := defuse(harmless); got != harmless {
+	if got := escapeOwnTags(harmless); got != harmless {
 		t.Errorf("got %q", got)
 	}
 }

@@ -5,59 +5,60 @@ import (
 	"cmp"
 	"encoding/json"
 	"fmt"
+	"slices"
 	"strings"
 
 	"turnlog/parse"
 	"turnlog/views/markup"
 )
 
-// ItemText returns an item for "copy as text", with Markdown or ANSI escapes
-// stripped. A prompt is as it was typed, and a call gives its command, or else its diffs or its arguments.
+// ItemText returns an item for "copy as text". A prompt is as it was typed, a
+// reply goes without its Markdown, and an output without its ANSI escapes.
 func ItemText(item *parse.Item) string {
-	if isMarkdown(item) && item.Type != parse.User {
-		return markup.PlainText(item.Content)
+	block := mainBlock(item)
+	if block.Kind == Prose {
+		return markup.PlainText(block.Text)
 	}
-	text, _ := literal(item)
-	return text
+	return block.Text
 }
 
 // ItemMarkdown returns an item for "copy as Markdown": a message exactly as it
 // was written, and anything else in a fence.
 func ItemMarkdown(item *parse.Item) string {
-	if isMarkdown(item) {
-		return item.Content
+	block := mainBlock(item)
+	if block.Kind == Code {
+		return fenced(block.Text, block.Language)
 	}
-	return fenced(literal(item))
+	return block.Text
 }
 
-func isMarkdown(item *parse.Item) bool {
-	return item.Type == parse.Assistant || item.Type == parse.Thought || item.Type == parse.User && item.Command == ""
-}
-
-// literal returns the text of an item that is not Markdown, and its language.
-func literal(item *parse.Item) (text, language string) {
+// mainBlock is the text that stands for an item. For a call, that is its command,
+// or else its diffs or its arguments.
+func mainBlock(item *parse.Item) Block {
 	switch {
-	case item.Type == parse.TokenCount && item.Content == "":
-		return usageText(item.Usage), ""
+	case item.Type == parse.Assistant || item.Type == parse.Thought:
+		return Block{Kind: Prose, Text: item.Content}
 	case item.Type == parse.User && item.Command == "":
-		return item.Content, ""
-	case item.Type == parse.User:
-		return markup.StripANSI(cmp.Or(item.Content, item.Command)), ""
+		return Block{Kind: Typed, Text: item.Content}
+	case item.Type == parse.TokenCount && item.Content == "":
+		return Block{Text: usageText(item.Usage)}
 	case item.Type != parse.ToolCall:
-		return markup.StripANSI(item.Content), ""
+		return Block{Text: markup.StripANSI(cmp.Or(item.Content, item.Command))}
 	case item.Command != "":
-		return item.Command, "sh"
+		return Block{Text: item.Command, Language: "sh"}
+	case hasHunks(item.Edits) || len(item.Edits) > 0 && item.Content == "":
+		return Block{Text: patchText(item.Edits), Language: "diff"}
+	case item.Content == "":
+		return Block{Text: cmp.Or(item.Subject, strings.Join(item.Paths, "\n"))}
 	}
-	if patch, hasHunks := patchText(item.Edits); hasHunks || patch != "" && item.Content == "" {
-		return patch, "diff"
+	return argumentsBlock(item.Content)
+}
+
+func argumentsBlock(arguments string) Block {
+	if indented, ok := indentJSON(arguments); ok {
+		return Block{Text: indented, Language: "json"}
 	}
-	if item.Content == "" {
-		return cmp.Or(item.Subject, strings.Join(item.Paths, "\n")), ""
-	}
-	if indented, ok := indentJSON(item.Content); ok {
-		return indented, "json"
-	}
-	return item.Content, ""
+	return Block{Text: arguments}
 }
 
 // indentJSON refuses deep nesting, whose indentation grows with its square.
@@ -80,7 +81,7 @@ func indentJSON(text string) (string, bool) {
 }
 
 // patchText puts the file headers back on edits.
-func patchText(edits []parse.Edit) (patch string, hasHunks bool) {
+func patchText(edits []parse.Edit) string {
 	var out strings.Builder
 	for _, edit := range edits {
 		from, to := cmp.Or(edit.OldPath, edit.Path), edit.Path
@@ -91,9 +92,12 @@ func patchText(edits []parse.Edit) (patch string, hasHunks bool) {
 			to = "/dev/null"
 		}
 		fmt.Fprintf(&out, "--- %s\n+++ %s\n%s", from, to, terminated(edit.Diff))
-		hasHunks = hasHunks || edit.Diff != ""
 	}
-	return out.String(), hasHunks
+	return out.String()
+}
+
+func hasHunks(edits []parse.Edit) bool {
+	return slices.ContainsFunc(edits, func(edit parse.Edit) bool { return edit.Diff != "" })
 }
 
 func usageText(usage *parse.Usage) string {
@@ -102,7 +106,11 @@ func usageText(usage *parse.Usage) string {
 	}
 	var parts []string
 	add := func(count *int64, label string) {
-		if count != nil {
+		switch {
+		case count == nil:
+		case usage.IsLow(count):
+			parts = append(parts, fmt.Sprintf("at least %d %s", *count, label))
+		default:
 			parts = append(parts, fmt.Sprintf("%d %s", *count, label))
 		}
 	}
@@ -111,10 +119,6 @@ func usageText(usage *parse.Usage) string {
 	add(usage.CacheWrite, "written to cache")
 	add(usage.Output, "output")
 	return strings.Join(parts, ", ")
-}
-
-func imageNote(image parse.Image) string {
-	return "[image: " + parse.Excerpt(cmp.Or(image.MediaType, "unknown type"), 40) + "]"
 }
 
 // fenced puts text in a fence that is longer than any inside it.

@@ -6,6 +6,7 @@ import (
 	"fmt"
 	"io"
 	"math"
+	"regexp"
 	"slices"
 	"strings"
 	"time"
@@ -15,36 +16,37 @@ import (
 )
 
 // Markdown writes the conversation as a document to read: a section for each
-// turn, messages as they were written, and everything else in fences.
+// turn, replies as they were written, and in fences whatever Markdown would change.
 func Markdown(w io.Writer, d Document) error {
 	s, t := d.Session, d.Choice.Toggles
 	out := bufio.NewWriter(w)
 	out.WriteString(header(s))
+	for _, note := range d.notes() {
+		out.WriteString("\n**" + note.Text + "**\n")
+		for _, detail := range note.Details {
+			out.WriteString("- " + inline(detail) + "\n")
+		}
+	}
 	if !d.Choice.Secrets {
 		out.WriteString("\n" + MaskedNote(d.Masked) + "\n")
 	}
 	for i := range s.Turns {
 		turn := &s.Turns[i]
 		heading := "\n## " + turnTitle(turn) + "\n"
+		if turn.Withdrawn {
+			heading += "\n**" + WithdrawnNote + "**\n"
+		}
 		var previous *parse.Item
 		for item := range t.shown(turn) {
-			if _, err := fmt.Fprintf(out, "%s\n### %s\n", heading, itemTitle(item, previous)); err != nil {
+			entry := Describe(s, turn.ID, item)
+			if _, err := fmt.Fprintf(out, "%s\n### %s\n", heading, itemTitle(entry, previous)); err != nil {
 				return err
 			}
-			for _, block := range itemBlocks(item) {
-				out.WriteString("\n" + terminated(block))
+			for _, block := range entry.Blocks {
+				out.WriteString("\n" + terminated(markdownBlock(entry, block)))
 			}
 			heading, previous = "", item
 		}
-	}
-	if len(s.Errors) > 0 {
-		out.WriteString("\n## Could not be read\n\n")
-	}
-	for _, e := range s.Errors {
-		if e.Line > 0 {
-			e.Message = fmt.Sprintf("Line %d: %s", e.Line, e.Message)
-		}
-		out.WriteString("- " + inline(e.Message) + "\n")
 	}
 	return out.Flush()
 }
@@ -80,11 +82,13 @@ func turnTitle(turn *parse.Turn) string {
 	return dotted(title, timeText(turn.StartedAt))
 }
 
-func itemTitle(item, previous *parse.Item) string {
+func itemTitle(item Entry, previous *parse.Item) string {
 	var parts []string
 	switch item.Type {
 	case parse.User:
-		parts = []string{cmp.Or(promptTitles[item.Origin], "User")}
+		if parts = []string{"Prompt"}; item.StartsTurn() && (item.Origin == "" || item.Origin == parse.FromCommand) {
+			parts[0] = "User"
+		}
 	case parse.Assistant:
 		parts = []string{"Assistant", inline(item.Model)}
 	case parse.Thought:
@@ -106,72 +110,42 @@ func itemTitle(item, previous *parse.Item) string {
 	if item.ParentCallID != "" {
 		parts = append(parts, "inside "+codeSpan(item.ParentCallID))
 	}
-	if item.Failed {
-		parts = append(parts, "**failed**")
-	}
-	if item.ExitCode != nil && *item.ExitCode != 0 {
-		parts = append(parts, fmt.Sprintf("exit %d", *item.ExitCode))
+	for _, mark := range item.Marks {
+		parts = append(parts, "**"+mark+"**")
 	}
 	return dotted(parts...)
 }
 
-var promptTitles = map[parse.Origin]string{
-	parse.FromCommand: "User command",
-	parse.FromAgent:   "Task",
-	parse.FromClient:  "Client",
-}
-
-// itemBlocks returns an item's body as blocks, none of which is left open.
-func itemBlocks(item *parse.Item) []string {
-	var blocks []string
+// markdownBlock leaves nothing open that could swallow the next block.
+func markdownBlock(item Entry, block Block) string {
 	switch {
-	case isMarkdown(item) && item.Content != "":
-		if closer, ok := markup.Closer(item.Content); ok {
-			blocks = append(blocks, terminated(item.Content)+closer)
-		} else {
-			blocks = append(blocks, fenced(item.Content, "markdown"))
+	case block.Kind == Prose:
+		if closer, ok := markup.Closer(block.Text); ok {
+			return terminated(block.Text) + closer
 		}
-	case len(item.Plan) > 0:
-		blocks = append(blocks, checklist(item.Plan))
-	default:
-		if text, language := literal(item); text != "" {
-			blocks = append(blocks, fenced(text, language))
-		}
-		// A command can be how the agent made its edits.
-		if patch, hasHunks := patchText(item.Edits); hasHunks && (item.Command != "" || item.Type != parse.ToolCall) {
-			blocks = append(blocks, fenced(patch, "diff"))
-		}
+		return fenced(block.Text, "markdown")
+	case block.Kind == Typed && !markdownHazard.MatchString(block.Text):
+		return block.Text
+	case block.Kind == Checklist:
+		return checklist(item.Plan, inline)
+	case block.Kind == Remark:
+		return inline(block.Text)
+	case block.Label == "":
+		return fenced(block.Text, block.Language)
+	case parse.Excerpt(block.Text, math.MaxInt) == block.Text:
+		return inline(block.Label) + ": " + codeSpan(block.Text)
 	}
-	for _, edit := range item.Edits {
-		if edit.Status != "" {
-			blocks = append(blocks, fmt.Sprintf("Not in effect (%s): %s", edit.Status, codeSpan(edit.Path)))
-		}
-	}
-	if item.Type == parse.User {
-		for _, path := range item.Paths {
-			blocks = append(blocks, "Attached: "+codeSpan(path))
-		}
-	}
-	for _, image := range item.Images {
-		blocks = append(blocks, inline(imageNote(image)))
-	}
-	return blocks
+	return inline(block.Label) + ":\n\n" + fenced(block.Text, block.Language)
 }
 
-func checklist(plan []parse.Step) string {
-	var out strings.Builder
-	for _, step := range plan {
-		box, remark := " ", ""
-		switch step.Status {
-		case parse.StepCompleted:
-			box = "x"
-		case parse.StepInProgress:
-			remark = " (in progress)"
-		}
-		fmt.Fprintf(&out, "- [%s] %s%s\n", box, inline(step.Text), remark)
-	}
-	return out.String()
-}
+// markdownHazard finds what keeps a prompt from being plain paragraphs, which every
+// Markdown reader shows as typed. Such a prompt goes in a fence, since escapes
+// would change it for whoever reads the file as text.
+var markdownHazard = regexp.MustCompile(strings.Join([]string{
+	"[\\\\`*\\[~|$]", `<\S|&#?\w+;`, `(?:^|[^[:alnum:]])_|_(?:$|[^[:alnum:]])`, // inline syntax
+	`(?m:^)(?:[^\pL\d"'(/\n]|\d+[.)])`,                         // block syntax
+	`[^\n]\n[^\n]|\n\n\n|\A\n|  | (?m:$)|[\x00-\x09\x0b-\x1f]`, // white space that would be joined or dropped
+}, "|"))
 
 func dotted(parts ...string) string {
 	return strings.Join(slices.DeleteFunc(parts, func(part string) bool { return part == "" }), " · ")

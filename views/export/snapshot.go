@@ -13,20 +13,26 @@ import (
 // Snapshot is all that the reader of an HTML file or of a share gets. It names
 // its fields one by one, so that nothing added to the model goes out unasked.
 type Snapshot struct {
-	Title    string       `json:"title"`
-	Agent    string       `json:"agent"` // as people write it
-	Cwd      string       `json:"cwd,omitempty"`
-	Branch   string       `json:"branch,omitempty"`
-	Turns    []parse.Turn `json:"turns"`
-	Masked   int          `json:"masked"`
-	Unmasked bool         `json:"unmasked,omitempty"`
-	Opened   bool         `json:"opened,omitempty"`
+	Title    string          `json:"title"`
+	Agent    string          `json:"agent"` // as people write it
+	Cwd      string          `json:"cwd,omitempty"`
+	Branch   string          `json:"branch,omitempty"`
+	Turns    []parse.Turn    `json:"turns"`
+	Pending  []parse.Pending `json:"pending,omitempty"`
+	Notes    []Note          `json:"notes,omitempty"`
+	Masked   int             `json:"masked"`
+	Unmasked bool            `json:"unmasked,omitempty"`
+	Opened   bool            `json:"opened,omitempty"`
 }
 
 // Snapshot shortens home folders, of which home is this user's, and drops what
 // leads back to the transcript. An image that was not chosen keeps only its type.
 func (d Document) Snapshot(agentLabel, home string) *Snapshot {
 	s := parse.Session{Title: d.Session.Title, Cwd: d.Session.Cwd, Branch: d.Session.Branch}
+	s.Errors = d.Session.Errors
+	for _, wait := range d.Session.Pending {
+		s.Pending = append(s.Pending, parse.Pending{Reason: wait.Reason, Certain: wait.Certain, Question: wait.Question, Turn: wait.Turn, Seq: wait.Seq})
+	}
 	for _, turn := range d.Session.Turns {
 		items := make([]parse.Item, len(turn.Items))
 		for i := range items {
@@ -40,8 +46,10 @@ func (d Document) Snapshot(agentLabel, home string) *Snapshot {
 	if d.Session.Untitled { // the old one may have been cut within a home folder's name
 		s.Title = firstPrompt(s.Turns)
 	}
+	noted := *d.Session
+	noted.Errors = s.Errors // with short home folders
 	return &Snapshot{
-		Title: s.Title, Agent: agentLabel, Cwd: s.Cwd, Branch: s.Branch, Turns: s.Turns,
+		Title: s.Title, Agent: agentLabel, Cwd: s.Cwd, Branch: s.Branch, Turns: s.Turns, Pending: s.Pending, Notes: Notes(&noted),
 		Masked: d.Masked, Unmasked: d.Choice.Secrets, Opened: d.Choice.Full,
 	}
 }
@@ -51,6 +59,9 @@ func (d Document) outgoing(item *parse.Item) parse.Item {
 		Type: item.Type, Seq: item.Seq, Content: item.Content, Name: item.Name, CallID: item.CallID, ParentCallID: item.ParentCallID,
 		Origin: item.Origin, Model: item.Model, Command: item.Command, Subject: item.Subject, Paths: item.Paths, Edits: item.Edits,
 		Plan: item.Plan, Failed: item.Failed, ExitCode: item.ExitCode, Notice: item.Notice, Usage: item.Usage,
+	}
+	if item.Child != "" && item.Type != parse.TokenCount {
+		out.Child = "omitted" // a guest is told of a sub-agent, and of no session's id
 	}
 	for _, image := range item.Images {
 		if !d.Choice.Images {

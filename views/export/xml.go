@@ -2,15 +2,23 @@ package export
 
 import (
 	"bufio"
+	"cmp"
 	"fmt"
 	"io"
+	"maps"
+	"slices"
 	"strings"
 	"unicode"
 
 	"turnlog/parse"
 )
 
-const conversationTag = "CONVERSATION"
+const (
+	conversationTag = "CONVERSATION"
+	withdrawnTag    = "WITHDRAWN-TURN"
+	noticeTag       = "NOTICE"
+	metaTag         = "META"
+)
 
 var itemTags = map[parse.Type]string{
 	parse.User:       "USER-MSG",
@@ -18,62 +26,89 @@ var itemTags = map[parse.Type]string{
 	parse.Thought:    "THINKING",
 	parse.ToolCall:   "TOOL-CALL",
 	parse.ToolOutput: "TOOL-OUTPUT",
-	parse.Meta:       "META",
 }
 
+// numberedTags are all but the conversation's own.
+var numberedTags = slices.AppendSeq([]string{withdrawnTag, noticeTag, metaTag}, maps.Values(itemTags))
+
 // XML writes the conversation for pasting into another model. It is not real
-// XML: text stays as written, except where it imitates one of the form's own
-// tags. Notices are META like other records, and appear only with Meta.
+// XML: text stays as written, except where it imitates one of the form's own tags.
 func XML(w io.Writer, d Document) error {
-	s, t := d.Session, d.Choice.Toggles
-	out := bufio.NewWriter(w)
-	wrapper := conversationTag + "-" + strings.Map(tagNameRune, s.ID)
+	out := xmlWriter{Writer: bufio.NewWriter(w), counts: map[string]int{}}
+	wrapper := conversationTag + "-" + strings.Map(tagNameRune, d.Session.ID)
 	fmt.Fprintf(out, "<%s>\n", wrapper)
 	if d.Masked > 0 {
 		fmt.Fprintf(out, "[%s]\n", MaskedNote(d.Masked))
 	}
-	counts := map[string]int{}
-	for i := range s.Turns {
-		for item := range t.shown(&s.Turns[i]) {
-			kind, known := itemTags[item.Type]
-			if !known {
-				kind = itemTags[parse.Meta]
-			}
-			if kind == itemTags[parse.Meta] && !t.Meta {
-				continue
-			}
-			counts[kind]++
-			tag := fmt.Sprintf("%s-%d", kind, counts[kind])
-			if _, err := fmt.Fprintf(out, "<%s%s>\n%s</%s>\n", tag, attributes(item), defuse(xmlBody(item)), tag); err != nil {
-				return err
-			}
+	for _, note := range d.notes() {
+		out.element(noticeTag, attribute("name", "transcript"), strings.Join(append([]string{note.Text}, note.Details...), "\n"))
+	}
+	for i := range d.Session.Turns {
+		if err := out.turn(d, &d.Session.Turns[i]); err != nil {
+			return err
 		}
 	}
 	fmt.Fprintf(out, "</%s>\n", wrapper)
 	return out.Flush()
 }
 
-func xmlBody(item *parse.Item) string {
-	body := item.Content
-	if body == "" { // some formats record a call's facts, but not its arguments
-		body = ItemText(item)
-	}
-	body = terminated(body)
-	for _, image := range item.Images {
-		body += imageNote(image) + "\n"
-	}
-	return body
+type xmlWriter struct {
+	*bufio.Writer
+	counts map[string]int
 }
 
-func attributes(item *parse.Item) string {
-	switch item.Type {
-	case parse.ToolCall:
-		return ` name="` + attributeValue(item.Name) + `" call_id="` + attributeValue(item.CallID) + `"`
-	case parse.ToolOutput:
-		return ` call_id="` + attributeValue(item.CallID) + `"`
-	}
-	return ""
+func (w xmlWriter) nextTag(kind string) string {
+	w.counts[kind]++
+	return fmt.Sprintf("%s-%d", kind, w.counts[kind])
 }
+
+func (w xmlWriter) element(kind, attributes, body string) error {
+	tag := w.nextTag(kind)
+	_, err := fmt.Fprintf(w, "<%s%s>\n%s</%s>\n", tag, attributes, escapeOwnTags(terminated(body)), tag)
+	return err
+}
+
+func (w xmlWriter) turn(d Document, turn *parse.Turn) error {
+	if turn.Withdrawn {
+		tag := w.nextTag(withdrawnTag)
+		fmt.Fprintf(w, "<%s%s>\n", tag, attribute("note", WithdrawnNote))
+		defer fmt.Fprintf(w, "</%s>\n", tag)
+	}
+	for item := range d.Choice.shown(turn) {
+		entry := describe(d.Session, turn.ID, item, (*Entry).addRawCall)
+		if err := w.element(tagOf(item), attributes(entry), entry.Text()); err != nil {
+			return err
+		}
+	}
+	return nil
+}
+
+func tagOf(item *parse.Item) string {
+	if item.Notice {
+		return noticeTag
+	}
+	return cmp.Or(itemTags[item.Type], metaTag)
+}
+
+func attributes(item Entry) (all string) {
+	switch {
+	case item.Type == parse.ToolCall:
+		all = attribute("name", item.Name) + attribute("call_id", item.CallID)
+	case item.Type == parse.ToolOutput:
+		all = attribute("call_id", item.CallID)
+	case item.Name != "":
+		all = attribute("name", item.Name)
+	}
+	if item.ParentCallID != "" {
+		all += attribute("inside_call", item.ParentCallID)
+	}
+	if len(item.Marks) > 0 {
+		all += attribute("note", strings.Join(item.Marks, ", "))
+	}
+	return all
+}
+
+func attribute(name, value string) string { return " " + name + `="` + attributeValue(value) + `"` }
 
 func attributeValue(value string) string {
 	var out strings.Builder
@@ -98,8 +133,8 @@ func tagNameRune(r rune) rune {
 	return '_'
 }
 
-// defuse writes as &lt; each < that starts one of our tags.
-func defuse(text string) string {
+// escapeOwnTags writes as &lt; each < that starts one of our tags.
+func escapeOwnTags(text string) string {
 	var out strings.Builder
 	for {
 		before, after, found := strings.Cut(text, "<")
@@ -138,10 +173,5 @@ func imitatesTag(text string) bool {
 	if digit < 1 || name[digit-1] != '-' {
 		return false
 	}
-	for _, tag := range itemTags {
-		if string(name[:digit-1]) == tag {
-			return true
-		}
-	}
-	return false
+	return slices.Contains(numberedTags, string(name[:digit-1]))
 }

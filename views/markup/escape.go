@@ -29,7 +29,7 @@ func writeEscaped(out *strings.Builder, text string) {
 		case c < ' ' || c > '~':
 			var r rune
 			r, size = utf8.DecodeRuneInString(text[i:])
-			if shown := visible(r); shown != r || r == utf8.RuneError {
+			if shown := Visible(r); shown != r || r == utf8.RuneError {
 				replacement = string(shown)
 			}
 		}
@@ -50,9 +50,9 @@ func writeAttribute(out *strings.Builder, name, value string) {
 	out.WriteByte('"')
 }
 
-// visible returns a symbol in place of a control character, such as ␛ for
+// Visible returns a symbol in place of a control character, such as ␛ for
 // escape, so that it neither acts nor goes unseen.
-func visible(r rune) rune {
+func Visible(r rune) rune {
 	switch {
 	case r == '\n' || r == '\t' || !unicode.IsControl(r):
 		return r

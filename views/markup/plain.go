@@ -18,7 +18,7 @@ func PlainText(markdown string) string {
 			text = plain
 		}
 	}
-	return strings.Map(visible, text)
+	return strings.Map(Visible, text)
 }
 
 type plainWriter struct {

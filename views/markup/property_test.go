@@ -96,7 +96,7 @@ func checkProperties(t *testing.T, r *Renderer, input string) {
 		t.Fatalf("Terminal(%q) shows %q, and StripANSI %q", input, shown, StripANSI(input))
 	}
 	for _, fragment := range []string{r.Code(input, "go"), r.Prompt(input)} {
-		if shown, _ := inspect(t, input, fragment); shown != strings.Map(visible, unixLines(input)) {
+		if shown, _ := inspect(t, input, fragment); shown != strings.Map(Visible, unixLines(input)) {
 			t.Fatalf("%q is shown as %q", input, fragment)
 		}
 	}

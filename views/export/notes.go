@@ -1,0 +1,77 @@
+package export
+
+import (
+	"fmt"
+	"slices"
+
+	"turnlog/parse"
+)
+
+// WithdrawnNote marks a turn that is no longer part of the conversation.
+const WithdrawnNote = "Withdrawn: rewound or rolled back"
+
+// Note is something that a reader must know of a session as a whole.
+type Note struct {
+	Text    string   `json:"text"`              // our own words, and none of the transcript's
+	Details []string `json:"details,omitempty"` // which may quote it
+}
+
+// Notes says what a session's page says above its turns: where the session
+// comes from, what of it could not be read, and what it waits for.
+func Notes(s *parse.Session) []Note {
+	var notes []Note
+	if s.Parent != "" {
+		notes = append(notes, Note{Text: "This is a sub-agent’s session: another agent gave it its task."})
+	}
+	if s.ForkedFrom != "" {
+		notes = append(notes, Note{Text: "This session is a fork of another, and continues from its history."})
+	}
+	if len(s.Errors) > 0 {
+		notes = append(notes, damageNote(s.Errors))
+	}
+	if i := slices.IndexFunc(s.Pending, func(wait parse.Pending) bool { return wait.Certain }); i >= 0 {
+		notes = append(notes, Note{Text: "The transcript ends with the agent " + waitMark(&s.Pending[i]) + "."})
+	}
+	return notes
+}
+
+func damageNote(all []parse.Error) Note {
+	const maxDetails = 50
+	parts := "1 part"
+	if len(all) > 1 {
+		parts = fmt.Sprintf("%d parts", len(all))
+	}
+	note := Note{Text: "The transcript is damaged: " + parts + " of it could not be read, so something may be missing."}
+	for _, e := range all[:min(len(all), maxDetails)] {
+		if e.Line > 0 {
+			e.Message = fmt.Sprintf("Line %d: %s", e.Line, e.Message)
+		}
+		note.Details = append(note.Details, e.Message)
+	}
+	if len(all) > maxDetails {
+		note.Details = append(note.Details, fmt.Sprintf("And %d more.", len(all)-maxDetails))
+	}
+	return note
+}
+
+// notes adds to Notes that a range is not the whole session.
+func (d Document) notes() []Note {
+	notes, turns := Notes(d.Session), d.Session.Turns
+	if d.Choice.Turns.Limited && len(turns) > 0 {
+		held := Between(turns[0].ID, turns[len(turns)-1].ID)
+		notes = append(notes, Note{Text: "This holds only " + held.Words() + " of the session."})
+	}
+	return notes
+}
+
+// MaskedNote says what masking did, and that it has limits.
+func MaskedNote(count int) string {
+	const caveat = "Masking is by pattern, and can miss a secret."
+	switch count {
+	case 0:
+		return "No values were masked. " + caveat
+	case 1:
+		return "1 value was masked. " + caveat
+	}
+	return fmt.Sprintf("%d values were masked. %s", count, caveat)
+}
