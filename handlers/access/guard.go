@@ -7,7 +7,6 @@ import (
 	"io/fs"
 	"net/http"
 	"net/url"
-	"os"
 	"strings"
 	"time"
 
@@ -36,7 +35,6 @@ type Guard struct {
 	Options
 	next      http.Handler
 	crossSite *http.CrossOriginProtection
-	uid       int
 }
 
 // NewGuard protects next.
@@ -44,7 +42,7 @@ func NewGuard(next http.Handler, options Options) (*Guard, error) {
 	if _, err := options.Keys.Token(); err != nil {
 		return nil, err
 	}
-	g := &Guard{Options: options, next: next, crossSite: http.NewCrossOriginProtection(), uid: os.Geteuid()}
+	g := &Guard{Options: options, next: next, crossSite: http.NewCrossOriginProtection()}
 	if g.PublicURL != nil {
 		// A proxy may pass the request on under another Host.
 		if err := g.crossSite.AddTrustedOrigin(g.PublicURL.String()); err != nil {
@@ -71,6 +69,10 @@ func (g *Guard) ServeHTTP(w http.ResponseWriter, r *http.Request) {
 		g.Guests.ServeHTTP(w, r)
 	case isAsset(r):
 		g.next.ServeHTTP(w, r)
+	case loadedByAnotherSite(r) && !g.hasToken(r):
+		refuse(w, r, crossSiteRead)
+	case usesLoopbackAlias(r) && g.fromOwner(r):
+		redirectToOwnAddress(w, r)
 	case g.admits(r):
 		g.serveWhileAdmitted(w, r)
 	default:
@@ -100,8 +102,9 @@ func (g *Guard) serveWhileAdmitted(w http.ResponseWriter, r *http.Request) {
 	g.next.ServeHTTP(w, r.WithContext(ctx))
 }
 
+// admits tries the token first, so that a script never waits for its socket to be looked up.
 func (g *Guard) admits(r *http.Request) bool {
-	return g.fromOwner(r) || g.hasToken(r) || g.hasCookie(r)
+	return g.hasToken(r) || g.fromOwner(r) || g.hasCookie(r)
 }
 
 func (g *Guard) hasToken(r *http.Request) bool {

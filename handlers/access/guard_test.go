@@ -6,7 +6,6 @@ import (
 	"net"
 	"net/http"
 	"net/http/httptest"
-	"os"
 	"strings"
 	"testing"
 	"time"
@@ -25,8 +24,8 @@ type guarded struct {
 	guard *Guard
 }
 
-// serve starts a server to which this process is a stranger, unless a change says otherwise.
-func serve(t *testing.T, options Options, changes ...func(*Guard, *httptest.Server)) *guarded {
+// serve starts a server. This process is no browser, so it needs a credential unless a change says otherwise.
+func serve(t *testing.T, options Options, changes ...func(*httptest.Server)) *guarded {
 	t.Helper()
 	if options.Keys == nil {
 		options.Keys = NewKeys(t.TempDir())
@@ -38,18 +37,15 @@ func serve(t *testing.T, options Options, changes ...func(*Guard, *httptest.Serv
 		io.WriteString(w, private+" at "+r.URL.RequestURI())
 	}), options)
 	must(t, err)
-	guard.uid++
 	server := httptest.NewUnstartedServer(guard)
 	server.Config.ConnContext = ConnContext
 	for _, change := range changes {
-		change(guard, server)
+		change(server)
 	}
 	server.Start()
 	t.Cleanup(server.Close)
 	return &guarded{Server: server, t: t, guard: guard}
 }
-
-func asOwner(guard *Guard, _ *httptest.Server) { guard.uid = os.Geteuid() }
 
 func must(t testing.TB, err error) {
 	t.Helper()

@@ -7,6 +7,8 @@ import (
 	"html/template"
 	"net/http"
 	"strings"
+
+	"turnlog/handlers/access/peer"
 )
 
 // The refusal has a page and a stylesheet of its own, so that it cannot show
@@ -23,17 +25,12 @@ var refusalPage = template.Must(template.ParseFS(files, "refusal.html"))
 type refusal struct {
 	Status int
 	Title  string
+	Reason string // optional
 	Remedy string // commands are between backquotes
 	Next   string // the page to go to after signing in
 }
 
 var (
-	notSignedIn = refusal{
-		Status: http.StatusUnauthorized,
-		Title:  "Sign in to read these transcripts",
-		Remedy: "Run `turnlog link` where turnlog is running, and open the link that it prints. " +
-			"A script sends `Authorization: Bearer TOKEN`, with the token that `turnlog token` prints.",
-	}
 	badLink = refusal{
 		Status: http.StatusUnauthorized,
 		Title:  "That link or token does not work",
@@ -45,7 +42,38 @@ var (
 		Title:  "Another site cannot make changes here",
 		Remedy: "Open turnlog itself and make the change there. Behind a proxy, start turnlog with `--public-url`.",
 	}
+	crossSiteRead = refusal{
+		Status: http.StatusForbidden,
+		Title:  "Another site cannot load this",
+		Remedy: "Open it in a tab of its own.",
+	}
 )
+
+func (g *Guard) notSignedIn(r *http.Request) refusal {
+	return refusal{
+		Status: http.StatusUnauthorized,
+		Title:  "Sign in to read these transcripts",
+		Reason: whyNotOwner(g.peerOf(r), forwarded(r)),
+		Remedy: "Run `turnlog link` where turnlog is running, and open the link that it prints. " +
+			"A script sends `Authorization: Bearer TOKEN`, with the token that `turnlog token` prints.",
+	}
+}
+
+// whyNotOwner explains a refusal to someone who may have expected to be let in.
+func whyNotOwner(from peer.Peer, forwarded bool) string {
+	const rule = " Only your own browser, curl and wget get in without signing in."
+	switch {
+	case from.Kind == peer.OtherAccount:
+		return "This connection belongs to another account on turnlog's machine, so a sign-in made elsewhere does not count on it."
+	case from.Kind != peer.Owner || !trustsSockets:
+		return ""
+	case forwarded:
+		return "This request came through a proxy, which may be passing it on for someone else." + rule
+	case from.Program == "":
+		return "This connection comes from a program that turnlog cannot identify, such as an SSH tunnel." + rule
+	}
+	return "This connection comes from `" + from.Program + "`, which may be passing it on for someone else." + rule
+}
 
 func unknownHost(host string) refusal {
 	return refusal{
@@ -64,13 +92,24 @@ type phrase struct {
 	Code bool
 }
 
-// Phrases splits the Remedy into prose and commands.
-func (r refusal) Phrases() []phrase {
-	var phrases []phrase
-	for i, text := range strings.Split(r.Remedy, "`") {
-		phrases = append(phrases, phrase{Text: text, Code: i%2 == 1})
+// Paragraphs returns the Reason and the Remedy, each split into prose and commands.
+func (r refusal) Paragraphs() [][]phrase {
+	var paragraphs [][]phrase
+	for _, paragraph := range r.explanation() {
+		var phrases []phrase
+		for i, text := range strings.Split(paragraph, "`") {
+			phrases = append(phrases, phrase{Text: text, Code: i%2 == 1})
+		}
+		paragraphs = append(paragraphs, phrases)
 	}
-	return phrases
+	return paragraphs
+}
+
+func (r refusal) explanation() []string {
+	if r.Reason == "" {
+		return []string{r.Remedy}
+	}
+	return []string{r.Reason, r.Remedy}
 }
 
 func refuse(w http.ResponseWriter, r *http.Request, why refusal) {
@@ -81,7 +120,7 @@ func refuse(w http.ResponseWriter, r *http.Request, why refusal) {
 	if IsAPI(r) {
 		w.Header().Set("Content-Type", "application/json")
 		w.WriteHeader(why.Status)
-		json.NewEncoder(w).Encode(map[string]string{"error": why.Title + ". " + why.Remedy})
+		json.NewEncoder(w).Encode(map[string]string{"error": why.Title + ". " + strings.Join(why.explanation(), " ")})
 		return
 	}
 	w.Header().Set("Content-Type", "text/html; charset=utf-8")

@@ -20,7 +20,7 @@ const (
 // askToSignIn refuses a request that has no credential, and remembers the page
 // that was wanted, so that a link opened in this browser leads on to it.
 func (g *Guard) askToSignIn(w http.ResponseWriter, r *http.Request) {
-	refusal := notSignedIn
+	refusal := g.notSignedIn(r)
 	if r.Header.Get("HX-Request") != "" {
 		w.Header().Set("HX-Refresh", "true") // the refusal is a page, not a part of one
 	} else if isNavigation(r) {
@@ -38,7 +38,7 @@ func isNavigation(r *http.Request) bool {
 	return r.Method == http.MethodGet && strings.Contains(r.Header.Get("Accept"), "text/html")
 }
 
-func (g *Guard) wantedCookie() string { return g.cookieName() + "-next" }
+func (g *Guard) wantedCookie() string { return g.cookieName(g.remoteScope()) + "-next" }
 
 // signIn answers a sign-in link, and the form into which one can paste a link
 // or the token.
@@ -60,7 +60,7 @@ func (g *Guard) signIn(w http.ResponseWriter, r *http.Request) {
 		good = g.grantCookie(w, r) == nil
 	}
 	if !good && !g.admits(r) {
-		refusal := notSignedIn
+		refusal := g.notSignedIn(r)
 		if offered != "" {
 			refusal = badLink
 		}

@@ -5,7 +5,6 @@ import (
 	"fmt"
 	"html"
 	"io"
-	"net/http"
 	"net/url"
 	"path/filepath"
 	"strings"
@@ -17,11 +16,17 @@ import (
 	"turnlog/search/userfile"
 )
 
-// knowsOwner reports whether the server lets this user in without a credential.
-func knowsOwner(ctx context.Context, transport *http.Transport) bool {
-	defer transport.CloseIdleConnections()
-	_, err := (&client{transport: transport}).fetch(ctx, http.MethodGet, "/api/status")
-	return err == nil
+// knowsOwner reports whether the server lets this user's browser in without a credential.
+func knowsOwner(ctx context.Context, in *instance.Instance, keys *access.Keys, server instance.Server) bool {
+	if server.PublicURL != "" {
+		return false
+	}
+	conn, err := keys.Dial(ctx, in.Name, server.Address)
+	if err != nil {
+		return false
+	}
+	defer conn.Close()
+	return access.RecognizesOwner(conn)
 }
 
 // openBrowser shows the site, signed in. It may block until the browser is closed.

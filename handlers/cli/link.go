@@ -14,12 +14,13 @@ type linkCommand struct {
 }
 
 func (linkCommand) Help() string {
-	return `Whoever opens the link can read all your transcripts.
+	return `Whoever opens the link can read all your transcripts. Open it the way that the browser
+will come from then on: a sign-in through one tunnel does not count through another.
 
 Examples:
 
 	turnlog link
-	turnlog link --public-url http://localhost:9000`
+	turnlog link --public-url http://127.0.0.1:9000`
 }
 
 func (c *linkCommand) Run(g *globals) error {

@@ -52,12 +52,8 @@ func TestTheOwnersBrowserNeedsNoLink(t *testing.T) {
 	if got := opened(); got != address {
 		t.Fatalf("opened %s", got)
 	}
-	response, err := http.Get(address)
-	clitest.Must(t, err)
-	response.Body.Close()
-	if response.StatusCode != 200 {
-		t.Errorf("the owner got %s", response.Status)
-	}
+	lacks(t, browserless.Stderr(), "turnlog link")
+	contains(t, home.With("SSH_CONNECTION=192.0.2.1 50000 192.0.2.2 22").Run("--no-open").Stderr, "tunnel", "turnlog link")
 }
 
 func TestTheSignInLinkStaysOutOfTheProcessList(t *testing.T) {

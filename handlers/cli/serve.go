@@ -105,6 +105,12 @@ func (c *serveCommand) Run(g *globals) error {
 		}
 		defer listeners[0].Close()
 	}
+	if c.Listen == "" {
+		if twin := listenOnIPv6Too(listener); twin != nil {
+			defer twin.Close()
+			listeners = append(listeners, twin)
+		}
+	}
 	return serve(ctx, in, lock, listeners, c.PublicURL, func(server instance.Server) {
 		if c.PublicURL.url != nil {
 			say("Listening on %s.", listener.Addr())
@@ -146,6 +152,21 @@ func (c *serveCommand) listen(in *instance.Instance) (net.Listener, error) {
 	return listener, nil
 }
 
+// listenOnIPv6Too takes the listener's port on [::1], or returns nil. Clients try
+// that address first for localhost, so whoever held it would be sent their credentials.
+func listenOnIPv6Too(listener net.Listener) net.Listener {
+	port := listener.Addr().(*net.TCPAddr).Port
+	twin, err := net.Listen("tcp", fmt.Sprintf("[::1]:%d", port))
+	if err == nil {
+		return twin
+	}
+	if probe, err := net.Listen("tcp", "[::1]:0"); err == nil { // or else the machine has no IPv6
+		probe.Close()
+		say("Another program listens at localhost:%d, so write 127.0.0.1 for turnlog.", port)
+	}
+	return nil
+}
+
 // openerWait is how long a second turnlog stays for the program that opens the
 // browser, which may not return until the browser is closed.
 const openerWait = 3 * time.Second
@@ -174,18 +195,20 @@ func (c *serveCommand) join(ctx context.Context, in *instance.Instance, server i
 // welcome opens the browser, or says how to get in without.
 func (c *serveCommand) welcome(ctx context.Context, in *instance.Instance, server instance.Server) {
 	keys := access.NewKeys(in.Data)
-	known := knowsOwner(ctx, transportTo(server, keys, in))
+	known := knowsOwner(ctx, in, keys, server)
 	if ctx.Err() != nil {
 		return
 	}
-	if !c.NoOpen {
-		err := openBrowser(in, keys, server, known)
-		if err == nil {
-			return
-		}
-		say("The browser could not be opened (%v), so open the address yourself.", err)
-	}
+	// The advice comes first, since opening may block, or seem to work and show no site.
 	if !known {
 		say("Run `turnlog link` for a link that signs a browser in.")
+	} else if os.Getenv("SSH_CONNECTION") != "" || os.Getenv("WSL_DISTRO_NAME") != "" {
+		say("A browser that comes through a tunnel, or from Windows, signs in once: run `turnlog link`.")
+	}
+	if c.NoOpen {
+		return
+	}
+	if err := openBrowser(in, keys, server, known); err != nil {
+		say("The browser could not be opened (%v), so open the address yourself.", err)
 	}
 }

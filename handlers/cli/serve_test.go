@@ -272,6 +272,24 @@ func TestABusyPort(t *testing.T) {
 	}
 }
 
+// This one is not parallel, since it starts twice on the same port.
+func TestLocalhostIsOursOverIPv6Too(t *testing.T) {
+	home := newHome(t, "Hello")
+	strangerAt(t, "[::1]:0") // skips the test if there is no IPv6
+	file := home.Add("loose", clitest.Transcript{ID: "named", Prompts: []string{"Hello"}})
+	server := home.Start("--no-open", file)
+	twin := strings.Replace(server.Address(), "127.0.0.1", "[::1]", 1)
+	if status, _ := remoteBrowser(t)(twin); status != 401 {
+		t.Errorf("%s answers %d", twin, status)
+	}
+	server.Stop(os.Interrupt)
+
+	strangerAt(t, strings.TrimPrefix(twin, "http://"))
+	server = home.Start("--no-open", file)
+	server.Address()
+	contains(t, server.Stop(os.Interrupt).Stderr, "Another program listens at localhost:")
+}
+
 func TestStartingSaysWhatIsWrong(t *testing.T) {
 	t.Parallel()
 	home := newHome(t, "Hello")

@@ -1,4 +1,4 @@
-package access
+package peer
 
 import (
 	"encoding/binary"
@@ -32,37 +32,33 @@ type (
 	}
 )
 
-const (
-	all = ^uint32(0) // as States, any state; as a Cookie, any socket
-	// overflowUID stands for every user who has no id in our user namespace.
-	overflowUID = 65534
-)
+const all = ^uint32(0) // as States, any state; as a Cookie, any socket
 
-// socketOwner asks the kernel who owns the socket on this machine that is
-// connected from one address to another. It is one hash look-up, whereas
-// /proc/net/tcp takes milliseconds to list.
-func socketOwner(from, to netip.AddrPort) (uid int, known bool) {
+// findSocket asks the kernel for the open socket that is connected from one
+// address to another. It is one hash look-up, whereas /proc/net/tcp takes
+// milliseconds to list.
+func findSocket(from, to netip.AddrPort) (uid int, inode uint32, found bool) {
 	request := diagRequest{Family: unix.AF_INET6, Protocol: unix.IPPROTO_TCP, States: all}
 	request.Header = unix.NlMsghdr{Len: uint32(binary.Size(request)), Type: unix.SOCK_DIAG_BY_FAMILY, Flags: unix.NLM_F_REQUEST}
-	if from.Addr().Unmap().Is4() {
+	if from.Addr().Is4() {
 		request.Family = unix.AF_INET // which finds IPv6 sockets with mapped addresses too
 	}
 	request.ID.Cookie = [2]uint32{all, all}
 	binary.BigEndian.PutUint16(request.ID.SourcePort[:], from.Port())
 	binary.BigEndian.PutUint16(request.ID.DestPort[:], to.Port())
-	copy(request.ID.Source[:], from.Addr().Unmap().AsSlice())
-	copy(request.ID.Dest[:], to.Addr().Unmap().AsSlice())
+	copy(request.ID.Source[:], from.Addr().AsSlice())
+	copy(request.ID.Dest[:], to.Addr().AsSlice())
 
 	reply, err := askKernel(request)
 	switch {
 	case err != nil || reply.Header.Type != unix.SOCK_DIAG_BY_FAMILY:
-		return 0, false
+		return 0, 0, false
 	case reply.ID.DestPort != request.ID.DestPort:
-		return 0, false // with no such connection, the kernel offers a listener on that port
+		return 0, 0, false // with no such connection, the kernel offers a listener on that port
 	case reply.Inode == 0:
-		return 0, false // closed or in TIME_WAIT: it has no owner, and reports root
+		return 0, 0, false // closed or in TIME_WAIT: it has no owner, and reports root
 	}
-	return int(reply.UID), reply.UID != overflowUID
+	return int(reply.UID), reply.Inode, true
 }
 
 func askKernel(request diagRequest) (reply diagReply, err error) {
