@@ -15,7 +15,7 @@ GO_FOLDERS = GOPATH="$$(go env GOPATH)" GOCACHE="$$(go env GOCACHE)" GOMODCACHE=
 SCRATCH_HOME = home=$$(mktemp -d) && trap 'rm -rf "$$home"' EXIT && \
 	env -u XDG_CONFIG_HOME -u XDG_CACHE_HOME -u XDG_DATA_HOME $(GO_FOLDERS) HOME="$$home"
 
-.PHONY: build generate test race bench lint dist screenshots
+.PHONY: build generate test race bench lint dist screenshots prices
 
 build:
 	CGO_ENABLED=0 go build -trimpath -o turnlog$$(go env GOEXE) .
@@ -40,6 +40,10 @@ dist:
 # Needs Chromium.
 screenshots: build
 	go run ./docs/screenshots ./turnlog$$(go env GOEXE)
+
+# FROM is the npm package @pydantic/genai-prices, unpacked, and DATE the day it was published.
+prices:
+	go run ./search/usage/genprices -package "$(FROM)" -date "$(DATE)" -out search/usage
 
 lint:
 	@files=$$(gofmt -l .) && test -z "$$files" || { echo "Run gofmt -w on:" $$files; exit 1; }

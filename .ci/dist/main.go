@@ -103,7 +103,7 @@ func fill(dir, version, system, processor string) error {
 
 // licences lists a heading and a file for each licence of what the binary holds.
 func licences(modules string) [][2]string {
-	found := [][2]string{{"htmx", "static/htmx.LICENSE"}}
+	found := [][2]string{{"htmx", "static/htmx.LICENSE"}, {"@pydantic/genai-prices", "search/usage/builtin.LICENSE"}}
 	for _, line := range slices.Compact(slices.Sorted(strings.Lines(modules))) {
 		module, dir, _ := strings.Cut(strings.TrimSpace(line), " ")
 		for _, pattern := range []string{"LICEN[CS]E*", "COPYING*", "NOTICE*"} {
