@@ -13,13 +13,14 @@ import (
 type Builder struct {
 	Session
 
-	items     []*Item
-	calls     map[string]*Item
-	withdrawn map[*Item]bool
-	trailing  map[*Item]bool // token counts that go at the end of their turn
-	memory    int64          // what the items may take, all the way to the index
-	waits     []wait
-	unlisted  int // broken lines beyond MaxErrors
+	items      []*Item
+	calls      map[string]*Item
+	withdrawn  map[*Item]bool
+	trailing   map[*Item]bool // token counts that go at the end of their turn
+	lostCounts []int          // broken lines that held token counts, or may have
+	memory     int64          // what the items may take, all the way to the index
+	waits      []wait
+	unlisted   int // broken lines beyond MaxErrors
 }
 
 type wait struct {

@@ -49,6 +49,7 @@ func (s *Source) Records(b *Builder, each func(Record) bool) error {
 		line, err := readLine(lines)
 		if err != nil && err != io.EOF {
 			b.Broken(number, "the file cannot be read from here on: "+err.Error())
+			b.noteLostCounts(number)
 			return nil
 		}
 		span := spanOf(line, offset)
@@ -66,6 +67,9 @@ func (s *Source) Records(b *Builder, each func(Record) bool) error {
 				b.Broken(number, "NUL bytes stand where text was lost")
 			case problem != nil && (err == nil || !isUnfinished(record)):
 				b.Broken(number, problem.Error())
+				if tokenCountKey().MatchString(record) {
+					b.noteLostCounts(number)
+				}
 			}
 			if problem == nil && !each(Record{Result: gjson.Parse(record), Line: number, span: span}) {
 				return nil
@@ -118,6 +122,7 @@ func (s *Source) Document(b *Builder) (gjson.Result, error) {
 		line += strings.Count(text[:min(end, len(text))], "\n")
 	}
 	b.Broken(line, problem.Error())
+	b.noteLostCounts(line)
 	if problem == errTooDeep {
 		return gjson.Result{}, nil
 	}

@@ -3,7 +3,10 @@ package parse
 import (
 	"cmp"
 	"fmt"
+	"math"
+	"regexp"
 	"slices"
+	"sync"
 )
 
 // Usage counts tokens. A nil count is unknown, which is not the same as zero.
@@ -115,9 +118,18 @@ func uncounted(at *Item, what string) Item {
 	}
 }
 
+// tokenCountKey matches how every agent names a count, or an object of counts.
+var tokenCountKey = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`[tT]okens"\s*:`) })
+
+func (b *Builder) noteLostCounts(line int) {
+	if len(b.lostCounts) < MaxErrors {
+		b.lostCounts = append(b.lostCounts, line)
+	}
+}
+
 // finishUsage moves trailing counts to the end of their turns, and marks each turn
-// that has a reply and no count. A session with no counts at all gets no marks,
-// since its usage is simply unknown.
+// that has a reply and no count, or a count on a broken line. A session with no counts
+// at all gets no marks, since its usage is simply unknown.
 func (b *Builder) finishUsage() {
 	if !slices.ContainsFunc(b.items, func(it *Item) bool { return it.Usage.HasCounts() }) {
 		b.items = slices.DeleteFunc(b.items, func(it *Item) bool { return b.trailing[it] })
@@ -135,7 +147,11 @@ func (b *Builder) finishUsage() {
 		reply    *Item // the turn's last, unless a sum covers it
 		counted  bool
 	)
-	endTurn := func() {
+	endTurn := func(nextLine int) {
+		for ; len(ordered) > 0 && len(b.lostCounts) > 0 && b.lostCounts[0] < nextLine; b.lostCounts = b.lostCounts[1:] {
+			at := Item{Line: b.lostCounts[0], Timestamp: ordered[len(ordered)-1].Timestamp, Raw: "{}"}
+			trailing, counted = append(trailing, new(uncounted(&at, "a broken line"))), true
+		}
 		if reply != nil && !counted {
 			trailing = append(trailing, new(uncounted(reply, "this turn")))
 		}
@@ -144,7 +160,7 @@ func (b *Builder) finishUsage() {
 	}
 	for i, it := range b.items {
 		if it.StartsTurn() {
-			endTurn()
+			endTurn(it.Line)
 		}
 		if it.Type == Assistant && i > lastSum {
 			reply = it
@@ -156,6 +172,6 @@ func (b *Builder) finishUsage() {
 			ordered = append(ordered, it)
 		}
 	}
-	endTurn()
+	endTurn(math.MaxInt)
 	b.items = ordered
 }

@@ -48,12 +48,11 @@ func changedFiles(summary *changes.Summary) string {
 
 // usageGist is as much as is known of "5.1M tokens, $1.00".
 func usageGist(t usage.Totals) string {
-	tokens := t.Tokens()
 	switch {
-	case !tokens.Known:
+	case !t.Tokens().Known:
 		return "Tokens unknown"
 	case !t.Cost.Known:
-		return usage.Brief(tokens.Value) + " tokens"
+		return t.TokensText() + " tokens"
 	}
-	return usage.Brief(tokens.Value) + " tokens, " + t.CostText()
+	return t.TokensText() + " tokens, " + t.CostText()
 }

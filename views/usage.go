@@ -166,17 +166,19 @@ func (u Usage) sessionFacts(row usage.Row) string {
 }
 
 // exactTokens lists the known counts in full.
-func exactTokens(t usage.Totals) string { return listTokens(t, exactCount) }
-
-func exactCount(n int64) string { return number(int(n)) }
+func exactTokens(t usage.Totals) string { return listTokens(t, false) }
 
 // listTokens leaves out the cache where it went unused, as it does with most agents.
-func listTokens(t usage.Totals, write func(int64) string) string {
+func listTokens(t usage.Totals, brief bool) string {
 	var parts []string
+	texts := t.CountTexts(brief)
 	for i, n := range t.Counts() {
 		if ofCache := i == 1 || i == 2; n.Value > 0 || n.Known && !ofCache {
-			parts = append(parts, write(n.Value)+[...]string{" in", " cached", " to cache", " out"}[i])
+			parts = append(parts, texts[i]+[...]string{" in", " cached", " to cache", " out"}[i])
 		}
+	}
+	if t.WebSearches > 0 && !brief {
+		parts = append(parts, count(int(t.WebSearches), "web search"))
 	}
 	return cmp.Or(strings.Join(parts, ", "), "unknown")
 }

@@ -150,14 +150,14 @@ func UsagePage(u Usage) templ.Component {
 		if templ_7745c5c3_Err != nil {
 			return templ_7745c5c3_Err
 		}
-		templ_7745c5c3_Err = templruntime.WriteString(templ_7745c5c3_Buffer, 9, ". They are not your bill: a subscription costs what it costs, and agents do not record every request. A response counts once, on the day it was made. Your own prices go in <code>")
+		templ_7745c5c3_Err = templruntime.WriteString(templ_7745c5c3_Buffer, 9, ". They are not your bill: a subscription costs what it costs, and clients make small requests of their own. ≥ marks a figure that is known to be too low. A response counts once, on the day it was made. Your own prices go in <code>")
 		if templ_7745c5c3_Err != nil {
 			return templ_7745c5c3_Err
 		}
 		var templ_7745c5c3_Var7 string
 		templ_7745c5c3_Var7, templ_7745c5c3_Err = templ.JoinStringErrs(u.Report.PriceFile)
 		if templ_7745c5c3_Err != nil {
-			return templ.Error{Err: templ_7745c5c3_Err, FileName: `views/usage.templ`, Line: 39, Col: 139}
+			return templ.Error{Err: templ_7745c5c3_Err, FileName: `views/usage.templ`, Line: 39, Col: 193}
 		}
 		_, templ_7745c5c3_Err = templ_7745c5c3_Buffer.WriteString(templ.EscapeString(templ_7745c5c3_Var7))
 		if templ_7745c5c3_Err != nil {
@@ -362,8 +362,8 @@ func (u Usage) summary() templ.Component {
 		if templ_7745c5c3_Err != nil {
 			return templ_7745c5c3_Err
 		}
-		exact := total.CountTexts(exactCount)
-		for i, text := range total.CountTexts(usage.Brief) {
+		exact := total.CountTexts(false)
+		for i, text := range total.CountTexts(true) {
 			templ_7745c5c3_Err = templruntime.WriteString(templ_7745c5c3_Buffer, 26, "<div><dt>")
 			if templ_7745c5c3_Err != nil {
 				return templ_7745c5c3_Err
@@ -850,8 +850,8 @@ func (u Usage) row(grouping string, row usage.Row) templ.Component {
 		if templ_7745c5c3_Err != nil {
 			return templ_7745c5c3_Err
 		}
-		exact := row.CountTexts(exactCount)
-		for i, text := range row.CountTexts(usage.Brief) {
+		exact := row.CountTexts(false)
+		for i, text := range row.CountTexts(true) {
 			{
 				templ_7745c5c3_ElementWriter := templ_7745c5c3_Buffer
 				templ_7745c5c3_Buffer := templ.GetBuffer()

@@ -78,7 +78,11 @@ func tokens(usage *parse.Usage) string {
 	}
 	var parts []string
 	add := func(n *int64, label string) {
-		if n != nil {
+		switch {
+		case n == nil:
+		case usage.IsLow(n):
+			parts = append(parts, "≥ "+humanize.Comma(*n)+" "+label)
+		default:
 			parts = append(parts, humanize.Comma(*n)+" "+label)
 		}
 	}
@@ -88,6 +92,9 @@ func tokens(usage *parse.Usage) string {
 		add(usage.CacheWrite, "written to cache")
 	}
 	add(usage.Output, "out")
+	if usage.WebSearches > 0 {
+		parts = append(parts, count(int(usage.WebSearches), "web search"))
+	}
 	return strings.Join(parts, ", ")
 }
 

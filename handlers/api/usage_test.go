@@ -17,7 +17,7 @@ func TestUsage(t *testing.T) {
 	s := serve(t, home, nil).indexed()
 	expect(t, s.get("/api/usage?from=2026-01&to=2026-01&tz=UTC"),
 		"[from,to,timeZone]", `["2026-01-01","2026-01-31","UTC"]`,
-		"total", `{"responses":1,"input":1000,"cached":null,"cacheWrite":null,"output":200,"cost":0.002,"unpricedResponses":0,"partialResponses":0,"uncountedSessions":1}`,
+		"total", `{"responses":1,"input":1000,"cached":null,"cacheWrite":null,"output":200,"cost":0.002,"lowerBounds":["input","output","cost"],"unpricedResponses":0,"partialResponses":0,"uncountedSessions":1,"underpricedResponses":0}`,
 		"agents.#.[name,label,cost]", `[["claude","Claude Code",0.002],["codex","Codex",null]]`,
 		"sessions.#.url", `["/s/a","/s/uncounted"]`)
 	expect(t, s.get("/api/usage?from=all&agent=claude&tz=Asia/Tokyo&sessions=0"),

@@ -31,7 +31,7 @@ func TestUsageTablesAndPrices(t *testing.T) {
 	contains(t, result.Stderr, "1 response with no price", home.Path("data/prices.json"), `{"model": "brand-new", "input": ?, "output": ?}`)
 
 	home.Write("data/prices.json", `{"prices": [{"model": "brand-new", "input": 2, "output": 10}]}`)
-	contains(t, usage("--csv", "--by", "agent").Stdout, "\nclaude,2,100000,,,400000,3.15,false,0,0,0\n")
+	contains(t, usage("--csv", "--by", "agent").Stdout, "\nclaude,2,100000,,,400000,3.15,false,0,0,0,\n")
 	contains(t, usage("--json", "--model", "brand-new").Stdout, `"cost":2.1,`)
 
 	home.Write("data/prices.json", `{"prices": [{"model": "brand-new", "input": 2}]}`)

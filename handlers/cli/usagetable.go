@@ -26,7 +26,7 @@ type usageLine struct {
 func newUsageTable(report *usage.Report, groupings []string, links links) (table usageTable) {
 	add := func(style string, cells ...string) { table = append(table, usageLine{style, cells}) }
 	addTotals := func(style, name string, totals usage.Totals) {
-		counts := totals.CountTexts(usage.Brief)
+		counts := totals.CountTexts(true)
 		add(style, ansi.Truncate(oneLine(parse.Excerpt(name, 200)), widestName, "…"), counts[0], counts[1], counts[2], counts[3], totals.CostText())
 	}
 	for _, grouping := range groupings {

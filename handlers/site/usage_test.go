@@ -49,7 +49,7 @@ func (s *testSite) setPrices(text string) {
 func TestUsagePage(t *testing.T) {
 	s := usageSite(t)
 	p := s.get(inMarch).wantText(".usage-summary dd", "≥ $3.00 0 20M – 400k").wantText("#omissions", "1 response with no price", `"model": "brand-new"`)
-	p.wantText(".caveat", "an estimate at the API prices of August 21, 2026").wantCount("main [style], main table b", 0)
+	p.wantText(".caveat", "an estimate at the API prices of October 15, 2026").wantCount("main [style], main table b", 0)
 	wantEqual(t, "the models", p.text("#by-model tbody th, #by-model td:last-child"), "claude-haiku-4-5 $3.00 brand-new unpriced")
 	wantEqual(t, "the projects", p.text("#by-project tbody th, #by-project td:last-child"), "shop $3.00 <b>docs unpriced")
 	wantList(t, "the sessions", p.attrs("#by-session tbody a", "href"), "/s/"+usageOriginal, "/s/"+usageFork, "/s/new")
@@ -72,7 +72,7 @@ func TestUsagePage(t *testing.T) {
 
 	csv := s.get(p.href("#by-project .download"))
 	wantEqual(t, "the file", csv.header.Get("Content-Disposition"), `attachment; filename="usage-by-project-2026-03-01-to-2026-03-31.csv"`)
-	wantEqual(t, "its first row", strings.Split(csv.body, "\n")[1], "shop,3,0,15000000,,300000,3,false,0,0,0")
+	wantEqual(t, "its first row", strings.Split(csv.body, "\n")[1], "shop,3,0,15000000,,300000,3,false,0,0,0,")
 }
 
 func TestUsageOfSessionsAndTurns(t *testing.T) {
@@ -85,6 +85,16 @@ func TestUsageOfSessionsAndTurns(t *testing.T) {
 	demo := demoSite(t)
 	demo.get("/s/b946a84b-f889-4c25-8531-332b85fd6544").wantText("#session-usage", "Tokens: unknown").wantCount(".turn-usage", 0)
 	demo.get(contours).wantText("#session-usage", "≥ $")
+}
+
+func TestLowerBoundsAreMarkedEverywhere(t *testing.T) {
+	s := usageSite(t)
+	cut := strings.Replace(pricedTurn("cut", "shop", 4, "claude-haiku-4-5"), `"assistant",`, `"assistant","isAbortedMidStream":true,`, 1)
+	must(t, os.WriteFile(filepath.Join(s.home, ".claude", "projects", "-work", "cut.jsonl"), []byte(cut), 0o600))
+	s.refresh()
+	s.get("/s/cut").wantText("#session-usage", "Tokens: 0 in, 5,000,000 cached, ≥ 100,000 out", "≥ $1.00").
+		wantText("#t1 .turn-usage", "0 in, 5M cached, ≥ 100k out · ≥ $1.00")
+	s.get(inMarch+"&project=shop").wantText(".usage-summary", "≥ 400k", "≥ $4.00").wantText("#omissions", "1 response counted only in part")
 }
 
 func TestUsageFollowsThePriceFile(t *testing.T) {

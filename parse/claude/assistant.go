@@ -1,11 +1,9 @@
 package claude
 
 import (
-	"cmp"
 	"strings"
 
 	"turnlog/parse"
-	"turnlog/parse/lazyjson"
 )
 
 const (
@@ -31,7 +29,9 @@ func (r *reader) assistant(rec *record) {
 		r.syntheticReply(rec, rec.content(message.Get("content")).text())
 		return
 	}
-	r.response(rec, message, model)
+	if r.response(rec, speaker{thread: rec.place.thread}, rec.Object, message) {
+		r.calls.supersede(rec.place.thread)
+	}
 
 	// Old clients leave stop_reason null, so the last block has to tell whether
 	// more is to come.
@@ -79,47 +79,4 @@ func (r *reader) syntheticReply(rec *record, text string) {
 		r.meta(rec, "client reply", text).Notice = text != "No response requested." && text != noContent && text != ""
 	}
 	r.stop(rec)
-}
-
-// response counts the tokens of the response that a line is part of. Every line
-// repeats them, the earlier ones with too small an output count. The item goes
-// ahead of the response, where later lines do not move it and it parts no call
-// from its output.
-func (r *reader) response(rec *record, message lazyjson.Object, model string) {
-	id := cmp.Or(message.Text("id"), rec.Text("requestId"), rec.Text("uuid"))
-	count, seen := r.responses[id]
-	if !seen {
-		r.calls.supersede(rec.place.thread)
-	}
-	switch usage := readUsage(message.Get("usage").Object()); {
-	case usage == parse.Usage{}:
-	case count == nil:
-		item := rec.item(parse.TokenCount, "")
-		item.Usage, item.Model, item.ResponseID = &usage, model, id
-		count = r.b.Add(item)
-	case outputTokens(&usage) > outputTokens(count.Usage):
-		count.Usage, count.Record = &usage, rec.item(parse.TokenCount, "").Record
-	}
-	if id != "" {
-		r.responses[strings.Clone(id)] = count
-	}
-}
-
-func readUsage(usage lazyjson.Object) parse.Usage {
-	count := func(key string) *int64 { return usage.Get(key).Count() }
-	return parse.Usage{
-		Input:      count("input_tokens"),
-		Cached:     count("cache_read_input_tokens"),
-		CacheWrite: count("cache_creation_input_tokens"),
-		Output:     count("output_tokens"),
-
-		CacheWriteHour: usage.Get("cache_creation").Get("ephemeral_1h_input_tokens").Count(),
-	}
-}
-
-func outputTokens(usage *parse.Usage) int64 {
-	if usage.Output == nil {
-		return -1
-	}
-	return *usage.Output
 }

@@ -73,7 +73,8 @@ func (r *reader) progress(rec *record) {
 	switch data.Text("type") {
 	case "bash_progress", "mcp_progress":
 		r.calls.markStarted(id)
-	case "agent_progress":
+	case "agent_progress", "skill_progress":
+		r.countProgress(rec, data)
 		if c := r.calls.byID[id]; c != nil {
 			c.setChild(data.Text("agentId"))
 		}

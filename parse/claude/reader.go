@@ -20,13 +20,13 @@ type reader struct {
 	calls     calls
 	tasks     taskList
 	subagents subagents
+	responses responses
 
-	responses map[string]*parse.Item // token counts by message id
-	states    map[string]string      // the latest bookkeeping record of each type
-	sideFiles map[string]bool        // those already shown
-	prompt    *parse.Item            // the one that started the current turn
-	inCommand bool                   // the latest work is a command's, and ends with its output
-	compacted bool                   // a compaction awaits its summary
+	states    map[string]string // the latest bookkeeping record of each type
+	sideFiles map[string]bool   // those already shown
+	prompt    *parse.Item       // the one that started the current turn
+	inCommand bool              // the latest work is a command's, and ends with its output
+	compacted bool              // a compaction awaits its summary
 }
 
 // record is one line of a transcript.
@@ -47,7 +47,7 @@ func read(src *parse.Source, b *parse.Builder) error {
 		tree:      tree{places: map[string]place{}, missing: map[string]place{}},
 		calls:     calls{byID: map[string]*call{}, rounds: map[string]int{}, started: map[string]bool{}},
 		subagents: subagents{ownFile: strings.HasPrefix(b.ID, agentPrefix) && folderAboveSubagents(src.Path) != ""},
-		responses: map[string]*parse.Item{},
+		responses: newResponses(),
 		states:    map[string]string{},
 		sideFiles: map[string]bool{},
 	}
@@ -63,6 +63,7 @@ func read(src *parse.Source, b *parse.Builder) error {
 	}
 	r.finishQueue()
 	r.finishCalls()
+	r.finishResponses()
 	for _, prompt := range r.tree.rewound() {
 		b.Withdraw(prompt)
 	}
@@ -84,6 +85,7 @@ func (r *reader) record(rec *record) {
 
 	switch rec.kind {
 	case "user":
+		r.responses.inputs[speaker{thread: rec.place.thread}]++
 		r.user(rec)
 	case "assistant":
 		r.assistant(rec)

@@ -32,6 +32,7 @@ func (r *reader) result(rec *record, block lazyjson.Object, alone bool) {
 	if c := r.calls.byID[output.CallID]; c != nil {
 		r.answer(c, &output, details)
 	}
+	r.countTool(&output, details)
 	r.b.Add(output)
 	if alone {
 		reason = cmp.Or(reason, rec.Text("userFeedback"))

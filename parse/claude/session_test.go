@@ -21,8 +21,8 @@ func TestTokensCountOncePerResponse(t *testing.T) {
 		respond("m2", obj{"type": "thinking", "thinking": "hm"}, textBlock("all on one line")).inMessage("usage", obj{"output_tokens": 5}),
 	)
 	counts := parsetest.Items(s, parse.TokenCount)
-	if len(counts) != 2 {
-		t.Fatalf("%d token counts, want 2", len(counts))
+	if len(counts) != 3 || counts[2].Child == "" {
+		t.Fatalf("%d token counts, want two and then the sub-agent's", len(counts))
 	}
 	parsetest.Equal(t, "total", *s.Usage, parse.Usage{Input: new(int64(10)), Cached: new(int64(200)), CacheWrite: new(int64(30)), Output: new(int64(95)), LowerBound: parse.AllLow})
 	parsetest.Equal(t, "response", []any{counts[0].ResponseID, counts[0].Model, counts[0].Timestamp}, []any{"m1", "claude-sonnet-4-5", timeOf(2)})

@@ -47,6 +47,9 @@ func (r *reader) compaction(rec *record) {
 		text += fmt.Sprintf(" at %d tokens", tokens)
 	}
 	r.notice(rec, "compaction", text)
+	request := rec.item(parse.TokenCount, "")
+	request.ResponseID = rec.Text("uuid")
+	r.b.AddUncounted(request, "the compaction")
 	if before, found := r.tree.places[rec.Text("logicalParentUuid")]; found {
 		rec.place.turn = before.turn
 	}

@@ -78,6 +78,7 @@ func (r *reader) addLaterHeader(rec record) {
 
 func (r *reader) applyContext(rec record) {
 	r.model = cmp.Or(rec.body.Kept("model"), r.model)
+	r.tokens.applyTier(rec.body)
 	r.unattended = rec.body.Text("approval_policy") == "never"
 	r.setCwd(rec.body.Text("cwd"))
 	if rec.turnID != "" {

@@ -21,6 +21,8 @@ func (r *reader) passOverCopy(rec record) {
 		r.header.origin = cmp.Or(rec.body.Kept("id"), r.header.origin)
 	case "turn_context":
 		r.applyContext(rec)
+	case "thread_settings_applied":
+		r.tokens.applyTier(rec.body.Object("thread_settings"))
 	case "token_count":
 		r.tokens.advance(rec)
 	case "thread_name_updated": // a fork can be named before its first turn

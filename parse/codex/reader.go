@@ -38,7 +38,7 @@ type reader struct {
 type task struct {
 	script          *call         // the latest code-mode call
 	hasUsageRecords bool          // which replace its token_count events
-	counted         []*parse.Item // from such events, so far
+	counted         []*parse.Item // from such events, so far, and the marks of what they lack
 	id              string
 }
 
@@ -59,6 +59,7 @@ func read(src *parse.Source, b *parse.Builder) error {
 		return err
 	}
 	r.finishCalls()
+	r.finishTokens()
 	r.describeSession()
 	return nil
 }
@@ -152,6 +153,9 @@ func (r *reader) addEvent(rec record) {
 	case "Reasoning":
 		r.addThought(rec, joinTexts(append(body.Get("summary_text").Array(), body.Get("raw_content").Array()...), "\n\n"))
 
+	case "thread_settings_applied":
+		r.tokens.applyTier(rec.body.Object("thread_settings"))
+		r.addOther(rec)
 	case "token_count":
 		r.addTokenEvent(rec)
 	case "token_usage_record":

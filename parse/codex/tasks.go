@@ -21,9 +21,10 @@ func (r *reader) enterTask(id string) {
 }
 
 func (r *reader) startTask(rec record) {
+	r.markCutResponse() // the last task was killed, if it has not ended
 	r.enterTask(rec.turnID)
 	r.supersedeCalls()
-	r.inTask, r.b.Working = true, true
+	r.inTask, r.b.Working, r.tokens.owed = true, true, false
 	r.addMeta(rec, "Turn started", "")
 }
 
@@ -35,7 +36,7 @@ func (r *reader) endTask() {
 
 // noteActivity records that the model said or did something.
 func (r *reader) noteActivity(final bool) {
-	r.compaction = marker{}
+	r.compaction, r.tokens.owed = marker{}, true
 	// Old clients do not mark where a task ends, but it ends with a reply.
 	r.b.Working = r.inTask || !final
 }
@@ -50,6 +51,7 @@ func (r *reader) completeTask(rec record) {
 }
 
 func (r *reader) abortTask(rec record) {
+	r.markCutResponse()
 	r.endTask()
 	text := "The turn was interrupted."
 	if reason := rec.body.Text("reason"); reason != "" && reason != "interrupted" {
@@ -116,6 +118,9 @@ func (r *reader) addCompaction(rec record) {
 			return
 		}
 		r.b.Drop(first.item)
+	} else if rec.kind == "compacted" && summary == "" && !r.task.hasUsageRecords {
+		// The server wrote the summary, and no token_count event follows from that.
+		r.task.counted = append(r.task.counted, r.b.AddUncounted(rec.item(parse.TokenCount, ""), "the compaction"))
 	}
 	item := r.addNotice(rec, "Context compacted", cmp.Or(summary, "Earlier turns were replaced by a summary."))
 	if first.item == nil || first.kind == rec.kind {

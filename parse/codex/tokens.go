@@ -15,6 +15,17 @@ type tokenState struct {
 	total     tally           // as of the latest token_count event
 	requests  int             // how often that total has moved
 	responses map[string]bool // the ids of usage records
+	tier      string          // of the thread's requests, until its settings change
+	owed      bool            // the model has said or done something since the last count
+}
+
+// applyTier reads the service tier from settings that have one. Fast mode is "priority".
+func (t *tokenState) applyTier(settings lazyjson.Object) {
+	if settings.Has("service_tier") {
+		if t.tier = settings.Get("service_tier").Excerpt(20); t.tier == "default" || t.tier == "auto" {
+			t.tier = ""
+		}
+	}
 }
 
 // tally is the part of a usage object that moves with every real request.
@@ -50,7 +61,10 @@ func (t *tokenState) advance(rec record) lazyjson.Object {
 
 func (r *reader) addTokenEvent(rec record) {
 	usage := r.tokens.advance(rec)
-	if usage == nil || r.task.hasUsageRecords {
+	if usage == nil {
+		return
+	}
+	if r.tokens.owed = false; r.task.hasUsageRecords {
 		return
 	}
 	r.task.counted = append(r.task.counted, r.addUsage(rec, usage, r.model, r.derivedResponseID()))
@@ -83,7 +97,7 @@ func (r *reader) addUsageRecord(rec record) {
 	for _, repeat := range task.counted {
 		r.b.Drop(repeat)
 	}
-	task.hasUsageRecords, task.counted = true, nil
+	task.hasUsageRecords, task.counted, r.tokens.owed = true, nil, false
 	r.addUsage(rec, usage, cmp.Or(rec.body.Text("model"), r.model), id)
 }
 
@@ -102,6 +116,44 @@ func (r *reader) addUsage(rec record, counts lazyjson.Object, model, responseID 
 		}
 	}
 	item := rec.item(parse.TokenCount, "")
-	item.Usage, item.Model, item.ResponseID = usage, model, responseID
+	item.Usage, item.Model, item.ResponseID, item.Tier = usage, model, responseID, r.tokens.tier
 	return r.b.Add(item)
+}
+
+// markCutResponse notes that the task stops in a response, whose count would have come at its end.
+func (r *reader) markCutResponse() {
+	if items := r.b.Items(); r.inTask && r.tokens.owed && len(items) > 0 {
+		r.b.AddUncounted(*items[len(items)-1], "an unfinished response")
+	}
+	r.tokens.owed = false
+}
+
+// finishTokens puts each web search on the next token count, since usage objects do not count them.
+func (r *reader) finishTokens() {
+	r.markCutResponse()
+	var searches int64
+	var last *parse.Usage
+	for _, item := range r.b.Items() {
+		switch {
+		case item.Type == parse.ToolCall && isWebSearch(item):
+			searches++
+		case item.Type == parse.TokenCount:
+			last = item.Usage
+			last.WebSearches, searches = searches, 0
+		}
+	}
+	if last != nil {
+		last.WebSearches += searches
+	}
+}
+
+// isWebSearch leaves out opening a page and finding in it, which are free, and
+// a reviewer's search, which counts in the reviewer's session.
+func isWebSearch(call *parse.Item) bool {
+	if call.Name != "web_search" || call.Failed || call.Origin == parse.FromAgent {
+		return false
+	}
+	args := lazyjson.Parse(call.Content)
+	action := cmp.Or(args.Get("action", "type"), args.Get("type")).Text()
+	return !strings.HasPrefix(action, "open") && !strings.HasPrefix(action, "find")
 }

@@ -16,6 +16,7 @@ func (r *reader) aside(e *event) {
 			r.fork(strings.Clone(message))
 		} else if kind == "rewind" {
 			r.setWorking(e, false) // the lines that said so may be gone
+			r.b.AddUncounted(e.item(parse.TokenCount, ""), "the rewound turns")
 		}
 		r.notice(e, cmp.Or(label(kind), "info"), message)
 	case "session.warning":
@@ -95,6 +96,9 @@ func (r *reader) compaction(e *event) {
 		r.notice(e, "compaction", strings.TrimSpace(summaryHeadings.Replace(e.Text("summaryContent"))))
 	}
 	used := e.Object.Object("compactionTokensUsed")
+	if used == nil && !e.Get("success").IsFalse() {
+		r.b.AddUncounted(e.item(parse.TokenCount, ""), "the compaction")
+	}
 	r.count(e, cmp.Or(used.Text("model"), r.models[e.thread]), readCounts(used))
 }
 

@@ -22,6 +22,7 @@ func (r *reader) prompt(e *event) {
 	r.attach(e, &item, e.Get("attachments"))
 	r.b.Add(item)
 	delete(r.thoughts, e.thread)
+	r.usage.startRequest(e.thread)
 	r.setWorking(e, true)
 }
 
@@ -58,6 +59,7 @@ func (e *event) image(holder lazyjson.Object) (parse.Image, bool) {
 
 func (r *reader) reply(e *event) {
 	r.models[e.thread] = cmp.Or(e.Kept("model"), r.models[e.thread])
+	r.countReply(e)
 	r.think(e, e.Text("reasoningText"))
 	r.say(e, parse.Assistant, e.Text("content"))
 	requests := e.Get("toolRequests").Objects()
@@ -92,6 +94,7 @@ func (r *reader) request(e *event) {
 	starts := e.kind == "assistant.turn_start"
 	if starts {
 		delete(r.thoughts, e.thread)
+		r.usage.startRequest(e.thread)
 	}
 	if e.thread == "" {
 		r.b.Working = starts || r.b.Working && !r.lastWord

@@ -46,7 +46,7 @@ func read(src *parse.Source, b *parse.Builder) error {
 	r := &reader{
 		b: b, calls: map[string]*call{}, commands: map[string]*parse.Item{}, requested: map[string]int{},
 		seen: map[string]bool{}, agents: map[string]string{}, models: map[string]string{},
-		thoughts: map[string]string{}, assets: map[string]parse.Image{},
+		thoughts: map[string]string{}, assets: map[string]parse.Image{}, usage: ledger{requests: map[string]request{}},
 	}
 	head, err := src.Start(8 << 10)
 	if err != nil {

@@ -17,9 +17,46 @@ type ledger struct {
 	// counted is what a running total already covers, by model: the previous
 	// shutdown, and the records since then of a run that was killed or forked.
 	counted map[string]*parse.Usage
+	// provisional are the counts of this run's replies, which stay if it is killed.
+	provisional []*parse.Item
+	requests    map[string]request // the current one of each thread
 }
 
-func (l *ledger) startRun() { l.itemised, l.totalled = false, false }
+// request is a request to the model. Its usage record may come before or after its reply.
+type request struct {
+	recorded    bool
+	provisional []*parse.Item
+}
+
+func (l *ledger) startRun() {
+	l.itemised, l.totalled, l.provisional = false, false, nil
+	clear(l.requests)
+}
+
+func (l *ledger) startRequest(thread string) { delete(l.requests, thread) }
+
+// countReply adds what a reply says of its own tokens, which is at most its output.
+// A usage record or the run's shutdown replaces that.
+func (r *reader) countReply(e *event) {
+	current := r.usage.requests[e.thread]
+	if current.recorded {
+		return
+	}
+	item := e.item(parse.TokenCount, "")
+	item.Model, item.ResponseID = r.models[e.thread], e.id
+	count := r.b.AddUncounted(item, "this reply")
+	if count.Usage.Output = e.Get("outputTokens").Count(); count.Usage.Output != nil {
+		count.Content = ""
+	}
+	r.usage.provisional = append(r.usage.provisional, count)
+	r.usage.requests[e.thread] = request{provisional: append(current.provisional, count)}
+}
+
+func (r *reader) drop(items []*parse.Item) {
+	for _, item := range items {
+		r.b.Drop(item)
+	}
+}
 
 // readCounts returns the client's own figures, whose input includes the cache.
 // Early compactions name them more briefly.
@@ -40,6 +77,8 @@ func (r *reader) countRequest(e *event) {
 		r.usage.counted = map[string]*parse.Usage{}
 	}
 	r.usage.itemised, r.usage.counted[model] = true, r.usage.counted[model].Plus(counts)
+	r.drop(r.usage.requests[e.thread].provisional)
+	r.usage.requests[e.thread] = request{recorded: true}
 	r.count(e, model, counts)
 }
 
@@ -62,6 +101,10 @@ func (r *reader) countShutdown(e *event) {
 	}
 	if len(totals) > 0 {
 		r.usage.counted, r.usage.totalled = totals, true
+	}
+	if len(totals) > 0 && !r.usage.itemised {
+		r.drop(r.usage.provisional)
+		r.usage.provisional = nil
 	}
 }
 

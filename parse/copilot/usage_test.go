@@ -28,6 +28,10 @@ func runTotal(n int64) obj {
 
 func runningTotal(n int64) obj { return runTotal(n).having("eventsFileSizeBytes", 1) }
 
+func atLeast(usage *parse.Usage) *parse.Usage {
+	return usage.Plus(&parse.Usage{LowerBound: parse.AllLow})
+}
+
 func TestEachRequestCountsOnce(t *testing.T) {
 	for name, c := range map[string]struct {
 		events []obj
@@ -44,7 +48,15 @@ func TestEachRequestCountsOnce(t *testing.T) {
 		"a fork":                  {[]obj{runningTotal(2), resume, usageRecord, forked, resume, usageRecord, runningTotal(4)}, requests(1)},
 		"a fork without records":  {[]obj{runningTotal(2), forked, resume, runningTotal(5)}, requests(3)},
 		"a fork left at once":     {[]obj{usageRecord, forked, resume, runningTotal(1)}, nil},
-		"a kill without records":  {[]obj{reply("Hi").having("outputTokens", 7)}, nil},
+		"a kill without records":  {[]obj{reply("Hi").having("outputTokens", 7)}, &parse.Usage{Output: new(int64(7)), LowerBound: parse.AllLow}},
+		"a kill, then a whole run": {
+			[]obj{reply("Hi").having("outputTokens", 0), resume, reply("Again").having("outputTokens", 7), runningTotal(2)}, atLeast(requests(2)),
+		},
+		"a kill that left no counts": {[]obj{reply("Hi"), resume, reply("Again"), runTotal(2)}, atLeast(requests(2))},
+		"a kill before a record":     {[]obj{usageRecord, reply("Hi"), ev("assistant.turn_start"), reply("Again")}, atLeast(requests(1))},
+		"a record after its reply":   {[]obj{reply("Hi"), usageRecord, ev("assistant.turn_start"), reply("Again"), usageRecord}, requests(2)},
+		"a rewind":                   {[]obj{usageRecord, ev("session.info", "infoType", "rewind")}, atLeast(requests(1))},
+		"a compaction with no count": {[]obj{usageRecord, ev("session.compaction_complete")}, atLeast(requests(1))},
 		"odd numbers": {
 			[]obj{ev("session.usage_record", "usage", obj{"inputTokens": json.Number("12.0"), "outputTokens": -3})},
 			&parse.Usage{Input: new(int64(12)), Output: new(int64(0))},

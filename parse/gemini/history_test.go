@@ -23,9 +23,9 @@ func TestLastWriteStandsAtFirstPosition(t *testing.T) {
 	parsetest.Equal(t, "story", story(s), []string{
 		"user: List the files", "assistant: Looking", "tool_call: list_directory", "tool_output: a.go", "[warning]: Low on quota", "assistant: One file",
 	})
-	parsetest.Equal(t, "usage", s.Usage, usage(200, 800, 42))
+	parsetest.Equal(t, "usage", s.Usage, usage(200, 800, 42).Plus(&parse.Usage{LowerBound: parse.AllLow}))
 	counts := parsetest.Items(s, parse.TokenCount)
-	parsetest.Equal(t, "counts", len(counts), 1)
+	parsetest.Equal(t, "counts", len(counts), 2) // the second says that r2 has none
 	parsetest.Equal(t, "count", []any{counts[0].ResponseID, counts[0].Model, counts[0].Timestamp}, []any{sessionID + "/r", "gemini-2.5-pro", second(1)})
 }
 

@@ -79,6 +79,7 @@ func (r *reader) entry(e *entry) {
 		r.message(e)
 	case snapshotEntry:
 		r.b.AddNotice(e.item(parse.Meta, e.summary()), "compaction")
+		r.b.AddUncounted(e.item(parse.TokenCount, ""), "the compaction")
 	case rewindEntry:
 		r.turns.applyRewind(r.b)
 		r.turns.rewindTo = e.Text("$rewindTo")

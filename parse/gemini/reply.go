@@ -2,6 +2,7 @@ package gemini
 
 import (
 	"strings"
+	"time"
 
 	"turnlog/parse"
 	"turnlog/parse/lazyjson"
@@ -50,6 +51,34 @@ func (r *reader) reply(e *entry) {
 		r.goesOn = r.calls(e, calls)
 	}
 	r.b.Working = r.goesOn
+
+	if count.Model = model; count.Usage == nil && e.isResponse() {
+		r.b.AddUncounted(count, "this response")
+	} else if what := unrecordedRequests(e, calls); what != "" {
+		count.ResponseID = ""
+		r.b.AddUncounted(count, what)
+	}
+}
+
+// batchTakes is ample: old clients stamp all the calls of one response in one go.
+const batchTakes = 100 * time.Millisecond
+
+// unrecordedRequests names any requests, beyond its own, that a message's calls show to have been made.
+func unrecordedRequests(e *entry, calls []lazyjson.Value) string {
+	for _, call := range calls {
+		name := call.Get("name").Text()
+		if (name == "google_web_search" || name == "web_fetch") && call.Get("status").Text() == "success" {
+			return "the request that " + name + " made"
+		}
+	}
+	// Old clients add the calls of a response that has no text to the message before it.
+	if len(calls) > 1 && e.nested {
+		first, last := calls[0].Get("timestamp").Time(), calls[len(calls)-1].Get("timestamp").Time()
+		if !first.IsZero() && last.Sub(first) > batchTakes {
+			return "responses that only called tools"
+		}
+	}
+	return ""
 }
 
 // partItem is item for something that has its own JSON, and perhaps its own time.
@@ -71,7 +100,9 @@ func readUsage(tokens lazyjson.Object) *parse.Usage {
 	if usage.Input != nil && usage.Cached != nil {
 		*usage.Input = max(0, *usage.Input-*usage.Cached)
 	}
-	usage.Input = parse.AddCounts(usage.Input, tokens.Get("tool").Count())
+	if usage.Input != nil {
+		usage.Input = parse.AddCounts(usage.Input, tokens.Get("tool").Count())
+	}
 	usage.Output = parse.AddCounts(usage.Output, tokens.Get("thoughts").Count())
 	if *usage == (parse.Usage{}) {
 		return nil

@@ -68,7 +68,7 @@ func (r *reader) compactionRow(m *message) {
 	} else if !r.reportFailure(m) {
 		r.notice(m.part, m.created().Time(), "error", "The conversation could not be compacted.").Failed = true
 	}
-	r.countTokens(m)
+	r.countTokens(m, status == "completed")
 }
 
 // endOfTurn tells of a bad end only if the last response has not.

@@ -55,8 +55,11 @@ func (r *reader) response(m *message, parts []part) {
 	default:
 		r.b.Working = m.raw != ""
 	}
-	r.countTokens(m)
+	r.countTokens(m, slices.ContainsFunc(parts, func(p part) bool { return slices.Contains(written, p.kind()) }))
 }
+
+// written are the parts that the model wrote, and so was paid for.
+var written = []string{"text", "reasoning", "tool"}
 
 // bookkeeping parts say nothing new: step-finish repeats the message's tokens.
 var bookkeeping = []string{"step-start", "step-finish", "patch", "snapshot"}

@@ -7,11 +7,18 @@ import (
 	"turnlog/parse/lazyjson"
 )
 
-// countTokens adds the usage of one request. The session's own totals are not
-// used: they include a fork's copies, titles and undone turns.
-func (r *reader) countTokens(m *message) {
+// countTokens adds the usage of one request, or marks that it is missing although
+// the model answered. The session's own totals are not used: they include a fork's
+// copies, titles and undone turns.
+func (r *reader) countTokens(m *message, answered bool) {
+	item := m.item(parse.TokenCount, "", cmp.Or(m.finished(), m.created().Time()))
+	// The id survives an upgrade, which copies the message to other tables.
+	item.Model, item.ResponseID = m.model(), m.id
 	tokens := m.Object("tokens")
 	if !hasCounts(tokens) {
+		if answered {
+			r.b.AddUncounted(item, "this response")
+		}
 		return
 	}
 	cache := tokens.Object("cache")
@@ -24,9 +31,7 @@ func (r *reader) countTokens(m *message) {
 	if usage.Output != nil {
 		*usage.Output += r.uncountedReasoning(m, tokens)
 	}
-	item := m.item(parse.TokenCount, "", cmp.Or(m.finished(), m.created().Time()))
-	// The id survives an upgrade, which copies the message to other tables.
-	item.Usage, item.Model, item.ResponseID = usage, m.model(), m.id
+	item.Usage = usage
 	r.b.Add(item)
 }
 

@@ -2,13 +2,11 @@ package vscode
 
 import (
 	"cmp"
-	"fmt"
 	"slices"
 	"strings"
 	"time"
 
 	"turnlog/parse"
-	"turnlog/parse/lazyjson"
 )
 
 // The values of a request's modelState.
@@ -137,29 +135,6 @@ func (r *request) addEnding() {
 		return
 	}
 	notice.Timestamp = r.endedAt()
-}
-
-// addTokens reports output only: no field holds the input of all of a request's rounds.
-func (r *request) addTokens() {
-	count := r.value.get("completionTokens")
-	if metadata := r.result.get("metadata"); !count.exists() && len(metadata.get("toolCallRounds").expand()) == 1 {
-		// These cover the last round, which here is the only one.
-		count = firstOf(metadata.get("outputTokens"), r.result.get("usage", "completionTokens"))
-	}
-	output := count.lazy().Count()
-	if output == nil {
-		return
-	}
-	r.b.Add(parse.Item{
-		Type:       parse.TokenCount,
-		Content:    fmt.Sprintf("%d output tokens", *output),
-		Line:       count.line(),
-		Raw:        "{" + lazyjson.Quote(count.key) + ":" + count.raw + "}",
-		Timestamp:  cmp.Or(r.endedAt(), r.value.get("timestamp").time()),
-		Model:      r.model,
-		Usage:      &parse.Usage{Output: output},
-		ResponseID: firstOf(r.value.get("responseId"), r.value.get("requestId")).str(),
-	})
 }
 
 func (r *request) addMeta(source *node, name, text string) *parse.Item {

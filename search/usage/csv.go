@@ -17,7 +17,7 @@ func (r *Report) CSV(grouping string) string {
 		header = append(header, "title", "agent", "project")
 	}
 	table.Write(append(header, "responses", "input", "cached", "cache_write", "output",
-		"cost_usd", "lower_bound", "unpriced_responses", "partial_responses", "uncounted_sessions"))
+		"cost_usd", "lower_bound", "unpriced_responses", "partial_responses", "uncounted_sessions", "lower_bounds"))
 	for _, row := range r.By(grouping) {
 		cells := []string{textCell(row.Name)}
 		if grouping == "session" {
@@ -28,7 +28,8 @@ func (r *Report) CSV(grouping string) string {
 			cells = append(cells, ifKnown(count.Known, strconv.FormatInt(count.Value, 10)))
 		}
 		table.Write(append(cells, ifKnown(row.Cost.Known, strconv.FormatFloat(row.Cost.Value, 'f', -1, 64)),
-			strconv.FormatBool(row.LowerBound()), strconv.Itoa(row.Unpriced), strconv.Itoa(row.Partial), strconv.Itoa(row.Uncounted)))
+			strconv.FormatBool(row.LowerBound()), strconv.Itoa(row.Unpriced), strconv.Itoa(row.Partial), strconv.Itoa(row.Uncounted),
+			strings.Join(row.Low.names(), " ")))
 	}
 	table.Flush()
 	return text.String()

@@ -1,9 +1,9 @@
 // Package usage says how many tokens the models took, and what that would cost
 // at API prices.
 //
-// It reads the sessions' ledgers for each question. once.go and family.go decide
-// whose a copied response is, prices.go what it costs, and report.go and
-// session.go add it up.
+// It reads the sessions' ledgers for each question. book.go, once.go and family.go
+// decide whose a copied response is, modelid.go and prices.go what it costs, and
+// report.go and session.go add it up.
 package usage
 
 import (

@@ -2,20 +2,9 @@ package usage
 
 import (
 	"hash/maphash"
-	"slices"
 
 	"github.com/bits-and-blooms/bitset"
-
-	"turnlog/parse"
-	"turnlog/search"
-	"turnlog/search/store"
 )
-
-// book is a session and its ledger.
-type book struct {
-	*search.Session
-	*store.Ledger
-}
 
 // seen is the responses that have been counted. Given books in the order of
 // sortByOrigin, it leaves each response to the session that made it.
@@ -31,11 +20,11 @@ const slotsPerResponse = 16
 func newSeen(books []book) seen {
 	slots := uint(1)
 	for _, b := range books {
-		slots += slotsPerResponse * uint(len(b.Responses))
+		slots += slotsPerResponse * uint(len(b.responses))
 	}
 	counted, taken := seen{map[uint64]struct{}{}, bitset.New(slots)}, bitset.New(slots)
 	for _, b := range books {
-		for n := range b.Responses {
+		for n := range b.responses {
 			if slot := counted.slot(b.key(n)); taken.Test(slot) {
 				counted.shared.Set(slot)
 			} else {
@@ -63,7 +52,7 @@ var seed = maphash.MakeSeed()
 
 // key is the same for every copy of the nth response.
 func (b book) key(n int) uint64 {
-	r := &b.Responses[n]
+	r := &b.responses[n]
 	key := r.ID
 	if key == 0 { // then only another copy of the same session can be told to repeat it
 		key = maphash.String(seed, b.ID) + uint64(n)
@@ -71,30 +60,8 @@ func (b book) key(n int) uint64 {
 	// Some local servers and proxies give many responses one id. Output is left
 	// out because a copy made during a response has too little of it.
 	const largeOdd = 0x9e3779b97f4a7c15
-	for _, count := range [...]int64{r.Input, r.Cached, r.CacheWrite} {
-		key = key*largeOdd + uint64(max(0, count))
+	for _, count := range inputOf(r) {
+		key = key*largeOdd + uint64(count)
 	}
 	return key
-}
-
-// uncounted returns the starts of the turns whose tokens are missing, which is
-// all of them if the session says nothing of its tokens.
-func (b book) uncounted() (starts []int64) {
-	if b.Unlisted {
-		return nil
-	}
-	if slices.ContainsFunc(b.Responses, func(r store.Response) bool { return !isEmpty(&r) }) {
-		for _, r := range b.Responses {
-			if r.LowerBound == parse.AllLow && r.Child == "" {
-				starts = append(starts, r.Unix)
-			}
-		}
-		return starts
-	}
-	for _, turn := range b.Outline {
-		if turn.ID > 0 {
-			starts = append(starts, turn.Unix)
-		}
-	}
-	return starts
 }

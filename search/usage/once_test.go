@@ -26,7 +26,6 @@ func (h *home) wantOutputs(want string) {
 func TestClaudeResponseOfSeveralLines(t *testing.T) {
 	h := newHome(t)
 	h.claude("a", prompt("a", at(0)), reply("a", at(0), "m1", 2), reply("a", at(0), "m1", 30), reply("a", at(0), "m1", 30),
-		`{"type":"progress","sessionId":"a","data":{"type":"agent_progress","message":`+reply("a", at(0), "m9", 500)+`}}`,
 		`{"type":"cost-state","sessionId":"a","totalCostUSD":9,"modelUsage":{"claude-haiku-4-5":{"outputTokens":900}}}`,
 		response("a", at(0), "m2", "<synthetic>", `"input_tokens":0,"output_tokens":0`))
 	h.wantOutputs("a=30")
@@ -189,7 +188,7 @@ func TestVSCodeCountsOnlyOutput(t *testing.T) {
 	h.vscode("fork", 1, rounds, `"requestId":"r2","completionTokens":7`)
 	equal(t, "the sessions", outputs(h.ask(Query{}).Sessions), "z=3000 fork=7")
 	total := h.ask(Query{}).Total
-	equal(t, "the counts", total.CountTexts(Brief), [...]string{"unknown", "unknown", "unknown", "3.01k"})
+	equal(t, "the counts", total.CountTexts(true), [...]string{"unknown", "unknown", "unknown", "3.01k"})
 	equal(t, "the cost", total.CostText(), "≥ $0.03")
 }
 

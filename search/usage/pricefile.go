@@ -88,69 +88,99 @@ func (r *tableReader) object(value gjson.Result, example string, names ...string
 	for key, member := range value.ForEach {
 		_, repeated := members[key.Str]
 		r.check(!repeated, key, "%q is given twice: remove one", key.Str)
-		r.check(names == nil || slices.Contains(names, key.Str), key, "%q means nothing here: the names are %s", key.Str, strings.Join(names, ", "))
+		if names != nil && !slices.Contains(names, key.Str) {
+			r.check(false, key, "%q means nothing here: the names are %s", key.Str, strings.Join(names, ", "))
+		}
 		members[key.Str] = member
 	}
 	return members
 }
 
 func (r *tableReader) readPrices(list gjson.Result) {
-	type tier struct {
+	type entry struct {
 		model string
-		price
+		condition
 		row gjson.Result
 	}
-	var tiers []tier
-	has := func(name string, from, above int64) bool {
-		return slices.ContainsFunc(r.models[name], func(p price) bool { return p.from == from && p.above == above })
+	var entries []entry
+	has := func(name string, c condition) bool {
+		return slices.ContainsFunc(r.models[name], func(p price) bool { return p.condition == c })
 	}
 	for _, row := range list.ForEach {
 		name, p := r.readPrice(row)
-		r.check(!has(name, p.from, p.above), row, `%q has this price twice: remove one, or give it a "from" or an "above"`, name)
+		r.check(!has(name, p.condition), row, `%q has this price twice: remove one, or give it a "from" or an "above"`, name)
 		r.models[name] = append(r.models[name], p)
-		if p.above > 0 {
-			tiers = append(tiers, tier{name, p, row})
-		}
+		entries = append(entries, entry{name, p.condition, row})
 	}
-	for _, t := range tiers {
-		r.check(has(t.model, t.from, 0), t.row, `%q also needs a price without "above", and with the same "from"`, t.model)
+	for _, e := range entries {
+		e.above = 0
+		r.check(has(e.model, e.condition), e.row, `%q also needs a price without "above", and with the same "from"`, e.model)
 	}
 	for _, prices := range r.models {
-		slices.SortFunc(prices, func(a, b price) int { return cmp.Or(cmp.Compare(b.from, a.from), cmp.Compare(b.above, a.above)) })
+		slices.SortFunc(prices, func(a, b price) int {
+			return cmp.Or(cmp.Compare(b.tier, a.tier), cmp.Compare(b.from, a.from),
+				cmp.Compare(b.hours.start+b.hours.end, a.hours.start+a.hours.end), cmp.Compare(b.above, a.above))
+		})
 	}
 }
 
 // mostPerMillion is far above any price, and keeps sums finite.
 const mostPerMillion = 1e6
 
+var priceNames = slices.Concat([]string{"model", "from", "above", "tier", "hours"}, rateNames[:], []string{"webSearch"})
+
 func (r *tableReader) readPrice(row gjson.Result) (name string, p price) {
-	members := r.object(row, `{"model": "my-model", "input": 3, "output": 15}`, append([]string{"model", "from", "above"}, rateNames[:]...)...)
+	members := r.object(row, `{"model": "my-model", "input": 3, "output": 15}`, priceNames...)
 	name = modelName(members["model"].Str)
 	r.check(name != "", row, `a price needs a "model": the model's id, in quotes`)
 
-	p = price{from: math.MinInt64, rates: noRates}
-	if from, given := members["from"]; given {
-		date, err := time.Parse(time.DateOnly, from.Str)
-		r.check(err == nil, from, `"from" is %s, and must be a date like "2026-09-01"`, shown(from))
-		p.from = date.Unix()
-	}
-	if above, given := members["above"]; given {
-		p.above = above.Int()
-		r.check(above.Type == gjson.Number && p.above >= 0 && above.Num == float64(p.above), above,
-			`"above" is %s, and must be a number of tokens like 200000`, shown(above))
+	p = noPrice
+	p.condition = r.readCondition(members)
+	if rate, given := members["webSearch"]; given {
+		r.check(rate.Type == gjson.Number && rate.Num >= 0 && rate.Num <= mostPerMillion, rate,
+			`"webSearch" is %s, and must be dollars per thousand searches: a number like 10`, shown(rate.Raw))
+		p.webSearch = rate.Num
 	}
 	for kind, rateName := range rateNames {
 		rate, given := members[rateName]
 		r.check(given || kind != input && kind != output, row, "%q needs %q, in dollars per million tokens", name, rateName)
 		if given {
 			r.check(rate.Type == gjson.Number && rate.Num >= 0 && rate.Num <= mostPerMillion, rate,
-				"%q is %s, and must be dollars per million tokens: a number like 1.25, without quotes", rateName, shown(rate))
+				"%q is %s, and must be dollars per million tokens: a number like 1.25, without quotes", rateName, shown(rate.Raw))
 			// Other tools' tables give the price of one token.
-			r.check(rate.Num == 0 || rate.Num >= 0.001, rate, "%q is %s, which looks like the price of one token: give that of a million", rateName, shown(rate))
+			r.check(rate.Num == 0 || rate.Num >= 0.001, rate, "%q is %s, which looks like the price of one token: give that of a million", rateName, shown(rate.Raw))
 			p.rates[kind] = rate.Num
 		}
 	}
 	return name, p
+}
+
+func (r *tableReader) readCondition(members map[string]gjson.Result) condition {
+	c := condition{from: math.MinInt64}
+	if from, given := members["from"]; given {
+		date, err := time.Parse(time.DateOnly, from.Str)
+		r.check(err == nil, from, `"from" is %s, and must be a date like "2026-09-01"`, shown(from.Raw))
+		c.from = date.Unix()
+	}
+	if above, given := members["above"]; given {
+		c.above = above.Int()
+		r.check(above.Type == gjson.Number && c.above >= 0 && above.Num == float64(c.above), above,
+			`"above" is %s, and must be a number of tokens like 200000`, shown(above.Raw))
+	}
+	if tier, given := members["tier"]; given {
+		c.tier = modelName(tier.Str)
+		r.check(c.tier != "" && c.tier != "standard", tier, `"tier" is %s, and must be a name like "fast": the standard price has none`, shown(tier.Raw))
+	}
+	if span, given := members["hours"]; given {
+		second := func(clock string) int64 {
+			t, err := time.Parse("15:04", strings.TrimSpace(clock))
+			r.check(err == nil, span, `"hours" is %s, and must be a span of the day in UTC like "01:00-04:00"`, shown(span.Raw))
+			return int64(t.Hour()*3600 + t.Minute()*60)
+		}
+		start, end, _ := strings.Cut(span.Str, "-")
+		c.hours = hours{second(start), second(end)}
+	}
+	return c
 }
 
 func (r *tableReader) readAliases(value gjson.Result, under *table) {
@@ -158,11 +188,12 @@ func (r *tableReader) readAliases(value gjson.Result, under *table) {
 	for _, id := range slices.Sorted(maps.Keys(aliases)) {
 		name := modelName(aliases[id].Str)
 		known := r.models[name] != nil || under.models[name] != nil || under.aliases[name] != ""
-		r.check(known, aliases[id], "%q stands for %s, which is not the id of a model with a price", id, shown(aliases[id]))
+		r.check(known, aliases[id], "%q stands for %s, which is not the id of a model with a price", id, shown(aliases[id].Raw))
 		r.aliases[modelName(id)] = name
 	}
 }
 
-func modelName(id string) string { return strings.ToLower(strings.TrimSpace(id)) }
+// shown is a value as a message quotes it. It is cut short only if there is a message.
+type shown string
 
-func shown(value gjson.Result) string { return parse.Excerpt(value.Raw, 40) }
+func (s shown) String() string { return parse.Excerpt(string(s), 40) }

@@ -1,7 +1,7 @@
 package usage
 
 import (
-	"regexp"
+	"cmp"
 	"strings"
 
 	"turnlog/search/store"
@@ -20,15 +20,35 @@ type Prices struct {
 // table is one file of prices.
 type table struct {
 	asOf    string
-	models  map[string][]price // latest first, and of one date the longest context first
+	models  map[string][]price // the most specific first, and of those the latest
 	aliases map[string]string
 }
 
-// price holds from a moment on, for requests above a length.
+// price is one row of a table.
 type price struct {
-	from  int64          // Unix seconds
-	above int64          // input tokens, cached or not
-	rates [kinds]float64 // dollars per million tokens, or noRate
+	condition
+	rates     [kinds]float64 // dollars per million tokens, or noRate
+	webSearch float64        // dollars per thousand, or noRate
+}
+
+// condition says which requests a price holds for.
+type condition struct {
+	tier  string // "" for the standard service
+	from  int64  // Unix seconds
+	hours hours
+	above int64 // input tokens, cached or not
+}
+
+// hours is a part of every day, in seconds from midnight UTC. It may run past
+// midnight. The zero value is the whole day.
+type hours struct{ start, end int64 }
+
+func (h hours) hold(unix int64) bool {
+	second := unix % secondsPerDay
+	if h.start < h.end {
+		return h.start <= second && second < h.end
+	}
+	return h.start <= second || second < h.end
 }
 
 const noRate = -1
@@ -49,90 +69,6 @@ var rateNames = [kinds]string{"input", "cached", "cacheWrite", "cacheWriteHour",
 // kindSet has a bit for each kind.
 type kindSet uint8
 
-// model is what the tables know of an id in a transcript.
-type model struct {
-	name   string  // the same for all ids of one model
-	prices []price // the first that applies wins
-}
-
-var (
-	// Routers and editors name the provider, and Google's API says "models/".
-	providerPrefix = regexp.MustCompile(`^(anthropic|openai|google|copilot|models)/`)
-	dateSuffix     = regexp.MustCompile(`[-@]20\d\d-?(0[1-9]|1[0-2])-?(0[1-9]|[12]\d|3[01])$`)
-)
-
-// model looks an id up as written, then without its provider, its date and both,
-// and then by its alias. A name that is merely similar is another model.
-func (p *Prices) model(id string) model {
-	var m model
-	add := func(name string) {
-		for _, t := range p.tables {
-			m.prices = append(m.prices, t.models[name]...)
-		}
-	}
-	id = strings.ToLower(id)
-	bare := providerPrefix.ReplaceAllString(id, "")
-	m.name = dateSuffix.ReplaceAllString(bare, "")
-	for _, name := range [...]string{id, bare, dateSuffix.ReplaceAllString(id, ""), m.name} {
-		add(name)
-		if alias := p.unalias(name); alias != name {
-			add(alias)
-			m.name = alias
-			break
-		}
-	}
-	return m
-}
-
-// unalias follows the user's alias for a name, and then the built-in one.
-func (p *Prices) unalias(name string) string {
-	for _, t := range p.tables {
-		if alias, found := t.aliases[name]; found {
-			name = alias
-		}
-	}
-	return name
-}
-
-// cost returns a response's price in dollars or, if any rate is missing, all the
-// rates that it needs. A count that is unknown adds nothing.
-func (m *model) cost(r *store.Response) (dollars float64, needs kindSet) {
-	written := max(0, r.CacheWrite)
-	hour := min(max(0, r.CacheWriteHour), written)
-	counts := [kinds]float64{
-		input: float64(max(0, r.Input)), cached: float64(max(0, r.Cached)), output: float64(max(0, r.Output)),
-		cacheWrite: float64(written - hour), cacheWriteHour: float64(hour),
-	}
-	contextLength := counts[input] + counts[cached] + float64(written)
-	if r.Summed {
-		contextLength = 0 // most requests are short, and nothing says that any of these was not
-	}
-	rates := m.ratesAt(r.Unix, contextLength)
-	priced := true
-	for kind, count := range counts {
-		if count > 0 {
-			dollars += count * rates[kind] / 1e6
-			needs |= 1 << kind
-			priced = priced && rates[kind] != noRate
-		}
-	}
-	if !priced {
-		return 0, needs
-	}
-	return dollars, 0
-}
-
-var noRates = [kinds]float64{noRate, noRate, noRate, noRate, noRate}
-
-func (m *model) ratesAt(unix int64, inputTokens float64) *[kinds]float64 {
-	for i := range m.prices {
-		if p := &m.prices[i]; unix >= p.from && (p.above == 0 || inputTokens > float64(p.above)) {
-			return &p.rates
-		}
-	}
-	return &noRates
-}
-
 // names lists the kinds as a price file spells them.
 func (set kindSet) names() (names []string) {
 	for kind, name := range rateNames {
@@ -141,4 +77,69 @@ func (set kindSet) names() (names []string) {
 		}
 	}
 	return names
+}
+
+// charge is what one response costs.
+type charge struct {
+	dollars float64
+	// needs lists all the rates that the response needs, if one is missing. It is unpriced then.
+	needs kindSet
+	// low says that dollars leaves out a surcharge, for want of its rate or of the counts that decide it.
+	low bool
+}
+
+// cost prices a response. A count that is unknown adds nothing.
+func (m *model) cost(r *store.Response) charge {
+	written := max(0, r.CacheWrite)
+	hour := min(max(0, r.CacheWriteHour), written)
+	counts := [kinds]float64{
+		input: float64(max(0, r.Input)), cached: float64(max(0, r.Cached)), output: float64(max(0, r.Output)),
+		cacheWrite: float64(written - hour), cacheWriteHour: float64(hour),
+	}
+	tier := r.Tier
+	if m.regional {
+		tier = strings.TrimPrefix(tier+"+regional", "+")
+	}
+	var c charge
+	p := m.priceAt(tier, r.Unix, counts[input]+counts[cached]+float64(written))
+	if r.Summed {
+		// A sum does not say whether any of its requests was long, or what they wrote to the cache.
+		short := m.priceAt(tier, r.Unix, 0)
+		c.low = p != short || r.CacheWrite == store.Unknown && counts[input] > 0 && short.rates[cacheWrite] > short.rates[input]
+		p = short
+	}
+
+	priced := p != &noPrice
+	for kind, count := range counts {
+		if count > 0 {
+			c.dollars += count * p.rates[kind] / 1e6
+			c.needs |= 1 << kind
+			priced = priced && p.rates[kind] != noRate
+		}
+	}
+	if !priced {
+		return charge{needs: cmp.Or(c.needs, 1<<input|1<<output)}
+	}
+	c.needs = 0
+	c.dollars += float64(r.WebSearches) * max(0, p.webSearch) / 1e3
+	// Every tier costs at least the standard price, except these two.
+	discounted := tier == "flex" || tier == "batch"
+	c.low = c.low || p.tier != tier && !discounted || r.WebSearches > 0 && p.webSearch == noRate
+	return c
+}
+
+var noPrice = price{rates: [kinds]float64{noRate, noRate, noRate, noRate, noRate}, webSearch: noRate}
+
+// priceAt returns the price of a tier or, failing that, of the first of several
+// tiers, or the standard one.
+func (m *model) priceAt(tier string, unix int64, inputTokens float64) *price {
+	first, _, _ := strings.Cut(tier, "+")
+	for i := range m.prices {
+		p := &m.prices[i]
+		if (p.tier == "" || p.tier == tier || p.tier == first) && unix >= p.from && p.hours.hold(unix) &&
+			(p.above == 0 || inputTokens > float64(p.above)) {
+			return p
+		}
+	}
+	return &noPrice
 }

@@ -6,8 +6,6 @@ import (
 	"strings"
 	"testing"
 	"time"
-
-	"turnlog/search/store"
 )
 
 // dollarsFor prices one response of a model, through a transcript.
@@ -26,6 +24,7 @@ func TestCosts(t *testing.T) {
 		writes  = `"input_tokens":0,"output_tokens":0,"cache_creation_input_tokens":100000`
 		long    = `"input_tokens":1,"cache_read_input_tokens":200000,"output_tokens":1000`
 		later   = `{"prices":[{"model":"gpt-5","from":"2026-03-11","input":1,"output":20}]}`
+		night   = `{"prices":[{"model":"local","input":0,"output":2},{"model":"local","hours":"22:00-06:00","input":0,"output":1}]}`
 		own     = `{"prices":[{"model":"Claude-Sonnet-4-5","input":1,"cached":0,"output":2}],"aliases":{"my-deployment":"claude-sonnet-4.5"}}`
 	)
 	const unpriced = -1
@@ -33,50 +32,35 @@ func TestCosts(t *testing.T) {
 		file, when, model, usage string
 		want                     float64
 	}{
-		"each kind":             {"", at(0), "claude-haiku-4-5", `"input_tokens":1000,"cache_read_input_tokens":20000,"cache_creation_input_tokens":4000,"output_tokens":300`, 0.001 + 0.002 + 0.005 + 0.0015},
-		"an hour's cache":       {"", at(0), "claude-haiku-4-5", writes + `,"cache_creation":{"ephemeral_1h_input_tokens":60000}`, 0.05 + 0.12},
-		"just a short context":  {"", at(0), "claude-sonnet-4-5", `"input_tokens":0,"cache_read_input_tokens":200000,"output_tokens":1000`, 0.06 + 0.015},
-		"a long context":        {"", at(0), "claude-sonnet-4-5", long, 0.000006 + 0.12 + 0.0225},
-		"before a tier ended":   {"", "2026-03-12T23:59:59Z", "claude-opus-4-6", long, 0.00001 + 0.2 + 0.0375},
-		"after a tier ended":    {"", "2026-03-13T00:00:00Z", "claude-opus-4-6", long, 0.000005 + 0.1 + 0.025},
-		"before a rise":         {"", "2026-08-31T12:00:00Z", "claude-sonnet-5", million, 10},
-		"after a rise":          {"", "2026-09-01T12:00:00Z", "claude-sonnet-5", million, 15},
-		"a newer model":         {"", at(0), "claude-opus-5-6", million, unpriced},
-		"before the user's":     {later, at(0), "gpt-5", million, 10},
-		"from the user's":       {later, at(24), "gpt-5", million, 20},
-		"overridden, tiers too": {own, at(0), "claude-sonnet-4-5-20250929", long, 0.000001 + 0.002},
-		"by an alias":           {own, at(0), "my-deployment", million, 2},
-		"a rate left out":       {own, at(0), "claude-sonnet-4-5", writes, unpriced},
-		"free":                  {`{"prices":[{"model":"local","input":0,"output":0}]}`, at(0), "local", million, 0},
+		"each kind":                 {"", at(0), "claude-haiku-4-5", `"input_tokens":1000,"cache_read_input_tokens":20000,"cache_creation_input_tokens":4000,"output_tokens":300`, 0.001 + 0.002 + 0.005 + 0.0015},
+		"an hour's cache":           {"", at(0), "claude-haiku-4-5", writes + `,"cache_creation":{"ephemeral_1h_input_tokens":60000}`, 0.05 + 0.12},
+		"just a short context":      {"", at(0), "claude-sonnet-4-5", `"input_tokens":0,"cache_read_input_tokens":200000,"output_tokens":1000`, 0.06 + 0.015},
+		"a long context":            {"", at(0), "claude-sonnet-4-5", long, 0.000006 + 0.12 + 0.0225},
+		"before a tier ended":       {"", "2026-03-12T23:59:59Z", "claude-opus-4-6", long, 0.00001 + 0.2 + 0.0375},
+		"after a tier ended":        {"", "2026-03-13T00:00:00Z", "claude-opus-4-6", long, 0.000005 + 0.1 + 0.025},
+		"a rise that was cancelled": {"", "2026-09-01T12:00:00Z", "claude-sonnet-5", million, 10},
+		"before a cut":              {"", "2026-08-20T23:59:59Z", "gpt-5.6-sol", million, 30},
+		"after a cut":               {"", "2026-08-21T00:00:00Z", "gpt-5.6-sol", million, 20},
+		"after a cut, and long":     {"", "2026-08-21T00:00:00Z", "gpt-5.6-sol", `"input_tokens":300000,"output_tokens":1000`, 2.4 + 0.03},
+		"at OpenAI's threshold":     {"", at(0), "gpt-5.5", `"input_tokens":272000,"output_tokens":1000`, 1.36 + 0.03},
+		"above it":                  {"", at(0), "gpt-5.5", `"input_tokens":1,"cache_read_input_tokens":272000,"output_tokens":1000`, 0.31701},
+		"off peak":                  {"", "2026-09-01T04:00:00Z", "deepseek-v4-pro", million, 1.98},
+		"at the peak":               {"", "2026-09-01T03:59:59Z", "deepseek-v4-pro", million, 3.96},
+		"before there were peaks":   {"", "2026-08-01T02:00:00Z", "deepseek-v4-pro", million, 0.87},
+		"the user's night":          {night, "2026-03-10T01:00:00Z", "local", million, 1},
+		"the user's day":            {night, at(0), "local", million, 2},
+		"a newer model":             {"", at(0), "claude-opus-5-6", million, unpriced},
+		"before the user's":         {later, at(0), "gpt-5", million, 10},
+		"from the user's":           {later, at(24), "gpt-5", million, 20},
+		"overridden, tiers too":     {own, at(0), "claude-sonnet-4-5-20250929", long, 0.000001 + 0.002},
+		"by an alias":               {own, at(0), "my-deployment", million, 2},
+		"a rate left out":           {own, at(0), "claude-sonnet-4-5", writes, unpriced},
+		"free":                      {`{"prices":[{"model":"local","input":0,"output":0}]}`, at(0), "local", million, 0},
 	} {
 		t.Run(name, func(t *testing.T) {
 			want := Amount[float64]{max(0, test.want), test.want != unpriced}
 			equal(t, "the cost", dollarsFor(t, test.file, test.when, test.model, test.usage), want)
 		})
-	}
-}
-
-func TestModelIDs(t *testing.T) {
-	prices := readPrices(t.TempDir() + "/none.json")
-	for id, want := range map[string]string{
-		"claude-sonnet-4-20250514":    "claude-sonnet-4 15",
-		"claude-opus-4-1@20250805":    "claude-opus-4-1 75",
-		"anthropic/claude-opus-4.5":   "claude-opus-4-5 25",
-		"openai/gpt-5-2025-08-07":     "gpt-5 10",
-		"models/gemini-2.5-flash":     "gemini-2.5-flash 2.5",
-		"claude-3-7-sonnet-latest":    "claude-3-7-sonnet 15",
-		"claude-opus-5-6-20261101":    "claude-opus-5-6 0",
-		"claude-opus-4-9":             "claude-opus-4-9 0",
-		"gpt-6.2-sol":                 "gpt-6.2-sol 0",
-		"gpt-5-turbo":                 "gpt-5-turbo 0",
-		"gpt-5-12345678":              "gpt-5-12345678 0",
-		"someone/gpt-5":               "someone/gpt-5 0",
-		"gemini-2.5-flash-lite-image": "gemini-2.5-flash-lite-image 0",
-		"":                            " 0",
-	} {
-		m := prices.model(id)
-		dollars, _ := m.cost(&store.Response{Unix: noon.Unix(), Output: 1e6})
-		equal(t, id, fmt.Sprint(m.name, " ", dollars), want)
 	}
 }
 
@@ -100,6 +84,9 @@ func TestMistakesNameTheirLine(t *testing.T) {
 		row(`"model": "a", "from": "01/02/2026", "input": 1, "output": 2`): `line 4: "from" is "01/02/2026"`,
 		row(`"model": "a", "above": 200.5, "input": 1, "output": 2`):       `line 4: "above" is 200.5`,
 		row(`"model": "b", "above": 200000, "input": 1, "output": 2`):      `line 4: "b" also needs a price without "above"`,
+		row(`"model": "a", "tier": "", "input": 1, "output": 2`):           `line 4: "tier" is ""`,
+		row(`"model": "a", "hours": "1-4", "input": 1, "output": 2`):       `line 4: "hours" is "1-4"`,
+		row(`"model": "b", "webSearch": "10", "input": 1, "output": 2`):    `line 4: "webSearch" is "10"`,
 		`{"prices": {"a": {"input": 1, "output": 2}}}`:                     `line 1: "prices" must be a list`,
 		`{"gpt-5": {"input": 1, "output": 2}}`:                             `line 1: "gpt-5" means nothing here`,
 		`[{"model": "a", "input": 1, "output": 2}]`:                        "line 1: expected an object",

@@ -16,8 +16,8 @@ type Query struct {
 	Sessions              int // how many of the costliest to list
 }
 
-// Report is the usage of a period. Each of its lists adds up to Total, unless
-// the Query cut Sessions short. Its JSON form is what /api/usage answers.
+// Report is the usage of a period. The counts and costs of each list add up to Total,
+// unless the Query cut Sessions short. Its JSON form is what /api/usage answers.
 type Report struct {
 	// From and To are the first and last day. Where the Query left one open it
 	// is that of the data, and To is today at the earliest.
@@ -60,13 +60,13 @@ func (m *Meter) Report(ctx context.Context, q Query) (*Report, error) {
 	defer m.release.Reset(idleAfter)
 	var books []book
 	err := m.lib.Ledgers(ctx, func(s *search.Session, ledger *store.Ledger) {
-		ledger.Edits = nil // not needed, and most of its memory
-		books = append(books, book{s, ledger})
+		books = append(books, newBook(s, ledger))
 	})
 	if err != nil {
 		return nil, err
 	}
 	m.sortByOrigin(books)
+	m.dropRepeatsOfSubAgents(books)
 
 	t := newTally(q, m.Prices(), newSeen(books))
 	for _, b := range books {

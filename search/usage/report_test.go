@@ -34,10 +34,10 @@ func TestWhatIsNotKnownIsSaid(t *testing.T) {
 	equal(t, "months", costs("month"), "2026-03: ≥ $1.50")
 	equal(t, "the omissions", strings.Join(report.Total.Omissions(), ", "), "1 response with no price, 1 session with token counts missing")
 	equal(t, "the gaps", fmt.Sprint(report.Unpriced), "[{claude-opus-9 1 [input cacheWrite output]}]")
-	equal(t, "the CSV", report.CSV("model"), `model,responses,input,cached,cache_write,output,cost_usd,lower_bound,unpriced_responses,partial_responses,uncounted_sessions
-claude-haiku-4-5,2,100,,,300000,1.5001,false,0,0,0
-claude-opus-9,1,5,,7,9,,true,1,0,0
-gpt-5,0,,,,,,true,0,0,1
+	equal(t, "the CSV", report.CSV("model"), `model,responses,input,cached,cache_write,output,cost_usd,lower_bound,unpriced_responses,partial_responses,uncounted_sessions,lower_bounds
+claude-haiku-4-5,2,100,,,300000,1.5001,false,0,0,0,
+claude-opus-9,1,5,,7,9,,true,1,0,0,
+gpt-5,0,,,,,,true,0,0,1,
 `)
 }
 

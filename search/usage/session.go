@@ -43,59 +43,60 @@ func (m *Meter) Session(s *search.Session) (Session, error) {
 		if err != nil {
 			return Session{}, err
 		}
-		books[i] = book{member, ledger}
+		books[i] = newBook(member, ledger)
 	}
 	m.sortByOrigin(books)
+	m.dropRepeatsOfSubAgents(books)
 
 	answer, counted := Session{Mistake: prices.Mistake}, newSeen(books)
 	for _, b := range books {
-		made, copied := prices.split(b, counted)
+		part := prices.split(b, counted)
 		if b.Session == s {
-			answer.Own, answer.Inherited = made, copied
+			answer.Own, answer.Inherited = part.Own, part.Inherited
+			answer.SubAgents.add(&part.SubAgents)
 		} else if slices.Contains(subAgents, b.Session) {
-			answer.SubAgents.add(&made)
+			answer.SubAgents = answer.SubAgents.Plus(part.Own).Plus(part.SubAgents)
 		}
 	}
 	m.last.Store(&answered{family, prices, answer})
 	return answer, nil
 }
 
-// split adds up the responses that a book is the first to have, and the others.
-func (p *Prices) split(b book, counted seen) (made, copied Totals) {
-	models := p.models(b.Ledger)
-	for n := range b.Responses {
-		switch r := &b.Responses[n]; {
-		case isEmpty(r):
-		case counted.first(b, n):
-			made.count(r, &models[r.Model])
-		default:
-			copied.count(r, &models[r.Model])
+// split adds up one book. Its SubAgents are only those responses that it holds for them.
+func (p *Prices) split(b book, counted seen) (s Session) {
+	models := p.models(b.models)
+	for n := range b.responses {
+		switch r, isNew := &b.responses[n], counted.first(b, n); {
+		case isNew && r.Child != "":
+			s.SubAgents.count(r, &models[r.Model])
+		case isNew:
+			s.Own.count(r, &models[r.Model])
+		case r.Child == "":
+			s.Inherited.count(r, &models[r.Model])
 		}
 	}
-	if len(b.uncounted()) > 0 {
-		made.Uncounted++
-	}
-	return made, copied
+	return s
 }
 
-// Turn adds up the responses in one of a session's turns, copied or not.
+// Turn adds up the responses in one of a session's turns, copied or not, without
+// those of sub-agents that are sessions of their own.
 func (p *Prices) Turn(s *search.Session, turn *parse.Turn) (totals Totals) {
 	var ledger store.Ledger
 	if i, found := s.Turn(turn.ID); found {
 		ledger.Add(turn, s.Outline[i].Unix)
 	}
-	models := p.models(&ledger)
+	models := p.models(ledger.Models)
 	for n := range ledger.Responses {
-		if r := &ledger.Responses[n]; !isEmpty(r) {
+		if r := &ledger.Responses[n]; r.Child == "" {
 			totals.count(r, &models[r.Model])
 		}
 	}
 	return totals
 }
 
-func (p *Prices) models(ledger *store.Ledger) []model {
-	models := make([]model, len(ledger.Models))
-	for i, id := range ledger.Models {
+func (p *Prices) models(ids []string) []model {
+	models := make([]model, len(ids))
+	for i, id := range ids {
 		models[i] = p.model(id)
 	}
 	return models

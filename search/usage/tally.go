@@ -18,27 +18,30 @@ type tally struct {
 	counted  seen
 	known    map[string]*model // by id
 
-	total                              Totals
-	days                               map[day]*Totals
-	models, projects, agents, sessions rows
-	needs                              map[string]kindSet // by model
+	total                                            Totals
+	days, months, models, projects, agents, sessions rows
+	first, last                                      day                // of the days that have a row
+	needs                                            map[string]kindSet // by model
+	// uncounted is the session that was last entered in each row as lacking counts.
+	uncounted map[*Totals]*search.Session
 }
 
 type rows map[string]*Row
 
-// add adds to the row with a heading's name, which it makes if need be.
-func (all rows) add(heading Row, totals *Totals) {
+// totals returns those of the row with a heading's name, which it makes if need be.
+func (all rows) totals(heading Row) *Totals {
 	if all[heading.Name] == nil {
 		all[heading.Name] = new(heading)
 	}
-	all[heading.Name].add(totals)
+	return &all[heading.Name].Totals
 }
 
 func newTally(q Query, prices *Prices, counted seen) *tally {
 	q.Model = prices.model(q.Model).name
 	return &tally{
 		Query: q, prices: prices, calendar: calendar{zone: q.Period.zone}, counted: counted, known: map[string]*model{},
-		days: map[day]*Totals{}, models: rows{}, projects: rows{}, agents: rows{}, sessions: rows{}, needs: map[string]kindSet{},
+		days: rows{}, months: rows{}, models: rows{}, projects: rows{}, agents: rows{}, sessions: rows{},
+		first: latest, last: earliest, needs: map[string]kindSet{}, uncounted: map[*Totals]*search.Session{},
 	}
 }
 
@@ -63,82 +66,67 @@ func (t *tally) addBook(b book, top *search.Session) {
 	s := b.Session
 	wanted := (passes(t.Agent, s.Agent) || passes(t.Agent, s.AgentLabel)) && passes(t.Project, s.Project)
 	var models []*model
-	for _, id := range b.Ledger.Models {
+	for _, id := range b.models {
 		models = append(models, t.model(id))
 	}
 	var current run
-	for n := range b.Responses {
-		r := &b.Responses[n]
-		if isEmpty(r) || !t.counted.first(b, n) || !wanted {
+	for n := range b.responses {
+		r := &b.responses[n]
+		if !hasCounts(r) && !isUncounted(r) || !t.counted.first(b, n) || !wanted {
 			continue
 		}
-		on := t.calendar.day(r.Unix)
+		on, m := t.calendar.day(r.Unix), models[r.Model]
 		if !t.Period.holds(on) {
 			continue
 		}
-		if on != current.day || models[r.Model] != current.model {
-			t.addRun(s, top, &current)
-			current = run{day: on, model: models[r.Model]}
+		if isUncounted(r) && m.name == "" && len(s.Models) > 0 {
+			m = t.model(s.Models[0]) // rather than a row with nothing in it
 		}
-		current.needs |= current.count(r, current.model)
+		if on != current.day || m != current.model {
+			t.addRun(s, top, &current)
+			current = run{day: on, model: m}
+		}
+		current.needs |= current.count(r, m)
 	}
 	t.addRun(s, top, &current)
-	if wanted {
-		t.addUncounted(s, top, b.uncounted())
-	}
-}
-
-// addUncounted enters a session with missing counts once: under its first model,
-// on the first day in the period that misses some.
-func (t *tally) addUncounted(s, top *search.Session, starts []int64) {
-	id := ""
-	if len(s.Models) > 0 {
-		id = s.Models[0]
-	}
-	for _, start := range starts {
-		if on := t.calendar.day(start); t.Period.holds(on) {
-			t.addRun(s, top, &run{day: on, model: t.model(id), Totals: Totals{Uncounted: 1}})
-			return
-		}
-	}
 }
 
 func (t *tally) addRun(s, top *search.Session, r *run) {
 	if r.model == nil || !passes(t.Model, r.model.name) {
 		return
 	}
-	if t.days[r.day] == nil {
-		t.days[r.day] = &Totals{}
+	date := r.day.String()
+	for _, row := range [...]*Totals{
+		&t.total, t.days.totals(Row{Name: date}), t.months.totals(Row{Name: date[:len(date)-len("-01")]}),
+		t.models.totals(Row{Name: r.model.name}), t.projects.totals(Row{Name: s.Project}), t.agents.totals(Row{Name: s.Agent, Label: s.AgentLabel}),
+		t.sessions.totals(Row{Name: top.Key, Label: top.Title, Agent: top.Agent, Project: top.Project, URL: top.URL()}),
+	} {
+		part := r.Totals
+		if part.Uncounted > 0 {
+			if t.uncounted[row] == s { // a session counts once in each row
+				part.Uncounted = 0
+			}
+			t.uncounted[row] = s
+		}
+		row.add(&part)
 	}
-	t.total.add(&r.Totals)
-	t.days[r.day].add(&r.Totals)
-	t.models.add(Row{Name: r.model.name}, &r.Totals)
-	t.projects.add(Row{Name: s.Project}, &r.Totals)
-	t.agents.add(Row{Name: s.Agent, Label: s.AgentLabel}, &r.Totals)
-	t.sessions.add(Row{Name: top.Key, Label: top.Title, Agent: top.Agent, Project: top.Project, URL: top.URL()}, &r.Totals)
+	t.first, t.last = min(t.first, r.day), max(t.last, r.day)
 	t.needs[r.model.name] |= r.needs
 }
 
 func (t *tally) report() *Report {
-	from, to := min(t.Period.today, t.Period.to), max(t.Period.today, t.Period.from)
-	days, months := rows{}, rows{}
-	for _, d := range slices.Sorted(maps.Keys(t.days)) {
-		from, to = min(from, d), max(to, d)
-		date := d.String()
-		days.add(Row{Name: date}, t.days[d])
-		months.add(Row{Name: date[:len(date)-len("-01")]}, t.days[d])
-	}
+	from, to := min(t.Period.today, t.Period.to, t.first), max(t.Period.today, t.Period.from, t.last)
 	if t.Period.from != earliest {
 		from = t.Period.from
 	}
 	if t.Period.to != latest {
 		to = t.Period.to
 	}
-	t.total.round()
+	t.total.finish()
 	r := &Report{
 		From: from.String(), To: to.String(), TimeZone: time.Now().In(t.Period.zone).Format("MST"),
 		PricesAsOf: builtin().asOf, PriceFile: t.prices.File, Mistake: t.prices.Mistake,
-		Total: t.total, Days: days.sorted(byName), Months: months.sorted(byName),
+		Total: t.total, Days: t.days.sorted(byName), Months: t.months.sorted(byName),
 		Models: t.models.sorted(byCost), Projects: t.projects.sorted(byCost), Agents: t.agents.sorted(byCost),
 		Sessions: t.sessions.sorted(byCost)[:min(t.Sessions, len(t.sessions))], SessionCount: len(t.sessions),
 		Unpriced: []Gap{},
@@ -153,7 +141,7 @@ func (t *tally) report() *Report {
 
 func (all rows) sorted(order func(a, b *Row) int) []Row {
 	for _, row := range all {
-		row.round()
+		row.finish()
 	}
 	list := make([]Row, 0, len(all))
 	for _, row := range slices.SortedFunc(maps.Values(all), order) {

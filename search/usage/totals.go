@@ -4,23 +4,28 @@ import (
 	"encoding/json"
 	"math"
 
+	"turnlog/parse"
 	"turnlog/search/store"
 )
 
 // Totals is the sum of some responses.
 type Totals struct {
-	Responses  int   `json:"responses"`
-	Input      Count `json:"input"` // uncached
-	Cached     Count `json:"cached"`
-	CacheWrite Count `json:"cacheWrite"`
-	Output     Count `json:"output"`
+	Responses   int   `json:"responses"`
+	Input       Count `json:"input"` // uncached
+	Cached      Count `json:"cached"`
+	CacheWrite  Count `json:"cacheWrite"`
+	Output      Count `json:"output"`
+	WebSearches int64 `json:"webSearches,omitempty"`
 	// Cost is in dollars, and covers the responses that have a price.
 	Cost Amount[float64] `json:"cost"`
+	Low  Figures         `json:"lowerBounds"` // those that are known to be too low
 
 	// These are what Cost leaves out.
 	Unpriced  int `json:"unpricedResponses"`
-	Partial   int `json:"partialResponses"`  // their input or output is not recorded
-	Uncounted int `json:"uncountedSessions"` // they record no tokens for some turn
+	Partial   int `json:"partialResponses"`  // a count is missing or too low, or they are Underpriced
+	Uncounted int `json:"uncountedSessions"` // they made requests that they do not record
+	// Underpriced are those of Partial whose counts are whole, and whose price lacks a surcharge.
+	Underpriced int `json:"underpricedResponses"`
 }
 
 // Amount is a sum that is unknown, and null in JSON, until something is added to it.
@@ -77,32 +82,67 @@ func (t *Totals) add(other *Totals) {
 	t.Cached.add(other.Cached)
 	t.CacheWrite.add(other.CacheWrite)
 	t.Output.add(other.Output)
+	t.WebSearches += other.WebSearches
 	t.Cost.add(other.Cost)
+	t.Low |= other.Low
+	t.Underpriced += other.Underpriced
 	t.Unpriced += other.Unpriced
 	t.Partial += other.Partial
 	t.Uncounted += other.Uncounted
 }
 
 // count adds one response, and returns the rates that it needs if it has no price.
+// All the responses must be of one session.
 func (t *Totals) count(r *store.Response, m *model) kindSet {
+	if !hasCounts(r) {
+		if isUncounted(r) {
+			t.Uncounted, t.Low = 1, t.Low|allCounts|costFigure
+		}
+		return 0
+	}
 	known := func(n int64) Count { return Count{max(0, n), n != store.Unknown} }
 	t.Responses++
 	t.Input.add(known(r.Input))
 	t.Cached.add(known(r.Cached))
 	t.CacheWrite.add(known(r.CacheWrite))
 	t.Output.add(known(r.Output))
-	if r.Input == store.Unknown || r.Output == store.Unknown {
-		t.Partial++
-	}
-	dollars, needs := m.cost(r)
-	if t.Cost.add(Amount[float64]{dollars, needs == 0}); needs != 0 {
+	t.WebSearches += r.WebSearches
+
+	low, c := lowCounts(r), m.cost(r)
+	t.Cost.add(Amount[float64]{c.dollars, c.needs == 0})
+	if c.needs != 0 {
 		t.Unpriced++
 	}
-	return needs
+	if low != 0 || c.low {
+		t.Partial++
+	}
+	if low == 0 && c.low {
+		t.Underpriced++
+	}
+	if t.Low |= low; t.LowerBound() {
+		t.Low |= costFigure
+	}
+	return c.needs
 }
 
-// round drops the noise of adding floats, which would show in JSON and CSV.
-func (t *Totals) round() { t.Cost.Value = math.Round(t.Cost.Value*1e9) / 1e9 }
+// lowCounts returns the counts that a response makes too low in any sum.
+func lowCounts(r *store.Response) (low Figures) {
+	if r.LowerBound == parse.AllLow || r.Input == store.Unknown {
+		low = inputFigure | cachedFigure | cacheWriteFigure
+	}
+	if r.LowerBound != parse.Exact || r.Output == store.Unknown {
+		low |= outputFigure
+	}
+	return low
+}
 
-// isEmpty is true of the zeros that clients save for a request that failed.
-func isEmpty(r *store.Response) bool { return max(r.Input, r.Cached, r.CacheWrite, r.Output) <= 0 }
+// finish readies a sum for JSON and CSV. It drops the noise of adding floats, and
+// the mark on figures that are not known at all.
+func (t *Totals) finish() {
+	t.Cost.Value = math.Round(t.Cost.Value*1e9) / 1e9
+	for i, known := range [...]bool{t.Input.Known, t.Cached.Known, t.CacheWrite.Known, t.Output.Known, t.Cost.Known} {
+		if !known {
+			t.Low &^= 1 << i
+		}
+	}
+}

@@ -13,6 +13,8 @@ import (
 
 // The site and the terminal share these words, so that neither claims more than the other.
 
+const atLeast = "≥ "
+
 // CostText is "$1.20", "≥ $1.20" if that leaves something out, "unpriced" or "unknown".
 func (t Totals) CostText() string {
 	switch {
@@ -21,7 +23,7 @@ func (t Totals) CostText() string {
 	case !t.Cost.Known:
 		return "unknown"
 	case t.LowerBound():
-		return "≥ " + dollars(t.Cost.Value, math.Floor)
+		return atLeast + dollars(t.Cost.Value, math.Floor)
 	}
 	return dollars(t.Cost.Value, math.Round)
 }
@@ -49,13 +51,13 @@ func (t Totals) Counts() [len(CountNames)]Count {
 	return [...]Count{t.Input, t.Cached, t.CacheWrite, t.Output}
 }
 
-// CountTexts words the Counts. A dash is a kind that the agent does not count
-// apart from the rest of the input.
-func (t Totals) CountTexts(write func(int64) string) (texts [len(CountNames)]string) {
+// CountTexts words the Counts, in full or briefly. A dash is a kind that the agent
+// does not count apart from the rest of the input.
+func (t Totals) CountTexts(brief bool) (texts [len(CountNames)]string) {
 	for i, count := range t.Counts() {
 		switch ofCache := i == 1 || i == 2; {
 		case count.Known:
-			texts[i] = write(count.Value)
+			texts[i] = countText(count.Value, brief, t.Low&(1<<i) != 0)
 		case ofCache && t.Input.Known:
 			texts[i] = "–"
 		default:
@@ -63,6 +65,30 @@ func (t Totals) CountTexts(write func(int64) string) (texts [len(CountNames)]str
 		}
 	}
 	return texts
+}
+
+// TokensText words the sum of all counts briefly: "5.1M", or "≥ 5.1M".
+func (t Totals) TokensText() string { return countText(t.Tokens().Value, true, t.Low&allCounts != 0) }
+
+func countText(n int64, brief, low bool) string {
+	switch {
+	case brief && low:
+		return atLeast + Brief(threeDigits(n))
+	case brief:
+		return Brief(n)
+	case low:
+		return atLeast + humanize.Comma(n)
+	}
+	return humanize.Comma(n)
+}
+
+// threeDigits rounds down, since a lower bound that was rounded up would be none.
+func threeDigits(n int64) int64 {
+	unit := int64(1)
+	for n/unit >= 1000 {
+		unit *= 10
+	}
+	return n / unit * unit
 }
 
 // Brief writes a count to three digits: 950, 12.3k, 4.56M.
@@ -85,7 +111,8 @@ func (t Totals) Omissions() (omissions []string) {
 		}
 	}
 	add(t.Unpriced, "response", "with no price")
-	add(t.Partial, "response", "counted only in part")
+	add(t.Partial-t.Underpriced, "response", "counted only in part")
+	add(t.Underpriced, "response", "priced without a surcharge that may apply")
 	add(t.Uncounted, "session", "with token counts missing")
 	return omissions
 }
