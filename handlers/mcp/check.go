@@ -23,7 +23,8 @@ func forIndex(q *query.Query) *query.Query {
 	return &query.Query{Text: q.Text, Clauses: clauses, Scopes: q.Scopes}
 }
 
-// rankTells reports whether a right guess could lift a turn that matches by another alternative.
+// rankTells reports whether the ranking could give a secret away. With
+// alternatives, a turn may match by one and rank higher for a right guess in another.
 func rankTells(q *query.Query) bool {
 	return q.IsRegexp() || slices.ContainsFunc(q.Clauses, func(clause query.Clause) bool { return len(clause) > 1 })
 }

@@ -9,7 +9,8 @@ import (
 	"turnlog/search"
 )
 
-// masked is the tools' only way to a session's text.
+// masked gives a session's text with its secrets masked. The tools read
+// sessions only through it, so that none can forget to mask.
 type masked struct {
 	entry  *search.Session
 	facts  parse.Session // without turns
@@ -17,8 +18,8 @@ type masked struct {
 	masker mask.Masker
 }
 
-// masked reads the whole session first: one turn may repeat a password that
-// only another gives away.
+// masked reads the whole session first, in order: a turn may repeat a password
+// that only another gives away, and a call says whether its output is a secret.
 func (a *answerer) masked(s *search.Session) (*masked, error) {
 	if known := a.sessions[s]; known != nil {
 		return known, nil

@@ -54,3 +54,26 @@ func TestSearchAnswersARightGuessAsAWrongOne(t *testing.T) {
 	}
 	wantIn(t, right.use(searchTool, args{"query": "DB_PASSWORD"}), "> DB_PASSWORD=[masked]")
 }
+
+func TestSecretsThatOnlyAnotherItemGivesAway(t *testing.T) {
+	history := func(word, key string) agent {
+		return agentInShop(t, session("a", shop,
+			prompt("Deploy the shop"),
+			parse.Item{Type: parse.ToolCall, Name: "shell", Command: "terraform output -raw db_password"}, output(word),
+			parse.Item{Type: parse.ToolCall, Name: "shell", Command: "gh auth token"}, output(key),
+			prompt("And then?"), reply("I signed in with "+word+" and pushed with "+key+" to deploy it.")))
+	}
+	word, key := "marmalade", strings.Repeat("9f86d08188", 4)
+	right, wrong := history(word, key), history("gooseberry", strings.Repeat("4c7d659a2f", 4))
+	text := right.use(readTool, args{"session": "a"})
+	wantNotIn(t, text, word, key[:8])
+	wantIn(t, text, "I signed in with [masked] and pushed with [masked]")
+	for _, guess := range []string{word, word[:4], key, key[:6]} {
+		for _, query := range []string{"%s", "deploy %s", "deploy -%s", "deploy OR %s", "/with %s/", `"with %s"`} {
+			query = fmt.Sprintf(query, guess)
+			if got, want := right.use(searchTool, args{"query": query}), wrong.use(searchTool, args{"query": query}); got != want {
+				t.Errorf("%s tells the secret. With it:\n%s\nWith another:\n%s", query, got, want)
+			}
+		}
+	}
+}

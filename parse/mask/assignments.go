@@ -14,192 +14,253 @@ const (
 	keyword               // name=value, --name value: a setting, or an argument in code
 	field                 // name: value: data, or code
 	statement             // name = value: code, or a line of an INI file
-	adjacent              // name value, "name", "value": as often prose
+	adjacent              // name value, name == value: as often prose, or other code
 )
 
-// assignment is a secret-named variable and the place where its value starts.
+// assignment is a secret's name and the place where its value starts.
 type assignment struct {
-	name    string
-	meaning meaning
+	name
 	form    form
 	nameAt  int
 	valueAt int
+	isData  bool // the place says that a bare word is no variable
 }
 
-// assignments finds secrets by the name that they are given.
-func (s *scanner) assignments() {
-	for i := 0; i < len(s.text); {
-		if !nameByte[s.text[i]] {
-			i++
-			continue
+// named finds the value of a name, if that is a secret's, and returns where to go on.
+func (s *scanner) named(start, end int) int {
+	a := assignment{name: judgeName(s.text[start:end]), nameAt: start}
+	if (a.word == "key" || a.word == "pass") && s.at(start-1) == ' ' && a.isOneWord() { // "API key", "tests pass"
+		a.meaning = judgeWord(a.text, []string{lastWord(s.wordBefore(start)), a.word}, 1).meaning
+		if a.word == "pass" {
+			a.meaning = min(a.meaning, token)
 		}
-		end := s.skip(i, nameByte)
-		a := assignment{name: s.text[i:end], nameAt: i}
-		if a.meaning = meaningOf(a.name); a.meaning != harmless && s.connect(&a, end) {
-			end = max(end, s.value(a))
-		}
-		i = end
 	}
+	if a.meaning == harmless {
+		if s.at(end) != '=' && (s.at(end) != ':' || !strings.Contains(a.text, "_")) || !isVariableName(a.text, s.at(start-1)) {
+			return end
+		}
+		a.meaning = variable
+	}
+	if s.at(start-1) == '$' && s.at(s.near(end).skip(end, blank)) != '=' {
+		return end // a variable being read
+	}
+	if a.text == "--secret" { // as often a secret's name
+		a.qualified = true
+	}
+	if a.meaning >= perhapsSecret {
+		s.table(start, end)
+		s.record(a, end)
+	}
+	if s.connect(&a, end) {
+		if a.form == setting && (a.text == "PASS" || a.text == "PWD") { // not a test's result
+			a.meaning = token
+		}
+		return s.value(a)
+	}
+	if a.meaning != variable {
+		s.unassigned(a, end)
+	}
+	return end
 }
 
-var (
-	afterName = classOf(quotes + "]*")
-	gap       = classOf(spaces + quotes + ",+-")
-)
+// isVariableName reports whether a name that tells nothing could still hold a
+// key: as a variable of the environment, or as the code in an address.
+func isVariableName(text string, before byte) bool {
+	if before == '?' || before == '&' {
+		return text == "code"
+	}
+	start, _, _ := strings.Cut(text, "_") // the rest may be another's name, as in TF_VAR_name
+	return isUpperCase(start) && identifier.all(text) && !isDescribing(strings.TrimRight(lastWord(text), digits)) && !hasWord(text, harmlessKeys)
+}
 
-// connect reads what stands between a name, which ends at i, and its value.
+var afterName = classOf(quotes + "]*")
+
+// connect reads the sign between a name, which ends at i, and its value.
 func (s *scanner) connect(a *assignment, i int) bool {
-	if s.at(a.nameAt-1) == '$' || s.at(a.nameAt-1) == '/' && s.at(i) != '=' || s.at(i) == ']' {
-		return false // a variable being read, or a file
+	before := s.at(a.nameAt - 1)
+	if before == '/' && s.at(i) != '=' && !quote[s.at(i)] || s.at(i) == ']' && before != '[' && before != ':' {
+		return false // a file, or an index
 	}
-	isFlag := strings.HasPrefix(a.name, "--")
-	closed := s.skip(i, afterName)
-	sign := s.skip(closed, blank)
-	rest := s.text[sign:]
+	near := s.near(i)
+	if s.at(i) == '?' && s.at(i+1) == ':' {
+		return false // an optional field of a type
+	}
+	sign := near.skip(near.skip(i, afterName), blank)
+	rest := s.from(sign)
 	switch {
-	case parse.HasAnyPrefix(rest, "==", "::", "://"):
+	case parse.HasAnyPrefix(rest, "==", "::", "://", "=~"):
 		return false
-	case parse.HasAnyPrefix(rest, ":=", "=>", "?="):
-		a.form, a.valueAt = statement, s.skip(sign+2, blank)
-	case strings.HasPrefix(rest, ":-") && s.at(a.nameAt-1) == '{': // ${NAME:-default}
-		a.form, a.valueAt = setting, sign+2
+	case before == '{' && s.at(a.nameAt-2) == '$' && s.at(i) == ':': // ${NAME:-default}, and Spring's ${name:default}
+		a.form, a.valueAt = setting, sign+1
+		if s.at(sign+1) == '-' || s.at(sign+1) == '=' {
+			a.valueAt++
+		}
+		return !strings.Contains("?+", string(s.at(sign+1))) && (a.valueAt > sign+1 || !inNumber[s.at(sign+1)])
+	case parse.HasAnyPrefix(rest, "||=", "??="):
+		a.form, a.valueAt = statement, near.skip(sign+3, blank)
+	case parse.HasAnyPrefix(rest, ":=", "=>", "?=", "<-"):
+		a.form, a.valueAt = statement, near.skip(sign+2, blank)
 	case strings.HasPrefix(rest, ":**"): // a label in Markdown
-		a.form, a.valueAt = field, s.skip(sign+3, blank)
-	case s.at(sign) == '=' && sign == i:
+		a.form, a.valueAt = field, near.skip(sign+3, blank)
+	case s.at(sign) == '=' && sign == i && !(blank[s.at(sign+1)] && lower.any(a.text)):
 		a.form, a.valueAt = keyword, sign+1
-		if before := s.at(a.nameAt - 1); isFlag || !lower.any(a.name) || before == '?' || before == '&' || before == ';' {
+		if strings.HasPrefix(a.text, "--") || !lower.any(a.text) || before == '?' || before == '&' || s.inConnectionString(*a) {
 			a.form = setting
 		}
 	case s.at(sign) == '=':
-		a.form, a.valueAt = statement, s.skip(sign+1, blank)
+		a.form, a.valueAt = statement, near.skip(sign+1, blank)
 	case s.at(sign) == ':':
-		a.form, a.valueAt = field, s.skip(sign+1, blank)
-	case s.at(i) == '>' && s.at(a.nameAt-1) == '<':
-		a.form, a.valueAt = field, i+1
-		inside := s.near(i).text[i:]
-		return strings.Contains(inside, "</"+a.name) || !strings.ContainsAny(inside, "\n<@ ")
+		a.form, a.valueAt = field, near.skip(sign+1, blank)
+	case s.at(sign) == '(' && sign > i && s.connectPastRemark(a, sign):
+	case (before == '<' || before == ':' && s.at(s.skipBack(a.nameAt-1, letter)-1) == '<') && (s.at(i) == '>' || s.at(i) == ' '):
+		return s.connectElement(a, i)
+	case strings.HasPrefix(a.text, "--") && !strings.HasPrefix(a.text, "--no-") && sign > i && !quote[s.at(i)]:
+		a.form, a.valueAt = keyword, s.skipContinuation(sign)
 	default:
-		return s.connectLoosely(a, closed, isFlag)
+		return s.connectTyped(a, i)
 	}
 	return true
 }
 
-// connectLoosely finds a value that merely follows its name.
-func (s *scanner) connectLoosely(a *assignment, i int, isFlag bool) bool {
-	if next := s.skip(i, gap); parse.HasAnyPrefix(s.text[next:], "value", "Value") { // name: DB_PASSWORD, value: …
-		sign := s.skip(next+len("value"), quote)
-		a.form, a.valueAt = field, s.skip(sign+1, blank)
-		return s.at(sign) == ':' || s.at(sign) == '='
+// connectPastRemark finds the value in `name (remark): value`.
+func (s *scanner) connectPastRemark(a *assignment, open int) bool {
+	near := s.near(open)
+	end := near.skip(open+1, inRemark)
+	if colon := near.skip(end+1, cellMarks); s.at(end) == ')' && s.at(colon) == ':' && !typeWords[s.text[open+1:end]] {
+		a.form, a.valueAt = field, near.skip(near.skip(colon+1, emphasis), blank)
+		return true
 	}
-	a.form, a.valueAt = adjacent, s.skip(i, blank)
-	if s.at(i) == ',' && quote[s.at(i-1)] { // two arguments
-		if a.valueAt = s.skip(i+1, space); !quote[s.at(a.valueAt)] {
-			return false
-		}
-	} else if strings.HasPrefix(s.text[a.valueAt:], "is ") || strings.HasPrefix(s.text[a.valueAt:], "is: ") {
-		a.valueAt = s.skip(a.valueAt+len("is "), blank)
+	return false
+}
+
+var inRemark = classOf(alphanumerics + " -")
+
+// connectElement finds the text of an XML element.
+func (s *scanner) connectElement(a *assignment, i int) bool {
+	rest := s.near(i).from(i)
+	close := strings.IndexByte(rest, '>')
+	a.form, a.valueAt, a.isData = field, i+close+1, true
+	if close < 0 || close > 0 && !strings.Contains(rest[:close], "=") {
+		return false
 	}
-	if isFlag && !strings.HasPrefix(a.name, "--no-") {
-		a.form = keyword
+	if strings.HasPrefix(s.from(a.valueAt), "<![CDATA[") {
+		a.valueAt += len("<![CDATA[")
 	}
-	return a.valueAt > i
+	return strings.Contains(rest, a.text+">") && strings.Contains(rest, "</") || close == 0 && !strings.ContainsAny(rest, "\n<@ ")
+}
+
+var inType = classOf(alphanumerics + "_[]*.")
+
+// connectTyped steps over the type in Go's `var name type = value`, and C's `name[] = value`.
+func (s *scanner) connectTyped(a *assignment, i int) bool {
+	near := s.near(i)
+	typeAt := near.skip(i, blank)
+	sign := near.skip(typeAt, inType)
+	if word := s.wordBefore(a.nameAt); sign == typeAt || !strings.HasPrefix(s.from(sign), " = ") || s.at(i) != '[' && word != "var" && word != "const" {
+		return false
+	}
+	a.form, a.valueAt = statement, sign+len(" = ")
+	return true
 }
 
 // value masks the value of an assignment, if it is a secret, and returns where to go on.
 func (s *scanner) value(a assignment) int {
-	switch a.meaning {
-	case authorization:
+	switch {
+	case a.meaning == authorization:
 		a = s.afterScheme(a)
-	case cookie:
-		return s.cookies(a)
+	case a.meaning == cookie:
+		if end := s.cookies(a.valueAt); end > 0 {
+			return end
+		}
 	}
-	if a.form == field && (s.at(a.valueAt) == '|' || s.at(a.valueAt) == '>') {
-		return s.block(a)
+	a = s.afterType(a)
+	if a.meaning >= perhapsSecret {
+		if end := s.multiline(a); end > 0 {
+			return end
+		}
+		s.collection(a)
 	}
-	v := s.readValue(a.valueAt, lookahead)
-	if typed := s.text[v.end:]; a.form == field && !v.quoted && strings.HasPrefix(typed, " = ") { // name: type = value
-		a.form, a.valueAt = statement, v.end+len(" = ")
-		v = s.readValue(a.valueAt, lookahead)
+	if a.form == statement {
+		a.valueAt = s.skipContinuation(a.valueAt)
 	}
-	if !s.isSecret(a, v) {
+	if a.form != setting && s.at(a.valueAt) != jsonQuote && s.endsLine(a.valueAt) {
+		return s.valueBelow(a)
+	}
+	end := s.literal(a)
+	if end == 0 && a.form != setting && a.meaning >= perhapsSecret {
+		s.expression(a)
+		if a.form == field && !quote[s.at(a.valueAt)] && !a.isData {
+			s.sentence(a, a.valueAt, "")
+		}
+	}
+	return end
+}
+
+var inAnnotation = classOf(alphanumerics + "_[]<>&|?. ")
+
+// afterType steps over the type in `name: type = value`.
+func (s *scanner) afterType(a assignment) assignment {
+	if sign := s.upTo(a.valueAt+maxName).skip(a.valueAt, inAnnotation); a.form == field && sign > a.valueAt && strings.HasPrefix(s.from(sign-1), " =") && space[s.at(sign+1)] {
+		a.form, a.valueAt = statement, s.near(sign).skip(sign+1, blank)
+	}
+	return a
+}
+
+// literal masks the value that starts at a.valueAt, if it is a secret, and returns its end.
+func (s *scanner) literal(a assignment) int {
+	v := s.assignedValue(a, lookahead)
+	if a.meaning == webhook {
+		s.webhook(v)
 		return 0
 	}
-	v = s.readValue(a.valueAt, len(s.text))
-	s.add(v.start, v.end).label = s.text[a.nameAt:v.start]
-	return v.end
+	if a.meaning == login && s.nameAndPassword(v) {
+		return v.end
+	}
+	if !s.isSecret(a, v) {
+		s.changedTo(a, v)
+		return 0
+	}
+	if v.end >= a.valueAt+lookahead-len(ellipsis) || s.upTo(a.valueAt+lookahead).skip(v.end, notSpace) >= a.valueAt+lookahead && !v.quoted {
+		v = s.assignedValue(a, len(s.text))
+	}
+	if found := s.add(v.start, v.end); v.start > a.nameAt {
+		found.label = s.text[a.nameAt:v.start]
+	}
+	s.changedTo(a, v)
+	return s.concatenated(v)
 }
+
+var joining = classOf(" +.")
 
 var schemes = wordSet("bearer basic token bot apikey api-key key negotiate ntlm oauth ssws splunk")
 
 // afterScheme steps over the "Bearer" of an authorization header.
 func (s *scanner) afterScheme(a assignment) assignment {
 	a.meaning = token
-	start := s.skip(a.valueAt, quote)
-	if end := s.skip(start, nameByte); s.at(end) == ' ' && schemes[strings.ToLower(s.text[start:end])] {
-		if a.valueAt = s.skip(end, blank); a.form != adjacent {
-			a.form = keyword
+	near := s.near(a.valueAt)
+	start := near.skip(a.valueAt, quote)
+	if end := near.skip(start, nameByte); s.at(end) == ' ' && (schemes[strings.ToLower(s.text[start:end])] || looksLikeKey(s.textOf(s.readValue(end+1, lookahead)))) {
+		if a.valueAt = near.skip(end, blank); a.form != adjacent {
+			a.form, a.isData = keyword, true
+		}
+		if quote[s.at(a.valueAt)] && s.at(a.valueAt) == s.at(start-1) { // "Bearer " + …
+			a.form, a.valueAt, a.isData = adjacent, near.skip(a.valueAt+1, joining), false
 		}
 	}
 	return a
 }
 
-var (
-	cookieValue      = allBut(spaces + quotes + `;\` + ellipsis)
-	cookieAttributes = wordSet("expires max-age domain path samesite")
-)
-
-// cookies masks the values of a Cookie or Set-Cookie header that could name a session.
-func (s *scanner) cookies(a assignment) int {
-	for i := s.skip(a.valueAt, quote); ; {
-		sign := s.skip(i, nameByte)
-		if sign == i || s.at(sign) != '=' {
-			if i == s.skip(a.valueAt, quote) { // no header, but a variable
-				a.meaning = perhapsSecret
-				return s.value(a)
-			}
-			return i
-		}
-		end := s.skip(sign+1, cookieValue)
-		value := s.text[sign+1 : end]
-		if (len(value) >= 8 || s.cutAt(end)) && !isReference(value) && !cookieAttributes[strings.ToLower(s.text[i:sign])] {
-			s.add(sign+1, end)
-		}
-		if s.at(end) != ';' {
-			return end
-		}
-		i = s.skip(end+1, blank)
+// unassigned looks for a value after a name that no sign follows.
+func (s *scanner) unassigned(a assignment, end int) {
+	a.form = adjacent
+	if a.meaning == webhook || strings.HasSuffix(a.text, "--") { // the latter is armour
+		return
 	}
-}
-
-var (
-	blockHeader = classOf("|>+-\r")
-	indentation = classOf(" \t+-")
-)
-
-// block masks a YAML block scalar: the lines that are indented as its first is.
-func (s *scanner) block(a assignment) int {
-	end := s.skip(a.valueAt, blockHeader)
-	if a.meaning == perhapsSecret || end >= len(s.text) || s.text[end] != '\n' {
-		return 0
+	s.valueBefore(a)
+	if s.secondArgument(a, end) || s.fallback(a, end) || s.directive(a, end) {
+		return
 	}
-	first := s.skip(end+1, blank)
-	if s.at(end+1) == '+' || s.at(end+1) == '-' { // in a diff
-		first = s.skip(end+2, blank)
+	if s.at(a.nameAt-1) != '/' && s.at(a.nameAt-1) != '=' && s.at(end) != '(' && !strings.HasSuffix(a.text, ".") {
+		s.sentence(a, s.near(end).skip(end, afterName), a.text)
 	}
-	depth := first - (end + 1)
-	if depth < 2 || s.at(first) == '-' { // a private key has a rule of its own
-		return 0
-	}
-	for continued := false; s.at(end) == '\n' && end+1+depth < len(s.text); continued = true {
-		start := end + 1 + depth
-		if !indentation.all(s.text[end+1:start]) || isReference(s.text[start:s.skip(start, inLine)]) {
-			break
-		}
-		end = s.skip(start, inLine)
-		s.add(start, end).continued = continued
-		if s.at(end) == '\r' {
-			end++
-		}
-	}
-	return end
 }

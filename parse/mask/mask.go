@@ -2,13 +2,22 @@
 // pattern, in time proportional to the text, and cannot see into images.
 //
 // Mask text before cutting or highlighting it. view.go undoes JSON escapes and
-// colour codes; tokens.go, assignments.go, urls.go and privatekeys.go each find
-// one kind of secret in the result; known.go finds those again wherever they
-// are repeated.
+// colour codes, and scanner.go runs the rules over the result. A rule finds a
+// secret in one of four ways:
+//
+//   - By its shape: tokens.go and privatekeys.go.
+//   - By its name, which names.go judges. assignments.go finds the value beside
+//     it, values.go and phrases.go find where that ends, and literals.go and
+//     code.go tell it from code. below.go, expressions.go, records.go,
+//     collections.go, tables.go and prose.go find a value further off.
+//   - By its place: urls.go, cookies.go, sql.go, calls.go, commands.go, stores.go,
+//     credentialfiles.go and kubernetes.go; and outputs.go, where another item tells.
+//   - As a repeat of one that was found before: repeats.go.
 package mask
 
 import (
 	"cmp"
+	"hash/maphash"
 	"slices"
 	"strings"
 )
@@ -27,21 +36,40 @@ func Text(text string) (masked string, count int) {
 // A Masker masks many texts with one count. The zero value is ready to use; it
 // is not safe for concurrent use.
 type Masker struct {
-	known  known
-	hidden map[string]bool // true for a value that was whole, false for one cut short
+	known   known
+	outputs outputs
+	clean   map[uint64]bool // hashes of the texts in which the rules found nothing, to spare them a second scan
+	hidden  map[string]bool // true for a value that was whole, false for one cut short
 }
 
 // Learn notes the secrets in a *parse.Session, *parse.Turn or *parse.Item, so
 // that they are masked even where nothing gives them away, as when a reply
-// repeats a password. Let it see the parts that will be left out, too.
+// repeats a password. Give it the parts in order, since a call says what its
+// output is, and include those that will be left out.
 func (m *Masker) Learn(part any) {
 	eachText(part, m.learn)
+	for item := range itemsOf(part) {
+		for _, found := range m.outputs.learn(item) {
+			m.known.add(found)
+		}
+	}
 }
 
+var seed = maphash.MakeSeed()
+
 func (m *Masker) learn(text string) {
-	for _, found := range find(text, nil) {
+	hash := maphash.String(seed, text)
+	if m.clean[hash] {
+		return
+	}
+	secrets := find(text, builtInRules)
+	for _, found := range secrets {
 		m.known.add(found)
 	}
+	if m.clean == nil {
+		m.clean = map[uint64]bool{}
+	}
+	m.clean[hash] = len(secrets) == 0
 }
 
 // Mask masks every text in a *parse.Session, *parse.Turn or *parse.Item. It
@@ -50,7 +78,16 @@ func (m *Masker) Mask(part any) { Rewrite(part, m.Text) }
 
 // Text masks one text.
 func (m *Masker) Text(text string) string {
-	secrets := find(text, m.known)
+	var secrets []secret
+	if isClean := m.clean[maphash.String(seed, text)]; !isClean || !m.known.isEmpty() {
+		secrets = find(text, func(s *scanner) {
+			if !isClean {
+				builtInRules(s)
+			}
+			s.repeats(&m.known)
+		})
+	}
+	secrets = append(secrets, m.outputs.secrets[text]...)
 	if len(secrets) == 0 {
 		return text
 	}
@@ -94,56 +131,4 @@ func (m *Masker) Count() int {
 		}
 	}
 	return count
-}
-
-// secret is a stretch of text to hide.
-type secret struct {
-	start, end  int
-	value       string // without escapes
-	label       string // what gave it away, such as "password: "
-	continued   bool   // a further line of the secret before it
-	replacement string // if not the Placeholder
-}
-
-// scanner collects the secrets in a text that has no escapes left to undo.
-type scanner struct {
-	text  string
-	found []secret
-}
-
-func (s *scanner) add(start, end int) *secret {
-	s.found = append(s.found, secret{start: start, end: end, value: s.text[start:end]})
-	return &s.found[len(s.found)-1]
-}
-
-// at returns the byte at i, or a line break outside the text.
-func (s *scanner) at(i int) byte {
-	if i < 0 || i >= len(s.text) {
-		return '\n'
-	}
-	return s.text[i]
-}
-
-// skip returns the end of the run of such bytes that starts at i.
-func (s *scanner) skip(i int, such *class) int {
-	for i < len(s.text) && such[s.text[i]] {
-		i++
-	}
-	return i
-}
-
-const ellipsis = "…"
-
-// cutAt reports whether the text was cut short at i, as titles are.
-func (s *scanner) cutAt(i int) bool { return strings.HasPrefix(s.text[i:], ellipsis) }
-
-func scan(text string, known known) []secret {
-	s := scanner{text: text}
-	s.tokens()
-	s.assignments()
-	s.urls()
-	s.commands()
-	s.privateKeys()
-	s.repeats(known)
-	return s.found
 }

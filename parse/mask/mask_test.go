@@ -219,8 +219,8 @@ func TestJSONStaysValid(t *testing.T) {
 }
 
 func BenchmarkText(b *testing.B) {
-	inputs := map[string]string{"ordinary": strings.Join(ordinary, "\n"), "secrets": unmark.Replace(strings.Join(secrets, "\n"))}
-	for _, unit := range []string{"token=", `token:"`, "token ", "sk-", "eyJ-", "://", "://a:", "@tcp(", " -p", begin, end, "\x1b]", `\`, "cookie:a=", "token=a,", "token:|\n", awsID + " "} {
+	inputs := map[string]string{"ordinary": strings.Join(ordinary, "\n"), "secrets": unmark.Replace(strings.Join(secrets, "\n")), "code": strings.Join(corpus(b, "readable.txt"), "\n")}
+	for _, unit := range []string{"token=", `token:"`, "token ", "sk-", "eyJ-", "://", "://a:", "@tcp(", " -p", begin, end, "\x1b]", `\`, "cookie:a=", "token=a,", "token:|\n", awsID + " ", "set ", "token|", "name: token\n", "kind: Secret\n", "login(\"", "secrets: {"} {
 		inputs["repeated "+unit] = unit
 	}
 	for name, unit := range inputs {

@@ -109,3 +109,15 @@ func (s *scanner) keyStart(limit, end int) int {
 	}
 	return first
 }
+
+// encodedPrivateKey masks armour in base64, unless it holds a certificate or a public key.
+func (s *scanner) encodedPrivateKey(start int) int {
+	const enoughForHeader = 56
+	end := s.skip(start, base64)
+	if end-start >= enoughForHeader {
+		if header, _ := decodeBase64(s.text[start : start+enoughForHeader]); strings.Contains(header, "PRIVATE") {
+			s.add(start, end)
+		}
+	}
+	return end
+}

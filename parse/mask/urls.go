@@ -1,28 +1,8 @@
 package mask
 
-import (
-	"iter"
-	"strings"
-)
+import "strings"
 
 var inURL = allBut(spaces + quotes + `<>\` + ellipsis)
-
-// occurrences yields the offset after each occurrence of marker.
-func (s *scanner) occurrences(marker string) iter.Seq[int] {
-	return func(yield func(int) bool) {
-		for i := 0; ; {
-			next := strings.Index(s.text[i:], marker)
-			if i += next + len(marker); next < 0 || !yield(i) {
-				return
-			}
-		}
-	}
-}
-
-// near returns a scanner that sees only a little way past i.
-func (s *scanner) near(i int) *scanner {
-	return &scanner{text: s.text[:min(len(s.text), i+lookahead)]}
-}
 
 // urls finds the credentials before the host of an address.
 func (s *scanner) urls() {
@@ -41,7 +21,7 @@ func (s *scanner) urls() {
 			continue
 		}
 		if size := passwordSize(address[colon+1:], s.cutAt(end)); size > 0 {
-			s.password(start+colon+1, start+colon+1+size)
+			s.addUnlessStandIn(start+colon+1, start+colon+1+size)
 		}
 	}
 	for end := range s.occurrences("@tcp(") { // name:password@tcp(host), for MySQL in Go
@@ -51,8 +31,11 @@ func (s *scanner) urls() {
 			start--
 		}
 		if s.at(start-1) == ':' {
-			s.password(start, end)
+			s.addUnlessStandIn(start, end)
 		}
+	}
+	for start := range s.occurrences("jdbc:oracle:thin:") {
+		s.oracleLogin(start, s.near(start).skip(start, inURL))
 	}
 }
 
@@ -79,39 +62,32 @@ func passwordSize(rest string, cut bool) int {
 	return first + strings.LastIndexByte(host, '@')
 }
 
-// password masks a stretch that can be nothing but a password, or a stand-in for one.
-func (s *scanner) password(start, end int) {
-	if text := s.text[start:end]; !isReference(text) && !isPlaceholder(text) {
-		s.add(start, end)
+// oracleLogin masks the password of name/password@host.
+func (s *scanner) oracleLogin(start, end int) {
+	slash := s.near(start).skip(start, identifier)
+	if slash == start || slash >= end || s.at(slash) != '/' {
+		return
 	}
+	if host := strings.LastIndexByte(s.text[slash:end], '@'); host >= 0 {
+		end = slash + host
+	}
+	s.addUnlessStandIn(slash+1, end)
 }
 
-// passwordFlags are the options by which common programs take a password.
-var passwordFlags = []struct {
-	program, flag string
-	afterName     bool // as in name:password
-}{
-	{"curl ", " -u ", true}, {"curl ", " --user ", true}, {"curl ", " --proxy-user ", true},
-	{"mysql", " -p", false}, {"mariadb", " -p", false},
-	{"sshpass", " -p ", false}, {"docker login", " -p ", false}, {"redis-cli", " -a ", false},
-}
+var inSegment = classOf(alphanumerics + "_-")
 
-// commands finds the passwords among a command's arguments.
-func (s *scanner) commands() {
-	for _, p := range passwordFlags {
-		for at := range s.occurrences(p.flag) {
-			before := s.text[max(0, at-lookahead):at]
-			program := strings.LastIndex(before, p.program)
-			if program < 0 || strings.ContainsAny(strings.ReplaceAll(before[program:], "\\\n", ""), "\n|;") {
-				continue
-			}
-			v := s.readValue(at, lookahead)
-			name, _, found := strings.Cut(s.text[v.start:v.end], ":")
-			if p.afterName && found {
-				s.password(v.start+len(name)+1, v.end)
-			} else if !p.afterName && !digit.all(name) { // -p3306:3306 is a port
-				s.password(v.start, v.end)
-			}
+// webhook masks the generated parts of the path of an address that is itself a credential.
+func (s *scanner) webhook(v value) {
+	_, rest, _ := strings.Cut(s.textOf(v), "://")
+	path := strings.IndexByte(rest, '/')
+	if path < 0 {
+		return
+	}
+	for i := v.end - len(rest) + path; i < v.end; i++ {
+		end := min(s.skip(i, inSegment), v.end)
+		if looksGenerated(s.text[i:end]) {
+			s.add(i, end)
 		}
+		i = end
 	}
 }

@@ -1,38 +1,79 @@
 package mask
 
-import (
-	"strings"
+import "strings"
 
-	"turnlog/parse"
-)
-
-// value is where the text after a name stands, without its quotes.
+// value is where a value stands, without its quotes.
 type value struct {
 	start, end int
 	quoted     bool
 }
 
-// readValue reads at most limit bytes of the value at i.
-func (s *scanner) readValue(i, limit int) value {
-	i = min(i, len(s.text))
-	near := scanner{text: s.text[:min(len(s.text), i+limit)]}
-	if strings.Contains("bfr", string(near.at(i))) && quote[near.at(i+1)] { // b"…" in Python
+// after returns the offset past the value and its closing quote.
+func (v value) after() int {
+	if v.quoted {
+		return v.end + 1
+	}
+	return v.end
+}
+
+func (s *scanner) textOf(v value) string { return s.text[v.start:v.end] }
+
+// stringPrefix is what stands before a quote in b"…", @"…", $'…' or N'…'.
+var stringPrefix = classOf("bfruBENL@$")
+
+// quoteAt returns the offset of the quote that opens a string at i, or -1.
+func (s *scanner) quoteAt(i int) int {
+	if stringPrefix[s.at(i)] && quote[s.at(i+1)] && s.at(i+1) != jsonQuote && !alphanumeric[s.at(i-1)] {
 		i++
 	}
-	if quote[near.at(i)] {
-		return value{start: i + 1, end: near.quotedEnd(i), quoted: true}
+	if !quote[s.at(i)] {
+		return -1
 	}
-	return value{start: i, end: near.bareEnd(i)}
+	return i
+}
+
+// readValue reads at most limit bytes of the string or word at i.
+func (s *scanner) readValue(i, limit int) value {
+	return s.readIn(i, limit, syntax{pairs: true})
+}
+
+// syntax says what ends a value that has no quotes, besides a space.
+type syntax struct {
+	pairs          bool // "&name=", ";name=" or ",name=" starts the next value
+	onlySemicolons bool // only ";name=" does, as in a connection string
+	outer          byte // the quote around the whole assignment, if any
+}
+
+func (s *scanner) readIn(i, limit int, in syntax) value {
+	i = min(i, len(s.text))
+	near := s.upTo(i + limit)
+	if opening := near.quoteAt(i); opening >= 0 {
+		return value{start: opening + 1, end: near.quotedEnd(opening), quoted: true}
+	}
+	for _, pair := range [][2]string{{"“", "”"}, {"‘", "’"}, {"&quot;", "&quot;"}} {
+		if rest, ok := strings.CutPrefix(near.from(i), pair[0]); ok {
+			if size := strings.Index(rest[:min(len(rest), lookahead)], pair[1]); size >= 0 && inLine.all(rest[:size]) {
+				return value{start: i + len(pair[0]), end: i + len(pair[0]) + size, quoted: true}
+			}
+		}
+	}
+	return value{start: i, end: near.wordEnd(i, in)}
 }
 
 // quotedEnd finds the closing quote, or else where the line or text was cut.
 func (s *scanner) quotedEnd(opening int) int {
 	mark, i := s.text[opening], opening+1
-	for ; i < len(s.text) && s.text[i] != mark && s.text[i] != jsonQuote; i++ {
-		if mark != jsonQuote && (!inLine[s.text[i]] || s.cutAt(i)) {
-			break
-		}
-		if mark == '"' && s.text[i] == '\\' && i+1 < len(s.text) && inLine[s.text[i+1]] {
+	for ; i < len(s.text) && s.text[i] != jsonQuote; i++ {
+		c, next := s.text[i], s.at(i+1)
+		switch {
+		case mark == jsonQuote:
+		case c == '\'' && mark == c && i > opening+1 && next == c && s.at(i+2) != c: // SQL and YAML double it
+			i++
+		case c == '\'' && mark == c && strings.HasPrefix(s.text[i:], `'\''`): // a shell closes and opens it
+			i += len(`\''`)
+		case c == mark || !inLine[c] || s.cutAt(i):
+			return i
+		case c == '\\' && inLine[next] && (mark == '"' || next == mark && alphanumeric[s.at(i+2)]):
 			i++
 		}
 	}
@@ -40,160 +81,100 @@ func (s *scanner) quotedEnd(opening int) int {
 }
 
 var (
-	endsBare   = classOf(spaces + quotes + "\x00\a")
+	endsWord   = classOf(spaces + "\x00\a" + string(jsonQuote))
+	notSpace   = allBut(spaces + string(jsonQuote))
 	separators = classOf("&;,")
 )
 
-// bareEnd finds the end of a value without quotes. People put punctuation in
+// wordEnd finds the end of a value without quotes. People put punctuation in
 // passwords, so it ends one only where something else plainly follows.
-func (s *scanner) bareEnd(start int) int {
+func (s *scanner) wordEnd(start int, in syntax) int {
 	i := start
-	for ; i < len(s.text) && !endsBare[s.text[i]] && !s.cutAt(i); i++ {
+	for ; i < len(s.text) && !endsWord[s.text[i]] && !s.cutAt(i); i++ {
 		c, next := s.text[i], s.at(i+1)
-		if c == '\\' && (endsBare[next] || strings.Contains(`nrtu\`, string(next))) || c == '<' && next == '/' {
+		if alphanumeric[c] {
+			continue
+		}
+		if c == '\\' && next == ' ' && alphanumeric[s.at(i+2)] { // an escaped space
+			i++
+			continue
+		}
+		if quote[c] && (c == in.outer || !alphanumeric[next] || !alphanumeric[s.at(i-1)] && !symbol[s.at(i-1)]) ||
+			c == '\\' && (endsWord[next] || quote[next] || strings.Contains(`nrtu\`, string(next))) ||
+			c == '<' && next == '/' ||
+			separators[c] && (c == '&' && next == c && !alphanumeric[s.at(i+2)] || s.startsPair(i+1, in)) {
 			break
 		}
-		if separators[c] && (separators[next] || s.at(s.skip(i+1, nameByte)) == '=') {
-			break
+	}
+	return start + len(trimPunctuation(s.text[start:i]))
+}
+
+// startsPair reports whether another name and its value start at i.
+func (s *scanner) startsPair(i int, in syntax) bool {
+	near := s.upTo(i + maxName)
+	end := near.skip(i, nameByte)
+	if s.at(i-1) == ';' && s.at(end) == ' ' && upper[s.at(i)] { // "User Id="
+		end = near.skip(end+1, letter)
+	}
+	if end == i || s.at(end) != '=' {
+		return false
+	}
+	if in.onlySemicolons || !in.pairs {
+		return s.at(i-1) == ';' && (in.onlySemicolons || end-i > 2 && upper[s.at(i)])
+	}
+	return true
+}
+
+// trimPunctuation drops what belongs to the sentence or the code around a word.
+func trimPunctuation(word string) string {
+	if strings.HasSuffix(word, "...") {
+		return word
+	}
+	trimmed := strings.TrimRight(strings.TrimSuffix(word, "):"), ",;.)]}&")
+	if rest := word[len(trimmed):]; rest != "" {
+		if kind := strings.IndexByte(")]}", rest[0]); kind >= 0 && strings.Count(trimmed, "([{"[kind:kind+1]) > strings.Count(trimmed, rest[:1]) {
+			return word[:len(trimmed)+1]
 		}
 	}
-	return start + len(strings.TrimRight(strings.TrimSuffix(s.text[start:i], "):"), ",;.)]}&"))
+	return trimmed
 }
 
-// isSecret judges a value by its looks, its name and the way the two are tied.
-func (s *scanner) isSecret(a assignment, v value) bool {
-	text := s.text[v.start:v.end]
-	if isReference(text) || isPlaceholder(text) {
-		return false
+// assignedValue reads at most limit bytes of a value, by the syntax that its name stands in.
+func (s *scanner) assignedValue(a assignment, limit int) value {
+	before := s.at(a.nameAt - 1)
+	in := syntax{pairs: a.form == keyword || a.form == setting && (lower.any(a.text) && a.text[0] != '-' || separators[before] || before == '?')}
+	in.onlySemicolons = s.inConnectionString(a)
+	if strings.HasSuffix(s.text[:min(a.valueAt, len(s.text))], "<![CDATA[") {
+		if size := strings.Index(s.near(a.valueAt).from(a.valueAt), "]]>"); size >= 0 {
+			return value{start: a.valueAt, end: a.valueAt + size, quoted: true}
+		}
 	}
-	if s.cutAt(v.end) && (a.form != adjacent && a.meaning != perhapsSecret || digit.any(text)) {
-		return true
+	if quote[before] && !quote[s.at(a.nameAt+len(a.text))] {
+		in.outer = before
 	}
-	if v.quoted && isNoLiteral(a, text) || !v.quoted && a.form != setting && isExpression(text) {
-		return false
+	v := s.readIn(a.valueAt, limit, in)
+	if v.quoted || v.start == v.end {
+		return v
 	}
-	if !v.quoted && a.form == statement && s.isCode(a, text) {
-		return false
+	if text := s.textOf(v); (before == '/' || before == '^') && (strings.HasSuffix(text, "/") || strings.HasSuffix(text, "/g")) { // sed's s/old/new/
+		v.end = v.start + strings.IndexByte(text, '/')
+	} else if before == '{' && s.at(a.nameAt-2) == '$' { // a default ends at the brace
+		if size := strings.IndexByte(s.near(v.start).from(v.start), '}'); size >= 0 && inLine.all(s.text[v.start:v.start+size]) {
+			v.end = v.start + size
+		}
+	} else if s.at(a.valueAt-1) == '=' && s.at(v.start) == '{' && before == ';' { // ODBC's braces
+		if size := strings.IndexByte(s.near(v.start).from(v.start), '}'); size > 0 && hasStrayDigits(s.text[v.start:v.start+size]) {
+			return value{start: v.start + 1, end: v.start + size, quoted: true}
+		}
+	} else if (a.meaning == password || a.meaning == seedPhrase) && a.form != adjacent {
+		v.end = s.phraseEnd(a, v, in)
 	}
-	switch {
-	case a.meaning == perhapsSecret:
-		// Cache keys and checksums are named "key" and "signature" too.
-		isDigest := (hex.all(text) || parse.IsUUID(text)) && a.form != setting
-		return looksGenerated(text) && !isDigest && !space.any(text) && !strings.ContainsAny(text, "[(") && a.form != adjacent && !looksLikePath(text)
-	case a.form == adjacent && a.meaning == password:
-		return len(text) >= 7 && mixesLettersAndDigits(text) && !space.any(text) && !looksLikePath(text)
-	case a.form == adjacent:
-		return looksGenerated(text) && !space.any(text) && !looksLikePath(text)
-	case a.meaning == token && digit.all(text):
-		return len(text) >= 10
-	case a.form == setting:
-		return len(text) >= 3 && !strings.HasPrefix(text, "-") && !isCall(text)
-	case a.meaning == token && v.quoted:
-		return len(text) >= 8 && !space.any(text) && (digit.any(text) || len(text) >= 16 || !strings.EqualFold(a.name, "token")) || len(text) >= 4 && !lower.any(a.name)
-	case a.meaning == token:
-		return len(text) >= 6 && mixesLettersAndDigits(text) && !namesASecret(text) || looksGenerated(text) || len(text) >= 8 && !strings.EqualFold(a.name, "token") && s.standsAlone(a, v)
-	}
-	return len(text) >= 3 && (v.quoted || !identifier.all(text) || digit.any(text) && !namesASecret(text) || s.standsAlone(a, v))
+	return v
 }
 
-var (
-	identifier = classOf(alphanumerics + "_")
-	selector   = classOf(alphanumerics + "_.?!")
-)
-
-// isCode tells `name = word` in a program from the same in a file of settings.
-func (s *scanner) isCode(a assignment, text string) bool {
-	if looksGenerated(text) && !strings.Contains(text, "(") {
-		return false
-	}
-	before := strings.TrimRight(s.text[max(0, a.nameAt-lookahead):a.nameAt], " \t")
-	isVariable := identifier.all(text) && !digit.any(text) && (strings.Contains(text, "_") || a.meaning == token && !strings.Contains(strings.ToLower(a.name), "key"))
-	return strings.HasSuffix(before, ",") && !digit.any(text) || isVariable || lower[text[0]] && strings.Contains(text, "(")
-}
-
-// standsAlone reports whether a bare word is a setting's value, rather than a
-// variable in code or the start of a sentence.
-func (s *scanner) standsAlone(a assignment, v value) bool {
-	text := s.text[v.start:v.end]
-	if strings.HasPrefix(a.name, "--") {
-		return !proseAfterFlag[text] && lower.any(text)
-	}
-	// `password: superSecret` could be either, and a leak is the worse mistake.
-	_, firstWords := lastWord(text)
-	isVariable := strings.EqualFold(text, a.name) || firstWords != "" && namesASecret(text) && (a.form == statement || a.meaning == token)
-	if parse.HasAnyPrefix(a.name, "self.", "this.") || isVariable && !digit.any(text) {
-		return false
-	}
-	next := s.skip(v.end, blank)
-	return !inLine[s.at(next)] || s.at(next) == '#' || next == v.end && (quote[s.at(next)] || s.at(next) == '<') || a.form == keyword && next > v.end && s.at(next) != '='
-}
-
-var proseAfterFlag = wordSet("flag flags option options argument and for the with was will can when instead from")
-
-// namesASecret reports whether a value is itself such a name, as in `password: newPassword`.
-func namesASecret(text string) bool {
-	word, rest := lastWord(text)
-	return (meaningOf(text) != harmless || word == "key") && (!digit.any(text) || rest != "" && letter[text[len(text)-1]] && selector.all(text) && upper.any(text))
-}
-
-// isReference reports whether a value says where the secret is, not what it is.
-func isReference(text string) bool {
-	if text == "" || parse.HasAnyPrefix(text, strings.TrimSuffix(Placeholder, "]"), "${", "$(", "{{", "#{", "%(", "<%", "./", "../", "~/", "op://", "arn:", "http://", "https://") {
-		return true
-	}
-	inside := strings.TrimRight(text[1:], "}>%")
-	switch text[0] {
-	case '$':
-		return nameByte.all(inside) && (!lower.any(inside) || !digit.any(inside)) || strings.HasPrefix(inside, "env:")
-	case '%':
-		return len(inside) <= 1 || text[len(text)-1] == '%'
-	case '{', '<':
-		return !looksGenerated(text)
-	case '/':
-		return looksLikePath(text) && !looksGenerated(text)
-	}
-	return false
-}
-
-var placeholders = wordSet(`true false yes no on off null nil none undefined empty required optional unset redacted hidden masked
-	string str int bool boolean number any object text bytes varchar unknown secretstr await new function async
-	include omit same-origin inherit write read password secret token authorization value todo %s:%s`)
-
-// isPlaceholder reports whether a value is a type, a switch, or a blank to fill in.
-func isPlaceholder(text string) bool {
-	text = strings.ToLower(text)
-	return placeholders[strings.Trim(text, "[]&*?!|")] || strings.Trim(text, "x*.•-_#=[]{}()|>") == "" || parse.HasAnyPrefix(text, "your_", "your-") && !digit.any(text)
-}
-
-// isNoLiteral reports whether quotes hold a label, or the code between two strings.
-func isNoLiteral(a assignment, text string) bool {
-	if strings.Contains(" \t),;", text[:1]) || text[0] == '+' && text[len(text)-1] == '+' {
-		return true
-	}
-	word, _ := lastWord(a.name)
-	return strings.Contains(text, " ") && strings.Contains(strings.ToLower(text), word) && a.form != setting ||
-		identifier.all(text) && strings.Contains(text, "_") && !lower.any(text) && namesASecret(text)
-}
-
-// isExpression reports whether a value without quotes is code.
-func isExpression(text string) bool {
-	if text = strings.TrimLeft(text, "&*!"); text == "" || strings.Contains("([-", text[:1]) && !looksGenerated(text) {
-		return true
-	}
-	isSelector := strings.Contains(text, ".") && selector.all(text) && !digit[text[len(text)-1]]
-	return isCall(text) || isSelector && !looksGenerated(text) || strings.Contains(text, "::") || strings.Contains(text, "->")
-}
-
-// isCall reports whether a value starts as a call, an index or a generic type does.
-func isCall(text string) bool {
-	open := strings.IndexAny(text, "([<{")
-	if open < 1 || !selector.all(text[:open]) {
-		return false
-	}
-	callee := text[:open]
-	return !digit.any(callee) || len(text) == open+1 || strings.ContainsAny(callee, "._")
-}
-
-func looksLikePath(text string) bool {
-	return strings.Contains(text, "/") && (strings.Contains(text, ".") || !upper.any(text) || text[0] == '/' && !digit.any(text))
+// inConnectionString reports whether a name follows another's value and a semicolon.
+func (s *scanner) inConnectionString(a assignment) bool {
+	before := s.before(a.nameAt)
+	isSpaced := strings.HasSuffix(before, "; ") && upper[a.text[0]] && lower.any(a.text) && s.at(a.valueAt-1) == '='
+	return isSpaced || strings.HasSuffix(before, ";") && !strings.HasSuffix(before, "&amp;") && s.at(a.valueAt-1) == '='
 }

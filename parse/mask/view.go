@@ -16,26 +16,27 @@ const jsonQuote = '\x01'
 const maxEscapeDepth = 4
 
 // find returns the secrets in a text, in any order and perhaps overlapping.
-func find(text string, known known) []secret {
+func find(text string, rules func(*scanner)) []secret {
 	if start := strings.TrimLeft(text, spaces); start == "" || !strings.Contains(`{["`, start[:1]) || !parse.ValidJSON(text) {
-		return findEscaped(text, known, 0)
+		return findEscaped(text, rules, 0)
 	}
 	v := unescaped(text, true)
-	found := findEscaped(v.text, known, 1)
+	found := findEscaped(v.text, rules, 1)
 	return v.inSource(insideStrings(v.text, found))
 }
 
 // findEscaped looks at a text as it stands, and again with its backslashes
 // undone, since nothing says whether they are escapes.
-func findEscaped(text string, known known, depth int) []secret {
+func findEscaped(text string, rules func(*scanner), depth int) []secret {
 	if strings.Contains(text, "\x1b") {
-		v, addresses := uncoloured(text, known)
-		return append(v.inSource(findEscaped(v.text, known, depth)), addresses...)
+		v, addresses := uncoloured(text, rules)
+		return append(v.inSource(findEscaped(v.text, rules, depth)), addresses...)
 	}
-	found := scan(text, known)
-	if depth < maxEscapeDepth && strings.Contains(text, `\`) {
-		if v := unescaped(text, false); len(v.shifts) > 0 {
-			found = append(v.inSource(findEscaped(v.text, known, depth+1)), found...)
+	found := scan(text, rules)
+	holdsJSON := depth > 0 && strings.Contains(text, `":"`)
+	if depth < maxEscapeDepth && (holdsJSON || strings.Contains(text, `\`)) {
+		if v := unescaped(text, false); v.text != text {
+			found = append(v.inSource(findEscaped(v.text, rules, depth+1)), found...)
 		}
 	}
 	return found
@@ -96,15 +97,30 @@ func (v *view) source(offset int, isEnd bool) int {
 // shortEscapes are JSON's, and the one that Markdown puts into keys.
 var shortEscapes = [256]byte{'n': '\n', 'r': '\r', 't': '\t', 'b': '\b', 'f': '\f', '"': '"', '\\': '\\', '/': '/', '_': '_'}
 
-// unescaped undoes JSON's escapes. If the text is JSON, its quotes become jsonQuote.
+// unescaped undoes JSON's escapes. The quotes that were not escaped become
+// jsonQuote: all of them if the text is JSON, and otherwise those of each line
+// that could be JSON, so that a string there starts and ends a line of its own.
 func unescaped(text string, isJSON bool) view {
 	var v view
 	out := make([]byte, 0, len(text))
+	var quotesAt []int
+	lineStart, shiftsBefore := 0, 0
+	endLine := func(end int) {
+		if isJSON || len(quotesAt) > 0 && len(quotesAt)%2 == 0 && (len(v.shifts) > shiftsBefore || strings.Contains(text[lineStart:end], `":"`)) {
+			for _, at := range quotesAt {
+				out[at] = jsonQuote
+			}
+		}
+		quotesAt, lineStart, shiftsBefore = quotesAt[:0], end, len(v.shifts)
+	}
 	for i := 0; i < len(text); i++ {
 		c := text[i]
-		if c == '"' && isJSON {
-			c = jsonQuote
-		} else if c == '\\' {
+		switch c {
+		case '"':
+			quotesAt = append(quotesAt, len(out))
+		case '\n', jsonQuote:
+			endLine(i)
+		case '\\':
 			if meant, size := escapeAt(text[i:]); size > 0 {
 				c, i = meant, i+size-1
 				v.shifts = append(v.shifts, shift{view: len(out) + 1, source: i + 1})
@@ -112,6 +128,7 @@ func unescaped(text string, isJSON bool) view {
 		}
 		out = append(out, c)
 	}
+	endLine(len(text))
 	v.text = string(out)
 	return v
 }
@@ -136,7 +153,7 @@ func escapeAt(text string) (meant byte, size int) {
 
 // uncoloured drops terminal escapes. Some carry text of their own, such as a
 // link's address, so it also returns the secrets in those.
-func uncoloured(text string, known known) (v view, inEscapes []secret) {
+func uncoloured(text string, rules func(*scanner)) (v view, inEscapes []secret) {
 	out := make([]byte, 0, len(text))
 	for i := 0; i < len(text); {
 		if text[i] != '\x1b' {
@@ -146,7 +163,7 @@ func uncoloured(text string, known known) (v view, inEscapes []secret) {
 		}
 		size := escapeSize(text[i:])
 		if size > 2 && text[i+1] != '[' {
-			for _, f := range scan(strings.TrimRight(text[i+2:i+size], "\a\x1b\\"), known) {
+			for _, f := range scan(strings.TrimRight(text[i+2:i+size], "\a\x1b\\"), rules) {
 				f.start, f.end = f.start+i+2, f.end+i+2
 				inEscapes = append(inEscapes, f)
 			}

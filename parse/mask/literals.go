@@ -1,0 +1,134 @@
+package mask
+
+import (
+	"strings"
+	"unicode/utf8"
+
+	"turnlog/parse"
+)
+
+// isSecret judges a value by its looks, its name and the way the two are tied.
+func (s *scanner) isSecret(a assignment, v value) bool {
+	text := s.textOf(v)
+	if isStandIn(text) {
+		return false
+	}
+	if s.cutAt(v.end) && a.meaning >= perhapsSecret && (a.form != adjacent && a.meaning >= token && !a.qualified || hasStrayDigits(text) && !space.any(text)) {
+		return true
+	}
+	if first, _, _ := strings.Cut(text, " "); s.at(v.start-1) == '`' && a.form == setting && programs[first] { // a command's output
+		return false
+	}
+	if v.quoted && isLabel(a, text) || !v.quoted && s.isCode(a, v) {
+		return false
+	}
+	switch {
+	case a.meaning == variable:
+		return isKeyInVariable(text)
+	case a.meaning == pin:
+		return digit.all(text) && len(text) >= 3 && len(text) <= 8 && (len(text) >= 4 || a.word != "pin")
+	case a.meaning == seedPhrase:
+		return strings.Count(text, " ") >= 11 && lower.count(text)+blank.count(text) == len(text) && !hasWord(text, articles)
+	case a.meaning == login && !a.qualified && (looksStrong(text) && a.word != "login" || isEncodedLogin(text) || a.word != "login" && isUpperCase(a.text) && looksChosen(text)):
+		return true
+	case a.meaning < token:
+		// Cache keys and checksums are named "key" and "signature" too.
+		isHinted := a.form == setting || isUpperCase(a.text) || a.word == "secret" || a.word == "key" && !a.isOneWord() && len(text) == 32
+		return looksLikeKey(text) && a.form != adjacent && (isHinted || !isDigest(text) && !hasDigestPart(text)) ||
+			isUpperCase(a.text) && a.form != adjacent && !a.qualified && !a.isOneWord() && looksStrong(text)
+	case a.form == adjacent:
+		return a.meaning == password && looksChosen(text) && strings.Count(text, "_") < 2 || looksLikeKey(text)
+	case a.qualified || a.plural:
+		return isSecretUnderLooseName(a, text)
+	case a.meaning == token:
+		return s.isToken(a, v)
+	}
+	return utf8.RuneCountInString(text) >= 3 && (v.quoted || text[0] != '-' || looksChosen(text) && !strings.HasPrefix(text, "--"))
+}
+
+var (
+	articles = wordSet("the of to and a")
+	inKey    = classOf(alphanumerics + "_-+/=.~")
+)
+
+// isKeyInVariable reports whether a value is a key although its name does not say so.
+func isKeyInVariable(text string) bool {
+	const md5Size = 32
+	if len(text) < 20 || !inKey.all(text) || !looksLikeKey(text) {
+		return false
+	}
+	return len(text) == md5Size && hex.all(text) || lower.any(text) && upper.any(text) && digit.any(text) && !hasDigestPart(text)
+}
+
+// hasDigestPart reports whether a text is words around a checksum or an id, as cache keys are.
+func hasDigestPart(text string) bool {
+	for part := range strings.FieldsFuncSeq(text, func(r rune) bool { return strings.ContainsRune("-_:/.", r) }) {
+		if len(part) >= 12 && len(part) < len(text) && hex.all(part) {
+			return true
+		}
+	}
+	return parse.HasAnyPrefix(text, "sha256", "sha512", "sha1-", "0x") && len(text) != len("0x")+64
+}
+
+// isSecretUnderLooseName judges the value of a name such as DB_PASSWORD_REPLICA, passwordInput or API_KEYS.
+func isSecretUnderLooseName(a assignment, text string) bool {
+	isSetting := isUpperCase(a.text) || a.isPasswordWord() && strings.ContainsAny(a.text, "_.-")
+	switch {
+	case looksLikeKey(text):
+		return true
+	case looksChosen(text):
+		return a.meaning == password || isSetting || a.word != "token" || looksStrong(text)
+	case !isSetting || len(text) < 6 || isLocation(text) || isPattern(text) || namesASecret(text) || isUpperCase(text):
+		return false
+	case digit.all(text):
+		return a.meaning == password && !strings.HasSuffix(text, "00")
+	}
+	return !isEveryday(text) && !isMeasure(text) && (a.meaning == password || a.form == setting && len(text) >= 10)
+}
+
+var sampleWords = wordSet("test fake dummy mock example sample invalid valid expired my some development dev")
+
+// isToken judges the value of a name such as token or API_KEY.
+func (s *scanner) isToken(a assignment, v value) bool {
+	text := s.textOf(v)
+	switch {
+	case digit.all(text):
+		return len(text) >= 10 || len(text) >= 6 && a.word != "token"
+	case looksGenerated(text) && !space.any(text):
+		return true
+	case isEveryday(text) && (a.form != setting || hasWord(text, sampleWords)) || isMeasure(text) || isPattern(text) || text[0] == '-' || isLocation(text) && !hasStrayDigits(text):
+		return false
+	case isUpperCase(a.text) && !a.isOneWord() || a.form == setting:
+		return len(text) >= 3
+	case space.any(text):
+		return secretWords[a.word] == password && !hasWord(text, stopWords) && s.at(v.end) != '`' // pass and pwd
+	}
+	return looksChosen(text) || len(text) >= 16 && !namesASecret(text) || len(text) >= 6 && !(a.word == "token" && a.isOneWord()) && (v.quoted || len(text) >= 8)
+}
+
+// isLabel reports whether quotes hold words about a secret, the name of one, or the code between two strings.
+func isLabel(a assignment, text string) bool {
+	if strings.Contains(" \t),;", text[:1]) && !looksStrong(text[1:]) || text[0] == '+' && (text[len(text)-1] == '+' || strings.ContainsAny(text, " )")) || strings.Contains(text, "${") && !looksGenerated(text) {
+		return true
+	}
+	if space.any(text) {
+		isSentence := upper[text[0]] && hasWord(text, stopWords) && (strings.Contains(".?:", text[len(text)-1:]) || isEveryday(text))
+		return a.form != setting && (isSentence || namesASecret(text) && (upper[text[0]] || !hasWord(text, boastingWords) && (hasWord(text, stopWords) || isEveryday(text))))
+	}
+	if !namesASecret(text) {
+		return a.word == "secret" && isLocation(text) && !hasStrayDigits(text)
+	}
+	isTypeOrHeader := a.meaning < password && !isUpperCase(a.text) && upper.any(text) && lastWord(text) == a.word && !hasWord(text, boastingWords)
+	return isTypeOrHeader || identifier.all(text) && strings.Contains(text, "_") && isUpperCase(text) || a.form != setting && (sameWords(text, a.text[strings.LastIndexByte(a.text, '.')+1:]) || isLocation(text))
+}
+
+// sameWords reports whether two names differ only in their case and separators.
+func sameWords(a, b string) bool {
+	joined := func(name string) (all string) {
+		for word := range wordsOf(name) {
+			all += word
+		}
+		return all
+	}
+	return joined(a) == joined(b)
+}
