@@ -9,6 +9,9 @@ import (
 type Format struct {
 	Name  string // as in the model and in `agent:` filters: "codex"
 	Label string // as people write it: "Codex"
+	// Version must rise whenever the same file would be read differently. The
+	// index then reads this format's files again, and no others.
+	Version int
 
 	// Roots lists the folders in which the agent may keep transcripts. They
 	// need not exist.

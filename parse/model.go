@@ -35,6 +35,9 @@ type Session struct {
 	// Unknown counts the records that the reader has no rule for, by type.
 	Unknown map[string]int `json:"unknownRecords,omitempty"`
 
+	// EarlierVersion says that these are turns which only a kept copy still has.
+	EarlierVersion bool `json:"earlierVersion,omitempty"`
+
 	// Untitled says that Title is only the start of the first prompt.
 	Untitled bool `json:"untitled,omitempty"`
 	Copy     Copy `json:"-"`

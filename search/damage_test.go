@@ -30,6 +30,15 @@ func filesBelow(dir string) (files []string) {
 	return files
 }
 
+func indexFolder(t *testing.T, dir string) string {
+	t.Helper()
+	folders, _ := filepath.Glob(filepath.Join(dir, "v*"))
+	if len(folders) != 1 {
+		t.Fatalf("the indexes are %v", folders)
+	}
+	return folders[0]
+}
+
 // zeroPart leaves a file's first and last bytes, by which it would be opened.
 func zeroPart(path string) error {
 	content, err := os.ReadFile(path)
@@ -64,25 +73,25 @@ func TestAWholeIndexSurvivesACrash(t *testing.T) {
 	root, indexDir := randomRoot(t), t.TempDir()
 	l := open(t, indexDir, root)
 	refresh(t, l)
-	epoch, folder := l.Status().Epoch, l.index.Load().dir
+	folder := indexFolder(t, indexDir)
 	must(t, l.Close())
 
-	must(t, os.Remove(filepath.Join(folder, sealFile)))
+	must(t, os.Remove(filepath.Join(folder, "closed")))
 	l = open(t, indexDir, root)
-	if l.Status().Epoch != epoch {
+	if indexFolder(t, indexDir) != folder {
 		t.Error("a whole index was thrown away")
 	}
 	must(t, l.Close())
 
-	writeFile(t, filepath.Join(folder, openingFile), "")
-	if open(t, indexDir, root).Status().Epoch == epoch {
+	writeFile(t, filepath.Join(folder, "opening"), "")
+	if open(t, indexDir, root); indexFolder(t, indexDir) == folder {
 		t.Error("an index whose opening crashed was opened again")
 	}
 }
 
 func TestDamageWhileOpenIsRepaired(t *testing.T) {
 	for name, damage := range map[string]func(folder string) error{
-		"cut":     func(folder string) error { return os.Truncate(filepath.Join(folder, "turns.db"), 4096) },
+		"cut":     func(folder string) error { return os.Truncate(filepath.Join(folder, "store", "1.pack"), 4096) },
 		"deleted": func(folder string) error { return os.RemoveAll(filepath.Dir(folder)) },
 	} {
 		t.Run(name, func(t *testing.T) {
@@ -90,7 +99,7 @@ func TestDamageWhileOpenIsRepaired(t *testing.T) {
 			l := open(t, t.TempDir(), root)
 			l.Follow()
 			eventually(t, "the first index", func() bool { return l.Status().Complete })
-			if err := damage(l.index.Load().dir); err != nil {
+			if err := damage(indexFolder(t, l.folder.Dir())); err != nil {
 				t.Skip(err)
 			}
 			says("new", "retry").save(t, root)

@@ -14,7 +14,9 @@ import (
 
 	"github.com/klauspost/compress/zip"
 
-	"turnlog/search/keep"
+	"turnlog/search/catalog"
+	"turnlog/search/raw"
+	"turnlog/search/scan"
 )
 
 const (
@@ -93,7 +95,7 @@ func TestADatabaseIsFollowedSessionBySession(t *testing.T) {
 	for name, setUp := range map[string]struct {
 		budget int
 		root   string
-	}{"watched": {watchBudget(), "."}, "polled": {0, "."}, "named as the root": {watchBudget(), "opencode.db"}} {
+	}{"watched": {scan.WatchBudget(), "."}, "polled": {0, "."}, "named as the root": {scan.WatchBudget(), "opencode.db"}} {
 		t.Run(name, func(t *testing.T) {
 			t.Parallel()
 			dir := t.TempDir()
@@ -105,7 +107,7 @@ func TestADatabaseIsFollowedSessionBySession(t *testing.T) {
 			run, quit := startOpenCode(t, path)
 			run(openCodeSchema + sessionRows("ses_still", "apple") + sessionRows("ses_busy", "banana"))
 			awaitHits(t, l, "apple OR banana", "ses_busy/1 ses_still/1")
-			still := l.Session("ses_still").entry // every reading makes a new one
+			still := l.Snapshot().Session("ses_still") // every reading makes a new one
 
 			run(sessionRows("ses_new", "cherry"))
 			awaitHits(t, l, "cherry", "ses_new/1")
@@ -127,7 +129,7 @@ func TestADatabaseIsFollowedSessionBySession(t *testing.T) {
 			run, _ = startOpenCode(t, path)
 			run(promptRows("ses_busy", 4, "fig"))
 			awaitHits(t, l, "fig", "ses_busy/4")
-			if l.Session("ses_still").entry != still {
+			if l.Snapshot().Session("ses_still") != still {
 				t.Error("a session that never changed was read again")
 			}
 			if got, want := shown(t, l, "banana"), shown(t, indexed(t, root), "banana"); got != want {
@@ -141,11 +143,10 @@ func TestNoViewOrCopyOfADatabaseHoldsItsCredentials(t *testing.T) {
 	root, data := t.TempDir(), t.TempDir()
 	run, _ := startOpenCode(t, filepath.Join(root, "opencode.db"))
 	run(openCodeSchema + sessionRows("ses_a", "apple") + sessionRows("ses_b", "banana"))
-	l := open(t, t.TempDir(), root)
-	l.KeepIn(keep.Open(data), true)
-	must(t, l.KeepAll(true))
+	l := openWith(t, Options{Dir: t.TempDir(), Roots: rootsAt(root), DataDir: data, OwnsData: true})
+	must(t, keeperOf(t, l).KeepAll(true))
 	l.Follow()
-	eventually(t, "the copies", func() bool { return l.Shelved().Copies == 2 })
+	eventually(t, "the copies", func() bool { return keeperOf(t, l).Status().Copies == 2 })
 
 	expectOnlyItsOwn := func(what, text string) {
 		t.Helper()
@@ -161,20 +162,19 @@ func TestNoViewOrCopyOfADatabaseHoldsItsCredentials(t *testing.T) {
 		must(t, err)
 		return string(text)
 	}
-	checkViews := func(s *Session) {
+	checkViews := func(s *catalog.Session) {
 		t.Helper()
-		expectOnlyItsOwn("the raw transcript", readAll(l.OpenRaw(s)))
-		whole, err := l.Whole(s)
-		must(t, err)
+		expectOnlyItsOwn("the raw transcript", readAll(raw.Open(s)))
+		whole := whole(t, l, s)
 		expectOnlyItsOwn("the export", toJSON(whole))
-		item, err := l.RawItem(s, 1, 1)
+		item, err := rawItem(l, s, 1, 1)
 		must(t, err)
 		expectOnlyItsOwn("the raw item", item)
 		expectHits(t, l, credential, "")
 	}
-	checkViews(l.Session("ses_a"))
+	checkViews(l.Snapshot().Session("ses_a"))
 
-	archive, err := zip.OpenReader(l.CopiesOf(l.Session("ses_a"))[0].Archive)
+	archive, err := zip.OpenReader(keeperOf(t, l).CopyOf(l.Snapshot().Session("ses_a")).Zip)
 	must(t, err)
 	defer archive.Close()
 	var unpacked string
@@ -184,6 +184,6 @@ func TestNoViewOrCopyOfADatabaseHoldsItsCredentials(t *testing.T) {
 	expectOnlyItsOwn("the kept copy", unpacked)
 
 	run(`DELETE FROM session WHERE id = 'ses_a'`)
-	eventually(t, "the copy's turn", func() bool { s := l.Session("ses_a"); return s != nil && s.Kept })
-	checkViews(l.Session("ses_a"))
+	eventually(t, "the copy's turn", func() bool { s := l.Snapshot().Session("ses_a"); return s != nil && s.Kept })
+	checkViews(l.Snapshot().Session("ses_a"))
 }

@@ -1,6 +1,7 @@
 package search
 
 import (
+	"bytes"
 	"fmt"
 	"io/fs"
 	"math"
@@ -10,6 +11,9 @@ import (
 	"strings"
 	"testing"
 	"time"
+
+	"turnlog/parse/agents/agentstest"
+	"turnlog/search/scan"
 
 	"github.com/klauspost/compress/zstd"
 )
@@ -118,13 +122,58 @@ func TestANewTitleInASharedFileShows(t *testing.T) {
 	must(t, os.CopyFS(home, os.DirFS("../testdata/codex")))
 	all, titles := rootsAt(filepath.Join(home, "sessions")), filepath.Join(home, "session_index.jsonl")
 	all[0].Shared = []string{titles}
-	l, err := Open(t.TempDir(), all)
+	l, err := Open(Options{Dir: t.TempDir(), Roots: all})
 	must(t, err)
 	defer l.Close()
 	l.Follow()
 	eventually(t, "the first scan", func() bool { return l.Status().Complete })
 
-	id := l.Sessions()[0].ID
+	id := l.Snapshot().Sessions()[0].ID
 	writeFile(t, titles, fmt.Sprintf(`{"id":%q,"thread_name":"Quince jam"}`+"\n", id))
-	eventually(t, "the new title", func() bool { return l.Session(id).Title == "Quince jam" && search(t, l, "quince").Total == 1 })
+	eventually(t, "the new title", func() bool {
+		return l.Snapshot().Session(id).Title == "Quince jam" && search(t, l, "quince").Total == 1
+	})
+}
+
+func TestEveryAgentIsLiveAtItsRealPath(t *testing.T) {
+	agentstest.Each(t, func(t *testing.T, agent agentstest.Agent) {
+		home := t.TempDir()
+		earlier := conversation("old")
+		earlier.ID = strings.ReplaceAll(someUUID, "1", "2")
+		agent.Write(t, home, earlier)
+		l := openWith(t, Options{Dir: t.TempDir(), Roots: rootsOfHome(t, home)})
+		l.Follow()
+		awaitHits(t, l, "old", earlier.ID+"/1")
+		time.Sleep(100 * time.Millisecond) // for the second scan that follows the first watches
+
+		path := agent.Write(t, home, conversation("apple"))
+		awaitHits(t, l, "apple", someUUID+"/1")
+		before, grown := agent.Render(t, conversation("apple")), agent.Render(t, conversation("apple", "pear"))
+		if added, isLog := bytes.CutPrefix(grown, before); isLog {
+			appendTo(t, path, string(added))
+		} else {
+			agent.Write(t, home, conversation("apple", "pear"))
+		}
+		awaitHits(t, l, "pear", someUUID+"/2")
+		agent.Write(t, home, conversation("quince"))
+		awaitHits(t, l, "apple OR pear OR quince", someUUID+"/1")
+		must(t, os.Remove(path))
+		awaitHits(t, l, "quince", "")
+	})
+}
+
+func TestNodeModulesAreNotWatched(t *testing.T) {
+	root := t.TempDir()
+	says("vendored", "apple").save(t, filepath.Join(root, "app", "node_modules", "left-pad"))
+	says("own", "apple").save(t, filepath.Join(root, "app"))
+	l := open(t, t.TempDir(), root)
+	l.Follow()
+	awaitHits(t, l, "apple", "own/1")
+	listing, err := scan.Walk(t.Context(), rootsAt(root), nil)
+	must(t, err)
+	watcher := scan.NewWatcher(5)
+	defer watcher.Close()
+	if watcher.Watch(listing); watcher.Polls() {
+		t.Error("more folders are watched than the two outside node_modules")
+	}
 }

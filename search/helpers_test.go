@@ -2,6 +2,7 @@ package search
 
 import (
 	"encoding/json"
+	"flag"
 	"fmt"
 	"os"
 	"path/filepath"
@@ -10,9 +11,18 @@ import (
 	"time"
 
 	"turnlog/parse"
+	"turnlog/parse/agents/agentstest"
+	"turnlog/search/archive"
+	"turnlog/search/catalog"
+	"turnlog/search/engine"
 	"turnlog/search/query"
+	"turnlog/search/raw"
+	"turnlog/search/results"
 	"turnlog/search/roots"
+	"turnlog/search/status"
 )
+
+var seeds = flag.Int("seeds", 2, "how many times each property of keeping is tried for each agent")
 
 // script is a conversation to be written as a Claude Code transcript.
 type script struct {
@@ -101,13 +111,73 @@ func rootsAt(dirs ...string) (all []roots.Root) {
 
 func open(t *testing.T, indexDir string, dirs ...string) *Library {
 	t.Helper()
-	l, err := Open(indexDir, rootsAt(dirs...))
+	return openWith(t, Options{Dir: indexDir, Roots: rootsAt(dirs...)})
+}
+
+func openWith(t *testing.T, opts Options) *Library {
+	t.Helper()
+	l, err := Open(opts)
 	must(t, err)
 	t.Cleanup(func() { l.Close() })
 	return l
 }
 
-func refresh(t *testing.T, l *Library) Report {
+const someUUID = "11111111-1111-4111-8111-111111111111"
+
+// rootsOfHome returns every agent's usual folders, and one for the portable format.
+func rootsOfHome(t *testing.T, home string) []roots.Root {
+	t.Helper()
+	settings := writeFile(t, filepath.Join(home, "settings.json"), toJSON(roots.Settings{Roots: []string{filepath.Join(home, agentstest.ImportedRoot)}}))
+	setup, err := roots.Load(agentstest.Env(home), settings)
+	must(t, err)
+	return setup.Roots()
+}
+
+func keeperOf(t *testing.T, l *Library) *archive.Keeper {
+	t.Helper()
+	keeper, err := l.Keeper()
+	must(t, err)
+	return keeper
+}
+
+// readWhole returns a session with all its turns, and with the bytes of its images.
+func readWhole(l *Library, s *catalog.Session) (*parse.Session, error) {
+	session := s.Session
+	for _, info := range s.Outline {
+		turn, err := l.Turn(s, info.ID)
+		if err != nil {
+			return nil, err
+		}
+		for _, item := range turn.Items {
+			for i, image := range item.Images {
+				content, err := raw.Image(s, image)
+				if err != nil {
+					return nil, err
+				}
+				item.Images[i] = parse.Image{MediaType: image.MediaType, Data: string(content)}
+			}
+		}
+		session.Turns = append(session.Turns, turn)
+	}
+	return &session, nil
+}
+
+func whole(t *testing.T, l *Library, s *catalog.Session) *parse.Session {
+	t.Helper()
+	session, err := readWhole(l, s)
+	must(t, err)
+	return session
+}
+
+func rawItem(l *Library, s *catalog.Session, id, seq int) (string, error) {
+	turn, err := l.Turn(s, id)
+	if err != nil {
+		return "", err
+	}
+	return raw.Item(s, id, &turn.Items[seq-1])
+}
+
+func refresh(t *testing.T, l *Library) status.Refresh {
 	t.Helper()
 	report, err := l.Refresh(t.Context(), false)
 	must(t, err)
@@ -130,15 +200,15 @@ func libraryOf(t *testing.T, scripts ...script) *Library {
 	return indexed(t, dir)
 }
 
-func request(text string) Request {
+func request(text string) engine.Request {
 	q, err := query.Parse(text, time.Now())
 	if err != nil {
 		panic(err)
 	}
-	return Request{Query: q, Limit: 10_000}
+	return engine.Request{Query: q, Limit: 10_000, WithEarlier: true}
 }
 
-func names(hits []Hit) string {
+func names(hits []results.Hit) string {
 	var list []string
 	for _, hit := range hits {
 		list = append(list, fmt.Sprintf("%s/%d", hit.Session.Key, hit.Turn))
@@ -146,11 +216,16 @@ func names(hits []Hit) string {
 	return strings.Join(list, " ")
 }
 
-func search(t *testing.T, l *Library, text string) *Results {
+func search(t *testing.T, l *Library, text string) *results.Page {
 	t.Helper()
-	results, err := l.Search(t.Context(), request(text))
+	return searchWith(t, l, request(text))
+}
+
+func searchWith(t *testing.T, l *Library, r engine.Request) *results.Page {
+	t.Helper()
+	found, err := l.Engine.Search(t.Context(), r)
 	must(t, err)
-	return results
+	return found
 }
 
 func expectHits(t *testing.T, l *Library, text, want string) {
@@ -168,13 +243,13 @@ func toJSON(value any) string {
 // shown describes all that a library shows, for comparing it with another.
 func shown(t *testing.T, l *Library, queries ...string) string {
 	var text strings.Builder
-	for _, s := range l.Sessions() {
-		whole, err := l.Whole(s)
+	for _, s := range l.Snapshot().Sessions() {
+		whole, err := readWhole(l, s)
 		fmt.Fprintf(&text, "%s %s %d %s %v\n", s.Key, s.FileID, s.Size, toJSON(whole), err)
 	}
 	for _, q := range queries {
-		if results, err := l.Search(t.Context(), request(q)); err == nil {
-			fmt.Fprintln(&text, q, results.Total, results.Exact, names(results.Hits))
+		if found, err := l.Engine.Search(t.Context(), request(q)); err == nil {
+			fmt.Fprintln(&text, q, found.Total, found.Exact, names(found.Hits))
 		}
 	}
 	fmt.Fprintln(&text, l.Skipped())
@@ -185,7 +260,7 @@ func shown(t *testing.T, l *Library, queries ...string) string {
 // periodic scan, which would hide a missed event.
 func eventually(t *testing.T, what string, holds func() bool) {
 	t.Helper()
-	for deadline := time.Now().Add(scanInterval - 5*time.Second); !holds(); time.Sleep(5 * time.Millisecond) {
+	for deadline := time.Now().Add(25 * time.Second); !holds(); time.Sleep(5 * time.Millisecond) {
 		if time.Now().After(deadline) {
 			t.Fatal("never happened: " + what)
 		}

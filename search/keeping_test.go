@@ -9,14 +9,15 @@ import (
 	"time"
 
 	"turnlog/parse"
-	"turnlog/search/keep"
+	"turnlog/search/archive"
+	"turnlog/search/marks"
+	"turnlog/search/raw"
 	"turnlog/search/roots"
 )
 
 func keeping(t *testing.T, data string, dirs ...string) *Library {
 	t.Helper()
-	l := open(t, t.TempDir(), dirs...)
-	l.KeepIn(keep.Open(data), true)
+	l := openWith(t, Options{Dir: t.TempDir(), Roots: rootsAt(dirs...), DataDir: data, OwnsData: true})
 	refresh(t, l)
 	return l
 }
@@ -24,15 +25,15 @@ func keeping(t *testing.T, data string, dirs ...string) *Library {
 func keepingAll(t *testing.T, data string, dirs ...string) *Library {
 	t.Helper()
 	l := keeping(t, data, dirs...)
-	must(t, l.KeepAll(true))
+	must(t, keeperOf(t, l).KeepAll(true))
 	refresh(t, l)
 	return l
 }
 
 func expectCopies(t *testing.T, l *Library, want int) {
 	t.Helper()
-	if files, _ := os.ReadDir(l.Shelved().Dir); len(files) != want || l.Status().KeepProblem != "" {
-		t.Errorf("the shelf has %v, want %d; %s", files, want, l.Status().KeepProblem)
+	if files, _ := os.ReadDir(keeperOf(t, l).Status().Dir); len(files) != want || l.Status().KeepProblem != "" {
+		t.Errorf("the folder has %v, want %d; %s", files, want, l.Status().KeepProblem)
 	}
 }
 
@@ -42,20 +43,19 @@ func TestEveryDemoSessionOutlivesItsFiles(t *testing.T) {
 	l := keepingAll(t, data, root)
 	describe := func(l *Library) map[string]string {
 		sessions := map[string]string{}
-		for _, s := range l.Sessions() {
+		for _, s := range l.Snapshot().Sessions() {
 			if len(s.Outline) == 0 {
 				continue
 			}
-			whole, err := l.Whole(s)
-			must(t, err)
+			whole := whole(t, l, s)
 			whole.Resume, whole.Pending, whole.Process = parse.Resume{}, nil, 0
-			raw, err := l.RawItem(s, s.Outline[0].ID, 1)
+			rawText, err := rawItem(l, s, s.Outline[0].ID, 1)
 			must(t, err)
-			file, err := l.OpenRaw(s)
+			file, err := raw.Open(s)
 			must(t, err)
 			text, err := io.ReadAll(file)
 			must(t, err)
-			sessions[s.Key] = toJSON(whole) + raw + string(text)
+			sessions[s.Key] = toJSON(whole) + rawText + string(text)
 		}
 		return sessions
 	}
@@ -66,7 +66,7 @@ func TestEveryDemoSessionOutlivesItsFiles(t *testing.T) {
 	for _, l := range []*Library{l, keeping(t, data, root)} {
 		after := describe(l)
 		for key, want := range before {
-			if after[key] != want || !l.Session(key).Kept {
+			if after[key] != want || !l.Snapshot().Session(key).Kept {
 				t.Errorf("%s differs as a copy", key)
 			}
 		}
@@ -85,26 +85,26 @@ func TestACopyFollowsItsOriginal(t *testing.T) {
 	path := whole.save(t, filepath.Join(root, "archive"))
 	must(t, os.Remove(filepath.Join(root, "s.jsonl")))
 	eventually(t, "the new copy", func() bool {
-		copies := l.keeper.Copies()
+		copies := l.archive.Copies()
 		return len(copies) == 1 && copies[0].Path == path
 	})
 	must(t, os.Remove(path))
-	for !l.Session("s").Kept { // never missing meanwhile
+	for !l.Snapshot().Session("s").Kept { // never missing meanwhile
 		time.Sleep(time.Millisecond)
 	}
 	expectHits(t, l, "two", "s/2")
 
 	target := t.TempDir()
-	paths, err := keep.Restore(l.CopiesOf(l.Session("s"))[0].Archive, target)
+	paths, err := archive.Restore(keeperOf(t, l).Zips(t.Context(), l.Snapshot().Session("s")), target)
 	must(t, err)
 	if restored, _ := os.ReadFile(paths[0]); string(restored) != whole.String() {
 		t.Errorf("restored %s", restored)
 	}
-	if _, err := keep.Restore(l.CopiesOf(l.Session("s"))[0].Archive, target); err == nil {
+	if _, err := archive.Restore(keeperOf(t, l).Zips(t.Context(), l.Snapshot().Session("s")), target); err == nil {
 		t.Error("a file was overwritten")
 	}
 
-	must(t, l.Forget(l.Session("s")))
+	must(t, l.Forget(t.Context(), l.Snapshot().Session("s"), false))
 	expectHits(t, l, "two", "")
 	expectCopies(t, l, 0)
 }
@@ -123,15 +123,17 @@ func TestABadOriginalNeverCostsAGoodCopy(t *testing.T) {
 		l := keepingAll(t, t.TempDir(), root)
 		writeFile(t, path, bad)
 		refresh(t, l)
-		if hits := search(t, l, "two").Hits; len(hits) != 1 || !hits[0].Session.Kept {
+		if hits := search(t, l, "two").Hits; len(hits) != 1 || hits[0].Session.Archive == "" {
 			t.Errorf("%s: while the original is bad, %s", name, names(hits))
 		}
-		must(t, l.KeepAll(false))
+		must(t, keeperOf(t, l).KeepAll(false))
 		refresh(t, l)
 		must(t, os.Remove(path))
 		_, err := l.Refresh(t.Context(), true)
 		must(t, err)
-		expectHits(t, l, "two", "s/2")
+		if hits := search(t, l, "two").Hits; len(hits) != 1 || hits[0].Session.MainKey() != "s" || hits[0].Turn != 2 {
+			t.Errorf("%s: once the original is gone, %s", name, names(hits))
+		}
 	}
 }
 
@@ -157,11 +159,11 @@ func TestOnlyStarredSessionsAreKeptByDefault(t *testing.T) {
 		says(id, "x", "x").save(t, root)
 	}
 	l := keepingAll(t, data, root)
-	must(t, l.KeepAll(false))
-	must(t, l.SetStar(l.Session("whole"), keep.WholeSession, true))
-	must(t, l.SetStar(l.Session("turn"), 2, true))
-	must(t, l.SetStar(l.Session("regretted"), 1, true))
-	must(t, l.SetStar(l.Session("regretted"), 1, false))
+	must(t, keeperOf(t, l).KeepAll(false))
+	must(t, keeperOf(t, l).SetStar(t.Context(), l.Snapshot().Session("whole"), marks.WholeSession, true))
+	must(t, keeperOf(t, l).SetStar(t.Context(), l.Snapshot().Session("turn"), 2, true))
+	must(t, keeperOf(t, l).SetStar(t.Context(), l.Snapshot().Session("regretted"), 1, true))
+	must(t, keeperOf(t, l).SetStar(t.Context(), l.Snapshot().Session("regretted"), 1, false))
 	refresh(t, l)
 	expectCopies(t, l, 2)
 
@@ -175,7 +177,7 @@ func TestAForgottenSessionIsNotKeptAgain(t *testing.T) {
 	root := t.TempDir()
 	says("s", "x").save(t, root)
 	l := keepingAll(t, t.TempDir(), root)
-	must(t, l.Forget(l.Session("s")))
+	must(t, l.Forget(t.Context(), l.Snapshot().Session("s"), false))
 	refresh(t, l)
 	expectCopies(t, l, 0)
 	expectHits(t, l, "x", "s/1")
@@ -185,25 +187,23 @@ func TestForgettingNeedsNoRefreshFirst(t *testing.T) {
 	data, dir, index := t.TempDir(), t.TempDir(), t.TempDir()
 	says("a", "quince").save(t, dir)
 	reopened := func() *Library {
-		l := open(t, index, dir)
-		l.KeepIn(keep.Open(data), true)
-		return l
+		return openWith(t, Options{Dir: index, Roots: rootsAt(dir), DataDir: data, OwnsData: true})
 	}
 	l := reopened()
-	must(t, l.KeepAll(true))
+	must(t, keeperOf(t, l).KeepAll(true))
 	refresh(t, l)
 	must(t, l.Close())
 
 	l = reopened()
-	must(t, l.SetStar(l.Sessions()[0], keep.WholeSession, true))
-	if copies, _ := os.ReadDir(l.Shelved().Dir); len(copies) != 1 {
+	must(t, keeperOf(t, l).SetStar(t.Context(), l.Snapshot().Sessions()[0], marks.WholeSession, true))
+	if copies, _ := os.ReadDir(keeperOf(t, l).Status().Dir); len(copies) != 1 {
 		t.Errorf("a star left %d copies", len(copies))
 	}
 	must(t, l.Close())
 
 	l = reopened()
-	must(t, l.Forget(l.Sessions()[0]))
-	if copies, _ := os.ReadDir(l.Shelved().Dir); len(copies) != 0 {
+	must(t, l.Forget(t.Context(), l.Snapshot().Sessions()[0], false))
+	if copies, _ := os.ReadDir(keeperOf(t, l).Status().Dir); len(copies) != 0 {
 		t.Errorf("forgetting left %d copies", len(copies))
 	}
 }
@@ -214,8 +214,8 @@ func TestBrokenChoicesDeleteNothing(t *testing.T) {
 	l := keepingAll(t, data, root)
 	writeFile(t, filepath.Join(data, "keeping.json"), "{\n\"all\": tru")
 	refresh(t, l)
-	if !strings.Contains(l.Status().KeepProblem, "line 2") || l.Shelved().Copies != 1 || l.KeepAll(false) == nil {
-		t.Errorf("%d copies; %s", l.Shelved().Copies, l.Status().KeepProblem)
+	if !strings.Contains(l.Status().KeepProblem, "line 2") || keeperOf(t, l).Status().Copies != 1 || keeperOf(t, l).KeepAll(false) == nil {
+		t.Errorf("%d copies; %s", keeperOf(t, l).Status().Copies, l.Status().KeepProblem)
 	}
 }
 
@@ -233,7 +233,7 @@ func TestExpiringGoesByTheAgentsSetting(t *testing.T) {
 	expect := func(want int) {
 		t.Helper()
 		got := 0
-		for _, expiry := range l.Expiring(time.Now().Add(7 * day)) {
+		for _, expiry := range keeperOf(t, l).Expiring(time.Now().Add(7 * day)) {
 			got += expiry.Sessions
 		}
 		if got != want {
@@ -243,6 +243,6 @@ func TestExpiringGoesByTheAgentsSetting(t *testing.T) {
 	expect(1)
 	writeFile(t, filepath.Join(home, ".claude", "settings.json"), `{"cleanupPeriodDays": 10}`)
 	expect(2)
-	must(t, l.KeepAll(true))
+	must(t, keeperOf(t, l).KeepAll(true))
 	expect(0)
 }

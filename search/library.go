@@ -1,107 +1,112 @@
 // Package search knows what is on disk. It finds transcripts, keeps them parsed
-// and indexed as they change, and answers queries.
-//
-// A transcript's way through it: scan.go finds the file, read.go parses it,
-// write.go stores and indexes its turns, and catalog.go shows it. update.go
-// drives those steps, and follow.go decides when.
+// and indexed as they change, and answers queries. This package only wires the
+// others together; docs/architecture.md says what each does.
 package search
 
 import (
+	"cmp"
 	"context"
 	"errors"
-	"fmt"
+	"path/filepath"
 	"sync"
-	"sync/atomic"
-	"time"
 
+	"turnlog/search/archive"
+	"turnlog/search/catalog"
+	"turnlog/search/engine"
+	"turnlog/search/index"
+	"turnlog/search/indexer"
+	"turnlog/search/marks"
 	"turnlog/search/roots"
-	"turnlog/search/store"
+	"turnlog/search/scan"
+	"turnlog/search/status"
 )
+
+// Options say what a Library holds.
+type Options struct {
+	Dir   string // of the index, which no other process may use
+	Roots []roots.Root
+	// DataDir holds the kept copies and stars. Without it, nothing can be kept or starred.
+	DataDir string
+	// OwnsData says that the copies are shown even if their originals were outside Roots.
+	OwnsData bool
+	// OnDamage is called when a damaged index is thrown away to be built again. Optional.
+	OnDamage func()
+}
 
 // Library is the transcripts below some roots. It is safe for concurrent use.
 type Library struct {
-	dir    string
-	index  atomic.Pointer[index]
-	keeper *keeper // nil if there is no shelf
+	index.Reader // the catalog, and the turns and facts of its sessions
+	Engine       *engine.Engine
 
-	onDamage      func()
-	openedDamaged bool
+	folder  *index.Folder
+	indexer *indexer.Indexer
+	changed status.Signal
+
+	// These are nil without Options.DataDir.
+	archive *archive.Archive
+	marks   *marks.Store
+	keeper  *archive.Keeper
 
 	ctx   context.Context // ends at Close
 	stop  context.CancelFunc
+	mu    sync.Mutex // orders the start of a task with Close
 	tasks sync.WaitGroup
-	wake  chan struct{} // tells the follower to look at the wishes below
-
-	// writing is held by whoever reads transcripts into the index.
-	writing sync.Mutex
-	listing *listing // of the last scan
-
-	mu            sync.Mutex
-	roots         []roots.Root
-	status        Status
-	skipped       map[string]string
-	missing       map[string]bool
-	changed       chan struct{}
-	scanWanted    bool
-	rebuildWanted bool
-	rebuilding    bool
-	failure       error // of the index, which needs reopening
 }
 
-// Open opens the index in dir, or makes one. What it already holds can be read
-// at once; Follow or Refresh brings it up to date. The caller must make sure
-// that no other process uses dir.
-func Open(dir string, all []roots.Root) (*Library, error) {
-	x, damaged, err := openOrCreate(dir, false)
+// Open opens the index, or makes one. What it already holds can be read at once;
+// Follow or Refresh brings it up to date.
+func Open(opts Options) (*Library, error) {
+	folder, damaged, err := index.OpenFolder(opts.Dir, opts.Roots)
 	if err != nil {
-		return nil, cannotWrite(dir, err)
+		return nil, indexer.WriteError(opts.Dir, err)
 	}
-	x.publish(all)
-	l := &Library{dir: dir, roots: all, skipped: map[string]string{}, wake: make(chan struct{}, 1), changed: make(chan struct{})}
+	if opts.OnDamage == nil {
+		opts.OnDamage = func() {}
+	}
+	if damaged {
+		opts.OnDamage()
+	}
+	l := &Library{Reader: folder.Reader(), folder: folder}
 	l.ctx, l.stop = context.WithCancel(context.Background())
-	l.index.Store(x)
-	l.onDamage, l.openedDamaged = func() {}, damaged
+	if opts.DataDir != "" {
+		l.archive, l.marks = archive.Open(opts.DataDir, filepath.Join(opts.Dir, "copies")), marks.Open(opts.DataDir)
+	}
+	l.indexer = indexer.Start(indexer.Options{
+		Folder: folder, Roots: opts.Roots, Archive: l.archive, OwnsArchive: opts.OwnsData,
+		Changed: &l.changed, OnPoll: l.reloadMarks, OnDamage: opts.OnDamage,
+	})
+	l.Engine = engine.New(engine.Options{Folder: folder, Marks: l.Marks, Searchable: l.indexer.Searchable, Closing: l.ctx})
+	if l.archive != nil {
+		l.keeper = archive.NewKeeper(l.archive, l.marks, l.indexer, func() {
+			l.indexer.Wake()
+			l.changed.Notify()
+		})
+	}
 	return l, nil
 }
 
-// OnDamage has tell called whenever a damaged index is thrown away to be built
-// again, and at once if Open did that. Call it right after Open.
-func (l *Library) OnDamage(tell func()) {
-	if l.onDamage = tell; l.openedDamaged {
-		tell()
+func (l *Library) reloadMarks() {
+	if l.marks != nil && l.marks.Reload() {
+		l.changed.Notify()
 	}
-}
-
-func cannotWrite(dir string, cause error) error {
-	return fmt.Errorf("the index in %s cannot be written: %w", dir, cause)
 }
 
 // Close stops all work and closes the index.
 func (l *Library) Close() error {
-	l.update(l.stop)
+	l.mu.Lock()
+	defer l.mu.Unlock()
+	l.stop()
+	l.indexer.Close()
 	l.tasks.Wait()
-	x := l.index.Load()
-	x.use.Lock()
-	defer x.use.Unlock()
-	if x.closed {
-		return nil
+	if l.archive != nil {
+		l.archive.SaveCache()
 	}
-	whole := l.failed() == nil && x.intact() == nil
-	err := x.close()
-	if err == nil && whole {
-		seal(x.dir)
-	}
-	return err
+	l.changed.Notify()
+	return l.folder.Close()
 }
 
-// ErrClosed says that the library is shutting down, or cannot open its index.
-var ErrClosed = errors.New("the index is closed")
-
-// ErrDamaged says that a read met damage in the index, which is being repaired.
-var ErrDamaged = store.ErrDamaged
-
-// spawn runs a task that Close waits for. It reports false after Close.
-func (l *Library) spawn(task func()) bool {
+// start runs a task that Close waits for. It reports false after Close.
+func (l *Library) start(task func()) bool {
 	l.mu.Lock()
 	defer l.mu.Unlock()
 	if l.ctx.Err() == nil {
@@ -110,118 +115,121 @@ func (l *Library) spawn(task func()) bool {
 	return l.ctx.Err() == nil
 }
 
-// using calls work with the index, which stays open meanwhile. Calls must not nest.
-func (l *Library) using(work func(*index) error) error {
-	for {
-		x := l.index.Load()
-		x.use.RLock()
-		if !x.closed {
-			defer x.use.RUnlock()
-			return work(x)
-		}
-		x.use.RUnlock()
-		if x == l.index.Load() {
-			return ErrClosed
-		}
+// Follow keeps the index and the copies up to date in the background, until Close.
+func (l *Library) Follow() { l.follow(scan.WatchBudget()) }
+
+func (l *Library) follow(watchBudget int) {
+	l.indexer.Follow(watchBudget)
+	if l.keeper != nil {
+		l.start(func() { l.keeper.Follow(l.ctx, l.changed.Next) })
 	}
 }
 
-// update changes the library's state, and tells those who wait for Changed.
-func (l *Library) update(change func()) {
-	l.mu.Lock()
-	defer l.mu.Unlock()
-	change()
-	close(l.changed)
-	l.changed = make(chan struct{})
-}
-
-// pause waits for a time, or until Close.
-func (l *Library) pause(duration time.Duration) {
+// Refresh brings the index and the copies up to date, or with rebuild builds the
+// index anew, and waits until it is complete. If ctx ends first, the work goes on.
+func (l *Library) Refresh(ctx context.Context, rebuild bool) (status.Refresh, error) {
+	var report status.Refresh
+	attempt := func() (err error) {
+		if report, err = l.indexer.Scan(rebuild); err != nil {
+			return err
+		}
+		if l.keeper != nil {
+			l.keeper.Sync(l.ctx)
+		}
+		return l.indexer.Settle()
+	}
+	done := make(chan error, 1)
+	started := l.start(func() {
+		err := attempt()
+		if err != nil && l.ctx.Err() == nil && !errors.Is(err, index.ErrPostponed) {
+			err = attempt() // which repairs the index first
+		}
+		done <- err
+	})
+	if !started {
+		return status.Refresh{}, index.ErrClosed
+	}
 	select {
-	case <-time.After(duration):
-	case <-l.ctx.Done():
+	case err := <-done:
+		return report, err
+	case <-ctx.Done():
+		return status.Refresh{}, ctx.Err()
 	}
 }
 
-// Changed returns a channel that is closed at the next change of the sessions
-// or the status. Take it before reading them, so as to miss nothing.
-func (l *Library) Changed() <-chan struct{} {
-	l.mu.Lock()
-	defer l.mu.Unlock()
-	return l.changed
-}
+// Rescan is Refresh without the waiting, for a library that follows its files.
+func (l *Library) Rescan(rebuild bool) { l.indexer.Rescan(rebuild) }
 
 // SetRoots changes where the library looks.
-func (l *Library) SetRoots(all []roots.Root) {
-	l.update(func() { l.roots, l.status.Searchable = all, false })
-	l.Rescan(false)
-}
+func (l *Library) SetRoots(all []roots.Root) { l.indexer.SetRoots(all) }
 
-func (l *Library) currentRoots() []roots.Root {
-	l.mu.Lock()
-	defer l.mu.Unlock()
-	return l.roots
-}
+// Changed returns a channel that is closed at the next change of the sessions,
+// the marks or the status. Take it before reading them, so as to miss nothing.
+func (l *Library) Changed() <-chan struct{} { return l.changed.Next() }
 
-// Rescan asks a library that follows its files to look at all of them now, or
-// with full to build its index anew. It does not wait.
-func (l *Library) Rescan(full bool) {
-	l.update(func() { l.scanWanted, l.rebuildWanted = true, l.rebuildWanted || full })
-	l.nudge()
-}
-
-func (l *Library) nudge() {
-	select {
-	case l.wake <- struct{}{}:
-	default:
+// Status says how far the index is.
+func (l *Library) Status() status.Index {
+	s := l.indexer.Status()
+	if l.keeper != nil {
+		s.KeepProblem = l.keeper.Problem()
 	}
+	return s
 }
 
-func (l *Library) catalog() *catalog { return l.index.Load().catalog.Load() }
+// Roots lists the roots, and what the last scan found of each.
+func (l *Library) Roots() []status.Root { return l.indexer.RootStatus() }
 
-// Sessions lists the sessions by last activity. The slice is shared: copy it
-// before changing it.
-func (l *Library) Sessions() []*Session { return l.catalog().listed }
-
-// Session returns the session with this Key, or nil.
-func (l *Library) Session(key string) *Session { return l.catalog().byKey[key] }
-
-// ByAlias returns the session with this second address, or nil.
-func (l *Library) ByAlias(alias string) *Session {
-	return l.catalog().find(func(s *Session) bool { return alias != "" && s.Alias == alias })
+// Skipped lists the files that could not be read, by path.
+func (l *Library) Skipped() []status.Skipped {
+	if l.archive == nil {
+		return l.indexer.Skipped(nil)
+	}
+	problems := l.archive.Problems()
+	if _, err := l.marks.Current(); err != nil {
+		problems[l.marks.Path()] = roots.Cause(err)
+	}
+	return l.indexer.Skipped(problems)
 }
 
-// ByFileID returns the session in this file, or nil.
-func (l *Library) ByFileID(id string) *Session {
-	return l.catalog().find(func(s *Session) bool { return s.FileID == id })
+// DiskBytes returns the size of the index.
+func (l *Library) DiskBytes() int64 { return l.folder.DiskBytes() }
+
+// ErrNoKeeper is the answer to keeping or starring in a library without a data folder.
+var ErrNoKeeper = errors.New("nothing can be kept or starred in a run that shows named paths")
+
+// Keeper returns what keeps copies and sets stars, or ErrNoKeeper.
+func (l *Library) Keeper() (*archive.Keeper, error) {
+	if l.keeper == nil {
+		return nil, ErrNoKeeper
+	}
+	return l.keeper, nil
 }
 
-// Relatives finds the sessions that s comes from, and those that come from it.
-func (l *Library) Relatives(s *Session) Relatives {
-	c := l.catalog()
-	r := Relatives{}
-	if s.Parent != "" {
-		r.Parent = c.byKey[urlSafe(s.Parent)]
+// Marks returns the stars, and whether everything is kept. If their file cannot
+// be read, Status says so.
+func (l *Library) Marks() *marks.Marks {
+	if l.keeper == nil {
+		return marks.None
 	}
-	if s.ForkedFrom != "" {
-		r.ForkedFrom = c.byKey[urlSafe(s.ForkedFrom)]
-	}
-	for _, other := range c.listed {
-		if other.childOf(s) {
-			r.Children = append(r.Children, other)
-		} else if other.ForkedFrom == s.ID && other.Key != s.Key {
-			r.Forks = append(r.Forks, other)
-		}
-	}
-	return r
+	return l.keeper.Marks()
 }
 
-// childOf looks at the copies too, since a fork may hold a copy of a sub-agent.
-func (s *Session) childOf(parent *Session) bool {
-	for _, twin := range s.copies {
-		if twin.childOf(parent) {
-			return true
-		}
+// Forget deletes the copies of a session and its sub-agents. With earlierOnly, or
+// if s is an earlier version, it deletes only their earlier versions. It waits until
+// the text has left the index's files too. If ctx ends first, that goes on.
+func (l *Library) Forget(ctx context.Context, s *catalog.Session, earlierOnly bool) error {
+	keeper, err := l.Keeper()
+	if err != nil {
+		return err
 	}
-	return s.Parent == parent.ID && s.Key != parent.Key
+	forget := keeper.Forget
+	if earlierOnly || s.Version != nil {
+		forget = keeper.ForgetEarlier
+	}
+	if s = l.Snapshot().Session(s.MainKey()); s == nil {
+		return catalog.ErrNotFound
+	}
+	err = forget(l.ctx, s)
+	_, refreshErr := l.Refresh(ctx, false)
+	return cmp.Or(err, refreshErr)
 }

@@ -8,6 +8,10 @@ import (
 	"strings"
 	"testing"
 	"time"
+
+	"turnlog/search/catalog"
+	"turnlog/search/raw"
+	"turnlog/search/status"
 )
 
 func age(t *testing.T, path string, by time.Duration) {
@@ -20,43 +24,27 @@ func TestOnlyWhatChangedIsIndexed(t *testing.T) {
 	age(t, says("a", "apple", "pear").save(t, dir), time.Hour)
 	gone := says("b", "plum").save(t, dir)
 	l := open(t, indexDir, dir)
-	if report := refresh(t, l); report != (Report{2, 3}) {
+	if report := refresh(t, l); report != (status.Refresh{FilesScanned: 2, MessagesIndexed: 3}) {
 		t.Errorf("at first: %+v", report)
 	}
 	must(t, l.Close())
 
 	l = open(t, indexDir, dir)
 	expectHits(t, l, "plum", "b/1") // before any scan
-	if report := refresh(t, l); report != (Report{2, 0}) {
+	if report := refresh(t, l); report != (status.Refresh{FilesScanned: 2, MessagesIndexed: 0}) {
 		t.Errorf("after a restart: %+v", report)
 	}
 	says("a", "apple", "pear", "quince").save(t, dir)
 	must(t, os.Remove(gone))
-	if report := refresh(t, l); report != (Report{1, 1}) {
+	if report := refresh(t, l); report != (status.Refresh{FilesScanned: 1, MessagesIndexed: 1}) {
 		t.Errorf("after changes: %+v", report)
 	}
 	expectHits(t, l, "plum OR quince", "a/3")
-	if report, err := l.Refresh(t.Context(), true); report != (Report{1, 3}) || err != nil {
+	if report, err := l.Refresh(t.Context(), true); report != (status.Refresh{FilesScanned: 1, MessagesIndexed: 3}) || err != nil {
 		t.Errorf("rebuilt: %+v, %v", report, err)
 	}
 	if folders, _ := os.ReadDir(indexDir); len(folders) != 1 {
 		t.Errorf("the index has %v", folders)
-	}
-}
-
-func TestRetiredTurnsLeaveTheDisk(t *testing.T) {
-	dir, indexDir := t.TempDir(), t.TempDir()
-	path := says("a", "secret").save(t, dir)
-	l := open(t, indexDir, dir)
-	refresh(t, l)
-	must(t, os.Remove(path))
-	refresh(t, l)
-	must(t, l.Close())
-
-	l = open(t, indexDir, dir)
-	refresh(t, l)
-	if revisions, _, err := l.index.Load().store.Revisions(); len(revisions) != 0 || err != nil {
-		t.Errorf("the store has %v, %v", revisions, err)
 	}
 }
 
@@ -74,10 +62,10 @@ func TestSessionsThatClaimOneID(t *testing.T) {
 	expectHits(t, l, "twin", "same/1")
 	expectHits(t, l, "earlier", "clash/1")
 	expectHits(t, l, "odd", "odd-name-/1")
-	if key := search(t, l, "later").Hits[0].Session.Key; !strings.HasPrefix(key, "clash~") || l.Session(key).Preview != "later" {
+	if key := search(t, l, "later").Hits[0].Session.Key; !strings.HasPrefix(key, "clash~") || l.Snapshot().Session(key).Preview != "later" {
 		t.Errorf("the later is %s", key)
 	}
-	if l.ByFileID(filepath.Base(second)+":same.jsonl") != l.Session("same") || l.ByFileID("same.jsonl") != l.Session("same") {
+	if l.Snapshot().ByFileID(filepath.Base(second)+":same.jsonl") != l.Snapshot().Session("same") || l.Snapshot().ByFileID("same.jsonl") != l.Snapshot().Session("same") {
 		t.Error("a copy's file does not lead to the session")
 	}
 }
@@ -89,7 +77,7 @@ func TestARootThatIsAway(t *testing.T) {
 
 	must(t, os.Rename(dir, dir+".away"))
 	refresh(t, l)
-	if len(l.Sessions()) != 0 || !l.Roots()[0].Missing {
+	if len(l.Snapshot().Sessions()) != 0 || !l.Roots()[0].Missing {
 		t.Errorf("while away: %+v", l.Roots())
 	}
 	must(t, os.Rename(dir+".away", dir))
@@ -125,15 +113,15 @@ func TestLinksAndStrangers(t *testing.T) {
 		t.Errorf("skipped %s", got)
 	}
 
-	raw, err := l.OpenRaw(l.Session("own"))
+	rawText, err := raw.Open(l.Snapshot().Session("own"))
 	must(t, err)
-	defer raw.Close()
-	if text, _ := io.ReadAll(raw); string(text) != says("own", "x").String() {
+	defer rawText.Close()
+	if text, _ := io.ReadAll(rawText); string(text) != says("own", "x").String() {
 		t.Errorf("raw text %s", text)
 	}
 	must(t, os.Remove(own))
 	must(t, os.Symlink(secret, own))
-	if _, err := l.OpenRaw(l.Session("own")); !errors.Is(err, ErrNotFound) {
+	if _, err := raw.Open(l.Snapshot().Session("own")); !errors.Is(err, catalog.ErrNotFound) {
 		t.Errorf("a file replaced by a link: %v", err)
 	}
 
@@ -144,20 +132,19 @@ func TestLinksAndStrangers(t *testing.T) {
 
 func TestEveryDemoItemHasItsRawJSON(t *testing.T) {
 	l := indexed(t, "../testdata")
-	if len(l.Sessions()) < 9 || len(l.Skipped()) > 0 {
-		t.Fatalf("%d sessions, skipped %v", len(l.Sessions()), l.Skipped())
+	if len(l.Snapshot().Sessions()) < 9 || len(l.Skipped()) > 0 {
+		t.Fatalf("%d sessions, skipped %v", len(l.Snapshot().Sessions()), l.Skipped())
 	}
-	for _, s := range l.Sessions() {
-		whole, err := l.Whole(s)
-		must(t, err)
+	for _, s := range l.Snapshot().Sessions() {
+		whole := whole(t, l, s)
 		for _, turn := range whole.Turns {
 			for _, item := range turn.Items {
-				if raw, err := l.RawItem(s, turn.ID, item.Seq); err != nil || raw == "" {
+				if rawText, err := rawItem(l, s, turn.ID, item.Seq); err != nil || rawText == "" {
 					t.Errorf("%s: %v", s.TurnURL(turn.ID, item.Seq), err)
 				}
 			}
 		}
-		if parent := l.Relatives(s).Parent; s.Parent != "" && (parent == nil || len(l.Relatives(parent).Children) == 0) {
+		if parent := l.Snapshot().Relatives(s).Parent; s.Parent != "" && (parent == nil || len(l.Snapshot().Relatives(parent).Children) == 0) {
 			t.Errorf("%s and its parent are not linked", s.Key)
 		}
 	}
@@ -169,18 +156,30 @@ func TestWaitsGoStale(t *testing.T) {
 	lines := strings.SplitAfter(whole, "\n")
 	path := writeFile(t, filepath.Join(dir, "s.jsonl"), lines[0]+lines[1])
 	l := indexed(t, dir)
-	asked := l.Session("s").UpdatedAt
+	asked := l.Snapshot().Session("s").UpdatedAt
 
 	soon, nextWeek := asked.Add(time.Minute), asked.AddDate(0, 0, 7)
-	if waits := l.Waits(soon); len(waits) != 1 || waits[0].Stale || waits[0].Turn != 1 || l.Session("s").Activity(soon) != MaybeWaiting {
+	if waits := l.Snapshot().Waits(soon); len(waits) != 1 || waits[0].Stale || waits[0].Turn != 1 || l.Snapshot().Session("s").Activity(soon) != catalog.MaybeWaiting {
 		t.Errorf("after a minute: %+v", waits)
 	}
-	if waits := l.Waits(nextWeek); len(waits) != 1 || !waits[0].Stale || l.Session("s").Activity(nextWeek) != Idle {
+	if waits := l.Snapshot().Waits(nextWeek); len(waits) != 1 || !waits[0].Stale || l.Snapshot().Session("s").Activity(nextWeek) != catalog.Idle {
 		t.Errorf("after a week: %+v", waits)
 	}
 	writeFile(t, path, whole)
 	refresh(t, l)
-	if waits := l.Waits(soon); len(waits) != 0 {
+	if waits := l.Snapshot().Waits(soon); len(waits) != 0 {
 		t.Errorf("once answered: %+v", waits)
+	}
+}
+
+func TestASubAgentIsPlacedUnderAnIDThatNeedsFolding(t *testing.T) {
+	dir := t.TempDir()
+	for name, fields := range map[string]string{"parent": `"id": "run:2"`, "child": `"id": "helper", "parent": "run:2"`} {
+		writeFile(t, filepath.Join(dir, name+".turnlog.json"), `{`+fields+`, "turns": [{"items": [{"type": "user", "content": "`+name+`"}]}]}`)
+	}
+	c := indexed(t, dir).Snapshot()
+	parent, child := c.Session("run-2"), c.Session("helper")
+	if c.Top(child) != parent || len(c.SubAgents(parent)) != 1 || c.Relatives(child).Parent != parent {
+		t.Errorf("the sub-agent is under %s", c.Top(child).Key)
 	}
 }

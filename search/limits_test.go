@@ -12,6 +12,7 @@ import (
 
 	"turnlog/parse"
 	"turnlog/parse/agents"
+	"turnlog/search/status"
 )
 
 func TestAParsersPanicCostsOneFile(t *testing.T) {
@@ -42,7 +43,7 @@ func TestAParsersPanicCostsOneFile(t *testing.T) {
 	}
 	l := indexed(t, dir)
 	expectHits(t, l, "quince", "sound/1")
-	if !slices.EqualFunc(l.Skipped(), moments, func(s Skipped, moment string) bool {
+	if !slices.EqualFunc(l.Skipped(), moments, func(s status.Skipped, moment string) bool {
 		return strings.Contains(s.Reason, "a fault in turnlog") && strings.HasSuffix(s.Reason, moment)
 	}) {
 		t.Errorf("skipped: %v", l.Skipped())

@@ -9,7 +9,8 @@ import (
 	"strings"
 	"testing"
 
-	"turnlog/search/store"
+	"turnlog/search/engine"
+	"turnlog/search/results"
 )
 
 // The rules of docs/search.md, read a second time and in another way: text is
@@ -222,7 +223,7 @@ func TestTypingGivesWhatPastingDoes(t *testing.T) {
 	for range 150 {
 		typed, _ := d.query()
 		for end := range typed + " " {
-			pasting.index.Load().recall.notes = nil
+			pasting.Engine = engine.New(engine.Options{Folder: pasting.folder, Marks: pasting.Marks, Searchable: pasting.indexer.Searchable, Closing: t.Context()})
 			expectHits(t, typing, typed[:end], names(search(t, pasting, typed[:end]).Hits))
 		}
 	}
@@ -233,18 +234,21 @@ func TestTheIndexAgreesWithBruteForce(t *testing.T) {
 		d := dice{rand.New(rand.NewPCG(seed, 0))}
 		scripts, turns := d.sessions(40)
 		dir := t.TempDir()
-		for _, s := range scripts[:30] {
+		for i, s := range scripts {
+			if i >= 30 {
+				s.turns = s.turns[:1]
+			}
 			s.save(t, dir)
 		}
 		l := indexed(t, dir)
-		// The last sessions have just been written: their work is not indexed yet.
+		// The last sessions have just grown: their new turns are only in memory.
 		for _, s := range scripts[30:] {
 			s.save(t, dir)
 		}
-		_, err := l.bringUp(false, nil)
+		_, err := l.indexer.Scan(false)
 		must(t, err)
-		if x := l.index.Load(); x.unindexed(store.Work) == 0 {
-			t.Fatal("no turn is left unindexed")
+		if l.folder.Writer().SaveAt().IsZero() {
+			t.Fatal("no turn is left unsaved")
 		}
 
 		some := 0
@@ -259,16 +263,16 @@ func TestTheIndexAgreesWithBruteForce(t *testing.T) {
 					want = append(want, turn.name)
 				}
 			}
-			results, err := l.Search(t.Context(), r)
+			found, err := l.Engine.Search(t.Context(), r)
 			must(t, err)
-			got = strings.Fields(names(results.Hits))
+			got = strings.Fields(names(found.Hits))
 			slices.Sort(got)
 			slices.Sort(want)
-			if !slices.Equal(got, want) || results.Total != len(want) || !results.Exact {
-				t.Fatalf("seed %d: %s\n got %v (%d, exact %v)\nwant %v", seed, typed, got, results.Total, results.Exact, want)
+			if !slices.Equal(got, want) || found.Total != len(want) || !found.Exact {
+				t.Fatalf("seed %d: %s\n got %v (%d, exact %v)\nwant %v", seed, typed, got, found.Total, found.Exact, want)
 			}
 			some += min(1, len(want))
-			checkPages(t, l, r, results)
+			checkPages(t, l, r, found)
 		}
 		if some < 200 {
 			t.Errorf("only %d queries had hits", some)
@@ -277,10 +281,10 @@ func TestTheIndexAgreesWithBruteForce(t *testing.T) {
 }
 
 // checkPages compares a small page, and the results by session, with all the hits.
-func checkPages(t *testing.T, l *Library, r Request, all *Results) {
+func checkPages(t *testing.T, l *Library, r engine.Request, all *results.Page) {
 	t.Helper()
 	r.Offset, r.Limit = len(all.Hits)/2, 3
-	page, err := l.Search(t.Context(), r)
+	page, err := l.Engine.Search(t.Context(), r)
 	must(t, err)
 	end := min(r.Offset+r.Limit, len(all.Hits))
 	if names(page.Hits) != names(all.Hits[r.Offset:end]) || page.More != (end < len(all.Hits)) || page.Total > all.Total {
@@ -288,15 +292,15 @@ func checkPages(t *testing.T, l *Library, r Request, all *Results) {
 	}
 
 	r.Offset, r.Limit = 0, 5
-	grouped, err := l.SearchSessions(t.Context(), r)
+	grouped, err := l.Engine.SearchSessions(t.Context(), r)
 	must(t, err)
 	rest := slices.Clone(all.Hits)
 	for _, group := range grouped.Groups {
-		own := slices.DeleteFunc(slices.Clone(rest), func(h Hit) bool { return h.Session != rest[0].Session })
-		if names(group.Hits) != names(own[:min(len(own), hitsPerSession)]) || group.More != (len(own) > hitsPerSession) {
+		own := slices.DeleteFunc(slices.Clone(rest), func(h results.Hit) bool { return h.Session != rest[0].Session })
+		if names(group.Hits) != names(own[:min(len(own), 3)]) || group.More != (len(own) > 3) {
 			t.Fatalf("%s: a group is %s of %s", r.Query.Text, names(group.Hits), names(own))
 		}
-		rest = slices.DeleteFunc(rest, func(h Hit) bool { return h.Session == group.Session })
+		rest = slices.DeleteFunc(rest, func(h results.Hit) bool { return h.Session == group.Session })
 	}
 	if grouped.More != (len(rest) > 0) {
 		t.Fatalf("%s: More is %v with %d hits left", r.Query.Text, grouped.More, len(rest))

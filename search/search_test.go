@@ -2,6 +2,8 @@ package search
 
 import (
 	"context"
+	"crypto/rand"
+	"encoding/hex"
 	"errors"
 	"reflect"
 	"slices"
@@ -10,6 +12,8 @@ import (
 	"time"
 
 	"turnlog/parse"
+	"turnlog/parse/agents"
+	"turnlog/search/index"
 	"turnlog/search/query"
 )
 
@@ -30,9 +34,9 @@ func TestOrderOfHits(t *testing.T) {
 
 	r := request("cache")
 	r.Newest = true
-	results, err := l.Search(t.Context(), r)
+	found, err := l.Engine.Search(t.Context(), r)
 	must(t, err)
-	if got := names(results.Hits); got != "new-thought/1 prefix/1 diluted/1 about-it/1 old-tool/1" {
+	if got := names(found.Hits); got != "new-thought/1 prefix/1 diluted/1 about-it/1 old-tool/1" {
 		t.Errorf("newest first: %s", got)
 	}
 }
@@ -64,7 +68,7 @@ func TestAHitPointsAtItsItem(t *testing.T) {
 		for _, mark := range hit.Snippet.Marks {
 			marks = append(marks, hit.Snippet.Text[mark[0]:mark[1]])
 		}
-		if hit.Role != want.role || hit.Seq != want.seq || strings.Join(marks, " ") != want.marks || len(hit.Snippet.Text) > snippetBytes+10 {
+		if hit.Role != want.role || hit.Seq != want.seq || strings.Join(marks, " ") != want.marks || len(hit.Snippet.Text) > 200+10 {
 			t.Errorf("%s: %s %d %+v", text, hit.Role, hit.Seq, hit.Snippet)
 		}
 	}
@@ -89,9 +93,9 @@ func TestTwoProjectsMeanEither(t *testing.T) {
 	l := libraryOf(t, a, b, c)
 	expectHits(t, l, "project:shop x project:notes", "a/1 b/1")
 
-	results, err := l.SearchSessions(t.Context(), request("x -project:other"))
+	found, err := l.Engine.SearchSessions(t.Context(), request("x -project:other"))
 	must(t, err)
-	if got := [][]string{results.Agents, results.Projects, results.Months}; !reflect.DeepEqual(got, [][]string{{"claude"}, {"notes", "shop"}, {"2026-03"}}) {
+	if got := [][]string{found.Agents, found.Projects, found.Months}; !reflect.DeepEqual(got, [][]string{{"claude"}, {"notes", "shop"}, {"2026-03"}}) {
 		t.Errorf("facets %v", got)
 	}
 }
@@ -111,13 +115,18 @@ func TestMatchesInASession(t *testing.T) {
 		{day: 1, prompt: "nothing"},
 		{day: 1, prompt: "go on", tool: "Read", output: "retry", failed: true},
 	}})
-	for text, want := range map[string][]Match{
+	for text, want := range map[string][][3]int{
 		"retry back":    {{1, 1, 2}, {1, 2, 1}, {3, 3, 1}},
 		"retry in:tool": {{3, 3, 1}},
 		"is:error":      {{3, 2, 1}, {3, 3, 1}},
 		"":              nil,
 	} {
-		if got, err := l.Matches(t.Context(), l.Session("s"), request(text).Query); err != nil || !reflect.DeepEqual(got, want) {
+		matches, err := l.Engine.Matches(t.Context(), l.Snapshot().Session("s"), request(text).Query)
+		var got [][3]int
+		for _, m := range matches {
+			got = append(got, [3]int{m.Turn, m.Seq, m.Count})
+		}
+		if err != nil || !reflect.DeepEqual(got, want) {
 			t.Errorf("%s: got %v, %v", text, got, err)
 		}
 	}
@@ -130,31 +139,46 @@ func TestASlowSearchStops(t *testing.T) {
 
 	ctx, cancel := context.WithTimeout(t.Context(), 50*time.Millisecond)
 	defer cancel()
-	if results, err := l.Search(ctx, slow); err != nil || !results.TimedOut || results.Exact {
-		t.Errorf("at the deadline: %+v, %v", results, err)
+	if found, err := l.Engine.Search(ctx, slow); err != nil || !found.TimedOut || found.Exact {
+		t.Errorf("at the deadline: %+v, %v", found, err)
 	}
 
 	ctx, cancel = context.WithCancel(t.Context())
 	time.AfterFunc(50*time.Millisecond, cancel)
-	if _, err := l.Search(ctx, slow); !errors.Is(err, context.Canceled) {
+	if _, err := l.Engine.Search(ctx, slow); !errors.Is(err, context.Canceled) {
 		t.Errorf("when abandoned: %v", err)
 	}
 }
 
 func TestAnUnfinishedIndexSaysSo(t *testing.T) {
 	dir := t.TempDir()
-	says("s", slices.Repeat([]string{"cache"}, maxTail+1)...).save(t, dir)
+	says("s", "cache").save(t, dir)
 	l := open(t, t.TempDir(), dir)
-	if results := search(t, l, "cache"); !results.Unfinished || results.Exact {
-		t.Errorf("before the first stage: %+v", results)
+	if found := search(t, l, "cache"); !found.Unfinished || found.Exact {
+		t.Errorf("before the first stage: %+v", found)
 	}
-	_, err := l.bringUp(false, nil)
+	refresh(t, l)
+	if found := search(t, l, "cache"); found.Unfinished || !found.Exact || !l.Status().Complete {
+		t.Errorf("at the end: %+v", l.Status())
+	}
+
+	// The test takes the indexer's place, to stop between the stages. A large commit leaves its details for later.
+	l.indexer.Close()
+	noise := make([]byte, 2<<20)
+	rand.Read(noise)
+	path := oneTurn("big", scriptTurn{day: 1, prompt: "cache", tool: "Read", output: "quince " + hex.EncodeToString(noise)}).save(t, dir)
+	session, err := agents.ReadNamed(&parse.Source{Path: path})
 	must(t, err)
-	if results, status := search(t, l, "cache"), l.Status(); !results.Unfinished || results.Total != maxTail+1 || !status.Searchable || status.Complete {
-		t.Errorf("before the second: %d, %+v", results.Total, status)
+	w := l.folder.Writer()
+	must(t, w.Commit(t.Context(), []index.Change{{Name: path, Entry: &index.Entry{}, Sessions: []index.Encoded{new(index.Encoder).Encode(index.Transcript{Session: session})}}}))
+	w.Publish()
+	if found, now := search(t, l, "cache"), l.Status(); !found.Unfinished || found.Total != 2 || !now.Searchable || now.Complete {
+		t.Errorf("before the second: %d, %+v", found.Total, now)
 	}
-	must(t, l.indexWork())
-	if results := search(t, l, "cache"); results.Unfinished || !results.Exact || !l.Status().Complete {
+	expectHits(t, l, "cache -quince", "s/1")
+	must(t, w.IndexDetails(t.Context(), nil))
+	w.Publish()
+	if found := search(t, l, "quince"); found.Unfinished || !found.Exact || found.Total != 1 || !l.Status().Complete {
 		t.Errorf("at the end: %+v", l.Status())
 	}
 }

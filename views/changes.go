@@ -6,7 +6,7 @@ import (
 	"strings"
 
 	"turnlog/parse"
-	"turnlog/search"
+	"turnlog/search/catalog"
 	"turnlog/search/changes"
 )
 
@@ -35,7 +35,7 @@ func (e Edits) link(page int, open bool) string {
 // Changes is the page of what a session changed.
 type Changes struct {
 	Edits
-	Session *search.Session
+	Session *catalog.Session
 	Summary *changes.Summary
 }
 

@@ -4,28 +4,26 @@ import (
 	"slices"
 	"time"
 
-	"turnlog/search"
+	"turnlog/search/catalog"
 	"turnlog/search/changes"
-	"turnlog/search/keep"
 	"turnlog/search/usage"
 )
 
 // SessionHead is what stands above the turns.
 type SessionHead struct {
-	Session   *search.Session
+	Session   *catalog.Session
 	Options   Options
 	Now       time.Time
-	Relatives search.Relatives
+	Relatives catalog.Relatives
 	Star      *Star            // may be nil
-	Copy      *keep.Copy       // nil if none is kept
-	Fuller    *search.Session  // the copy, if the original has lost part of it
+	CopyBytes int64            // 0 if no copy is kept
 	Forgotten bool             // so none will be
 	Changes   *changes.Summary // nil if it cannot be read
 	Usage     *usage.Session   // may be nil
 }
 
-func (h SessionHead) waits() []search.Wait {
-	return slices.DeleteFunc(h.Session.Waits(h.Now), func(wait search.Wait) bool { return IsEarly(wait, h.Now) })
+func (h SessionHead) waits() []catalog.Wait {
+	return slices.DeleteFunc(h.Session.Waits(h.Now), func(wait catalog.Wait) bool { return IsEarly(wait, h.Now) })
 }
 
 func (h SessionHead) exportLink(format string) string {
@@ -55,4 +53,11 @@ func usageGist(t usage.Totals) string {
 		return t.TokensText() + " tokens"
 	}
 	return t.TokensText() + " tokens, " + t.CostText()
+}
+
+func turnsOf(s *catalog.Session) string {
+	if s.Version != nil {
+		return versionTurns(s)
+	}
+	return count(s.Prompts(), "turn")
 }

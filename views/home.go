@@ -5,9 +5,9 @@ import (
 	"strings"
 	"time"
 
-	"turnlog/search"
-	"turnlog/search/keep"
-	"turnlog/search/roots"
+	"turnlog/search/catalog"
+	"turnlog/search/marks"
+	"turnlog/search/status"
 )
 
 // Home is the list of sessions by last activity.
@@ -17,22 +17,22 @@ type Home struct {
 	Calendar *Calendar
 
 	Filter   Filter
-	Sessions []*search.Session // of this page
-	Total    int               // on all pages
-	Page     int               // from 1
+	Sessions []*catalog.Session // of this page
+	Total    int                // on all pages
+	Page     int                // from 1
 	More     bool
 
 	// One session of each agent, and of each recent project, to narrow by.
-	Agents, Projects []*search.Session
+	Agents, Projects []*catalog.Session
 
-	Waits   []search.Wait
-	Status  search.Status
-	Roots   []search.RootStatus
+	Waits   []catalog.Wait
+	Status  status.Index
+	Roots   []status.Root
 	Skipped int
 
-	Choices keep.Choices
+	Marks *marks.Marks
 	// These are on the first page of the whole list only.
-	Expiring    []search.Expiry
+	Expiring    []status.Expiry
 	Starred     []Starred
 	MoreStarred int
 }
@@ -63,7 +63,7 @@ func (h Home) Title() string {
 	if h.Filter.Agent != "" && len(h.Sessions) > 0 {
 		parts = append(parts, h.Sessions[0].AgentLabel)
 	}
-	if h.Filter.Root == roots.KeptName {
+	if h.Filter.Root == catalog.KeptRoot {
 		parts = append(parts, "Only kept copies")
 	} else if h.Filter.Root != "" {
 		parts = append(parts, "From "+label(h.Filter.Root))

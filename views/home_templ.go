@@ -10,8 +10,8 @@ import "github.com/a-h/templ"
 import templruntime "github.com/a-h/templ/runtime"
 
 import (
-	"turnlog/search"
-	"turnlog/search/keep"
+	"turnlog/search/catalog"
+	"turnlog/search/marks"
 )
 
 // HomePage is the list of sessions, under whatever waits for the person.
@@ -356,7 +356,7 @@ func (h Home) filters() templ.Component {
 	})
 }
 
-func (h Home) session(s *search.Session) templ.Component {
+func (h Home) session(s *catalog.Session) templ.Component {
 	return templruntime.GeneratedTemplate(func(templ_7745c5c3_Input templruntime.GeneratedComponentInput) (templ_7745c5c3_Err error) {
 		templ_7745c5c3_W, ctx := templ_7745c5c3_Input.Writer, templ_7745c5c3_Input.Context
 		if templ_7745c5c3_CtxErr := ctx.Err(); templ_7745c5c3_CtxErr != nil {
@@ -456,7 +456,7 @@ func (h Home) session(s *search.Session) templ.Component {
 		if templ_7745c5c3_Err != nil {
 			return templ_7745c5c3_Err
 		}
-		if h.Choices.Starred(s.Key, keep.WholeSession) {
+		if h.Marks.Starred(h.Calendar.Snapshot, s, marks.WholeSession) {
 			templ_7745c5c3_Err = templruntime.WriteString(templ_7745c5c3_Buffer, 33, "<span class=\"starred-mark\" role=\"img\" aria-label=\"Starred\">★</span> ")
 			if templ_7745c5c3_Err != nil {
 				return templ_7745c5c3_Err

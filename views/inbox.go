@@ -5,7 +5,7 @@ import (
 	"time"
 
 	"turnlog/parse"
-	"turnlog/search"
+	"turnlog/search/catalog"
 )
 
 // A page lists this many waits of each kind, and says how many more there are.
@@ -17,7 +17,7 @@ const maxWaits = 50
 const Patience = 20 * time.Second
 
 // IsEarly reports whether it is too soon to make much of a wait.
-func IsEarly(wait search.Wait, now time.Time) bool {
+func IsEarly(wait catalog.Wait, now time.Time) bool {
 	return !wait.Certain && !wait.Question && now.Sub(wait.Since) < Patience
 }
 
@@ -32,7 +32,7 @@ func waitTitle(p parse.Pending) string {
 	return "May be waiting for approval"
 }
 
-func waitCaveat(wait search.Wait) string {
+func waitCaveat(wait catalog.Wait) string {
 	switch {
 	case wait.Stale:
 		return "It is over a day old or its client is gone, so it was probably abandoned."
@@ -44,13 +44,13 @@ func waitCaveat(wait search.Wait) string {
 	return "The transcript shows only a call with no result, so it may just be running."
 }
 
-func waitGist(wait search.Wait) string { return label(cmp.Or(wait.Command, wait.Reason, wait.Tool)) }
+func waitGist(wait catalog.Wait) string { return label(cmp.Or(wait.Command, wait.Reason, wait.Tool)) }
 
-func waitLink(wait search.Wait, options Options) string {
+func waitLink(wait catalog.Wait, options Options) string {
 	return options.Unsearched().Link(wait.Session.TurnURL(wait.Turn, wait.Seq))
 }
 
 // waitKey tells a wait from all others for as long as it lasts.
-func waitKey(wait search.Wait) string {
+func waitKey(wait catalog.Wait) string {
 	return wait.Session.Key + "-" + Position{wait.Turn, wait.Seq}.ID()
 }

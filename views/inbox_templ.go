@@ -11,11 +11,11 @@ import templruntime "github.com/a-h/templ/runtime"
 
 import (
 	"turnlog/parse"
-	"turnlog/search"
+	"turnlog/search/catalog"
 )
 
 // InboxPage lists what waits for the person, across agents.
-func InboxPage(waits []search.Wait, options Options) templ.Component {
+func InboxPage(waits []catalog.Wait, options Options) templ.Component {
 	return templruntime.GeneratedTemplate(func(templ_7745c5c3_Input templruntime.GeneratedComponentInput) (templ_7745c5c3_Err error) {
 		templ_7745c5c3_W, ctx := templ_7745c5c3_Input.Writer, templ_7745c5c3_Input.Context
 		if templ_7745c5c3_CtxErr := ctx.Err(); templ_7745c5c3_CtxErr != nil {
@@ -49,7 +49,7 @@ func InboxPage(waits []search.Wait, options Options) templ.Component {
 }
 
 // InboxList is the part of the inbox that changes.
-func InboxList(waits []search.Wait, options Options) templ.Component {
+func InboxList(waits []catalog.Wait, options Options) templ.Component {
 	return templruntime.GeneratedTemplate(func(templ_7745c5c3_Input templruntime.GeneratedComponentInput) (templ_7745c5c3_Err error) {
 		templ_7745c5c3_W, ctx := templ_7745c5c3_Input.Writer, templ_7745c5c3_Input.Context
 		if templ_7745c5c3_CtxErr := ctx.Err(); templ_7745c5c3_CtxErr != nil {
@@ -117,7 +117,7 @@ func InboxList(waits []search.Wait, options Options) templ.Component {
 }
 
 // InboxCount is the sidebar's badge. It also tells the script what to notify of.
-func InboxCount(waits []search.Wait) templ.Component {
+func InboxCount(waits []catalog.Wait) templ.Component {
 	return templruntime.GeneratedTemplate(func(templ_7745c5c3_Input templruntime.GeneratedComponentInput) (templ_7745c5c3_Err error) {
 		templ_7745c5c3_W, ctx := templ_7745c5c3_Input.Writer, templ_7745c5c3_Input.Context
 		if templ_7745c5c3_CtxErr := ctx.Err(); templ_7745c5c3_CtxErr != nil {
@@ -248,7 +248,7 @@ func InboxCount(waits []search.Wait) templ.Component {
 	})
 }
 
-func waitBoxes(waits []search.Wait, options Options, namesSession bool) templ.Component {
+func waitBoxes(waits []catalog.Wait, options Options, namesSession bool) templ.Component {
 	return templruntime.GeneratedTemplate(func(templ_7745c5c3_Input templruntime.GeneratedComponentInput) (templ_7745c5c3_Err error) {
 		templ_7745c5c3_W, ctx := templ_7745c5c3_Input.Writer, templ_7745c5c3_Input.Context
 		if templ_7745c5c3_CtxErr := ctx.Err(); templ_7745c5c3_CtxErr != nil {
@@ -295,7 +295,7 @@ func waitBoxes(waits []search.Wait, options Options, namesSession bool) templ.Co
 	})
 }
 
-func waitBox(wait search.Wait, options Options, namesSession bool) templ.Component {
+func waitBox(wait catalog.Wait, options Options, namesSession bool) templ.Component {
 	return templruntime.GeneratedTemplate(func(templ_7745c5c3_Input templruntime.GeneratedComponentInput) (templ_7745c5c3_Err error) {
 		templ_7745c5c3_W, ctx := templ_7745c5c3_Input.Writer, templ_7745c5c3_Input.Context
 		if templ_7745c5c3_CtxErr := ctx.Err(); templ_7745c5c3_CtxErr != nil {

@@ -10,7 +10,7 @@ import (
 	"github.com/tidwall/gjson"
 
 	"turnlog/parse"
-	"turnlog/search"
+	"turnlog/search/catalog"
 	"turnlog/views/export"
 	"turnlog/views/markup"
 )
@@ -46,7 +46,7 @@ func (d *drawing) classes() string {
 }
 
 func (d *drawing) link(item *parse.Item) string {
-	return d.Options.Link(d.Session.TurnURL(d.Turn, item.Seq))
+	return d.Session.WithToken(d.Options.Link(d.Session.TurnURL(d.Turn, item.Seq)), d.Turn)
 }
 
 func (d *drawing) plainLink(item *parse.Item, as string) string {
@@ -76,7 +76,7 @@ func (d *drawing) child() string {
 }
 
 // subAgent returns the session that the row started, if it is in the catalog.
-func (d *drawing) subAgent() *search.Session {
+func (d *drawing) subAgent() *catalog.Session {
 	for _, s := range d.SubAgents {
 		if s.ID == d.child() {
 			return s

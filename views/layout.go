@@ -6,7 +6,8 @@ import (
 
 	"github.com/a-h/templ"
 
-	"turnlog/search"
+	"turnlog/search/catalog"
+	"turnlog/search/status"
 	"turnlog/static"
 )
 
@@ -34,8 +35,8 @@ func (p Page) content() string {
 type Sidebar struct {
 	Tree    Tree
 	Results Results
-	Status  search.Status
-	Waits   []search.Wait
+	Status  status.Index
+	Waits   []catalog.Wait
 }
 
 // htmx must not close what the reader opened, and has no transitions to wait for.
@@ -47,17 +48,17 @@ var (
 )
 
 // tabTitle is mirrored by js/inbox.js, which keeps it current.
-func tabTitle(title string, waits []search.Wait) string {
+func tabTitle(title string, waits []catalog.Wait) string {
 	if n := len(liveWaits(waits)); n > 0 {
 		return fmt.Sprintf("(%d) %s · turnlog", n, title)
 	}
 	return title + " · turnlog"
 }
 
-func liveWaits(waits []search.Wait) []search.Wait {
-	return slices.DeleteFunc(slices.Clone(waits), func(w search.Wait) bool { return w.Stale })
+func liveWaits(waits []catalog.Wait) []catalog.Wait {
+	return slices.DeleteFunc(slices.Clone(waits), func(w catalog.Wait) bool { return w.Stale })
 }
 
-func staleWaits(waits []search.Wait) []search.Wait {
-	return slices.DeleteFunc(slices.Clone(waits), func(w search.Wait) bool { return !w.Stale })
+func staleWaits(waits []catalog.Wait) []catalog.Wait {
+	return slices.DeleteFunc(slices.Clone(waits), func(w catalog.Wait) bool { return !w.Stale })
 }

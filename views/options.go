@@ -11,7 +11,7 @@ import (
 	"strconv"
 	"strings"
 
-	"turnlog/search"
+	"turnlog/search/catalog"
 	"turnlog/search/query"
 	"turnlog/views/export"
 )
@@ -111,7 +111,7 @@ func ReadPosition(id string) (p Position, ok bool) {
 }
 
 // itemPath is the address of one item as plain text, without its parameters.
-func itemPath(s *search.Session, p Position) string {
+func itemPath(s *catalog.Session, p Position) string {
 	return s.TurnURL(p.Turn, 0) + "/" + strconv.Itoa(p.Seq)
 }
 

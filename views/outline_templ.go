@@ -14,14 +14,14 @@ import (
 	"strconv"
 
 	"turnlog/parse"
-	"turnlog/search"
+	"turnlog/search/catalog"
 )
 
 // Outline is a session's table of contents.
 type Outline struct {
-	Session  *search.Session
+	Session  *catalog.Session
 	Options  Options
-	Headings []search.Heading
+	Headings []catalog.Heading
 	Around   int // the turn whose page of the outline is shown
 	InDialog bool
 }
@@ -241,7 +241,7 @@ func (o Outline) pageLink(page int) templ.Component {
 	})
 }
 
-func (o Outline) heading(heading search.Heading) templ.Component {
+func (o Outline) heading(heading catalog.Heading) templ.Component {
 	return templruntime.GeneratedTemplate(func(templ_7745c5c3_Input templruntime.GeneratedComponentInput) (templ_7745c5c3_Err error) {
 		templ_7745c5c3_W, ctx := templ_7745c5c3_Input.Writer, templ_7745c5c3_Input.Context
 		if templ_7745c5c3_CtxErr := ctx.Err(); templ_7745c5c3_CtxErr != nil {

@@ -10,7 +10,7 @@ import (
 	"strings"
 
 	"turnlog/parse"
-	"turnlog/search"
+	"turnlog/search/catalog"
 	"turnlog/views/markup"
 )
 
@@ -49,8 +49,8 @@ func (row Row) Version() string {
 
 // Reader draws the rows of one session for one request.
 type Reader struct {
-	Session   *search.Session
-	SubAgents []*search.Session
+	Session   *catalog.Session
+	SubAgents []*catalog.Session
 	Options   Options
 	// Pinned is the item that the address names. It is shown whatever the
 	// toggles, opened, and at more length.

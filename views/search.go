@@ -9,8 +9,8 @@ import (
 	"github.com/a-h/templ"
 
 	"turnlog/parse"
-	"turnlog/search"
 	"turnlog/search/query"
+	"turnlog/search/results"
 )
 
 // TypingHeader marks the request of a keystroke, which runs no regular expression.
@@ -26,7 +26,7 @@ type Results struct {
 
 	// Found is nil if the search was not run. Then it is either Deferred to a
 	// request of its own, or has a Refusal, or waits for Enter.
-	Found    *search.Results
+	Found    *results.Page
 	Deferred bool
 	Refusal  string
 }
@@ -99,14 +99,18 @@ var roleLabels = map[parse.Type]string{
 	parse.Meta:       "Notice",
 }
 
-func hitLabel(hit search.Hit) string {
+func hitLabel(hit results.Hit) string {
 	if hit.Role == query.Title {
 		return roleLabels[hit.Role]
 	}
-	return roleLabels[hit.Role] + " · turn " + strconv.Itoa(hit.Turn)
+	text := roleLabels[hit.Role] + " · turn " + strconv.Itoa(hit.Turn)
+	if hit.Session.Version != nil {
+		text += " · earlier version"
+	}
+	return text
 }
 
-func hitID(hit search.Hit) string {
+func hitID(hit results.Hit) string {
 	return "hit-" + hit.Session.Key + "-" + Position{hit.Turn, hit.Seq}.ID()
 }
 

@@ -3,7 +3,8 @@ package views
 import (
 	"slices"
 
-	"turnlog/search"
+	"turnlog/search/catalog"
+	"turnlog/search/results"
 )
 
 // Session is the page of one transcript.
@@ -16,9 +17,9 @@ type Session struct {
 	Seen string
 	Gone string // what the address names, if that no longer exists
 
-	Steps        *Steps          // nil without a search
-	Newer, Older *search.Session // the neighbours in the list; may be nil
-	AtEnd        bool            // opened at its end
+	Steps        *Steps           // nil without a search
+	Newer, Older *catalog.Session // the neighbours in the list; may be nil
+	AtEnd        bool             // opened at its end
 	Refreshing   bool
 }
 
@@ -31,13 +32,13 @@ type Steps struct {
 }
 
 // NewSteps finds the matching items around a position. Both ends wrap around.
-func NewSteps(matches []search.Match, at Position) *Steps {
+func NewSteps(matches []results.Match, at Position) *Steps {
 	steps := &Steps{Total: len(matches), At: at}
 	if len(matches) == 0 {
 		return steps
 	}
-	position := func(m search.Match) Position { return Position{m.Turn, m.Seq} }
-	index, found := slices.BinarySearchFunc(matches, at, func(m search.Match, at Position) int { return position(m).Compare(at) })
+	position := func(m results.Match) Position { return Position{m.Turn, m.Seq} }
+	index, found := slices.BinarySearchFunc(matches, at, func(m results.Match, at Position) int { return position(m).Compare(at) })
 	steps.Prev = position(matches[(index+len(matches)-1)%len(matches)])
 	if found {
 		index++

@@ -12,7 +12,7 @@ import templruntime "github.com/a-h/templ/runtime"
 import (
 	"strconv"
 
-	"turnlog/search"
+	"turnlog/search/catalog"
 )
 
 // SessionPage is a session's header, its toolbar, and a window of its turns.
@@ -373,7 +373,7 @@ func (page Session) toolbar() templ.Component {
 			if templ_7745c5c3_Err != nil {
 				return templ_7745c5c3_Err
 			}
-		} else if s.Activity(page.Head.Now) != search.Idle {
+		} else if s.Activity(page.Head.Now) != catalog.Idle {
 			templ_7745c5c3_Err = templruntime.WriteString(templ_7745c5c3_Buffer, 32, "<a href=\"")
 			if templ_7745c5c3_Err != nil {
 				return templ_7745c5c3_Err

@@ -4,13 +4,13 @@ import (
 	"strconv"
 	"time"
 
-	"turnlog/search"
+	"turnlog/search/catalog"
 	"turnlog/views/export"
 )
 
 // Share is a part of a session that its owner means to send.
 type Share struct {
-	Session *search.Session
+	Session *catalog.Session
 	Choice  export.Choice
 	// LocalOnly says that no other machine can reach the server, so a link would not help.
 	LocalOnly bool
@@ -36,7 +36,7 @@ type MadeLink struct {
 // SharedLink is an entry in the list of links that work.
 type SharedLink struct {
 	ID, Title        string
-	Session          *search.Session // nil if it is gone
+	Session          *catalog.Session // nil if it is gone
 	Turns            export.Range
 	Masked           int
 	Created, Expires time.Time
@@ -81,6 +81,6 @@ func (s Share) isOneTurn() bool {
 }
 
 // shareLink opens the choice of what to send: a turn, or with "" the session.
-func shareLink(s *search.Session, options Options, turn string) string {
+func shareLink(s *catalog.Session, options Options, turn string) string {
 	return options.Unsearched().Link(s.URL()+"/share", "turns", turn)
 }

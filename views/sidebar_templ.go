@@ -9,7 +9,7 @@ package views
 import "github.com/a-h/templ"
 import templruntime "github.com/a-h/templ/runtime"
 
-import "turnlog/search"
+import "turnlog/search/status"
 
 func sidebarPanel(sidebar Sidebar, options Options) templ.Component {
 	return templruntime.GeneratedTemplate(func(templ_7745c5c3_Input templruntime.GeneratedComponentInput) (templ_7745c5c3_Err error) {
@@ -217,7 +217,7 @@ func sidebarPanel(sidebar Sidebar, options Options) templ.Component {
 }
 
 // IndexStatus shows the index's progress and troubles, and is empty without any.
-func IndexStatus(status search.Status) templ.Component {
+func IndexStatus(status status.Index) templ.Component {
 	return templruntime.GeneratedTemplate(func(templ_7745c5c3_Input templruntime.GeneratedComponentInput) (templ_7745c5c3_Err error) {
 		templ_7745c5c3_W, ctx := templ_7745c5c3_Input.Writer, templ_7745c5c3_Input.Context
 		if templ_7745c5c3_CtxErr := ctx.Err(); templ_7745c5c3_CtxErr != nil {

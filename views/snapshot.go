@@ -15,7 +15,7 @@ import (
 	"time"
 
 	"turnlog/parse"
-	"turnlog/search"
+	"turnlog/search/catalog"
 	"turnlog/static"
 	"turnlog/views/export"
 )
@@ -30,7 +30,7 @@ const (
 // Pages is a snapshot, cut into pages. A snapshot never changes, so neither do they.
 type Pages struct {
 	*export.Snapshot
-	session *search.Session // the little that rows need to know
+	session *catalog.Session // the little that rows need to know
 	pages   [][]stretch
 }
 
@@ -44,7 +44,7 @@ type stretch struct {
 // Paginate cuts a snapshot into pages, of which there is always one.
 func Paginate(snapshot *export.Snapshot) *Pages {
 	p := &Pages{Snapshot: snapshot, pages: [][]stretch{nil}}
-	p.session = &search.Session{Session: parse.Session{Cwd: snapshot.Cwd, Pending: snapshot.Pending}, AgentLabel: snapshot.Agent}
+	p.session = &catalog.Session{Session: parse.Session{Cwd: snapshot.Cwd, Pending: snapshot.Pending}, Placement: catalog.Placement{AgentLabel: snapshot.Agent}}
 	reader, weight := p.reader(), 0
 	for i := range snapshot.Turns {
 		turn := &snapshot.Turns[i]

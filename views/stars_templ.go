@@ -12,28 +12,28 @@ import templruntime "github.com/a-h/templ/runtime"
 import (
 	"strconv"
 
-	"turnlog/search"
-	"turnlog/search/keep"
+	"turnlog/search/catalog"
+	"turnlog/search/marks"
 )
 
 // Star is the switch of a session's star, or of one of its turns'. Views draw
 // none for nil, which is what everyone but the owner gets.
 type Star struct {
-	Session *search.Session
-	Turn    int // or keep.WholeSession
+	Session *catalog.Session
+	Turn    int // or marks.WholeSession
 	On      bool
 	Options Options
 }
 
 func (s *Star) id() string {
-	if s.Turn == keep.WholeSession {
+	if s.Turn == marks.WholeSession {
 		return "star"
 	}
 	return "star-" + strconv.Itoa(s.Turn)
 }
 
 func (s *Star) name() string {
-	if s.Turn == keep.WholeSession {
+	if s.Turn == marks.WholeSession {
 		return "Star this session"
 	}
 	return "Star " + turnName(s.Turn)
@@ -58,7 +58,7 @@ func StarForm(s *Star) templ.Component {
 		ctx = templ.InitializeContext(ctx)
 		ctx = templ.ClearChildren(ctx)
 		if s != nil {
-			address := s.Options.Link(s.Session.URL()+"/star", "turn", strconv.Itoa(s.Turn))
+			address := s.Options.Link(s.Session.URL()+"/star", "turn", strconv.Itoa(s.Turn), catalog.AnchorParam, s.Session.Token(s.Turn))
 			templ_7745c5c3_Err = templruntime.WriteString(templ_7745c5c3_Buffer, 1, "<form id=\"")
 			if templ_7745c5c3_Err != nil {
 				return templ_7745c5c3_Err
@@ -154,7 +154,7 @@ func StarForm(s *Star) templ.Component {
 			if templ_7745c5c3_Err != nil {
 				return templ_7745c5c3_Err
 			}
-			if s.Turn == keep.WholeSession {
+			if s.Turn == marks.WholeSession {
 				templ_7745c5c3_Err = templruntime.WriteString(templ_7745c5c3_Buffer, 9, " data-key=\"S\"")
 				if templ_7745c5c3_Err != nil {
 					return templ_7745c5c3_Err
@@ -171,16 +171,16 @@ func StarForm(s *Star) templ.Component {
 
 // Starred is a starred session or turn on the home page.
 type Starred struct {
-	Session *search.Session
-	Turn    int    // or keep.WholeSession
+	Session *catalog.Session
+	Turn    int    // or marks.WholeSession
 	Prompt  string // the start of the turn's
 }
 
 func (s Starred) address() string {
-	if s.Turn == keep.WholeSession {
+	if s.Turn == marks.WholeSession {
 		return s.Session.URL()
 	}
-	return s.Session.TurnURL(s.Turn, 0)
+	return s.Session.Permalink(s.Turn, 0)
 }
 
 func (h Home) starred() templ.Component {
@@ -260,7 +260,7 @@ func (h Home) starred() templ.Component {
 				if templ_7745c5c3_Err != nil {
 					return templ_7745c5c3_Err
 				}
-				if star.Turn == keep.WholeSession {
+				if star.Turn == marks.WholeSession {
 					templ_7745c5c3_Err = templruntime.WriteString(templ_7745c5c3_Buffer, 18, "<span class=\"title\">")
 					if templ_7745c5c3_Err != nil {
 						return templ_7745c5c3_Err

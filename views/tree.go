@@ -5,7 +5,7 @@ import (
 	"strings"
 	"time"
 
-	"turnlog/search"
+	"turnlog/search/catalog"
 )
 
 // The tree shows this many of a day's sessions, and of a session's sub-agents.
@@ -17,11 +17,11 @@ const (
 
 // Calendar files sessions under the local day on which they started.
 type Calendar struct {
+	*catalog.Snapshot
 	Years []*Branch
 
 	branches  map[string]*Branch
-	top       map[*search.Session]*search.Session // of a sub-agent
-	subAgents map[*search.Session][]*search.Session
+	subAgents map[*catalog.Session][]*catalog.Session
 }
 
 // Branch is a year, a month or a day, newest first within.
@@ -30,26 +30,21 @@ type Branch struct {
 	Label    string
 	Count    int
 	Branches []*Branch
-	Sessions []*search.Session // of a day
+	Sessions []*catalog.Session // of a day
 }
 
 // NewCalendar files the sessions. Sub-agents go under the session that started
 // them, through any number of others.
-func NewCalendar(sessions []*search.Session) *Calendar {
+func NewCalendar(snapshot *catalog.Snapshot) *Calendar {
 	c := &Calendar{
 		branches:  map[string]*Branch{},
-		top:       map[*search.Session]*search.Session{},
-		subAgents: map[*search.Session][]*search.Session{},
+		Snapshot:  snapshot,
+		subAgents: map[*catalog.Session][]*catalog.Session{},
 	}
-	byKey := make(map[string]*search.Session, len(sessions))
+	sessions := slices.Clone(snapshot.Sessions())
+	slices.SortStableFunc(sessions, func(a, b *catalog.Session) int { return b.StartedAt.Compare(a.StartedAt) })
 	for _, s := range sessions {
-		byKey[s.Key] = s
-	}
-	sessions = slices.Clone(sessions)
-	slices.SortStableFunc(sessions, func(a, b *search.Session) int { return b.StartedAt.Compare(a.StartedAt) })
-	for _, s := range sessions {
-		if top := topSession(s, byKey); top != s {
-			c.top[s] = top
+		if top := c.Top(s); top != s {
 			c.subAgents[top] = append(c.subAgents[top], s)
 			continue
 		}
@@ -60,21 +55,6 @@ func NewCalendar(sessions []*search.Session) *Calendar {
 		day.Sessions = append(day.Sessions, s)
 	}
 	return c
-}
-
-// topSession follows a session's parents to the last one that is listed.
-// Sessions that name each other as parents stand on their own.
-func topSession(s *search.Session, byKey map[string]*search.Session) *search.Session {
-	const maxDepth = 32
-	top := s
-	for range maxDepth {
-		parent := byKey[top.Parent]
-		if parent == nil {
-			return top
-		}
-		top = parent
-	}
-	return s
 }
 
 func (c *Calendar) countIn(siblings *[]*Branch, date string, t time.Time, layout string) *Branch {
@@ -91,24 +71,16 @@ func (c *Calendar) countIn(siblings *[]*Branch, date string, t time.Time, layout
 // Branch returns the branch of a date, or nil.
 func (c *Calendar) Branch(date string) *Branch { return c.branches[date] }
 
-// Top returns the session under which a sub-agent is filed, or else s itself.
-func (c *Calendar) Top(s *search.Session) *search.Session {
-	if top := c.top[s]; top != nil {
-		return top
-	}
-	return s
-}
-
 // StartDate is the day under which a session is filed.
-func StartDate(s *search.Session) string { return s.StartedAt.Local().Format(time.DateOnly) }
+func StartDate(s *catalog.Session) string { return s.StartedAt.Local().Format(time.DateOnly) }
 
 // Tree is the Calendar as one page shows it.
 type Tree struct {
 	*Calendar
 	Options Options
 	Now     time.Time
-	Current *search.Session // may be nil
-	Open    []string        // dates, beside the newest day and that of Current
+	Current *catalog.Session // may be nil
+	Open    []string         // dates, beside the newest day and that of Current
 }
 
 // isOpen says whether a branch is drawn with its content. Others load on demand.

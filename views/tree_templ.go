@@ -13,7 +13,7 @@ import (
 	"slices"
 	"time"
 
-	"turnlog/search"
+	"turnlog/search/catalog"
 )
 
 // TreePanel is the sidebar's Year → Month → Day tree.
@@ -288,7 +288,7 @@ func BranchContent(t Tree, branch *Branch) templ.Component {
 	})
 }
 
-func (t Tree) subAgentList(s *search.Session) templ.Component {
+func (t Tree) subAgentList(s *catalog.Session) templ.Component {
 	return templruntime.GeneratedTemplate(func(templ_7745c5c3_Input templruntime.GeneratedComponentInput) (templ_7745c5c3_Err error) {
 		templ_7745c5c3_W, ctx := templ_7745c5c3_Input.Writer, templ_7745c5c3_Input.Context
 		if templ_7745c5c3_CtxErr := ctx.Err(); templ_7745c5c3_CtxErr != nil {
@@ -387,7 +387,7 @@ func (t Tree) subAgentList(s *search.Session) templ.Component {
 	})
 }
 
-func (t Tree) session(s *search.Session) templ.Component {
+func (t Tree) session(s *catalog.Session) templ.Component {
 	return templruntime.GeneratedTemplate(func(templ_7745c5c3_Input templruntime.GeneratedComponentInput) (templ_7745c5c3_Err error) {
 		templ_7745c5c3_W, ctx := templ_7745c5c3_Input.Writer, templ_7745c5c3_Input.Context
 		if templ_7745c5c3_CtxErr := ctx.Err(); templ_7745c5c3_CtxErr != nil {
@@ -457,7 +457,7 @@ func (t Tree) session(s *search.Session) templ.Component {
 }
 
 // sessionFacts is the line under a session's title in a list.
-func sessionFacts(s *search.Session, when string, now time.Time) templ.Component {
+func sessionFacts(s *catalog.Session, when string, now time.Time) templ.Component {
 	return templruntime.GeneratedTemplate(func(templ_7745c5c3_Input templruntime.GeneratedComponentInput) (templ_7745c5c3_Err error) {
 		templ_7745c5c3_W, ctx := templ_7745c5c3_Input.Writer, templ_7745c5c3_Input.Context
 		if templ_7745c5c3_CtxErr := ctx.Err(); templ_7745c5c3_CtxErr != nil {
@@ -543,7 +543,7 @@ func sessionFacts(s *search.Session, when string, now time.Time) templ.Component
 	})
 }
 
-func activity(s *search.Session, now time.Time) templ.Component {
+func activity(s *catalog.Session, now time.Time) templ.Component {
 	return templruntime.GeneratedTemplate(func(templ_7745c5c3_Input templruntime.GeneratedComponentInput) (templ_7745c5c3_Err error) {
 		templ_7745c5c3_W, ctx := templ_7745c5c3_Input.Writer, templ_7745c5c3_Input.Context
 		if templ_7745c5c3_CtxErr := ctx.Err(); templ_7745c5c3_CtxErr != nil {
@@ -561,17 +561,17 @@ func activity(s *search.Session, now time.Time) templ.Component {
 		ctx = templ.InitializeContext(ctx)
 		ctx = templ.ClearChildren(ctx)
 		switch s.Activity(now) {
-		case search.Working:
+		case catalog.Working:
 			templ_7745c5c3_Err = templruntime.WriteString(templ_7745c5c3_Buffer, 44, "<b class=\"activity working\">Working</b>")
 			if templ_7745c5c3_Err != nil {
 				return templ_7745c5c3_Err
 			}
-		case search.Waiting:
+		case catalog.Waiting:
 			templ_7745c5c3_Err = templruntime.WriteString(templ_7745c5c3_Buffer, 45, "<b class=\"activity waiting\">Waiting</b>")
 			if templ_7745c5c3_Err != nil {
 				return templ_7745c5c3_Err
 			}
-		case search.MaybeWaiting:
+		case catalog.MaybeWaiting:
 			templ_7745c5c3_Err = templruntime.WriteString(templ_7745c5c3_Buffer, 46, "<b class=\"activity waiting\">May be waiting</b>")
 			if templ_7745c5c3_Err != nil {
 				return templ_7745c5c3_Err

@@ -5,18 +5,18 @@ import (
 	"time"
 
 	"turnlog/parse"
-	"turnlog/search"
+	"turnlog/search/catalog"
 )
 
 func TestEverySessionIsFiledOnce(t *testing.T) {
-	sessions := map[string]*search.Session{}
-	var all []*search.Session
+	sessions := map[string]*catalog.Session{}
+	all := catalog.NewBuilder()
 	for id, parent := range map[string]string{"top": "", "child": "top", "grandchild": "child", "orphan": "gone", "hen": "egg", "egg": "hen", "self": "self"} {
 		started := time.Date(2025, 3, 1, 12, 0, 0, 0, time.Local)
-		sessions[id] = &search.Session{Key: id, Session: parse.Session{ID: id, Parent: parent, StartedAt: started}}
-		all = append(all, sessions[id])
+		sessions[id] = &catalog.Session{Session: parse.Session{ID: id, Parent: parent, StartedAt: started}}
+		all.Add(sessions[id])
 	}
-	calendar := NewCalendar(all)
+	calendar := NewCalendar(all.Snapshot())
 	if day := calendar.Branch("2025-03-01"); len(day.Sessions) != 5 || calendar.Years[0].Count != 5 {
 		t.Errorf("the day has %d sessions and the year %d, want all 5 that are not under top", len(day.Sessions), calendar.Years[0].Count)
 	}

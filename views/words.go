@@ -9,7 +9,7 @@ import (
 	"github.com/dustin/go-humanize"
 
 	"turnlog/parse"
-	"turnlog/search"
+	"turnlog/search/catalog"
 )
 
 // moment writes a local date and time. It is never relative ("5 minutes ago"),
@@ -99,7 +99,7 @@ func tokens(usage *parse.Usage) string {
 }
 
 // Title is what a session is called in lists and headings.
-func Title(s *search.Session) string { return cmp.Or(s.Title, "Untitled session") }
+func Title(s *catalog.Session) string { return cmp.Or(s.Title, "Untitled session") }
 
 // label cuts a name from a transcript, which may be of any length, to fit a line.
 func label(name string) string { return parse.Excerpt(name, 120) }

@@ -10,29 +10,22 @@ import (
 	"io"
 	"net/http"
 	"strconv"
-	"sync"
 
 	"github.com/labstack/echo/v4"
 
+	"turnlog/handlers/app"
 	"turnlog/search"
-	"turnlog/search/changes"
-	"turnlog/search/query"
-	"turnlog/search/roots"
-	"turnlog/search/usage"
+	"turnlog/search/catalog"
 )
 
 type api struct {
-	lib   *search.Library
-	setup *roots.Setup
-	meter *usage.Meter
-	edits changes.Cache
-
-	changing sync.Mutex // held while the roots change
+	*app.App
+	lib *search.Library
 }
 
 // New returns the handler for /api. It lets everyone in: put an access.Guard before it.
-func New(lib *search.Library, setup *roots.Setup, meter *usage.Meter) *echo.Echo {
-	a := &api{lib: lib, setup: setup, meter: meter}
+func New(services *app.App) *echo.Echo {
+	a := &api{services, services.Library}
 	e := echo.New()
 	e.HTTPErrorHandler, e.JSONSerializer = sendError, plainJSON{}
 	get := func(path string, handler echo.HandlerFunc) {
@@ -85,6 +78,9 @@ type Error struct {
 
 func (e *Error) Error() string { return e.Message }
 
+// Stopping is the Message of a server that is shutting down.
+const Stopping = "turnlog is stopping: ask again"
+
 func refuse(status int, format string, args ...any) error {
 	return &Error{Status: status, Message: fmt.Sprintf(format, args...)}
 }
@@ -95,23 +91,17 @@ func sendError(err error, c echo.Context) {
 	}
 	answer, worded := errors.AsType[*Error](err)
 	if !worded {
-		answer = &Error{Status: http.StatusInternalServerError, Message: err.Error()}
+		answer = &Error{Status: app.Status(err), Message: err.Error()}
 	}
 	switch {
 	case errors.Is(err, echo.ErrNotFound):
 		answer = &Error{http.StatusNotFound, "there is no such API address: docs/api.md lists them"}
 	case errors.Is(err, echo.ErrMethodNotAllowed):
 		answer = &Error{http.StatusMethodNotAllowed, "this address takes only " + c.Response().Header().Get(echo.HeaderAllow)}
-	case errors.Is(err, search.ErrNotFound):
+	case errors.Is(err, catalog.ErrNotFound):
 		answer = &Error{http.StatusNotFound, "this transcript has been moved or deleted: /api/sessions lists what there is"}
-	case errors.Is(err, query.ErrTooLong), errors.Is(err, roots.ErrBadRoot):
-		answer.Status = http.StatusBadRequest
-	case errors.Is(err, roots.ErrNotSettable), errors.Is(err, search.ErrNoShelf):
-		answer.Status = http.StatusConflict
-	case errors.Is(err, search.ErrDamaged):
-		answer.Status = http.StatusServiceUnavailable
 	case c.Request().Context().Err() != nil:
-		answer = &Error{http.StatusServiceUnavailable, "turnlog is stopping: ask again"}
+		answer = &Error{http.StatusServiceUnavailable, Stopping}
 	}
 	c.JSON(answer.Status, answer)
 }

@@ -17,11 +17,10 @@ import (
 	"github.com/tidwall/gjson"
 
 	"turnlog/handlers/api"
+	"turnlog/handlers/app"
 	"turnlog/handlers/cli/clitest"
 	"turnlog/parse"
-	"turnlog/search"
 	"turnlog/search/roots"
-	"turnlog/search/usage"
 )
 
 // server is the API over a real index of a scratch home. Answers are read by
@@ -35,12 +34,12 @@ func serve(t *testing.T, home *clitest.Home, variables map[string]string) server
 	env := parse.Env{OS: runtime.GOOS, Home: home.Dir, Getenv: func(name string) string { return variables[name] }}
 	setup, err := roots.Load(env, home.Path("settings.json"))
 	clitest.Must(t, err)
-	lib, err := search.Open(t.TempDir(), setup.Roots())
+	services, err := app.Open(app.Options{Setup: setup, IndexDir: t.TempDir(), PriceFile: home.Path("prices.json")})
 	clitest.Must(t, err)
-	listening := httptest.NewServer(api.New(lib, setup, usage.NewMeter(lib, home.Path("prices.json"))))
+	listening := httptest.NewServer(api.New(services))
 	t.Cleanup(func() {
 		listening.Close()
-		lib.Close()
+		services.Close()
 	})
 	return server{t, listening.URL}
 }
@@ -156,7 +155,7 @@ func TestSearch(t *testing.T) {
 	found := s.get("/api/search?q=react-markdown")
 	expect(t, found, "total", "1", "exact", "true", "more", "false", "timedOut", "false", "unfinished", "false")
 	expect(t, gjson.Get(found, "results.0").Raw, "session", `"old"`, "path", `"2026/01/02/`+filepath.Base(file)+`"`, "turn", "2", "role", `"user"`,
-		"snippet", `"Render it with react-markdown"`, "marks", "[[15,29]]", "timestamp", `"2026-01-02T12:00:02Z"`, "url", `"/s/old/2?at=1&q=react-markdown"`)
+		"snippet", `"Render it with react-markdown"`, "marks", "[[15,29]]", "timestamp", `"2026-01-02T12:00:02Z"`, "url", `"/s/old/2?at=1&q=react-markdown&t=632e2d1a"`)
 	if gjson.Get(found, "results.0.score").Float() <= 0 {
 		t.Errorf("no score: %s", found)
 	}

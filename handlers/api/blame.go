@@ -55,7 +55,7 @@ func (a *api) readBlame(c echo.Context) (request BlameRequest, log *changes.Log,
 	if err := request.Check(); err != nil {
 		return request, nil, refuse(http.StatusBadRequest, "%v", err)
 	}
-	log, err = a.edits.Log(c.Request().Context(), a.lib)
+	log, err = a.Edits.Log(c.Request().Context())
 	return request, log, err
 }
 

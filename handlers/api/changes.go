@@ -76,7 +76,7 @@ type ChangedFiles struct {
 }
 
 func (a *api) changes(c echo.Context) error {
-	session := a.lib.Session(c.QueryParam("session"))
+	session := a.lib.Snapshot().Session(c.QueryParam("session"))
 	if session == nil {
 		return errNoSession
 	}
@@ -94,7 +94,7 @@ func (a *api) changes(c echo.Context) error {
 }
 
 func (a *api) history(c echo.Context) error {
-	log, err := a.edits.Log(c.Request().Context(), a.lib)
+	log, err := a.Edits.Log(c.Request().Context())
 	if err != nil {
 		return err
 	}
@@ -125,7 +125,7 @@ func (a *api) sendChanges(c echo.Context, answer Changes, all []*changes.Change)
 }
 
 func (a *api) files(c echo.Context) error {
-	log, err := a.edits.Log(c.Request().Context(), a.lib)
+	log, err := a.Edits.Log(c.Request().Context())
 	if err != nil {
 		return err
 	}

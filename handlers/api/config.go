@@ -23,10 +23,10 @@ type Config struct {
 }
 
 func (a *api) config(c echo.Context) error {
-	return c.JSON(http.StatusOK, Config{SessionsRoot: a.mainRoot(), Roots: append([]string{}, a.setup.Settings().Roots...), Names: a.setup.Names()})
+	return c.JSON(http.StatusOK, Config{SessionsRoot: a.mainRoot(), Roots: append([]string{}, a.Setup.Settings().Roots...), Names: a.Setup.Names()})
 }
 
-func (a *api) mainRoot() string { return a.setup.Roots()[0].Dir }
+func (a *api) mainRoot() string { return a.Setup.Roots()[0].Dir }
 
 // changeConfig answers once the new roots are indexed, so that the next request sees them.
 func (a *api) changeConfig(c echo.Context) error {
@@ -34,24 +34,13 @@ func (a *api) changeConfig(c echo.Context) error {
 	if err != nil {
 		return err
 	}
-	if err := a.apply(change); err != nil {
+	if err := a.ApplySettings(change); err != nil {
 		return err
 	}
 	if _, err := a.lib.Refresh(c.Request().Context(), false); err != nil {
 		return fmt.Errorf("the settings were saved, but the index is not up to date: %w", err)
 	}
 	return a.config(c)
-}
-
-// apply keeps two changes at once from reaching the library in the wrong order.
-func (a *api) apply(change roots.Change) error {
-	a.changing.Lock()
-	defer a.changing.Unlock()
-	if err := a.setup.Apply(change); err != nil {
-		return err
-	}
-	a.lib.SetRoots(a.setup.Roots())
-	return nil
 }
 
 func readChange(c echo.Context) (change roots.Change, err error) {

@@ -8,8 +8,9 @@ import (
 	"github.com/labstack/echo/v4"
 
 	"turnlog/parse"
-	"turnlog/search"
+	"turnlog/search/catalog"
 	"turnlog/search/roots"
+	"turnlog/search/status"
 )
 
 // Diagnosis is the answer of /api/doctor.
@@ -56,7 +57,7 @@ type UnknownRecord struct {
 }
 
 func (a *api) doctor(c echo.Context) error {
-	sessions := a.lib.Sessions()
+	sessions := a.lib.Snapshot().Sessions()
 	answer := Diagnosis{
 		Status: a.currentStatus(), IndexBytes: a.lib.DiskBytes(), Roots: a.roots(),
 		Skipped: []Skipped{}, Damaged: []Damaged{}, Unknown: unknownRecords(sessions),
@@ -82,18 +83,18 @@ func (a *api) roots() []Root {
 	return all
 }
 
-func (a *api) rootProblem(r search.RootStatus) string {
+func (a *api) rootProblem(r status.Root) string {
 	switch {
 	case !r.Missing || !r.Asked:
 		return r.Problem
-	case r.Main && !a.setup.Fixed():
+	case r.Main && !a.Setup.Fixed():
 		return "there is no such folder: name another with " + roots.MainVariable + " or, while that is unset, in Settings"
 	}
 	return "there is no such folder: correct the path where it was given"
 }
 
 // unknownRecords lists the commonest first.
-func unknownRecords(sessions []*search.Session) []UnknownRecord {
+func unknownRecords(sessions []*catalog.Session) []UnknownRecord {
 	counts := map[UnknownRecord]int{}
 	for _, s := range sessions {
 		for kind, count := range s.Unknown {

@@ -9,6 +9,7 @@ import (
 
 	"turnlog/handlers/exports"
 	"turnlog/handlers/shares"
+	"turnlog/search/catalog"
 	"turnlog/views/export"
 )
 
@@ -41,9 +42,12 @@ func (a *api) document(c echo.Context, format string, maxBytes int) (*exports.Fo
 	if err != nil {
 		return nil, export.Document{}, refuse(http.StatusBadRequest, "%v", err)
 	}
-	entry := a.lib.Session(c.QueryParam("session"))
-	if entry == nil {
-		return nil, export.Document{}, errNoSession
+	entry, err := a.session(c)
+	if err != nil {
+		return nil, export.Document{}, err
+	}
+	if token := params.Get(catalog.AnchorParam); token != "" && token != entry.Token(asked.Choice.Turns.First) {
+		return nil, export.Document{}, refuse(http.StatusConflict, "that link's turn has moved or is gone: open the link, and take the address that it leads to")
 	}
 	document, err := exports.Load(a.lib, entry, asked.Choice, maxBytes)
 	switch {

@@ -31,7 +31,7 @@ type Wait struct {
 
 func (a *api) inbox(c echo.Context) error {
 	inbox := Inbox{Waiting: []Wait{}, Stale: []Wait{}}
-	for _, w := range a.lib.Waits(time.Now()) {
+	for _, w := range a.lib.Snapshot().Waits(time.Now()) {
 		wait := Wait{
 			Session: w.Session.Key, Agent: w.Session.Agent, Title: w.Session.Title, URL: w.Session.TurnURL(w.Turn, w.Seq),
 			Tool: w.Tool, Command: w.Command, Cwd: cmp.Or(w.Cwd, w.Session.Cwd), Reason: w.Reason,

@@ -7,8 +7,9 @@ import (
 
 	"github.com/labstack/echo/v4"
 
-	"turnlog/search"
+	"turnlog/search/engine"
 	"turnlog/search/query"
+	"turnlog/search/results"
 )
 
 // Limits on a page of results.
@@ -33,7 +34,9 @@ type Results struct {
 
 // Result is a matching turn.
 type Result struct {
-	Session   string    `json:"session"`
+	Session string `json:"session"`
+	// Version is the id of the earlier version that has the turn, if the session no longer does.
+	Version   string    `json:"version,omitempty"`
 	Path      string    `json:"path"`
 	Agent     string    `json:"agent"`
 	Title     string    `json:"title"`
@@ -59,10 +62,10 @@ func (a *api) search(c echo.Context) error {
 	if order != "relevance" && order != "newest" {
 		return refuse(http.StatusBadRequest, "sort must be relevance or newest")
 	}
-	found := &search.Results{Exact: true}
+	found := &results.Page{Exact: true}
 	if !q.Empty() {
 		var err error
-		found, err = a.lib.Search(c.Request().Context(), search.Request{Query: q, Newest: order == "newest", Offset: offset, Limit: limit})
+		found, err = a.lib.Engine.Search(c.Request().Context(), engine.Request{Query: q, Newest: order == "newest", Offset: offset, Limit: limit, WithEarlier: true})
 		if err != nil {
 			return err
 		}
@@ -70,7 +73,7 @@ func (a *api) search(c echo.Context) error {
 	return c.JSON(http.StatusOK, newResults(q, found))
 }
 
-func newResults(q *query.Query, found *search.Results) Results {
+func newResults(q *query.Query, found *results.Page) Results {
 	answer := Results{
 		Total: found.Total, Exact: found.Exact, More: found.More, TimedOut: found.TimedOut, Unfinished: found.Unfinished,
 		Notes: q.Notes, Results: make([]Result, 0, len(found.Hits)),
@@ -81,7 +84,7 @@ func newResults(q *query.Query, found *search.Results) Results {
 	for _, hit := range found.Hits {
 		s := hit.Session
 		answer.Results = append(answer.Results, Result{
-			Session: s.Key, Path: s.FileID, Agent: s.Agent, Title: s.Title, Project: s.Project,
+			Session: s.MainKey(), Version: versionOf(s), Path: s.FileID, Agent: s.Agent, Title: s.Title, Project: s.Project,
 			Turn: hit.Turn, Seq: hit.Seq, Role: string(hit.Role), Snippet: hit.Snippet.Text, Marks: hit.Snippet.Marks,
 			Timestamp: hit.Time, Score: hit.Score, URL: hit.URL(q),
 		})

@@ -9,7 +9,8 @@ import (
 
 	"github.com/labstack/echo/v4"
 
-	"turnlog/search"
+	"turnlog/search/catalog"
+	"turnlog/search/raw"
 )
 
 // Tree is the answer of /api/sessions. Every level is newest first.
@@ -50,7 +51,7 @@ type File struct {
 }
 
 func (a *api) sessions(c echo.Context) error {
-	sessions := slices.SortedStableFunc(slices.Values(a.lib.Sessions()), func(a, b *search.Session) int {
+	sessions := slices.SortedStableFunc(slices.Values(a.lib.Snapshot().Sessions()), func(a, b *catalog.Session) int {
 		return cmp.Or(b.StartedAt.Compare(a.StartedAt), cmp.Compare(a.Key, b.Key))
 	})
 	tree := Tree{Root: a.mainRoot(), Roots: a.roots(), Years: []Year{}}
@@ -83,7 +84,7 @@ func branch[T any](branches *[]T, wanted T, name func(T) string) *T {
 // rawSession looks the path up in the catalog, and never on the disk.
 func (a *api) rawSession(c echo.Context) error {
 	id := c.QueryParam("path")
-	session := a.lib.ByFileID(id)
+	session := a.lib.Snapshot().ByFileID(id)
 	if session == nil {
 		status := http.StatusNotFound
 		if !fs.ValidPath(id) {
@@ -91,7 +92,7 @@ func (a *api) rawSession(c echo.Context) error {
 		}
 		return refuse(status, "path must be the id of a file that /api/sessions lists")
 	}
-	text, err := a.lib.OpenRaw(session)
+	text, err := raw.Open(session)
 	if err != nil {
 		return err
 	}

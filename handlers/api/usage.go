@@ -30,7 +30,7 @@ func (a *api) usage(c echo.Context) error {
 	if err != nil {
 		return err
 	}
-	report, err := a.meter.Report(c.Request().Context(), usage.Query{
+	report, err := a.Usage.Report(c.Request().Context(), usage.Query{
 		Period: period, Sessions: sessions,
 		Agent: c.QueryParam("agent"), Project: c.QueryParam("project"), Model: c.QueryParam("model"),
 	})

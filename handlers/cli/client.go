@@ -95,12 +95,14 @@ func (c *client) exchange(ctx context.Context, method, path string, content []by
 	}
 	defer response.Body.Close()
 	body, err := io.ReadAll(response.Body)
-	if err != nil || response.StatusCode == http.StatusServiceUnavailable {
+	if err != nil {
 		return nil, nil, errServerGone
 	}
 	if response.StatusCode != http.StatusOK {
 		refusal := &api.Error{Status: response.StatusCode, Message: response.Status}
-		json.Unmarshal(body, refusal)
+		if json.Unmarshal(body, refusal); refusal.Message == api.Stopping {
+			return nil, nil, errServerGone
+		}
 		return nil, nil, refusal
 	}
 	return body, response.Header, nil

@@ -4,13 +4,13 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"net/http"
+	"path/filepath"
 	"time"
 
 	"turnlog/handlers/api"
+	"turnlog/handlers/app"
 	"turnlog/handlers/instance"
-	"turnlog/search"
-	"turnlog/search/keep"
-	"turnlog/search/roots"
 )
 
 const (
@@ -45,21 +45,21 @@ func lockOrServer(ctx context.Context, in *instance.Instance) (*instance.Lock, *
 	}
 }
 
-// openLibrary needs the instance's lock.
-func openLibrary(in *instance.Instance) (*search.Library, *roots.Setup, error) {
+// openApp needs the instance's lock.
+func openApp(in *instance.Instance) (*app.App, error) {
 	setup, err := in.Setup()
 	if err != nil {
-		return nil, nil, err
+		return nil, err
 	}
-	lib, err := search.Open(in.IndexDir(), setup.Roots())
-	if err != nil {
-		return nil, nil, instance.WithRemedy(err)
+	opts := app.Options{
+		Setup: setup, IndexDir: in.IndexDir(), PriceFile: filepath.Join(in.Config, "prices.json"),
+		OnDamage: func() { say("The index was damaged, so it is being rebuilt.") },
 	}
-	lib.OnDamage(func() { say("The index was damaged, so it is being rebuilt.") })
 	if in.Kind != instance.Paths {
-		lib.KeepIn(keep.Open(in.Data), in.Kind == instance.Main)
+		opts.DataDir, opts.OwnsData = in.Data, in.Kind == instance.Main
 	}
-	return lib, setup, nil
+	services, err := app.Open(opts)
+	return services, instance.WithRemedy(err)
 }
 
 // ask runs work against the instance's API: the running server's, or else one in
@@ -87,7 +87,9 @@ func askUntil(ctx context.Context, in *instance.Instance, work func(context.Cont
 		if ctx.Err() != nil {
 			return context.Canceled
 		}
-		if !errors.Is(err, errServerGone) || attempt == 3 {
+		// An index that is being repaired is whole after the next attempt's refresh.
+		refusal, refused := errors.AsType[*api.Error](err)
+		if passing := errors.Is(err, errServerGone) || refused && refusal.Status == http.StatusServiceUnavailable; !passing || attempt == 3 {
 			return err
 		}
 	}
@@ -102,10 +104,10 @@ func askOnce(ctx context.Context, in *instance.Instance, work func(context.Conte
 		return work(ctx, server)
 	}
 	defer lock.Release()
-	lib, setup, err := openLibrary(in)
+	services, err := openApp(in)
 	if err != nil {
 		return err
 	}
-	defer lib.Close()
-	return work(ctx, localClient(api.New(lib, setup, newMeter(in, lib)), in))
+	defer services.Close()
+	return work(ctx, localClient(api.New(services), in))
 }

@@ -15,16 +15,18 @@ import (
 )
 
 type forgetCommand struct {
-	ID  string `arg:"" name:"id" help:"What follows /s/ in the session's link."`
-	Yes bool   `short:"y" help:"Do not ask first. It asks only on a terminal, and only if the copy is all that is left."`
+	ID      string `arg:"" name:"id" help:"What follows /s/ in the session's link."`
+	Earlier bool   `help:"Delete only the earlier versions: the text that the transcript no longer has."`
+	Yes     bool   `short:"y" help:"Do not ask first. It asks only on a terminal, and only if some text is nowhere else."`
 }
 
 func (forgetCommand) Help() string {
 	return `It deletes the copies and stars of a session and of its sub-agents. The agent's own files are never touched: if the original still exists, it stays readable, and is not copied again unless you star it.
 
-Example:
+Examples:
 
-	turnlog forget 019eacb9-e83e-7a4c-823b-1612dd272d13`
+	turnlog forget 019eacb9-e83e-7a4c-823b-1612dd272d13
+	turnlog forget 019eacb9-e83e-7a4c-823b-1612dd272d13 --earlier`
 }
 
 func (c *forgetCommand) Run(g *globals) error {
@@ -37,11 +39,12 @@ func (c *forgetCommand) Run(g *globals) error {
 	if _, err := askFor(in, "/api/kept"+which, &kept); err != nil {
 		return err
 	}
-	if kept.Only && !c.Yes && isTerminal(os.Stdin) && !confirm(fmt.Sprintf("Only the copy is left of %q. Delete it for good?", kept.Title)) {
+	earlier := c.Earlier || kept.IsVersion
+	if question := forgetQuestion(kept, earlier); question != "" && !c.Yes && isTerminal(os.Stdin) && !confirm(question) {
 		return errors.New("nothing was deleted")
 	}
 	err = ask(in, func(ctx context.Context, client *client) error {
-		_, err := client.fetch(ctx, http.MethodPost, "/api/forget"+which)
+		_, err := client.fetch(ctx, http.MethodPost, fmt.Sprint("/api/forget", which, "&earlier=", earlier))
 		return err
 	})
 	if err != nil {
@@ -50,14 +53,24 @@ func (c *forgetCommand) Run(g *globals) error {
 	if shares.Open(in.Data).Has(kept.Session.Session) {
 		say("Guests can go on reading what you shared of it, until you revoke that: `turnlog share --list`.")
 	}
-	if kept.Fuller != "" {
-		say("A copy with more than this transcript now holds is still kept. `turnlog forget %s` deletes that.", kept.Fuller)
-		return nil
+	switch {
+	case earlier:
+		return printLine("Its earlier versions are forgotten. The session stays as it is now.")
+	case kept.Only:
+		return printLine("Forgotten.")
 	}
-	if !kept.Only {
-		return printLine(oneLine("It has no copy now, and gets none unless you star it. It stays readable while its original exists: " + kept.Original))
+	return printLine(oneLine("It has no copy now, and gets none unless you star it. It stays readable while its original exists: " + kept.Original))
+}
+
+// forgetQuestion is empty if nothing would be lost.
+func forgetQuestion(kept api.Kept, earlier bool) string {
+	switch {
+	case kept.Only && !earlier:
+		return fmt.Sprintf("Only the copy is left of %q. Delete it for good?", kept.Title)
+	case kept.IsVersion || len(kept.Earlier) > 0:
+		return fmt.Sprintf("Only the copy has the earlier versions of %q. Delete them for good?", kept.Title)
 	}
-	return printLine("Forgotten. Its text can stay in the index's files, where turnlog no longer shows it, until `turnlog index --full`.")
+	return ""
 }
 
 func confirm(question string) bool {

@@ -71,10 +71,9 @@ func TestKeepRestoreAndForget(t *testing.T) {
 				t.Error("restore overwrote a file")
 			}
 
-			wantSaid(t, home.Run("forget", keptID), 0, "Forgotten", "index --full")
+			wantSaid(t, home.Run("forget", keptID), 0, "Forgotten")
 			wantSaid(t, home.Run("search", "quince"), 0, "Nothing matches")
 			wantSaid(t, home.Run("forget", keptID), 1, "no session has this id")
-			home.Output("index", "--full")
 			filepath.WalkDir(home.Dir, func(path string, _ fs.DirEntry, _ error) error {
 				if text, _ := os.ReadFile(path); strings.Contains(string(text), "quince") || strings.HasSuffix(path, ".zip") {
 					t.Errorf("%s still holds the forgotten session", path)
@@ -96,7 +95,7 @@ func grow(t *testing.T, home *clitest.Home, padding int, prompts ...string) (pat
 }
 
 func TestBeingKilledWhileCopyingCostsNoCopy(t *testing.T) {
-	// A copy is packed into one draft, and then given its manifest in a second.
+	// A copy is packed into one draft, and then joined with the earlier versions in a second.
 	for _, drafts := range []int{1, 2} {
 		home := clitest.NewHome(t)
 		folder := gjson.Get(home.Output("keep", "--json"), "folder").Str
@@ -173,4 +172,28 @@ func TestForgettingTellsOfSharedLinks(t *testing.T) {
 		t.Error("the page does not warn")
 	}
 	wantSaid(t, home.Run("forget", keptID), 0, warning)
+}
+
+func TestScrubbedTextLeavesOnlyWhenAskedFor(t *testing.T) {
+	home := clitest.NewHome(t)
+	write := func(second string) {
+		home.Add(clitest.MainRoot, clitest.Transcript{ID: keptID, Prompts: []string{"Peel the quince", second}})
+	}
+	write("The code is zebrafinch")
+	home.Output("keep")
+	link := strings.Fields(home.Output("search", "zebrafinch"))
+	write("The code is gone")
+	wantSaid(t, home.Run("search", "zebrafinch"), 0, "earlier version", "/s/"+keptID+"~v1/2", "1 matching turn")
+	wantSaid(t, home.Run("search", "code"), 0, "/s/"+keptID+"/2", "1 matching turn")
+	for _, args := range [][]string{{"export", keptID}, {"export", keptID, "--format", "json"}, {"share", keptID, "--preview"}} {
+		if out := home.Output(args...); strings.Contains(out, "zebrafinch") || !strings.Contains(out, "The code is gone") {
+			t.Errorf("%v gives %s", args, out)
+		}
+	}
+	wantSaid(t, home.Run("share", link[len(link)-1]), 1, "has moved or is gone")
+	wantSaid(t, home.Run("export", keptID+"~v1"), 0, "zebrafinch", "earlier version")
+
+	wantSaid(t, home.Run("forget", keptID, "--earlier"), 0, "earlier versions are forgotten")
+	wantSaid(t, home.Run("search", "zebrafinch"), 0, "Nothing matches")
+	wantSaid(t, home.Run("keep", "status"), 0, "1 transcript ")
 }

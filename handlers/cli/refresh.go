@@ -18,7 +18,7 @@ const redrawEvery = 200 * time.Millisecond
 func (c *client) refresh(ctx context.Context, full bool) (report api.Report, err error) {
 	defer c.showProgress(ctx)()
 	err = c.call(ctx, http.MethodPost, fmt.Sprint("/api/reindex?full=", full), &report)
-	if _, refused := errors.AsType[*api.Error](err); refused {
+	if refusal, refused := errors.AsType[*api.Error](err); refused && refusal.Status == http.StatusInternalServerError {
 		err = fmt.Errorf("%w. Give that folder room and write permission, or name another with --data-dir", err)
 	}
 	return report, err

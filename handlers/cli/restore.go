@@ -3,11 +3,10 @@ package cli
 import (
 	"context"
 	"fmt"
-	"net/http"
 	"net/url"
 
 	"turnlog/handlers/api"
-	"turnlog/search/keep"
+	"turnlog/search/archive"
 )
 
 type restoreCommand struct {
@@ -16,7 +15,7 @@ type restoreCommand struct {
 }
 
 func (restoreCommand) Help() string {
-	return `It writes the transcript and its side files byte for byte, and prints their paths. ` + "`turnlog keep status`" + ` lists the sessions that only a copy is left of.
+	return `It writes the transcript, its side files and its sub-agents byte for byte, and prints their paths. Earlier versions go below earlier/. ` + "`turnlog keep status`" + ` lists the sessions that only a copy is left of.
 
 Example:
 
@@ -34,15 +33,10 @@ func (c *restoreCommand) Run(g *globals) error {
 		if err = client.getFresh(ctx, "/api/kept?session="+url.QueryEscape(c.ID), &kept); err != nil {
 			return err
 		}
-		if kept.Fuller != "" { // which is what one restores an original for
-			if err = client.call(ctx, http.MethodGet, "/api/kept?session="+url.QueryEscape(kept.Fuller), &kept); err != nil {
-				return err
-			}
-		}
 		if kept.Copy == "" {
 			return fmt.Errorf("this session has no kept copy: use its original, %s", kept.Original)
 		}
-		paths, err = keep.Restore(kept.Copy, c.To)
+		paths, err = archive.Restore(append([]string{kept.Copy}, kept.SubAgentCopies...), c.To)
 		return err
 	})
 	out := newOutput()

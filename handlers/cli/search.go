@@ -64,6 +64,9 @@ func (c *searchCommand) Run(g *globals) error {
 	out := newOutput()
 	for _, hit := range found.Results {
 		about := dotted(hit.Agent, hit.Project, minute(hit.Timestamp), fmt.Sprint("turn ", hit.Turn), hit.Role)
+		if hit.Version != "" {
+			about = dotted(about, "earlier version")
+		}
 		out.line("%s  %s", out.style(bold, hit.Title), out.style(faint, about))
 		out.line("  %s", snippet(out, hit))
 		out.line("  %s\n", links.URL()+hit.URL)

@@ -149,7 +149,7 @@ func TestCommandsWorkBehindAPublicURL(t *testing.T) {
 	home := newHome(t, "Hello")
 	server := home.Start("--no-open", "--listen", "127.0.0.1:0", "--public-url", "https://logs.example.com/")
 	clitest.Eventually(t, "the advice to sign in", func() bool { return server.Exited() || strings.Contains(server.Stderr(), "turnlog link") })
-	contains(t, server.Stdout(), "https://logs.example.com\n")
+	clitest.Eventually(t, "the address", func() bool { return strings.Contains(server.Stdout(), "https://logs.example.com\n") })
 	contains(t, home.Output("search", "hello"), "https://logs.example.com/s/a/1")
 	contains(t, home.Output("link"), "https://logs.example.com/sign-in?code=")
 }

@@ -12,12 +12,11 @@ import (
 
 	"turnlog/handlers/access"
 	"turnlog/handlers/api"
+	"turnlog/handlers/app"
 	"turnlog/handlers/instance"
 	"turnlog/handlers/shares"
 	"turnlog/handlers/site"
 	"turnlog/search"
-	"turnlog/search/roots"
-	"turnlog/search/usage"
 )
 
 // drainFor is how long requests get to end once the server is told to stop.
@@ -29,17 +28,17 @@ const drainFor = 500 * time.Millisecond
 func serve(ctx context.Context, in *instance.Instance, lock *instance.Lock, listeners []net.Listener, public publicURL, ready func(instance.Server)) error {
 	ctx, stop := context.WithCancel(ctx)
 	defer stop()
-	lib, setup, err := openLibrary(in)
+	services, err := openApp(in)
 	if err != nil {
 		return err
 	}
-	defer lib.Close()
+	defer services.Close()
 	address := instance.ServerOn(listeners[0], public.String())
 	sharing := site.Sharing{
 		Shares: shares.Open(in.Data), Keys: access.NewKeys(in.Data),
 		URL: cmp.Or(address.TeamURL, address.URL()), LocalOnly: address.TeamURL == "",
 	}
-	guard, err := access.NewGuard(routes(ctx, lib, setup, newMeter(in, lib), sharing), access.Options{
+	guard, err := access.NewGuard(routes(ctx, services, sharing), access.Options{
 		Keys: sharing.Keys, Instance: in.Name, PublicURL: public.url, SignedInFor: signedInFor(in), Guests: shares.NewGuests(sharing.Shares),
 	})
 	if err != nil {
@@ -57,14 +56,14 @@ func serve(ctx context.Context, in *instance.Instance, lock *instance.Lock, list
 	for _, listener := range listeners {
 		go func() { failed <- server.Serve(listener) }()
 	}
-	lib.Follow()
+	services.Library.Follow()
 
 	var background sync.WaitGroup
 	if err := in.Announce(address); err != nil {
 		say("Commands will wait until this is put right: %v.", instance.WithRemedy(err))
 	}
 	background.Go(func() { stayFindable(ctx, in, lock, address) })
-	background.Go(func() { reportTrouble(ctx, lib) })
+	background.Go(func() { reportTrouble(ctx, services.Library) })
 	background.Go(func() { sweepShares(ctx, sharing.Shares) })
 	go ready(address)
 
@@ -83,8 +82,8 @@ func serve(ctx context.Context, in *instance.Instance, lock *instance.Lock, list
 	return err
 }
 
-func routes(ctx context.Context, lib *search.Library, setup *roots.Setup, meter *usage.Meter, sharing site.Sharing) http.Handler {
-	forPrograms, forPeople := api.New(lib, setup, meter), site.New(ctx, lib, setup, meter, sharing)
+func routes(ctx context.Context, services *app.App, sharing site.Sharing) http.Handler {
+	forPrograms, forPeople := api.New(services), site.New(ctx, services, sharing)
 	return http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
 		if access.IsAPI(r) {
 			forPrograms.ServeHTTP(w, r)

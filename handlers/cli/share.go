@@ -12,6 +12,7 @@ import (
 	"turnlog/handlers/exports"
 	"turnlog/handlers/instance"
 	"turnlog/handlers/shares"
+	"turnlog/search/catalog"
 	"turnlog/views"
 	"turnlog/views/export"
 )
@@ -26,7 +27,8 @@ type shareCommand struct {
 	Revoke  string `placeholder:"ID|LINK" help:"End a link now, and delete its copy."`
 	choiceFlags
 
-	life time.Duration
+	life  time.Duration
+	token string // of the turn in a pasted link
 }
 
 func (shareCommand) Help() string {
@@ -54,6 +56,7 @@ func (c *shareCommand) Validate() (err error) {
 		if err := cmp.Or(badQuery, badToggle); err != nil {
 			return fmt.Errorf("in the address, %w", err)
 		}
+		c.token = params.Get(catalog.AnchorParam)
 		c.Target, c.Thoughts, c.Tools = match[1], cmp.Or(c.Thoughts, &page.Thoughts), cmp.Or(c.Tools, &page.Tools)
 	}
 	if id, turns, found := strings.Cut(c.Target, "/"); found {
@@ -94,6 +97,7 @@ func (c *shareCommand) Run(g *globals) error {
 func (c *shareCommand) create(in *instance.Instance, store *shares.Store) error {
 	params := c.params()
 	params.Set("session", c.Target)
+	params.Set(catalog.AnchorParam, c.token)
 	var snapshot export.Snapshot
 	where, err := askFor(in, "/api/snapshot?"+params.Encode(), &snapshot)
 	switch {

@@ -22,6 +22,7 @@ import (
 	"time"
 
 	"turnlog/handlers/api"
+	"turnlog/handlers/app"
 	"turnlog/handlers/cli/clitest"
 	"turnlog/handlers/site"
 	"turnlog/static"
@@ -111,7 +112,7 @@ func TestNoRouteOpensToAGuestOrAStranger(t *testing.T) {
 	contains(t, shown, "Chosen words", "Reply 2")
 	lacks(t, shown, private...)
 
-	routes := append(site.New(t.Context(), nil, nil, nil, site.Sharing{}).Routes(), api.New(nil, nil, nil).Routes()...)
+	routes := append(site.New(t.Context(), &app.App{}, site.Sharing{}).Routes(), api.New(&app.App{}).Routes()...)
 	if len(routes) < 60 {
 		t.Fatalf("only %d routes", len(routes))
 	}

@@ -7,14 +7,11 @@ import (
 	"math"
 	"net/url"
 	"os"
-	"path/filepath"
 	"slices"
 	"strconv"
 	"strings"
 	"time"
 
-	"turnlog/handlers/instance"
-	"turnlog/search"
 	"turnlog/search/usage"
 )
 
@@ -45,10 +42,6 @@ func (c *usageCommand) Validate() error {
 	}
 	_, err := usage.ReadPeriod(c.From, c.To, time.Now())
 	return err
-}
-
-func newMeter(in *instance.Instance, lib *search.Library) *usage.Meter {
-	return usage.NewMeter(lib, filepath.Join(in.Config, "prices.json"))
 }
 
 func (c *usageCommand) params() url.Values {

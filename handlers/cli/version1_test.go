@@ -2,7 +2,6 @@ package cli_test
 
 import (
 	"os"
-	"path/filepath"
 	"strings"
 	"testing"
 
@@ -37,13 +36,13 @@ func TestVersion1FilesOpenWhole(t *testing.T) {
 	for id, from := range map[string]struct {
 		folder string
 		files  int
-	}{rain: {project, 1}, "agent-a7c41e90b25d3f68": {project + rain + "/subagents", 2}, tides: {"codex/sessions/2026/09/17", 1}} {
+	}{rain: {project, 3}, "agent-a7c41e90b25d3f68": {project + rain + "/subagents", 2}, tides: {"codex/sessions/2026/09/17", 1}} {
 		paths := strings.Split(strings.TrimSpace(home.Output("restore", id, "--to", home.Path(id), "--data-dir", data)), "\n")
 		if len(paths) != from.files {
 			t.Errorf("%s was restored as %q", id, paths)
 		}
 		for _, path := range paths {
-			if textOf(t, path) != textOf(t, filepath.Join(clitest.Testdata(from.folder), filepath.Base(path))) {
+			if textOf(t, path) != textOf(t, clitest.Testdata(from.folder)+strings.TrimPrefix(path, home.Path(id))) {
 				t.Errorf("%s differs from its original", path)
 			}
 		}
@@ -53,4 +52,31 @@ func TestVersion1FilesOpenWhole(t *testing.T) {
 	home.WithDemo().Output("keep", "--data-dir", data)
 	expect("/api/kept?session=997898f0-277b-4be5-8839-cef1375850f0", "[only,copy]", "[false]")
 	expect("/api/keeping", "due", "0")
+}
+
+func TestVersion1CopiesOfARewoundSessionBecomeOne(t *testing.T) {
+	const rain, ferns = "f38b2ffc-80a4-4f5a-91c9-bc701e7ea419", "b946a84b-f889-4c25-8531-332b85fd6544"
+	home := clitest.NewHome(t)
+	data := home.Path("data")
+	clitest.Must(t, os.CopyFS(data, os.DirFS(clitest.Testdata("version1/rewound"))))
+	if state := home.Output("keep", "status", "--json", "--data-dir", data); gjson.Get(state, "[copies,only.#,problem]").Raw != "[2,2]" {
+		t.Errorf("keeping is %s", state)
+	}
+	starred := gjson.Get(home.Output("search", "is:starred", "--json", "--data-dir", data), "results").Array()
+	for i, want := range [][3]string{
+		{rain, rain + "~v1", "I'll do the export myself"}, {rain, rain + "~v1", "Nice. Does anything else"},
+		{ferns, "", "The ferns get their reminder"}, {ferns, ferns + "~v1", "Where do we decide"},
+	} {
+		if len(starred) != 4 || starred[i].Get("session").Str != want[0] || starred[i].Get("version").Str != want[1] || !strings.HasPrefix(starred[i].Get("snippet").Str, want[2]) {
+			t.Fatalf("star %d is not %q: %v", i, want, starred)
+		}
+	}
+	home.Output("restore", rain, "--to", "out", "--data-dir", data)
+	if textOf(t, home.Path("out/earlier/1/"+rain+".jsonl")) != textOf(t, clitest.Testdata("claude/projects/-home-dev-rain-gauge/"+rain+".jsonl")) {
+		t.Error("the earlier version differs from its original")
+	}
+	// The fuller copy was a session of its own at this address.
+	if code, page := home.Serve("--data-dir", data).Indexed().Ask("GET", "/s/"+rain+"~e78b791e/3", ""); code != 200 || !strings.Contains(page, rain+"~v1") {
+		t.Errorf("the old address gives %d", code)
+	}
 }

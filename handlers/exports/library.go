@@ -10,58 +10,51 @@ import (
 
 	"turnlog/parse"
 	"turnlog/search"
+	"turnlog/search/catalog"
+	"turnlog/search/raw"
 	"turnlog/views"
 	"turnlog/views/export"
 )
-
-// contextBytes is how much is read on each side of a range, so that a password
-// that is given away in one turn is masked in those around it too.
-const contextBytes = 4 << 20
 
 // ErrTooLarge says that the chosen turns weigh more than Load was allowed.
 var ErrTooLarge = errors.New("too large")
 
 // Load reads what a Choice takes of a catalogued session. If maxBytes is not 0,
 // it gives up as soon as that is passed.
-func Load(lib *search.Library, entry *search.Session, choice export.Choice, maxBytes int) (export.Document, error) {
-	l := loader{lib: lib, entry: entry, choice: choice, session: entry.Session}
+func Load(lib *search.Library, entry *catalog.Session, choice export.Choice, maxBytes int) (export.Document, error) {
+	l := loader{entry: entry, choice: choice, session: entry.Session}
 	l.session.Turns = nil
-	first, last, weight := len(entry.Outline), -1, 0
-	for i, info := range entry.Outline {
-		if !choice.Turns.Holds(info.ID) {
+	weight := 0
+	for _, info := range entry.Outline {
+		if !choice.Turns.Holds(info.ID) && choice.Secrets {
 			continue
 		}
-		first, last = min(first, i), i
-		added, err := l.addChosen(info.ID)
+		// The other turns are read too: a chosen one may repeat a password that only they give away.
+		turn, err := lib.Turn(entry, info.ID)
+		if err == nil && choice.Turns.Holds(info.ID) {
+			var added int
+			added, err = l.loadImages(&turn)
+			weight += added
+		}
 		if err != nil {
 			return export.Document{}, err
 		}
-		if weight += added; maxBytes > 0 && weight > maxBytes {
+		if maxBytes > 0 && weight > maxBytes {
 			return export.Document{}, ErrTooLarge
 		}
+		l.session.Turns = append(l.session.Turns, turn)
 	}
-	if !choice.Secrets && last >= 0 {
-		if err := errors.Join(l.addContext(first-1, -1), l.addContext(last+1, 1)); err != nil {
-			return export.Document{}, err
-		}
-	}
-	slices.SortFunc(l.session.Turns, func(a, b parse.Turn) int { return a.ID - b.ID })
 	return export.Prepare(&l.session, choice)
 }
 
 type loader struct {
-	lib     *search.Library
-	entry   *search.Session
+	entry   *catalog.Session
 	choice  export.Choice
 	session parse.Session
 }
 
-// addChosen adds a turn with its images, and returns the weight of what it shows.
-func (l *loader) addChosen(id int) (weight int, err error) {
-	turn, err := l.lib.Turn(l.entry, id)
-	if err != nil {
-		return 0, err
-	}
+// loadImages gives a chosen turn its images, and returns the weight of what it shows.
+func (l *loader) loadImages(turn *parse.Turn) (weight int, err error) {
 	for i := range turn.Items {
 		item := &turn.Items[i]
 		if !l.choice.Shows(item) {
@@ -75,7 +68,6 @@ func (l *loader) addChosen(id int) (weight int, err error) {
 		}
 		weight += export.Weight(l.choice.Trim(item))
 	}
-	l.session.Turns = append(l.session.Turns, turn)
 	return weight, nil
 }
 
@@ -86,25 +78,11 @@ func (l *loader) image(image parse.Image) (parse.Image, error) {
 	if image.Data != "" {
 		return image, nil
 	}
-	content, err := l.lib.Image(l.entry, image)
+	content, err := raw.Image(l.entry, image)
 	if _, damaged := errors.AsType[base64.CorruptInputError](err); damaged {
 		return parse.Image{MediaType: image.MediaType}, nil
 	}
 	return parse.Image{MediaType: image.MediaType, Data: base64.StdEncoding.EncodeToString(content)}, err
-}
-
-func (l *loader) addContext(index, step int) error {
-	for weight := 0; index >= 0 && index < len(l.entry.Outline) && weight < contextBytes; index += step {
-		turn, err := l.lib.Turn(l.entry, l.entry.Outline[index].ID)
-		if err != nil {
-			return err
-		}
-		for i := range turn.Items {
-			weight += export.Weight(&turn.Items[i])
-		}
-		l.session.Turns = append(l.session.Turns, turn)
-	}
-	return nil
 }
 
 // MaskedHeader says how many values an export hides. One that is not masked has none.

@@ -7,6 +7,7 @@ import (
 	"time"
 
 	"turnlog/search"
+	"turnlog/search/catalog"
 )
 
 // Call is one use of a tool.
@@ -34,14 +35,14 @@ type answerer struct {
 	Call
 	ctx      context.Context
 	lib      *search.Library
-	sessions map[*search.Session]*masked
+	sessions map[*catalog.Session]*masked
 	// caveat says why the index may lack something, if it may.
 	caveat string
 }
 
 // Answer brings the index up to date as far as time allows, and returns the text for the model.
 func Answer(ctx context.Context, lib *search.Library, call Call) (string, error) {
-	a := &answerer{Call: call, ctx: ctx, lib: lib, sessions: map[*search.Session]*masked{}}
+	a := &answerer{Call: call, ctx: ctx, lib: lib, sessions: map[*catalog.Session]*masked{}}
 	if !a.Scope.All && len(a.Scope.Dirs) == 0 {
 		return "", Mistake("the call names no project")
 	}
@@ -80,13 +81,14 @@ func (a *answerer) refresh() error {
 
 // session gives the same answer for another project's session as for none.
 func (a *answerer) session(key string) (*masked, error) {
-	s := a.lib.Session(key)
+	s := a.lib.Snapshot().Session(key)
 	if s == nil || !a.Scope.holds(s) {
 		return nil, Mistake(fmt.Sprintf("No session of %s has this id: take one from %s or %s. %s", a.Scope, searchTool, listTool, a.caveat))
 	}
 	return a.masked(s)
 }
 
-func (a *answerer) link(s *search.Session, turn, seq int) string {
+// link is no Permalink, whose checksum of the prompt could confirm a guess at a masked value.
+func (a *answerer) link(s *catalog.Session, turn, seq int) string {
 	return a.Site + s.TurnURL(turn, seq)
 }

@@ -7,8 +7,8 @@ import (
 
 	"turnlog/parse"
 	"turnlog/parse/mask"
-	"turnlog/search"
-	"turnlog/search/keep"
+	"turnlog/search/engine"
+	"turnlog/search/marks"
 	"turnlog/search/query"
 )
 
@@ -65,8 +65,8 @@ func (c *check) passes(f *query.Filter) bool {
 		i, _ := s.Turn(c.turn.ID)
 		return f.HoldsAt(s.Outline[i].Unix)
 	case query.Stars:
-		choices := c.session.lib.Choices()
-		return choices.Starred(s.Key, keep.WholeSession) || choices.Starred(s.Key, c.turn.ID)
+		m, snapshot := c.session.lib.Marks(), c.session.lib.Snapshot()
+		return m.Starred(snapshot, s, marks.WholeSession) || m.Starred(snapshot, s, c.turn.ID)
 	}
 	return slices.ContainsFunc(c.turn.Items, func(item parse.Item) bool {
 		return slices.ContainsFunc(query.FactsOf(&item), func(fact string) bool {
@@ -114,7 +114,7 @@ func (c *check) best() (best *parse.Item, snippet string) {
 		if c.query.Selects(item) {
 			score += 2
 		}
-		if query.ScopeOf(item)&query.Talk != 0 {
+		if query.ScopeOf(item)&query.Messages != 0 {
 			score++
 		}
 		if score > most {
@@ -122,5 +122,5 @@ func (c *check) best() (best *parse.Item, snippet string) {
 		}
 	}
 	passage.Set(best)
-	return best, search.SnippetOf(c.ctx, &passage, wanted, false).Text
+	return best, engine.SnippetOf(c.ctx, &passage, wanted, false).Text
 }

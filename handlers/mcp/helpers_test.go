@@ -62,7 +62,7 @@ func connect(t *testing.T, transport sdk.Transport) agent {
 }
 
 func libraryOf(t *testing.T, sessions ...parse.Session) *search.Library {
-	lib, err := search.Open(t.TempDir(), []roots.Root{{Root: parse.Root{Name: "demo", Dir: save(t, t.TempDir(), sessions...)}}})
+	lib, err := search.Open(search.Options{Dir: t.TempDir(), Roots: []roots.Root{{Root: parse.Root{Name: "demo", Dir: save(t, t.TempDir(), sessions...)}}}})
 	must(t, err)
 	t.Cleanup(func() { lib.Close() })
 	return lib

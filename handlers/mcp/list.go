@@ -4,7 +4,7 @@ import (
 	"fmt"
 	"slices"
 
-	"turnlog/search"
+	"turnlog/search/catalog"
 )
 
 // ListArgs are the arguments of list_sessions.
@@ -14,7 +14,7 @@ type ListArgs struct {
 }
 
 func (a *answerer) list(args ListArgs) (string, error) {
-	sessions := slices.DeleteFunc(slices.Clone(a.lib.Sessions()), func(s *search.Session) bool {
+	sessions := slices.DeleteFunc(slices.Clone(a.lib.Snapshot().Sessions()), func(s *catalog.Session) bool {
 		return !a.Scope.holds(s) || s.Parent != "" && !args.SubAgents
 	})
 	p := a.newPage(args.Budget, "Sessions of %s, the most recently active first: %d in all.", a.Scope, len(sessions))

@@ -7,12 +7,13 @@ import (
 	"turnlog/parse"
 	"turnlog/parse/mask"
 	"turnlog/search"
+	"turnlog/search/catalog"
 )
 
 // masked gives a session's text with its secrets masked. The tools read
 // sessions only through it, so that none can forget to mask.
 type masked struct {
-	entry  *search.Session
+	entry  *catalog.Session
 	facts  parse.Session // without turns
 	lib    *search.Library
 	masker mask.Masker
@@ -20,7 +21,7 @@ type masked struct {
 
 // masked reads the whole session first, in order: a turn may repeat a password
 // that only another gives away, and a call says whether its output is a secret.
-func (a *answerer) masked(s *search.Session) (*masked, error) {
+func (a *answerer) masked(s *catalog.Session) (*masked, error) {
 	if known := a.sessions[s]; known != nil {
 		return known, nil
 	}

@@ -6,7 +6,7 @@ import (
 	"path/filepath"
 	"slices"
 
-	"turnlog/search"
+	"turnlog/search/catalog"
 	"turnlog/search/changes"
 )
 
@@ -53,7 +53,7 @@ func within(dir, folder string) bool {
 	return folder != "" && changes.Relative(dir, inner) != inner
 }
 
-func (s Scope) holds(session *search.Session) bool {
+func (s Scope) holds(session *catalog.Session) bool {
 	return s.All || slices.ContainsFunc(s.Dirs, func(dir string) bool { return within(dir, session.Cwd) })
 }
 

@@ -8,8 +8,9 @@ import (
 	"time"
 
 	"turnlog/parse"
-	"turnlog/search"
+	"turnlog/search/engine"
 	"turnlog/search/query"
+	"turnlog/search/results"
 )
 
 // SearchArgs are the arguments of search_history.
@@ -23,8 +24,8 @@ type SearchArgs struct {
 type finding struct {
 	*answerer
 	query    *query.Query
-	request  search.Request // for the next proposals
-	proposed []search.Hit
+	request  engine.Request // for the next proposals
+	proposed []results.Hit
 	last     bool // the index has no further proposals
 	deadline time.Time
 	timedOut bool
@@ -36,7 +37,7 @@ func (a *answerer) search(args SearchArgs) (string, error) {
 	if err != nil {
 		return "", Mistake(err.Error())
 	}
-	request := search.Request{Query: forIndex(q), Newest: args.Newest || rankTells(q), Limit: 32, Within: a.Scope.holds}
+	request := engine.Request{Query: forIndex(q), Newest: args.Newest || rankTells(q), Limit: 32, Within: a.Scope.holds}
 	if request.Query.Empty() {
 		return "", Mistake("Give at least one word or filter to look for, besides any to leave out.")
 	}
@@ -51,7 +52,7 @@ func (a *answerer) search(args SearchArgs) (string, error) {
 	if q.Excludes() {
 		p.line("A word after a dash leaves turns out. To search for it, put it in double quotes.")
 	}
-	f := &finding{answerer: a, query: q, request: request, deadline: time.Now().Add(search.Deadline)}
+	f := &finding{answerer: a, query: q, request: request, deadline: time.Now().Add(engine.Deadline)}
 	text, err := p.list(args.Paging, "Nothing matches. Try fewer words, or the start of one.", f.entry)
 	if f.timedOut {
 		text += "The search ran out of time, so turns may be missing. Narrow it with a word or a filter.\n"
@@ -66,7 +67,7 @@ func (f *finding) entry(index int) (string, error) {
 		switch {
 		case len(f.proposed) == 0 && f.last:
 			return "", nil
-		case time.Now().After(f.deadline) && len(f.found) > 0 || time.Since(f.deadline) > search.Deadline:
+		case time.Now().After(f.deadline) && len(f.found) > 0 || time.Since(f.deadline) > engine.Deadline:
 			f.timedOut = true
 			return "", nil
 		case len(f.proposed) == 0:
@@ -83,7 +84,7 @@ func (f *finding) entry(index int) (string, error) {
 }
 
 func (f *finding) propose() error {
-	results, err := f.lib.Search(f.ctx, f.request)
+	results, err := f.lib.Engine.Search(f.ctx, f.request)
 	if err != nil {
 		return err
 	}
@@ -93,7 +94,7 @@ func (f *finding) propose() error {
 	return nil
 }
 
-func (f *finding) examine(hit search.Hit) error {
+func (f *finding) examine(hit results.Hit) error {
 	m, err := f.masked(hit.Session)
 	if err != nil {
 		return err

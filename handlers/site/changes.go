@@ -4,7 +4,7 @@ import (
 	"net/http"
 	"slices"
 
-	"turnlog/search"
+	"turnlog/search/catalog"
 	"turnlog/search/changes"
 	"turnlog/views"
 )
@@ -46,7 +46,7 @@ func (s *site) diff(r *request) error {
 	turn, seq, index := r.number("turn"), r.number("seq"), r.number("edit")-1
 	i := slices.IndexFunc(own, func(c *changes.Change) bool { return c.Turn == turn && c.Seq == seq && c.Index == index })
 	if i < 0 {
-		return search.ErrNotFound
+		return catalog.ErrNotFound
 	}
 	details, err := changes.Details(r.ctx(), s.lib, own[i:i+1])
 	if err != nil {

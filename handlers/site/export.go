@@ -6,7 +6,7 @@ import (
 	"net/http"
 
 	"turnlog/handlers/exports"
-	"turnlog/search"
+	"turnlog/search/catalog"
 	"turnlog/views/export"
 )
 
@@ -18,7 +18,7 @@ func badExport(cause error) error {
 
 // findExport reads which session an address names, and what of it is to go out.
 // The toggles are those of a page, whatever the format.
-func (s *site) findExport(r *request, format string) (*search.Session, exports.Request, error) {
+func (s *site) findExport(r *request, format string) (*catalog.Session, exports.Request, error) {
 	session, err := s.findSession(r)
 	if err != nil {
 		return nil, exports.Request{}, err

@@ -7,7 +7,7 @@ import (
 	"testing"
 
 	"turnlog/parse"
-	"turnlog/search"
+	"turnlog/search/catalog"
 )
 
 var exportFormats = []string{"xml", "md", "html", "json"}
@@ -39,7 +39,7 @@ func TestTogglesAreReadAlikeEverywhere(t *testing.T) {
 }
 
 // outgoing returns every form in which the turns of a session leave, by name.
-func (s *testSite) outgoing(session *search.Session, turns int) map[string]string {
+func (s *testSite) outgoing(session *catalog.Session, turns int) map[string]string {
 	forms := map[string]string{}
 	for _, format := range exportFormats {
 		forms[format] = s.get(fmt.Sprintf("%s/export?format=%s&meta=1&turns=%d", session.URL(), format, turns)).body
@@ -59,7 +59,7 @@ func TestARangeTellsNothingOfOtherTurns(t *testing.T) {
 		}}},
 	})
 	for _, turn := range []int{1, 3} {
-		for form, text := range s.outgoing(s.lib.Session("private"), turn) {
+		for form, text := range s.outgoing(s.lib.Snapshot().Session("private"), turn) {
 			if strings.Contains(strings.ToLower(text), "quentin") || !strings.Contains(text, "could not be read") {
 				t.Errorf("turn %d as %s: %s", turn, form, text[max(0, len(text)-1500):])
 			}
@@ -71,7 +71,7 @@ func TestARangeTellsNothingOfOtherTurns(t *testing.T) {
 	}
 	s.asGuest(s.createFrom(s.get("/s/private/share/preview")).text("#link")).wantText("h1", "Dismiss Quentin")
 
-	for _, session := range s.lib.Sessions() {
+	for _, session := range s.lib.Snapshot().Sessions() {
 		if last := session.Prompts(); last > 1 {
 			for form, text := range s.outgoing(session, last) {
 				if strings.Contains(letters(text), letters(session.Preview)) {

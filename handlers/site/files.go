@@ -16,7 +16,7 @@ func (s *site) files(r *request) error {
 		return badRequest("That path is too long", fmt.Sprintf("The limit is %d bytes. Give only its end.", changes.MaxPathBytes))
 	}
 	unfinished := !s.lib.Status().Searchable
-	log, err := s.changed.Log(r.ctx(), s.lib)
+	log, err := s.Edits.Log(r.ctx())
 	if err != nil {
 		return err
 	}

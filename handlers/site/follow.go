@@ -4,7 +4,7 @@ import (
 	"errors"
 	"fmt"
 
-	"turnlog/search"
+	"turnlog/search/catalog"
 	"turnlog/views"
 )
 
@@ -17,7 +17,7 @@ type state struct {
 	revision uint32
 }
 
-func stateOf(epoch uint64, session *search.Session) state {
+func stateOf(epoch uint64, session *catalog.Session) state {
 	now := state{epoch: epoch}
 	for _, turn := range session.Outline {
 		now.revision = max(now.revision, turn.Revision)
@@ -37,7 +37,7 @@ type follower struct {
 
 	fromStart bool // nothing came before earlier
 
-	session *search.Session // as at the last update
+	session *catalog.Session // as at the last update
 	// versions are those of the page's rows, in the turns that were last looked
 	// at. Other rows are sent whole if their turn changes.
 	versions map[views.Position]string
@@ -67,7 +67,7 @@ func (s *site) liveSession(r *request) error {
 
 func (s *site) updateSession(st *stream, f *follower) error {
 	status := s.lib.Status()
-	session := s.lib.Session(st.Param("id"))
+	session := s.lib.Snapshot().SessionOrVersion(st.Param("id"))
 	switch {
 	case session == nil && !status.Searchable: // being read again
 		return s.updatePage(st, nil, regions{})
@@ -101,7 +101,7 @@ func (s *site) updateSession(st *stream, f *follower) error {
 
 // stillFits reports whether the session has the turns that the page has, and
 // no new one ahead of them.
-func (f *follower) stillFits(session *search.Session) bool {
+func (f *follower) stillFits(session *catalog.Session) bool {
 	if f.last.Turn < 0 {
 		return true
 	}

@@ -17,12 +17,11 @@ import (
 	"github.com/PuerkitoBio/goquery"
 
 	"turnlog/handlers/access"
+	"turnlog/handlers/app"
 	"turnlog/handlers/shares"
 	"turnlog/parse"
 	"turnlog/search"
-	"turnlog/search/keep"
 	"turnlog/search/roots"
-	"turnlog/search/usage"
 )
 
 // patience is how long a test waits for a condition before it fails.
@@ -89,11 +88,11 @@ func (s *testSite) open() {
 	env := parse.Env{OS: "linux", Home: s.home, Getenv: func(name string) string { return s.env[name] }}
 	setup, err := roots.Load(env, filepath.Join(s.data, "settings.json"))
 	must(s.t, err)
-	lib, err := search.Open(filepath.Join(s.data, "index"), setup.Roots())
+	services, err := app.Open(app.Options{Setup: setup, IndexDir: filepath.Join(s.data, "index"), PriceFile: filepath.Join(s.data, "prices.json"), DataDir: s.data, OwnsData: true})
 	must(s.t, err)
-	lib.KeepIn(keep.Open(s.data), true)
+	lib := services.Library
 	ctx, cancel := context.WithCancel(context.Background())
-	guard, err := access.NewGuard(New(ctx, lib, setup, usage.NewMeter(lib, filepath.Join(s.data, "prices.json")), s.sharing()), access.Options{Keys: s.keys, Guests: shares.NewGuests(shares.Open(s.data)), Instance: "test", SignedInFor: time.Hour})
+	guard, err := access.NewGuard(New(ctx, services, s.sharing()), access.Options{Keys: s.keys, Guests: shares.NewGuests(shares.Open(s.data)), Instance: "test", SignedInFor: time.Hour})
 	must(s.t, err)
 	s.handler.Store(guard)
 	s.lib, s.stop = lib, func() {

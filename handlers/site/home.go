@@ -5,7 +5,8 @@ import (
 	"slices"
 	"strings"
 
-	"turnlog/search"
+	"turnlog/search/archive"
+	"turnlog/search/catalog"
 	"turnlog/views"
 )
 
@@ -45,9 +46,9 @@ func (s *site) listing(r *request) views.Home {
 			Agent: r.QueryParam("agent"), Project: r.QueryParam("project"),
 			Date: r.QueryParam("date"), Parent: r.QueryParam("parent"), Root: r.QueryParam("root"),
 		},
-		Waits: s.lib.Waits(r.now), Status: s.lib.Status(), Roots: s.lib.Roots(), Skipped: len(s.lib.Skipped()),
+		Waits: s.lib.Snapshot().Waits(r.now), Status: s.lib.Status(), Roots: s.lib.Roots(), Skipped: len(s.lib.Skipped()),
 	}
-	sessions, passes := s.lib.Sessions(), s.filter(home.Filter)
+	sessions, passes := home.Calendar.Sessions(), filter(home.Calendar.Snapshot, home.Filter)
 	start := (home.Page - 1) * sessionsPerPage
 	for _, session := range sessions {
 		// A sub-agent is reached through its parent, if that is on the list.
@@ -59,9 +60,11 @@ func (s *site) listing(r *request) views.Home {
 		}
 		home.Total++
 	}
-	home.Choices = s.lib.Choices()
+	home.Marks = s.lib.Marks()
 	if home.Filter == (views.Filter{}) && home.Page == 1 {
-		home.Expiring = s.lib.Expiring(r.now.Add(search.ExpiryWarning))
+		if keeper, err := s.lib.Keeper(); err == nil {
+			home.Expiring = keeper.Expiring(r.now.Add(archive.ExpiryWarning))
+		}
 		home.Starred, home.MoreStarred = s.starred()
 	}
 	home.More = home.Total > start+sessionsPerPage
@@ -69,17 +72,16 @@ func (s *site) listing(r *request) views.Home {
 	return home
 }
 
-func (s *site) filter(f views.Filter) func(*search.Session) bool {
+func filter(c *catalog.Snapshot, f views.Filter) func(*catalog.Session) bool {
 	parent := f.Parent
-	if session := s.lib.Session(f.Parent); session != nil {
+	if session := c.Session(f.Parent); session != nil {
 		parent = session.ID
 	}
-	calendar := s.currentCalendar()
-	descends := func(session *search.Session) bool {
-		top := calendar.Top(session)
+	descends := func(session *catalog.Session) bool {
+		top := c.Top(session)
 		return session.Parent == parent || session.ForkedFrom == parent || top != session && top.Key == f.Parent
 	}
-	return func(session *search.Session) bool {
+	return func(session *catalog.Session) bool {
 		return (f.Agent == "" || session.Agent == f.Agent) &&
 			(f.Project == "" || session.Project == f.Project || session.Cwd == f.Project) &&
 			(f.Root == "" || session.Root == f.Root) &&
@@ -89,16 +91,16 @@ func (s *site) filter(f views.Filter) func(*search.Session) bool {
 }
 
 // choices picks a session of each agent, and of each recent project and the chosen one.
-func choices(sessions []*search.Session, chosenProject string) (agents, projects []*search.Session) {
+func choices(sessions []*catalog.Session, chosenProject string) (agents, projects []*catalog.Session) {
 	for _, session := range sessions {
-		if !slices.ContainsFunc(agents, func(s *search.Session) bool { return s.Agent == session.Agent }) {
+		if !slices.ContainsFunc(agents, func(s *catalog.Session) bool { return s.Agent == session.Agent }) {
 			agents = append(agents, session)
 		}
 		wanted := session.Project != "" && (len(projects) < recentProjects || session.Project == chosenProject)
-		if wanted && !slices.ContainsFunc(projects, func(s *search.Session) bool { return s.Project == session.Project }) {
+		if wanted && !slices.ContainsFunc(projects, func(s *catalog.Session) bool { return s.Project == session.Project }) {
 			projects = append(projects, session)
 		}
 	}
-	slices.SortFunc(agents, func(a, b *search.Session) int { return strings.Compare(a.AgentLabel, b.AgentLabel) })
+	slices.SortFunc(agents, func(a, b *catalog.Session) int { return strings.Compare(a.AgentLabel, b.AgentLabel) })
 	return agents, projects
 }

@@ -5,7 +5,8 @@ import (
 	"strconv"
 
 	"turnlog/parse"
-	"turnlog/search"
+	"turnlog/search/catalog"
+	"turnlog/search/raw"
 	"turnlog/views"
 	"turnlog/views/export"
 )
@@ -26,7 +27,7 @@ func (s *site) item(r *request) error {
 		return err
 	}
 	if seq < 1 || seq > len(turn.Items) {
-		return search.ErrNotFound
+		return catalog.ErrNotFound
 	}
 	item := r.options.Trim(&turn.Items[seq-1])
 	switch r.QueryParam("as") {
@@ -35,23 +36,23 @@ func (s *site) item(r *request) error {
 	case "md":
 		return r.String(http.StatusOK, export.ItemMarkdown(item))
 	case "raw":
-		raw, err := s.lib.RawItem(session, id, seq)
+		text, err := raw.Item(session, id, item)
 		if err != nil {
 			return err
 		}
-		return r.String(http.StatusOK, raw)
+		return r.String(http.StatusOK, text)
 	case "image":
 		return s.image(r, session, item)
 	}
 	return badRequest("An item has no such form", "Ask for as=text, as=md or as=raw.")
 }
 
-func (s *site) image(r *request, session *search.Session, item *parse.Item) error {
+func (s *site) image(r *request, session *catalog.Session, item *parse.Item) error {
 	n := r.number("n")
 	if n < 1 || n > len(item.Images) {
-		return search.ErrNotFound
+		return catalog.ErrNotFound
 	}
-	content, err := s.lib.Image(session, item.Images[n-1])
+	content, err := raw.Image(session, item.Images[n-1])
 	if err != nil {
 		return err
 	}

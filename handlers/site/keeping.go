@@ -1,36 +1,40 @@
 package site
 
 import (
+	"context"
 	"errors"
 	"mime"
 	"net/http"
-	"os"
-	"slices"
 	"strconv"
 	"time"
 
+	"turnlog/handlers/app"
 	"turnlog/search"
-	"turnlog/search/keep"
+	"turnlog/search/archive"
+	"turnlog/search/catalog"
+	"turnlog/search/marks"
 	"turnlog/views"
 )
 
 // keepingProblem stands in for the usual advice, since a rebuild of the index would not help.
 func keepingProblem(title string, err error) *problem {
+	p := &problem{status: app.Status(err), title: title, advice: "The cause: " + err.Error() + ". Put that right and try again."}
 	switch {
-	case errors.Is(err, search.ErrNotFound):
+	case errors.Is(err, catalog.ErrNotFound):
 		return asProblem(err)
-	case errors.Is(err, search.ErrNoShelf):
-		return &problem{status: http.StatusConflict, title: title, advice: "This run shows only the paths named on its command line. Start turnlog without any."}
+	case errors.Is(err, search.ErrNoKeeper):
+		p.advice = "This run shows only the paths named on its command line. Start turnlog without any."
 	}
-	return &problem{status: http.StatusInternalServerError, title: title, advice: "The cause: " + err.Error() + ". Put that right and try again."}
+	return p
 }
 
 // keeping returns nil in a run that can keep nothing.
 func (s *site) keeping() *views.Keeping {
-	if !s.lib.CanKeep() {
+	keeper, err := s.lib.Keeper()
+	if err != nil {
 		return nil
 	}
-	return &views.Keeping{Shelved: s.lib.Shelved(), On: s.lib.Choices().All, Problem: s.lib.Status().KeepProblem}
+	return &views.Keeping{Keeping: keeper.Status(), Problem: keeper.Problem()}
 }
 
 func (s *site) setKeeping(r *request) error {
@@ -38,10 +42,14 @@ func (s *site) setKeeping(r *request) error {
 	if err != nil {
 		return errBadForm
 	}
-	if err := s.lib.KeepAll(on); err != nil {
-		return keepingProblem("The choice was not saved", err)
+	keeper, err := s.lib.Keeper()
+	if err == nil {
+		err = keeper.KeepAll(on)
 	}
-	if on {
+	switch {
+	case err != nil:
+		return keepingProblem("The choice was not saved", err)
+	case on:
 		return s.done(r, "keep")
 	}
 	return s.done(r, "unkeep")
@@ -49,18 +57,23 @@ func (s *site) setKeeping(r *request) error {
 
 // withKeeping adds to a session's header what only its owner is to see.
 func (s *site) withKeeping(head views.SessionHead) views.SessionHead {
-	head.Star = starOf(s.lib, head.Session, keep.WholeSession, head.Options)
-	head.Copy = s.copyOf(head.Session)
-	head.Fuller = s.lib.FullerCopy(head.Session)
-	head.Forgotten = slices.Contains(s.lib.Choices().Forgotten, head.Session.Key)
+	head.CopyBytes = s.copyBytes(head.Session)
+	if head.Session.Version != nil {
+		return head
+	}
+	head.Star = starOf(s.lib, head.Session, marks.WholeSession, head.Options)
+	head.Forgotten = s.lib.Marks().IsForgotten(head.Session.Key)
 	return head
 }
 
-func (s *site) copyOf(session *search.Session) *keep.Copy {
-	if copies := s.lib.CopiesOf(session); len(copies) > 0 {
-		return copies[0]
+// copyBytes returns the size of a session's copy, or 0 if it has none.
+func (s *site) copyBytes(session *catalog.Session) int64 {
+	if keeper, err := s.lib.Keeper(); err == nil {
+		if kept := keeper.CopyOf(session); kept != nil {
+			return kept.Fingerprint.Size
+		}
 	}
-	return nil
+	return 0
 }
 
 func (s *site) downloadCopy(r *request) error {
@@ -68,19 +81,24 @@ func (s *site) downloadCopy(r *request) error {
 	if err != nil {
 		return err
 	}
-	kept := s.copyOf(session)
-	if kept == nil {
+	var zips []string
+	if keeper, err := s.lib.Keeper(); err == nil {
+		zips = keeper.Zips(r.ctx(), session)
+	}
+	if len(zips) == 0 {
 		return notFound("This session has no kept copy", "Star it, or turn keeping on in Settings.")
 	}
-	file, err := os.Open(kept.Archive)
-	if err != nil {
-		return keepingProblem("The copy cannot be read", err)
-	}
-	defer file.Close()
 	header := r.Response().Header()
 	header.Set("Content-Type", "application/zip")
-	header.Set("Content-Disposition", mime.FormatMediaType("attachment", map[string]string{"filename": session.Key + ".zip"}))
-	http.ServeContent(r.Response(), r.Request(), "", time.Time{}, file)
+	header.Set("Content-Disposition", mime.FormatMediaType("attachment", map[string]string{"filename": session.MainKey() + ".zip"}))
+	if err := archive.Download(r.Response(), zips); err != nil {
+		if r.Response().Committed {
+			panic(http.ErrAbortHandler) // so that the browser does not take a part for the whole
+		}
+		header.Del("Content-Type")
+		header.Del("Content-Disposition")
+		return keepingProblem("The copy cannot be read", err)
+	}
 	return nil
 }
 
@@ -89,25 +107,29 @@ func (s *site) confirmForget(r *request) error {
 	if err != nil {
 		return err
 	}
-	form := views.ForgetPage(session, s.copyOf(session), s.sharing.Shares.Has(session.Key))
+	form := views.ForgetPage(session, s.copyBytes(session), s.sharing.Shares.Has(session.MainKey()))
 	page := views.Page{Name: "forget", Title: "Forget " + views.Title(session), Main: form}
 	return s.show(r, view{Page: page, current: session})
 }
+
+// longestErasing is how long the page waits for forgotten text to leave the index's files.
+const longestErasing = 3 * time.Second
 
 func (s *site) forget(r *request) error {
 	session, err := s.findSession(r)
 	if err != nil {
 		return err
 	}
-	if err := s.lib.Forget(session); err != nil {
-		return keepingProblem("Forgetting the session failed", err)
-	}
-	switch {
+	ctx, cancel := context.WithTimeout(r.ctx(), longestErasing)
+	defer cancel()
+	err = s.lib.Forget(ctx, session, false)
+	switch erasing := errors.Is(err, context.DeadlineExceeded); {
+	case err != nil && !erasing:
+		return keepingProblem("Forgetting failed", err)
 	case !session.Kept:
-		return r.Redirect(http.StatusSeeOther, session.URL())
-	case r.FormValue("rebuild") == "1":
-		s.lib.Rescan(true)
-		return s.done(r, "forgotten-rebuild")
+		return r.Redirect(http.StatusSeeOther, "/s/"+session.MainKey())
+	case erasing:
+		return s.done(r, "erasing")
 	}
 	return s.done(r, "forgotten")
 }

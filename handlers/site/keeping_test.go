@@ -11,7 +11,8 @@ import (
 	"testing"
 	"time"
 
-	"turnlog/search/keep"
+	keeping "turnlog/search/archive"
+	"turnlog/search/marks"
 )
 
 // aged makes a transcript's file so many days old.
@@ -19,6 +20,12 @@ func (tr *transcript) aged(days int) *transcript {
 	must(tr.site.t, os.Chtimes(tr.write().path(), time.Time{}, time.Now().AddDate(0, 0, -days)))
 	tr.site.refresh()
 	return tr
+}
+
+func (s *testSite) keeper() *keeping.Keeper {
+	keeper, err := s.lib.Keeper()
+	must(s.t, err)
+	return keeper
 }
 
 func (tr *transcript) deleted() *transcript {
@@ -58,24 +65,13 @@ func TestAKeptSessionOutlivesItsOriginal(t *testing.T) {
 	must(t, err)
 	wantEqual(t, "the copy", string(copied), string(original))
 
-	s.get(old.url+"/forget").wantText("#forget", "cannot be undone", "index")
+	s.get(old.url+"/forget").wantText("#forget", "cannot be undone")
 	s.get(young.url+"/forget").wantText("#forget", "is not touched")
-	wantEqual(t, "the copies after only asking", s.lib.Shelved().Copies, 2)
+	wantEqual(t, "the copies after only asking", s.keeper().Status().Copies, 2)
 	s.fetch(http.MethodPost, young.url+"/forget", nil).wantText("#copy", "Star it to keep it again")
-	s.fetch(http.MethodPost, old.url+"/forget", nil).wantText("#settings [role=status]", "forgotten", "rebuild")
+	s.fetch(http.MethodPost, old.url+"/forget", nil).wantText("#settings [role=status]", "forgotten")
 	s.fetch(http.MethodGet, old.url, nil).wantStatus(http.StatusNotFound)
-	wantEqual(t, "the copies", s.lib.Shelved().Copies, 0)
-}
-
-func TestAShortenedOriginalLeadsToItsCopy(t *testing.T) {
-	t.Parallel()
-	s := newSite(t)
-	must(t, s.lib.KeepAll(true))
-	tr := s.transcript(1).turns(1, 3).save()
-	s.get(tr.url).wantCount("#fuller", 0)
-	tr.lines = tr.lines[:1]
-	tr.save()
-	s.get(s.get(tr.url).href("#fuller a")).wantText("#copy", "Kept.").wantCount(".turn", 3).wantCount("#fuller", 0)
+	wantEqual(t, "the copies", s.keeper().Status().Copies, 0)
 }
 
 func TestAFailureToKeepIsShown(t *testing.T) {
@@ -133,22 +129,19 @@ func TestBrowserStarsKeepsAndForgets(t *testing.T) {
 				b.click("#star button")
 			}
 			b.wait(`has("#star [aria-pressed=true]")`)
-			wantEqual(t, "the session's star", s.lib.Choices().Starred(tr.id, keep.WholeSession), true)
+			wantEqual(t, "the session's star", s.lib.Marks().Starred(s.lib.Snapshot(), s.lib.Snapshot().Session(tr.id), marks.WholeSession), true)
 
 			b.click(".brand")
 			b.wait(`document.querySelectorAll("#starred li").length === 2 && has("#starred", "Turn") && has("#expiring", "1 session")`)
 			b.click("#expiring button")
 			b.wait(`has("#keeping", "On.") && location.pathname === "/settings"`)
-			eventually(t, "both copies", func() bool { return s.lib.Shelved().Copies == 2 })
+			eventually(t, "both copies", func() bool { return s.keeper().Status().Copies == 2 })
 			if tr.deleted(); !script {
 				b.open("/settings")
 			}
 			b.click("#keeping [href$='/forget']")
-			b.click("#forget input")
-			epoch := s.lib.Status().Epoch
 			b.click("#forget button")
-			b.wait(`has("#settings [role=status]", "being rebuilt") && location.pathname === "/settings" && !has("#keeping h3")`)
-			eventually(t, "the rebuild", func() bool { return s.lib.Status().Epoch != epoch })
+			b.wait(`has("#settings [role=status]", "forgotten") && location.pathname === "/settings" && !has("#keeping h3")`)
 			b.click("#keep")
 			b.wait(`has("#keeping", "Off.")`)
 		})

@@ -4,7 +4,7 @@ import (
 	"strconv"
 	"strings"
 
-	"turnlog/search"
+	"turnlog/search/catalog"
 	"turnlog/views"
 )
 
@@ -23,7 +23,7 @@ func (s *site) liveHome(r *request) error {
 
 func (s *site) liveInbox(r *request) error {
 	return s.serveStream(r, func(st *stream) error {
-		return s.updatePage(st, nil, regions{"listing": views.InboxList(s.lib.Waits(r.now), r.options)})
+		return s.updatePage(st, nil, regions{"listing": views.InboxList(s.lib.Snapshot().Waits(r.now), r.options)})
 	})
 }
 
@@ -32,7 +32,7 @@ func (s *site) liveInbox(r *request) error {
 func (s *site) liveUntil(r *request) error {
 	name := r.QueryParam("session")
 	return s.serveStream(r, func(st *stream) error {
-		if s.lib.Session(name) != nil || s.lib.ByAlias(name) != nil || r.number("searchable") == 1 && s.lib.Status().Searchable {
+		if s.lib.Snapshot().SessionOrVersion(name) != nil || s.lib.Snapshot().ByAlias(name) != nil || r.number("searchable") == 1 && s.lib.Status().Searchable {
 			st.reload()
 			return nil
 		}
@@ -41,12 +41,12 @@ func (s *site) liveUntil(r *request) error {
 }
 
 func (s *site) updateCount(st *stream) error {
-	return st.morph("count", regions{"inbox-count": views.InboxCount(s.lib.Waits(st.now))})
+	return st.morph("count", regions{"inbox-count": views.InboxCount(s.lib.Snapshot().Waits(st.now))})
 }
 
 // updatePage queues a page's own regions and the sidebar's. The script says
 // which branches of the tree are open, and whether the settings are on show.
-func (s *site) updatePage(st *stream, current *search.Session, parts regions) error {
+func (s *site) updatePage(st *stream, current *catalog.Session, parts regions) error {
 	parts["tree"] = views.TreePanel(s.tree(st.request, current, strings.Fields(st.QueryParam("open"))...))
 	parts["status"] = views.IndexStatus(s.lib.Status())
 	if st.number("settings") == 1 {

@@ -17,7 +17,7 @@ import (
 	"turnlog/handlers/mcp"
 	"turnlog/parse"
 	"turnlog/parse/agents"
-	"turnlog/search"
+	"turnlog/search/catalog"
 	"turnlog/views"
 	"turnlog/views/export"
 )
@@ -46,7 +46,7 @@ func everyAgentSite(t *testing.T, change func(path, content string) string) *tes
 	}
 	s.refresh()
 	for _, format := range agents.All {
-		if !slices.ContainsFunc(s.lib.Sessions(), func(session *search.Session) bool { return session.Format == format.Name }) {
+		if !slices.ContainsFunc(s.lib.Snapshot().Sessions(), func(session *catalog.Session) bool { return session.Format == format.Name }) {
 			t.Fatalf("no session of %s was read", format.Name)
 		}
 	}
@@ -62,7 +62,7 @@ func (s *testSite) portable(session parse.Session) {
 }
 
 // readByAgent returns all that MCP's read_session gives of a session.
-func (s *testSite) readByAgent(session *search.Session, toggles export.Toggles) (all string) {
+func (s *testSite) readByAgent(session *catalog.Session, toggles export.Toggles) (all string) {
 	more := regexp.MustCompile(`\nThere is more: call again with (.*)\.\n$`)
 	args := mcp.ReadArgs{Session: session.Key, Full: true, NoTools: !toggles.Tools, Thoughts: toggles.Thoughts, Budget: mcp.Budget{MaxBytes: 40_000}}
 	for {
@@ -80,7 +80,7 @@ func (s *testSite) readByAgent(session *search.Session, toggles export.Toggles) 
 }
 
 // wholePage follows a session's page to its end.
-func (s *testSite) wholePage(session *search.Session, toggles export.Toggles) *page {
+func (s *testSite) wholePage(session *catalog.Session, toggles export.Toggles) *page {
 	var html string
 	for address := (views.Options{Toggles: toggles, Full: true}).Link(session.URL()); address != ""; {
 		p := s.get(address)
@@ -143,7 +143,7 @@ func TestExportsHoldWhatThePageShows(t *testing.T) {
 		{Type: parse.Meta, Name: "error", Content: "The quota is used up", Notice: true, Failed: true},
 	}}}})
 	everything, seen := export.Toggles{Thoughts: true, Tools: true, Meta: true}, map[string]bool{}
-	for _, session := range s.lib.Sessions() {
+	for _, session := range s.lib.Snapshot().Sessions() {
 		hideable := lines(s.wholePage(session, everything).Find(".item .text"))
 		for _, toggles := range []export.Toggles{{}, {Thoughts: true}, {Tools: true}, {Meta: true}, everything} {
 			forms := map[string]string{}
@@ -191,7 +191,7 @@ const awkward = "rm *.o *.a; SELECT COUNT(*), SUM(*) FROM __t__ _x_\n" +
 	"- old\n+ new\n\n\n# note\n>  two  spaces\n\ttab\n1. a\n1. b\n```go\n  var a\n```\n\n```\n\n```\nc\n\n~~~\n~~~\n| a |\n|---|\n**end**"
 
 // awkwardSite has that prompt in place of the first of a session of each format.
-func awkwardSite(t *testing.T) (*testSite, []*search.Session) {
+func awkwardSite(t *testing.T) (*testSite, []*catalog.Session) {
 	inJSON := func(text string) string {
 		quoted, err := json.Marshal(text)
 		must(t, err)
@@ -199,7 +199,7 @@ func awkwardSite(t *testing.T) (*testSite, []*search.Session) {
 	}
 	var pairs, keys []string
 	plain := everyAgentSite(t, nil)
-	for _, session := range plain.lib.Sessions() {
+	for _, session := range plain.lib.Snapshot().Sessions() {
 		if words := strings.Fields(session.Preview); session.Parent == "" && len(words) > 8 {
 			start := strings.Join(words[2:8], " ")
 			pairs, keys = append(pairs, start, start+inJSON("\n"+awkward+"\n")), append(keys, session.Key)
@@ -212,10 +212,10 @@ func awkwardSite(t *testing.T) (*testSite, []*search.Session) {
 		}
 		return content
 	})
-	var sessions []*search.Session
+	var sessions []*catalog.Session
 	for _, format := range agents.All {
-		i := slices.IndexFunc(keys, func(key string) bool { return s.lib.Session(key).Format == format.Name })
-		sessions = append(sessions, s.lib.Session(keys[i]))
+		i := slices.IndexFunc(keys, func(key string) bool { return s.lib.Snapshot().Session(key).Format == format.Name })
+		sessions = append(sessions, s.lib.Snapshot().Session(keys[i]))
 	}
 	return s, sessions
 }

@@ -7,8 +7,9 @@ import (
 
 	"github.com/labstack/echo/v4"
 
+	"turnlog/handlers/app"
 	"turnlog/parse"
-	"turnlog/search"
+	"turnlog/search/status"
 	"turnlog/views"
 )
 
@@ -37,7 +38,7 @@ var (
 )
 
 // noSession tells a session that is not there from one that may not be read yet.
-func noSession(name string, status search.Status) *problem {
+func noSession(name string, status status.Index) *problem {
 	p := notFound("There is no such session",
 		"Its transcript may have been deleted, or lie in a folder that turnlog does not look in. Settings lists the folders, and takes more.")
 	if !status.Searchable {
@@ -58,17 +59,20 @@ func asProblem(err error) *problem {
 	case errors.Is(err, echo.ErrMethodNotAllowed):
 		return &problem{status: http.StatusMethodNotAllowed, title: "This address does not take such a request",
 			advice: "Go back and use the page’s own links and buttons."}
-	case errors.Is(err, search.ErrNotFound):
-		return notFound("That part of the session is gone", "The transcript has changed. Open the session again.")
-	case errors.Is(err, search.ErrDamaged), errors.Is(err, search.ErrClosed):
-		return &problem{status: http.StatusServiceUnavailable, title: "The index is being repaired",
-			advice: "Your transcripts and settings are not affected. Try again in a moment."}
-	case errors.Is(err, parse.ErrChanged):
-		return &problem{status: http.StatusConflict, title: "The transcript has just changed", advice: "Reload the session and try again."}
 	}
-	slog.Error("a page failed", "error", err)
-	return &problem{status: http.StatusInternalServerError, title: "Something went wrong",
-		advice: "The cause: " + err.Error() + ". Try again; if it persists, rebuild the index in Settings."}
+	p := &problem{status: app.Status(err), title: "That cannot be done", advice: "The cause: " + err.Error() + "."}
+	switch {
+	case p.status == http.StatusNotFound:
+		p.title, p.advice = "That part of the session is gone", "The transcript has changed. Open the session again."
+	case p.status == http.StatusServiceUnavailable:
+		p.title, p.advice = "The index is being repaired", "Your transcripts and settings are not affected. Try again in a moment."
+	case errors.Is(err, parse.ErrChanged):
+		p.title, p.advice = "The transcript has just changed", "Reload the session and try again."
+	case p.status == http.StatusInternalServerError:
+		slog.Error("a page failed", "error", err)
+		p.title, p.advice = "Something went wrong", p.advice+" Try again; if it persists, rebuild the index in Settings."
+	}
+	return p
 }
 
 // showProblem answers any failed request: with a page, or with a passing

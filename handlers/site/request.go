@@ -13,7 +13,7 @@ import (
 	"github.com/a-h/templ"
 	"github.com/labstack/echo/v4"
 
-	"turnlog/search"
+	"turnlog/search/catalog"
 	"turnlog/search/query"
 	"turnlog/views"
 )
@@ -31,7 +31,9 @@ type request struct {
 func handler(handle func(*request) error) echo.HandlerFunc {
 	return func(c echo.Context) (err error) {
 		defer func() {
-			if cause := recover(); cause != nil {
+			if cause := recover(); cause == http.ErrAbortHandler {
+				panic(cause)
+			} else if cause != nil {
 				debug.PrintStack()
 				err = fmt.Errorf("a fault in turnlog: %v", cause)
 			}
@@ -102,10 +104,10 @@ func (r *request) render(status int, parts ...templ.Component) error {
 // view is a page, and what it asks of the sidebar.
 type view struct {
 	views.Page
-	status  int             // 200 unless set
-	current *search.Session // to point out in the tree
-	date    string          // to open the tree at
-	results *views.Results  // if the page has searched already
+	status  int              // 200 unless set
+	current *catalog.Session // to point out in the tree
+	date    string           // to open the tree at
+	results *views.Results   // if the page has searched already
 }
 
 // show answers with the whole document, or for htmx with the main panel alone.
@@ -128,10 +130,13 @@ func (s *site) show(r *request, v view) error {
 		Tree:    s.tree(r, v.current, v.date),
 		Results: *v.results,
 		Status:  s.lib.Status(),
-		Waits:   s.lib.Waits(r.now),
+		Waits:   s.lib.Snapshot().Waits(r.now),
 	}))
 }
 
-func (s *site) tree(r *request, current *search.Session, open ...string) views.Tree {
+func (s *site) tree(r *request, current *catalog.Session, open ...string) views.Tree {
+	if current != nil && current.Version != nil {
+		current = s.lib.Snapshot().Session(current.MainKey())
+	}
 	return views.Tree{Calendar: s.currentCalendar(), Options: r.options.Unsearched(), Now: r.now, Current: current, Open: open}
 }

@@ -3,7 +3,7 @@ package site
 import (
 	"net/http"
 
-	"turnlog/search"
+	"turnlog/search/engine"
 	"turnlog/views"
 )
 
@@ -48,8 +48,8 @@ func (s *site) find(r *request, results *views.Results) (err error) {
 		return nil
 	}
 	results.Edition = s.indexEdition()
-	results.Found, err = s.lib.SearchSessions(r.ctx(), search.Request{
-		Query: r.options.Query, Newest: results.Newest,
+	results.Found, err = s.lib.Engine.SearchSessions(r.ctx(), engine.Request{
+		Query: r.options.Query, Newest: results.Newest, WithEarlier: true,
 		Offset: (results.Page - 1) * groupsPerPage, Limit: groupsPerPage,
 	})
 	if err == nil && results.Found.Unfinished {

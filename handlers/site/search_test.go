@@ -21,7 +21,7 @@ func TestAHitOpensAtItsMatchWithTheResultsBeside(t *testing.T) {
 
 	results := s.get(searchFor("react-markdown")+"&tools=0", into("div#results")...).wantCount("main", 0).wantCount(".hit", 1)
 	results.wantText(".group", "Claude Code", "shop", "Tool output · turn 4", "added <react-markdown> 9.0").wantText("mark", "react-markdown")
-	wantEqual(t, "the hit's link", results.href(".hit"), tr.url+"/4?at=3&tools=0&q=react-markdown")
+	wantEqual(t, "the hit's link", results.href(".hit"), tr.url+"/4?at=3&tools=0&q=react-markdown&t="+s.lib.Snapshot().Session(tr.id).Token(4))
 
 	opened := s.get(results.href(".hit")).wantCount("#results .hit", 1).wantCount(".tool_call", 1).wantCount("[autofocus]", 1)
 	opened.wantText("details[open] #t4-3 mark[autofocus]", "react-markdown").wantText("#steps", "1 of 1")

@@ -7,14 +7,16 @@ import (
 	"strconv"
 	"strings"
 
-	"turnlog/search"
+	"turnlog/search/catalog"
 	"turnlog/search/changes"
+	"turnlog/search/engine"
+	"turnlog/search/results"
 	"turnlog/views"
 )
 
-func (s *site) findSession(r *request) (*search.Session, error) {
+func (s *site) findSession(r *request) (*catalog.Session, error) {
 	status := s.lib.Status() // first, or a session read in between would be called missing
-	if session := s.lib.Session(r.Param("id")); session != nil {
+	if session := s.lib.Snapshot().SessionOrVersion(r.Param("id")); session != nil {
 		return session, nil
 	}
 	return nil, noSession(r.Param("id"), status)
@@ -23,7 +25,7 @@ func (s *site) findSession(r *request) (*search.Session, error) {
 // alias opens a session by the agent's own names for it.
 func (s *site) alias(r *request) error {
 	status, name := s.lib.Status(), r.Param("workspace")+"/"+r.Param("chat")
-	session := s.lib.ByAlias(name)
+	session := s.lib.Snapshot().ByAlias(name)
 	switch {
 	case session != nil:
 		return r.Redirect(http.StatusFound, r.options.Link(session.URL()))
@@ -60,7 +62,7 @@ func readPlace(r *request) (place, error) {
 	return place{Position: views.Position{Turn: turn}, lands: true}, nil
 }
 
-func (p place) address(session *search.Session) string {
+func (p place) address(session *catalog.Session) string {
 	switch {
 	case p.how == "end":
 		return session.URL() + "?end=1"
@@ -74,22 +76,26 @@ func (p place) address(session *search.Session) string {
 
 func (s *site) session(r *request) error {
 	epoch := s.lib.Status().Epoch
-	session, err := s.findSession(r)
-	if err != nil {
-		return err
-	}
 	at, err := readPlace(r)
 	if err != nil {
 		return err
 	}
+	session, err := s.findSession(r)
+	if err != nil {
+		return s.redirectFromCopy(r, at, err)
+	}
 	if target := r.target(); target != "" && target != "main" {
 		return s.sessionPiece(r, session, at)
+	}
+	holder, turn := s.lib.Snapshot().Follow(session, at.Turn, r.QueryParam(catalog.AnchorParam))
+	if holder != nil && (holder != session || turn != at.Turn) {
+		return r.Redirect(http.StatusFound, withQuery(holder.TurnURL(turn, 0), r))
 	}
 
 	page := views.Session{Head: s.sessionHead(r, session), Seen: stateOf(epoch, session).String()}
 	if r.options.Query != nil {
 		matches, err := s.matches(r, session)
-		timedOut := errors.Is(err, search.ErrTimedOut)
+		timedOut := errors.Is(err, engine.ErrTimedOut)
 		if err != nil && !timedOut {
 			return err
 		}
@@ -100,9 +106,12 @@ func (s *site) session(r *request) error {
 		page.Steps.TimedOut = timedOut
 	}
 	status := http.StatusOK
-	if at, page.Gone, err = s.existing(session, at); err != nil {
+	if holder == nil {
+		at, page.Gone = place{how: "end"}, "The turn that this link leads to is gone: it was rewound, removed or edited. This is how the session ends now."
+	} else if at, page.Gone, err = s.existing(session, at); err != nil {
 		return err
-	} else if page.Gone != "" {
+	}
+	if page.Gone != "" {
 		status = http.StatusNotFound
 	}
 	if page.Window, err = s.window(r, session, at); err != nil {
@@ -124,20 +133,43 @@ func (s *site) session(r *request) error {
 	})
 }
 
+func withQuery(path string, r *request) string {
+	if r.QueryString() == "" {
+		return path
+	}
+	return path + "?" + r.QueryString()
+}
+
+// redirectFromCopy leads from the address of an earlier version that no longer exists
+// to its session. Only a link with a token can tell which of that one's turns it meant.
+func (s *site) redirectFromCopy(r *request, at place, missing error) error {
+	key, suffix, _ := strings.Cut(r.Param("id"), "~")
+	session := s.lib.Snapshot().Session(key)
+	switch {
+	case session == nil || r.Param("id") == key || !s.lib.Status().Searchable:
+		return missing
+	case r.QueryParam(catalog.AnchorParam) != "":
+		return r.Redirect(http.StatusFound, withQuery(session.TurnURL(at.Turn, 0), r))
+	case len(session.Earlier) > 0 && !strings.HasPrefix(suffix, "v"): // the fuller copy, which was once a session of its own
+		return r.Redirect(http.StatusFound, r.options.Link(session.URL()))
+	}
+	return missing
+}
+
 // sessionMatches are those of one search in one state of a session.
 type sessionMatches struct {
-	session *search.Session
+	session *catalog.Session
 	query   string
-	matches []search.Match
+	matches []results.Match
 }
 
 // matches remembers its last answer, which every step from match to match asks for again.
-func (s *site) matches(r *request, session *search.Session) ([]search.Match, error) {
+func (s *site) matches(r *request, session *catalog.Session) ([]results.Match, error) {
 	q := r.options.Query
 	if last := s.lastMatches.Load(); last != nil && last.session == session && last.query == q.Text {
 		return last.matches, nil
 	}
-	matches, err := s.lib.Matches(r.ctx(), session, q)
+	matches, err := s.lib.Engine.Matches(r.ctx(), session, q)
 	if err == nil {
 		s.lastMatches.Store(&sessionMatches{session, q.Text, matches})
 	}
@@ -146,7 +178,7 @@ func (s *site) matches(r *request, session *search.Session) ([]search.Match, err
 
 // existing returns the nearest place that the session has, and says so if that
 // is not the one asked for.
-func (s *site) existing(session *search.Session, at place) (nearest place, gone string, err error) {
+func (s *site) existing(session *catalog.Session, at place) (nearest place, gone string, err error) {
 	if _, found := session.Turn(at.Turn); !found && (at.Turn > 0 || at.how == "at") {
 		return place{how: "end"}, fmt.Sprintf("Turn %d is gone: the transcript no longer has it. This is how the session ends now.", at.Turn), nil
 	}
@@ -160,20 +192,22 @@ func (s *site) existing(session *search.Session, at place) (nearest place, gone 
 	return place{Position: views.Position{Turn: at.Turn, Seq: 1}, how: "from"}, fmt.Sprintf("Item %d is gone: turn %d no longer has it.", at.Seq, at.Turn), nil
 }
 
-func (s *site) sessionHead(r *request, session *search.Session) views.SessionHead {
-	changed, _ := changes.OfSession(s.lib, session) // the Changes page reports a failure
-	return s.withKeeping(views.SessionHead{
-		Session: session, Options: r.options, Now: r.now, Relatives: s.lib.Relatives(session), Usage: s.sessionUsage(session), Changes: changed,
-	})
+func (s *site) sessionHead(r *request, session *catalog.Session) views.SessionHead {
+	head := views.SessionHead{Session: session, Options: r.options, Now: r.now}
+	if session.Version == nil {
+		head.Changes, _ = changes.OfSession(s.lib, session) // the Changes page reports a failure
+		head.Relatives, head.Usage = s.lib.Snapshot().Relatives(session), s.sessionUsage(session)
+	}
+	return s.withKeeping(head)
 }
 
 // neighbours returns the sessions before and after this one on the home page.
-func (s *site) neighbours(session *search.Session) (newer, older *search.Session) {
+func (s *site) neighbours(session *catalog.Session) (newer, older *catalog.Session) {
 	calendar, passed := s.currentCalendar(), false
 	own := calendar.Top(session)
-	for _, other := range s.lib.Sessions() {
+	for _, other := range calendar.Sessions() {
 		switch {
-		case other == own:
+		case other.Key == own.Key:
 			passed = true
 		case calendar.Top(other) != other:
 		case passed:

@@ -1,10 +1,10 @@
 package site
 
 import (
-	"errors"
 	"net/http"
 	"strings"
 
+	"turnlog/handlers/app"
 	"turnlog/search/roots"
 	"turnlog/views"
 )
@@ -15,12 +15,12 @@ var doneMessages = map[string]string{
 	"reindex": "Looking for changes.",
 	"rebuild": "Rebuilding the index. The site stays usable meanwhile.",
 
-	"signed-out":        "Every browser is signed out.",
-	"rotated":           "The token is new, and every browser is signed out.",
-	"keep":              "Keeping is on. The copies are made in the background.",
-	"unkeep":            "Keeping is off.",
-	"forgotten":         "The session is forgotten. Its text can stay in the index’s files until you rebuild from scratch.",
-	"forgotten-rebuild": "The session is forgotten, and the index is being rebuilt without it.",
+	"signed-out": "Every browser is signed out.",
+	"rotated":    "The token is new, and every browser is signed out.",
+	"keep":       "Keeping is on. The copies are made in the background.",
+	"unkeep":     "Keeping is off.",
+	"forgotten":  "The session is forgotten, and its text is gone from the index.",
+	"erasing":    "The session is forgotten. Its text is being erased from the index’s files.",
 }
 
 func (s *site) settings(r *request) error {
@@ -51,25 +51,14 @@ func (s *site) saveSettings(r *request) error {
 		}
 		rows, *change.Roots = append(rows, row), append(*change.Roots, dir)
 	}
-	if err := s.setup.Apply(change); err != nil {
+	if err := s.ApplySettings(change); err != nil {
 		// What was typed stays in the form, to be corrected.
 		refused := s.settingsForm("")
 		refused.SessionsRoot, refused.Roots = form.Get("sessionsRoot"), rows
 		refused.Refusal = "Not saved: " + err.Error() + "."
-		return s.showSettings(r, refusalStatus(err), refused)
+		return s.showSettings(r, app.Status(err), refused)
 	}
-	s.lib.SetRoots(s.setup.Roots())
 	return s.done(r, "saved")
-}
-
-func refusalStatus(err error) int {
-	switch {
-	case errors.Is(err, roots.ErrBadRoot):
-		return http.StatusBadRequest
-	case errors.Is(err, roots.ErrNotSettable):
-		return http.StatusConflict
-	}
-	return http.StatusInternalServerError
 }
 
 func (s *site) reindex(r *request) error {
@@ -100,18 +89,18 @@ func (s *site) showSettings(r *request, status int, settings views.Settings) err
 }
 
 func (s *site) settingsForm(done string) views.Settings {
-	saved, names := s.setup.Settings(), s.setup.Names()
+	saved, names := s.Setup.Settings(), s.Setup.Names()
 	var rows []views.RootRow
 	for _, dir := range saved.Roots {
 		rows = append(rows, views.RootRow{Dir: dir, Name: names[dir]})
 	}
 	unchosen := ""
 	if saved.SessionsRoot == "" {
-		unchosen = s.setup.Roots()[0].Dir
+		unchosen = s.Setup.Roots()[0].Dir
 	}
 	return views.Settings{
 		SessionsRoot: saved.SessionsRoot, Unchosen: unchosen, Roots: rows,
-		Fixed: s.setup.Fixed(), Overridden: s.setup.Overridden(),
+		Fixed: s.Setup.Fixed(), Overridden: s.Setup.Overridden(),
 		Done: doneMessages[done], Index: s.index(), Keeping: s.keeping(),
 	}
 }

@@ -107,7 +107,7 @@ func (s *site) listShares(r *request) error {
 	links := make([]views.SharedLink, len(all))
 	for i, share := range all {
 		links[i] = views.SharedLink{
-			ID: share.ID, Title: share.Title, Session: s.lib.Session(share.Session), Turns: share.Range(),
+			ID: share.ID, Title: share.Title, Session: s.lib.Snapshot().SessionOrVersion(share.Session), Turns: share.Range(),
 			Masked: share.Masked, Created: share.Created, Expires: share.Expires,
 		}
 	}

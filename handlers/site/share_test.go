@@ -87,7 +87,7 @@ func TestExportsAreMaskedAndTheOwnersPagesAreNot(t *testing.T) {
 func TestTheFileNeedsNothingElse(t *testing.T) {
 	s := demoSite(t)
 	tr := leaky(s)
-	for _, session := range s.lib.Sessions() {
+	for _, session := range s.lib.Snapshot().Sessions() {
 		file := s.get(session.URL()+"/export?format=html&meta=1&images=1").wantNone("/home/dev", "url(", "@import")
 		file.wantCount("script, form, link:not([href='data:,']), img:not([src^='data:image/']), a:not([href^='#'], [href^='http'], [href^='mailto:'])", 0)
 		for _, anchor := range file.attrs("a[href^='#']", "href") {
@@ -280,4 +280,17 @@ func TestSigningOutEndsAnOpenStream(t *testing.T) {
 	must(t, err)
 	s.fetch(http.MethodGet, "/", nil, "Authorization", "Bearer "+old).wantStatus(http.StatusUnauthorized)
 	s.get("/")
+}
+
+func TestAPasswordGivenAwayLongBeforeIsMaskedInATurn(t *testing.T) {
+	t.Parallel()
+	s := newSite(t)
+	tr := s.transcript(1).prompt("Set it up").run("cat .env", "DB_PASSWORD=quince-Jam-77")
+	for range 3 {
+		tr.prompt("Go on").run("cat log", strings.Repeat("1\n", 1<<20))
+	}
+	tr.prompt("What was it?").reply("It was quince-Jam-77 all along").save()
+	if text := s.get(tr.url + "/export?format=md&turns=5").body; strings.Contains(text, "quince") || !strings.Contains(text, "all along") {
+		t.Errorf("the export is %s", text)
+	}
 }

@@ -5,39 +5,31 @@ package site
 import (
 	"context"
 	"net/http"
-	"sync"
 	"sync/atomic"
 	"time"
 
 	"github.com/labstack/echo/v4"
 
+	"turnlog/handlers/app"
 	"turnlog/search"
-	"turnlog/search/changes"
-	"turnlog/search/roots"
-	"turnlog/search/usage"
 	"turnlog/views"
 )
 
 type site struct {
+	*app.App
 	lib      *search.Library
-	setup    *roots.Setup
-	meter    *usage.Meter
 	sharing  Sharing
 	stopping <-chan struct{}
 
-	changed     changes.Cache
 	lastMatches atomic.Pointer[sessionMatches]
-
-	mu       sync.Mutex
-	filed    []*search.Session // the list from which calendar was made
-	calendar *views.Calendar
-	edition  int64 // rises with each new list, across restarts too
+	calendar    atomic.Pointer[views.Calendar]
+	started     time.Time
 }
 
 // New returns the site. It checks no credentials: that is for the guard in
 // front of it. Its live streams end with ctx.
-func New(ctx context.Context, lib *search.Library, setup *roots.Setup, meter *usage.Meter, sharing Sharing) *echo.Echo {
-	s := &site{lib: lib, setup: setup, meter: meter, sharing: sharing, stopping: ctx.Done()}
+func New(ctx context.Context, services *app.App, sharing Sharing) *echo.Echo {
+	s := &site{App: services, lib: services.Library, started: time.Now(), sharing: sharing, stopping: ctx.Done()}
 	e := echo.New()
 	e.HTTPErrorHandler = s.showProblem
 
@@ -87,27 +79,21 @@ func New(ctx context.Context, lib *search.Library, setup *roots.Setup, meter *us
 	return e
 }
 
-// currentCalendar files the sessions once for each list that the library hands out.
+// currentCalendar files the sessions once for each snapshot.
 func (s *site) currentCalendar() *views.Calendar {
-	sessions := s.lib.Sessions()
-	s.mu.Lock()
-	defer s.mu.Unlock()
-	same := s.calendar != nil && len(sessions) == len(s.filed) && (len(sessions) == 0 || &sessions[0] == &s.filed[0])
-	if !same {
-		s.filed, s.calendar = sessions, views.NewCalendar(sessions)
-		s.edition = max(s.edition+1, time.Now().UnixMilli())
+	snapshot, calendar := s.lib.Snapshot(), s.calendar.Load()
+	if calendar == nil || calendar.Snapshot != snapshot {
+		calendar = views.NewCalendar(snapshot)
+		s.calendar.Store(calendar)
 	}
-	return s.calendar
+	return calendar
 }
 
-// indexEdition rises whenever a search may find something else. It is 0 while
-// the index is unfinished.
+// indexEdition rises whenever a search may find something else, across restarts
+// too. It is 0 while the index is unfinished.
 func (s *site) indexEdition() int64 {
-	s.currentCalendar()
 	if !s.lib.Status().Complete {
 		return 0
 	}
-	s.mu.Lock()
-	defer s.mu.Unlock()
-	return s.edition
+	return s.started.UnixMicro() + int64(s.lib.Snapshot().Change())
 }

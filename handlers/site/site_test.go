@@ -44,7 +44,7 @@ func TestEveryLinkLeadsSomewhere(t *testing.T) {
 	s := demoSite(t)
 	seen := map[string]bool{}
 	starts := everyKindOfPage
-	for _, session := range s.lib.Sessions() {
+	for _, session := range s.lib.Snapshot().Sessions() {
 		starts = append(starts[:len(starts):len(starts)], session.URL())
 	}
 	for _, path := range starts {

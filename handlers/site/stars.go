@@ -2,24 +2,27 @@ package site
 
 import (
 	"cmp"
+	"errors"
 	"net/http"
 	"slices"
 	"strconv"
 
 	"turnlog/parse"
 	"turnlog/search"
-	"turnlog/search/keep"
+	"turnlog/search/archive"
+	"turnlog/search/catalog"
+	"turnlog/search/marks"
 	"turnlog/views"
 )
 
 const starsOnHome = 6
 
 // starOf returns nil in a run that can keep nothing.
-func starOf(lib *search.Library, session *search.Session, turn int, options views.Options) *views.Star {
-	if !lib.CanKeep() {
+func starOf(lib *search.Library, session *catalog.Session, turn int, options views.Options) *views.Star {
+	if _, err := lib.Keeper(); err != nil {
 		return nil
 	}
-	return &views.Star{Session: session, Turn: turn, On: lib.Choices().Starred(session.Key, turn), Options: options}
+	return &views.Star{Session: session, Turn: turn, On: lib.Marks().Starred(lib.Snapshot(), session, turn), Options: options}
 }
 
 func (s *site) setStar(r *request) error {
@@ -32,18 +35,26 @@ func (s *site) setStar(r *request) error {
 	if cmp.Or(turnErr, onErr) != nil {
 		return errBadForm
 	}
-	err = s.lib.SetStar(session, turn, on)
+	// The page may be older than a rewind, and the star belongs on the turn that it shows.
+	if session, turn = s.lib.Snapshot().Follow(session, turn, r.QueryParam(catalog.AnchorParam)); session == nil {
+		return catalog.ErrNotFound
+	}
+	keeper, err := s.lib.Keeper()
+	if err == nil {
+		err = keeper.SetStar(r.ctx(), session, turn, on)
+	}
 	star := starOf(s.lib, session, turn, r.options)
+	notCopied, onlyStarred := errors.AsType[archive.NotCopiedError](err)
 	switch {
-	case err != nil && (star == nil || !on || !star.On):
-		return keepingProblem("The star was not saved", err)
-	case err != nil && r.isPartial():
-		return r.render(http.StatusOK, views.StarForm(star), views.Swap("#toast", "innerHTML", views.Toast(keepingProblem(starredOnly, err).Error())))
+	case onlyStarred && r.isPartial():
+		return r.render(http.StatusOK, views.StarForm(star), views.Swap("#toast", "innerHTML", views.Toast(keepingProblem(starredOnly, notCopied.Cause).Error())))
+	case onlyStarred:
+		return keepingProblem(starredOnly, notCopied.Cause)
 	case err != nil:
-		return keepingProblem(starredOnly, err)
+		return keepingProblem("The star was not saved", err)
 	case r.isPartial():
 		return r.render(http.StatusOK, views.StarForm(star))
-	case turn == keep.WholeSession:
+	case turn == marks.WholeSession:
 		return r.Redirect(http.StatusSeeOther, r.options.Link(session.URL()))
 	}
 	return r.Redirect(http.StatusSeeOther, r.options.Link(session.TurnURL(turn, 0)))
@@ -53,18 +64,19 @@ const starredOnly = "It is starred, but could not be copied yet"
 
 // starred returns the latest stars that lead somewhere, and how many more do.
 func (s *site) starred() (latest []views.Starred, more int) {
-	for _, star := range slices.Backward(s.lib.Choices().Stars) {
-		session := s.lib.Session(star.Session)
+	snapshot := s.lib.Snapshot()
+	for _, star := range slices.Backward(s.lib.Marks().Stars) {
+		session := snapshot.Session(star.Session)
 		if session == nil {
 			continue
 		}
-		switch _, found := session.Turn(star.Turn); {
-		case !found && star.Turn != keep.WholeSession:
+		switch holder, at := star.Locate(session); {
+		case holder == nil:
 		case len(latest) == starsOnHome:
 			more++
 		default:
-			entry := views.Starred{Session: session, Turn: star.Turn}
-			if turn, err := s.lib.Turn(session, star.Turn); err == nil && star.Turn > 0 {
+			entry := views.Starred{Session: holder, Turn: at.ID}
+			if turn, err := s.lib.Turn(holder, at.ID); err == nil && at.ID > 0 {
 				entry.Prompt = parse.Excerpt(turn.Items[0].Content, 200)
 			}
 			entry.Prompt = cmp.Or(entry.Prompt, views.Title(session))

@@ -10,7 +10,7 @@ import (
 
 	"github.com/a-h/templ"
 
-	"turnlog/search"
+	"turnlog/search/catalog"
 	"turnlog/views"
 )
 
@@ -73,10 +73,10 @@ func (s *site) await(r *request, changed <-chan struct{}, timer <-chan time.Time
 
 // aging returns a timer if time alone can change what pages show, and else nil.
 func (s *site) aging(now time.Time) <-chan time.Time {
-	if slices.ContainsFunc(s.lib.Waits(now), func(wait search.Wait) bool { return views.IsEarly(wait, now) }) {
+	if slices.ContainsFunc(s.lib.Snapshot().Waits(now), func(wait catalog.Wait) bool { return views.IsEarly(wait, now) }) {
 		return time.After(views.Patience)
 	}
-	if slices.ContainsFunc(s.lib.Sessions(), func(s *search.Session) bool { return s.Activity(now) != search.Idle }) {
+	if s.lib.Snapshot().AnyActive(now) {
 		return time.After(agingInterval)
 	}
 	return nil

@@ -8,7 +8,7 @@ import (
 	"slices"
 	"strings"
 
-	"turnlog/search"
+	"turnlog/search/catalog"
 	"turnlog/search/usage"
 	"turnlog/views"
 )
@@ -25,7 +25,7 @@ func (s *site) usage(r *request) error {
 	if choice.By != "" && !slices.Contains(usage.Groupings, choice.By) {
 		return badRequest("There is no such table", "Usage is listed by "+strings.Join(usage.Groupings, ", ")+".")
 	}
-	report, err := s.meter.Report(r.ctx(), usage.Query{
+	report, err := s.Usage.Report(r.ctx(), usage.Query{
 		Period: period, Agent: choice.Agent, Project: choice.Project, Model: choice.Model, Sessions: math.MaxInt,
 	})
 	if err != nil {
@@ -48,8 +48,8 @@ func sendUsageCSV(r *request, report *usage.Report, grouping string) error {
 }
 
 // sessionUsage is nil if the index cannot be read, which the session's turns will report.
-func (s *site) sessionUsage(session *search.Session) *usage.Session {
-	figures, err := s.meter.Session(session)
+func (s *site) sessionUsage(session *catalog.Session) *usage.Session {
+	figures, err := s.Usage.Session(session)
 	if err != nil {
 		return nil
 	}

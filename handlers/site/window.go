@@ -8,6 +8,7 @@ import (
 
 	"turnlog/parse"
 	"turnlog/search"
+	"turnlog/search/catalog"
 	"turnlog/search/usage"
 	"turnlog/views"
 )
@@ -25,23 +26,25 @@ const (
 // pager fills one window.
 type pager struct {
 	views.Window
-	lib    *search.Library
-	reader *views.Reader
-	prices *usage.Prices
-	bytes  int
+	lib     *search.Library
+	reader  *views.Reader
+	prices  *usage.Prices
+	earlier map[int][]catalog.EarlierTurn
+	bytes   int
 }
 
-func (s *site) newPager(r *request, session *search.Session) *pager {
+func (s *site) newPager(r *request, session *catalog.Session) *pager {
 	return &pager{
-		Window: views.Window{Session: session, Options: r.options},
-		lib:    s.lib,
-		prices: s.meter.Prices(),
-		reader: &views.Reader{Session: session, SubAgents: s.lib.Relatives(session).Children, Options: r.options},
+		Window:  views.Window{Session: session, Options: r.options},
+		lib:     s.lib,
+		earlier: session.EarlierTurns(),
+		prices:  s.Usage.Prices(),
+		reader:  &views.Reader{Session: session, SubAgents: s.lib.Snapshot().Relatives(session).Children, Options: r.options},
 	}
 }
 
 // window returns the turns that an address opens at.
-func (s *site) window(r *request, session *search.Session, at place) (views.Window, error) {
+func (s *site) window(r *request, session *catalog.Session, at place) (views.Window, error) {
 	p := s.newPager(r, session)
 	index, found := session.Turn(at.Turn)
 	var err error
@@ -81,9 +84,9 @@ func (p *pager) addHiddenPreamble() error {
 }
 
 // sessionPiece answers for a page that wants more turns, or one row at more length.
-func (s *site) sessionPiece(r *request, session *search.Session, at place) error {
+func (s *site) sessionPiece(r *request, session *catalog.Session, at place) error {
 	if _, found := session.Turn(at.Turn); !found && at.Turn > 0 {
-		return search.ErrNotFound
+		return catalog.ErrNotFound
 	}
 	if _, isRow := views.ReadPosition(r.target()); isRow && at.how == "at" {
 		p := s.newPager(r, session)
@@ -94,7 +97,7 @@ func (s *site) sessionPiece(r *request, session *search.Session, at place) error
 		}
 		i := slices.IndexFunc(rows, func(row views.Row) bool { return row.Holds(at.Position) })
 		if i < 0 {
-			return search.ErrNotFound
+			return catalog.ErrNotFound
 		}
 		return r.render(http.StatusOK, templ.Raw(p.reader.Draw(rows[i])))
 	}
@@ -115,7 +118,7 @@ func (p *pager) load(id, from, before int) (views.Card, []views.Row, error) {
 		return views.Card{}, nil, err
 	}
 	card := views.Card{Turn: id, StartedAt: turn.StartedAt, Withdrawn: turn.Withdrawn, Usage: p.prices.Turn(p.Session, &turn)}
-	card.Star = starOf(p.lib, p.Session, id, p.Options)
+	card.Star, card.Earlier = starOf(p.lib, p.Session, id, p.Options), p.earlier[id]
 	rows := p.reader.Rows(&turn, from, before)
 	if !slices.ContainsFunc(turn.Items, func(item parse.Item) bool { return p.Options.Shows(&item) }) && len(rows) == 0 {
 		card.Hidden = len(turn.Items)

@@ -36,6 +36,14 @@ func Named(name string) *parse.Format {
 	return Unknown
 }
 
+// Version rises with the Version of any format, and with each new format.
+func Version() (sum int) {
+	for _, format := range All {
+		sum += 1 + format.Version
+	}
+	return sum
+}
+
 // Label returns an agent's name as people write it. An imported session may
 // name an agent that is not in the list.
 func Label(agent string) string {

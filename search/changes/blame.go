@@ -52,7 +52,7 @@ func SplitLines(text string) ([]string, error) {
 func (l *Log) BlamePasted(ctx context.Context, h *History, lines []string) (*Blame, error) {
 	changes := applied(h.Changes)
 	slices.Reverse(changes)
-	details, err := Details(ctx, l.lib, changes)
+	details, err := Details(ctx, l.reader, changes)
 	if err != nil {
 		return nil, err
 	}
@@ -71,7 +71,7 @@ func (l *Log) BlameFile(ctx context.Context, tree Tree, lines []string) (*Blame,
 			named = append(named, c.location)
 		}
 	}
-	details, err := Details(ctx, l.lib, applied(l.trail(all)))
+	details, err := Details(ctx, l.reader, applied(l.trail(all)))
 	if err != nil {
 		return nil, err
 	}

@@ -2,35 +2,42 @@ package changes
 
 import (
 	"context"
-	"slices"
 	"sync"
 
-	"turnlog/search"
+	"turnlog/parse"
+	"turnlog/search/catalog"
+	"turnlog/search/facts"
 )
 
-// Cache keeps the Log of all of a library's sessions until one of them changes.
-// Its zero value is ready, and it is safe for concurrent use.
-type Cache struct {
-	mu       sync.Mutex
-	sessions []*search.Session // from which log was read
-	log      *Log
+// Reader is what this package needs of the index.
+type Reader interface {
+	facts.Reader
+	// Peek calls look with a turn, whose memory is used again afterwards.
+	Peek(s *catalog.Session, turn int, look func(*parse.Turn)) error
 }
 
+// Cache keeps the Log of all sessions until one of them changes. It is safe for concurrent use.
+type Cache struct {
+	reader Reader
+
+	mu     sync.Mutex
+	change uint64 // of the snapshot that log was read from
+	log    *Log
+}
+
+// NewCache returns an empty Cache.
+func NewCache(r Reader) *Cache { return &Cache{reader: r} }
+
 // Log returns the edits of all sessions as they are now.
-func (c *Cache) Log(ctx context.Context, lib *search.Library) (*Log, error) {
+func (c *Cache) Log(ctx context.Context) (*Log, error) {
 	c.mu.Lock()
 	defer c.mu.Unlock()
-	if sessions := lib.Sessions(); c.log == nil || !slices.EqualFunc(sessions, c.sessions, sameReading) {
-		log, err := Read(ctx, lib, nil)
+	if change := c.reader.Snapshot().Change(); c.log == nil || change != c.change {
+		log, err := Read(ctx, c.reader, nil)
 		if err != nil {
 			return nil, err
 		}
-		c.sessions, c.log = sessions, log
+		c.change, c.log = change, log
 	}
 	return c.log, nil
-}
-
-// sameReading goes by the Outline's memory, which is new whenever a transcript is read again.
-func sameReading(a, b *search.Session) bool {
-	return a.Key == b.Key && len(a.Outline) == len(b.Outline) && (len(a.Outline) == 0 || &a.Outline[0] == &b.Outline[0])
 }

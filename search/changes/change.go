@@ -12,15 +12,15 @@ import (
 	"time"
 
 	"turnlog/parse"
-	"turnlog/search"
-	"turnlog/search/store"
+	"turnlog/search/catalog"
+	"turnlog/search/facts"
 )
 
 // Change is one edit of one file, without its diff. Its paths are absolute
 // where the session has a working directory.
 type Change struct {
-	store.Edit
-	Session *search.Session
+	facts.Edit
+	Session *catalog.Session
 	// Copied says that a fork took the edit over from its original. Only a
 	// session's own list has such edits.
 	Copied bool
@@ -51,10 +51,10 @@ func (t *Totals) add(c *Change) {
 	}
 }
 
-func changesIn(s *search.Session, ledger *store.Ledger) []*Change {
-	all := make([]*Change, 0, len(ledger.Edits))
+func changesIn(s *catalog.Session, f *facts.Session) []*Change {
+	all := make([]*Change, 0, len(f.Edits))
 	var latest int64
-	for _, edit := range ledger.Edits {
+	for _, edit := range f.Edits {
 		if edit.Path == "" {
 			continue
 		}
@@ -97,7 +97,7 @@ func (c *Change) identity() identity {
 }
 
 // owners knows the first session in which each edit was seen.
-type owners map[identity]*search.Session
+type owners map[identity]*catalog.Session
 
 // isCopy enters an edit, and reports whether another session has it already.
 func (o owners) isCopy(c *Change) bool {
@@ -107,17 +107,4 @@ func (o owners) isCopy(c *Change) bool {
 		o[id] = c.Session
 	}
 	return seen && owner.Key != c.Session.Key
-}
-
-// lineage lists the sessions that s was forked from, the first original first.
-func lineage(lib *search.Library, s *search.Session) (originals []*search.Session) {
-	seen := map[string]bool{s.Key: true}
-	for s.ForkedFrom != "" {
-		if s = lib.Session(s.ForkedFrom); s == nil || seen[s.Key] {
-			break
-		}
-		seen[s.Key], originals = true, append(originals, s)
-	}
-	slices.Reverse(originals)
-	return originals
 }

@@ -10,7 +10,7 @@ import (
 
 	"turnlog/parse"
 	"turnlog/parse/patch"
-	"turnlog/search"
+	"turnlog/search/catalog"
 )
 
 // Detail is a change with what only its turn holds.
@@ -28,9 +28,9 @@ const promptRunes = 300
 
 // Details opens the turns of some changes, each turn once. A change whose turn
 // has been rewritten meanwhile gets no prompt and no diff.
-func Details(ctx context.Context, lib *search.Library, changes []*Change) ([]Detail, error) {
+func Details(ctx context.Context, r Reader, changes []*Change) ([]Detail, error) {
 	type turnKey struct {
-		session *search.Session
+		session *catalog.Session
 		turn    int
 	}
 	details, byTurn := make([]Detail, len(changes)), map[turnKey][]*Detail{}
@@ -46,8 +46,8 @@ func Details(ctx context.Context, lib *search.Library, changes []*Change) ([]Det
 			if err := ctx.Err(); err != nil {
 				return err
 			}
-			err := lib.Peek(key.session, key.turn, func(turn *parse.Turn) { fill(wanted, turn) })
-			if errors.Is(err, search.ErrNotFound) {
+			err := r.Peek(key.session, key.turn, func(turn *parse.Turn) { fill(wanted, turn) })
+			if errors.Is(err, catalog.ErrNotFound) {
 				return nil
 			}
 			return err

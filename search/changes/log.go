@@ -8,14 +8,14 @@ import (
 	"strings"
 
 	"turnlog/parse"
-	"turnlog/search"
-	"turnlog/search/store"
+	"turnlog/search/catalog"
+	"turnlog/search/facts"
 )
 
 // Log holds the edits of many sessions by file, each edit once. It shows one
 // moment and never changes.
 type Log struct {
-	lib       *search.Library
+	reader    Reader
 	files     []*File     // by last change
 	locations []*location // likewise
 	byPath    map[string]*location
@@ -45,18 +45,18 @@ type location struct {
 }
 
 // Read gathers the edits of the sessions that keep accepts, or of all if it is nil.
-func Read(ctx context.Context, lib *search.Library, keep func(*search.Session) bool) (*Log, error) {
+func Read(ctx context.Context, r Reader, keep func(*catalog.Session) bool) (*Log, error) {
 	type transcript struct {
-		*search.Session
+		*catalog.Session
 		forks   int
 		changes []*Change
 	}
 	var transcripts []transcript
-	edits := 0
-	err := lib.Ledgers(ctx, func(s *search.Session, ledger *store.Ledger) {
-		if len(ledger.Edits) > 0 && (keep == nil || keep(s)) {
-			transcripts = append(transcripts, transcript{s, len(lineage(lib, s)), changesIn(s, ledger)})
-			edits += len(ledger.Edits)
+	edits, snapshot := 0, r.Snapshot()
+	err := facts.Each(ctx, r, snapshot, func(s *catalog.Session, f *facts.Session) {
+		if len(f.Edits) > 0 && (keep == nil || keep(s)) {
+			transcripts = append(transcripts, transcript{s, len(snapshot.Origins(s)), changesIn(s, f)})
+			edits += len(f.Edits)
 		}
 	})
 	if err != nil {
@@ -71,7 +71,7 @@ func Read(ctx context.Context, lib *search.Library, keep func(*search.Session) b
 		all = append(all, slices.DeleteFunc(t.changes, seen.isCopy)...)
 	}
 	oldestFirst(all)
-	log := &Log{lib: lib, byPath: map[string]*location{}}
+	log := &Log{reader: r, byPath: map[string]*location{}}
 	log.locations = log.locate(all)
 	log.group()
 	return log, nil
@@ -135,7 +135,7 @@ func (l *Log) group() {
 }
 
 func (f *File) sum() {
-	sessions := map[*search.Session]bool{}
+	sessions := map[*catalog.Session]bool{}
 	for _, at := range f.locations {
 		for _, c := range at.changes {
 			f.add(c)

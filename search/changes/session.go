@@ -5,7 +5,7 @@ import (
 	"slices"
 
 	"turnlog/parse"
-	"turnlog/search"
+	"turnlog/search/catalog"
 )
 
 // Summary is what a session and its sub-agents changed.
@@ -43,12 +43,16 @@ type FileChanges struct {
 }
 
 // OfSession lists the changes of a session and of the sub-agents below it.
-func OfSession(lib *search.Library, s *search.Session) (*Summary, error) {
+func OfSession(r Reader, s *catalog.Session) (*Summary, error) {
 	var all []*Change
 	seen, inOriginal := owners{}, map[string]bool{}
-	for _, root := range append(lineage(lib, s), s) {
-		for _, member := range withSubAgents(lib, root) {
-			own, err := Own(lib, member)
+	snapshot := r.Snapshot()
+	for _, root := range slices.Backward(append([]*catalog.Session{s}, snapshot.Origins(s)...)) {
+		for _, member := range append([]*catalog.Session{root}, snapshot.SubAgents(root)...) {
+			if member.Unlisted && member != root {
+				continue
+			}
+			own, err := Own(r, member)
 			if err != nil {
 				return nil, err
 			}
@@ -66,32 +70,12 @@ func OfSession(lib *search.Library, s *search.Session) (*Summary, error) {
 }
 
 // Own lists the edits in one transcript, in its order.
-func Own(lib *search.Library, s *search.Session) ([]*Change, error) {
-	ledger, err := lib.Ledger(s)
+func Own(r Reader, s *catalog.Session) ([]*Change, error) {
+	f, err := r.Facts(s)
 	if err != nil {
 		return nil, err
 	}
-	return changesIn(s, ledger), nil
-}
-
-// withSubAgents lists a session and all below it, parents first.
-func withSubAgents(lib *search.Library, s *search.Session) []*search.Session {
-	children := map[string][]*search.Session{}
-	for _, other := range lib.Sessions() {
-		if other.Parent != "" {
-			children[other.Parent] = append(children[other.Parent], other)
-		}
-	}
-	children[s.ID] = lib.Relatives(s).Children // which knows of copies too
-	family, seen := []*search.Session{s}, map[string]bool{s.Key: true}
-	for i := 0; i < len(family); i++ {
-		for _, child := range children[family[i].ID] {
-			if !seen[child.Key] {
-				seen[child.Key], family = true, append(family, child)
-			}
-		}
-	}
-	return family
+	return changesIn(s, f), nil
 }
 
 func summarize(all []*Change, cwd string) *Summary {

@@ -9,13 +9,14 @@ import (
 
 	"turnlog/parse"
 	"turnlog/search"
+	"turnlog/search/catalog"
 	"turnlog/search/changes"
 	. "turnlog/search/changes/changestest"
 )
 
 func summaryOf(t *testing.T, lib *search.Library, key string) (*changes.Summary, []string) {
 	t.Helper()
-	summary, err := changes.OfSession(lib, lib.Session(key))
+	summary, err := changes.OfSession(lib, lib.Snapshot().Session(key))
 	must(t, err)
 	var files []string
 	for _, f := range summary.Files {
@@ -81,7 +82,7 @@ func TestAForksCopiesBelongToTheOriginal(t *testing.T) {
 	want(t, "the fork's files", files, "a.go +1-1 1/2")
 	want(t, "history", story(readLog(t, lib), "/w/shop/a.go"), "a-fork/2", "original/1")
 
-	onlyFork, err := changes.Read(t.Context(), lib, func(s *search.Session) bool { return s.Key == "a-fork" })
+	onlyFork, err := changes.Read(t.Context(), lib, func(s *catalog.Session) bool { return s.Key == "a-fork" })
 	must(t, err)
 	want(t, "history within the fork", story(onlyFork, "/w/shop/a.go"), "a-fork/2", "a-fork/1")
 }

@@ -46,7 +46,7 @@ func (l *Log) sources(ctx context.Context, tree Tree, lines []string) (sources [
 		if c.kinship == samePlace && !promising[c.location] {
 			continue
 		}
-		details, err := Details(ctx, l.lib, applied(l.trail([]*location{c.location})))
+		details, err := Details(ctx, l.reader, applied(l.trail([]*location{c.location})))
 		if err != nil {
 			return nil, nil, err
 		}
@@ -75,7 +75,7 @@ func (l *Log) sample(ctx context.Context, candidates []candidate, likeness *blam
 			}
 		}
 	}
-	details, err := Details(ctx, l.lib, sampled)
+	details, err := Details(ctx, l.reader, sampled)
 	promising := map[*location]bool{}
 	for i, detail := range details {
 		promising[of[i]] = promising[of[i]] || detail.OldPath != "" || likeness.Of([]string{detail.Diff}).Lines > 0

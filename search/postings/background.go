@@ -1,6 +1,7 @@
 package postings
 
 import (
+	"context"
 	"errors"
 	"fmt"
 	"path/filepath"
@@ -61,17 +62,40 @@ func (x *Index) failedInBackground(err error) {
 	case errors.Is(err, scorch.ErrAsyncPanic):
 		x.crash(fmt.Errorf("%w: %v", store.ErrDamaged, err))
 	case failure != nil && failure.Source == "merger":
-		// Nothing is lost without the merge, so nobody need be told.
+		// Nothing is lost without the merge, so only Reclaim is told.
+		x.mergeFailure.announce(err)
 		x.mergePause = min(max(4*x.mergePause, time.Second), longestMergePause)
 		x.pause(x.mergePause)
 	case errors.Is(err, scorch.ErrPersist):
 		// Bleve keeps only the text of the cause, which ends in the system's words.
 		text := err.Error()
-		select {
-		case x.writeFailed <- fmt.Errorf("write %s:%s", x.dir, text[strings.LastIndex(text, ":")+1:]):
-		default:
-		}
+		x.writeFailure.announce(fmt.Errorf("write %s:%s", x.dir, text[strings.LastIndex(text, ":")+1:]))
 		x.pause(writePause)
+	}
+}
+
+// failures passes errors from Bleve's goroutines to those who wait for their work.
+type failures struct {
+	mu     sync.Mutex
+	ctx    context.Context
+	cancel context.CancelCauseFunc
+}
+
+// next returns a context that the next failure ends, as its cause.
+func (f *failures) next() context.Context {
+	f.mu.Lock()
+	defer f.mu.Unlock()
+	if f.ctx == nil || f.ctx.Err() != nil {
+		f.ctx, f.cancel = context.WithCancelCause(context.Background())
+	}
+	return f.ctx
+}
+
+func (f *failures) announce(err error) {
+	f.mu.Lock()
+	defer f.mu.Unlock()
+	if f.cancel != nil {
+		f.cancel(err)
 	}
 }
 

@@ -9,38 +9,40 @@ import (
 	index "github.com/blevesearch/bleve_index_api"
 )
 
-// Bleve's time and space go by the number of postings, and neighbouring turns
+// GroupSize is the most blocks that share a document.
+//
+// Bleve's time and space go by the number of postings, and neighbouring blocks
 // share most of their words. So in a field that is not counted, a term that
-// several turns of a group have is posted once, in a document for the whole
-// group, with the set of those turns as the bits of its frequency. Every other
-// term is in its turn's own document. A document's id lists its revisions.
-const groupSize = 27 // bits that Bleve writes in four bytes
+// several blocks of a group have is posted once, in a document for the whole
+// group, with the set of those blocks as the bits of its frequency. Every other
+// term is in its block's own document. A document's id lists its blocks.
+const GroupSize = 27 // bits that Bleve writes in four bytes
 
-func documentID(revisions ...uint32) string {
-	id, _ := binary.Append(nil, binary.BigEndian, revisions) // fails only on other types
+func documentID(ids ...uint32) string {
+	id, _ := binary.Append(nil, binary.BigEndian, ids) // fails only on other types
 	return string(id)
 }
 
-func revisionsIn(id []byte) (revisions []uint32) {
-	id = withoutPartNumber(id)
-	for revision := range slices.Chunk(id, 4) {
-		revisions = append(revisions, binary.BigEndian.Uint32(revision))
+func blocksIn(document []byte) (ids []uint32) {
+	for id := range slices.Chunk(withoutPartNumber(document), 4) {
+		ids = append(ids, binary.BigEndian.Uint32(id))
 	}
-	return revisions
+	return ids
 }
 
-// Batch gathers the terms of turns, in order of revision. Each term is
-// allocated once per batch, however many turns have it.
+// Batch gathers the terms of blocks, in order of id. Each term is
+// allocated once per batch, however many blocks have it.
 type Batch struct {
-	into      *Index
+	into      *Index // nil for a batch that stays in memory
+	deleted   []string
 	err       error // from writing a part
 	fields    []*Field
 	documents []*document.Document
 	postings  int
 	last      uint32
-	parts     int // of the last turn
+	parts     int // of the last block
 
-	// The turns of the group under way, and their own documents.
+	// The blocks of the group under way, and their own documents.
 	group []uint32
 	own   []*document.Document
 }
@@ -48,30 +50,30 @@ type Batch struct {
 // NewBatch returns an empty batch for this index.
 func (x *Index) NewBatch() *Batch { return &Batch{into: x} }
 
-// StartTurn says which turn the terms are of, until EndTurn.
-func (b *Batch) StartTurn(revision uint32) { b.last, b.parts = revision, 0 }
+// StartBlock says which block the terms are of, until EndBlock.
+func (b *Batch) StartBlock(id uint32) { b.last, b.parts = id, 0 }
 
-// Field takes the terms of one field, for the turn at hand.
+// Field takes the terms of one field, for the block at hand.
 type Field struct {
-	batch   *Batch
-	name    string
-	counted bool
-	recent  [4096]*term
-	known   map[string]*term
-	current []*term // those of the turn if counted, and otherwise of the group
-	bit     uint32  // the turn's, in the group
-	length  int
-	surplus map[string]uint32 // counts of the turn's terms that current has no room for
+	batch    *Batch
+	name     string
+	counted  bool
+	recent   [4096]*term
+	known    map[string]*term
+	current  []*term // those of the block if counted, and otherwise of the group
+	bit      uint32  // the block's, in the group
+	length   int
+	overflow map[string]uint32 // counts of the block's terms that current has no room for
 }
 
 type term struct {
 	text  string
-	tally uint32 // a count if the field is counted, and otherwise bits
+	value uint32 // a count if the field is counted, and otherwise bits
 	seen  bool   // in an earlier group
 }
 
 // Field returns the named field. If counted, it keeps how often each term
-// occurs in a turn, which ranking needs.
+// occurs in a block, which ranking needs.
 func (b *Batch) Field(name string, counted bool) *Field {
 	i := slices.IndexFunc(b.fields, func(f *Field) bool { return f.name == name })
 	if i < 0 {
@@ -83,33 +85,33 @@ func (b *Batch) Field(name string, counted bool) *Field {
 
 // Add records one occurrence of a term.
 func (f *Field) Add(text []byte) {
-	// Most terms are repeats of a few, which a glance finds sooner than the map.
+	// Most terms are repeats of a few, which this small table finds sooner than the map.
 	recent := &f.recent[(uint(text[0])*31+uint(text[len(text)-1])*997+uint(text[len(text)/2])*7919+uint(len(text))*131)%uint(len(f.recent))]
 	t := *recent
 	if t == nil || t.text != string(text) {
 		t = f.known[string(text)]
 	}
-	if len(f.current) >= partTerms && (t == nil || t.tally == 0) {
-		f.addSurplus(text)
+	if len(f.current) >= partTerms && (t == nil || t.value == 0) {
+		f.addOverflow(text)
 		return
 	}
 	if t == nil {
 		t = &term{text: string(text)}
 		f.known[t.text] = t
 	}
-	if *recent = t; t.tally == 0 {
+	if *recent = t; t.value == 0 {
 		f.current = append(f.current, t)
 	}
 	if f.counted {
-		t.tally++
+		t.value++
 		f.length++
 	} else {
-		t.tally |= f.bit
+		t.value |= f.bit
 	}
 }
 
-// EndTurn follows a turn's terms.
-func (b *Batch) EndTurn() {
+// EndBlock follows a block's terms.
+func (b *Batch) EndBlock() {
 	doc := document.NewDocument(documentID(b.last))
 	for _, f := range b.fields {
 		f.writePart()
@@ -120,8 +122,8 @@ func (b *Batch) EndTurn() {
 	}
 	b.group, b.own = append(b.group, b.last), append(b.own, doc)
 	b.postings++
-	// One huge turn should not wait for a full group to be counted.
-	if len(b.group) == groupSize || slices.ContainsFunc(b.fields, func(f *Field) bool { return len(f.current) > 50_000 }) {
+	// One huge block should not wait for a full group to be counted.
+	if len(b.group) == GroupSize || slices.ContainsFunc(b.fields, func(f *Field) bool { return len(f.current) > 50_000 }) {
 		b.endGroup()
 	}
 }
@@ -129,15 +131,12 @@ func (b *Batch) EndTurn() {
 // Postings counts what has been gathered, by what it will cost to index.
 func (b *Batch) Postings() int { return b.postings }
 
-// Last returns the revision of the last turn, or 0 if there is none.
-func (b *Batch) Last() uint32 { return b.last }
-
 func (f *Field) takeCounts() *analysed {
 	a := f.newAnalysed(len(f.current))
 	counts := make([]index.TokenFreq, len(f.current))
 	for i, t := range f.current {
-		counts[i].SetFrequency(int(t.tally))
-		a.terms[t.text], t.tally = &counts[i], 0
+		counts[i].SetFrequency(int(t.value))
+		a.terms[t.text], t.value = &counts[i], 0
 	}
 	a.length, f.length, f.current = f.length, 0, f.current[:0]
 	return a
@@ -163,7 +162,7 @@ func (b *Batch) endGroup() {
 	b.group, b.own = nil, nil
 }
 
-// The frequency of a term in a turn's own document says nothing, but Bleve keeps
+// The frequency of a term in a block's own document says nothing, but Bleve keeps
 // a term's only posting inside its dictionary if that is 1, and otherwise spends
 // a byte less if it is 0. Bleve only reads these.
 var perhapsOnly, oneOfMany = frequency(1), frequency(0)
@@ -174,15 +173,15 @@ func frequency(n uint32) *index.TokenFreq {
 	return &freq
 }
 
-// takeBits returns the field of each of the group's turns, and last the group's.
-func (f *Field) takeBits(turns int) []*analysed {
+// takeBits returns the field of each of the group's blocks, and last the group's.
+func (f *Field) takeBits(blocks int) []*analysed {
 	place := func(t *term) int {
-		if bits.OnesCount32(t.tally) > 1 {
-			return turns
+		if bits.OnesCount32(t.value) > 1 {
+			return blocks
 		}
-		return bits.TrailingZeros32(t.tally)
+		return bits.TrailingZeros32(t.value)
 	}
-	sizes := make([]int, turns+1)
+	sizes := make([]int, blocks+1)
 	for _, t := range f.current {
 		sizes[place(t)]++
 	}
@@ -192,13 +191,13 @@ func (f *Field) takeBits(turns int) []*analysed {
 	}
 	for _, t := range f.current {
 		freq := perhapsOnly
-		if place(t) == turns {
-			freq = frequency(t.tally)
+		if place(t) == blocks {
+			freq = frequency(t.value)
 		} else if t.seen {
 			freq = oneOfMany
 		}
 		fields[place(t)].terms[t.text] = freq
-		t.tally, t.seen = 0, true
+		t.value, t.seen = 0, true
 	}
 	f.current = f.current[:0]
 	return fields

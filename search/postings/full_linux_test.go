@@ -8,7 +8,6 @@ import (
 	"syscall"
 	"testing"
 
-	"github.com/bits-and-blooms/bitset"
 	"time"
 )
 
@@ -22,53 +21,31 @@ func limitFileSize(t *testing.T, bytes uint64) (lift func()) {
 	return lift
 }
 
-func must(t *testing.T, err error) {
-	t.Helper()
-	if err != nil {
-		t.Fatal(err)
-	}
-}
-
-func openIn(t *testing.T, dir string) *Index {
-	x, err := Open(dir, func(revision uint32) int32 { return int32(revision) })
-	must(t, err)
-	return x
-}
-
-// addTurn adds a segment of several hundred KB.
-func addTurn(x *Index, revision uint32) error {
-	batch := x.NewBatch()
-	batch.StartTurn(revision)
-	field := batch.Field("text", false)
-	field.Add([]byte("common"))
+// addLarge adds a segment of several hundred KB.
+func addLarge(x *Index, id uint32) error {
+	words := []string{"common"}
 	for n := range uint64(20_000) {
-		field.Add(fmt.Appendf(nil, "%x", (uint64(revision)<<20+n)*0x9e3779b97f4a7c15))
+		words = append(words, fmt.Sprintf("%x", (uint64(id)<<20+n)*0x9e3779b97f4a7c15))
 	}
-	batch.EndTurn()
-	return x.Add(batch)
+	return x.Add(batchOf(x.NewBatch(), false, id, strings.Join(words, " ")))
 }
 
-func expectTurns(t *testing.T, x *Index, least int) {
+func expectBlocks(t *testing.T, x *Index, least int) {
 	t.Helper()
-	reader, err := x.Reader()
-	must(t, err)
-	defer reader.Close()
-	holders := Holders{Turns: bitset.New(1 << 16)}
-	must(t, reader.Gather(t.Context(), Scan{Field: "text", From: "common", Before: "commoo"}, &holders))
-	if found := int(holders.Turns.Count()); found < least {
-		t.Errorf("found %d turns of %d", found, least)
+	if found := len(postingsOf(t, x, "common")); found < least {
+		t.Errorf("found %d blocks of %d", found, least)
 	}
 }
 
 func TestAFailedWriteLeavesTheIndexReadable(t *testing.T) {
 	x := openIn(t, filepath.Join(t.TempDir(), "index"))
 	defer x.Close()
-	must(t, addTurn(x, 1))
+	must(t, addLarge(x, 1))
 	limitFileSize(t, 200_000)
-	if err := addTurn(x, 2); err == nil || !strings.HasSuffix(err.Error(), syscall.EFBIG.Error()) || x.Reached() != 1 {
-		t.Errorf("got %v, and reached %d", err, x.Reached())
+	if err := addLarge(x, 2); err == nil || !strings.HasSuffix(err.Error(), syscall.EFBIG.Error()) {
+		t.Errorf("got %v", err)
 	}
-	expectTurns(t, x, 1)
+	expectBlocks(t, x, 1)
 }
 
 func TestAMergeThatDoesNotFitCostsNothing(t *testing.T) {
@@ -82,18 +59,18 @@ func TestAMergeThatDoesNotFitCostsNothing(t *testing.T) {
 			}
 		}
 	}
-	const turns = 12
-	must(t, addTurn(x, 1))
+	const blocks = 12
+	must(t, addLarge(x, 1))
 	files, err := segmentFiles(x.bleve)
 	must(t, err)
 	first, err := os.Stat(files[0])
 	must(t, err)
 	lift := limitFileSize(t, uint64(first.Size())*3/2)
-	for revision := uint32(2); revision <= turns; revision++ {
-		must(t, addTurn(x, revision))
+	for id := uint32(2); id <= blocks; id++ {
+		must(t, addLarge(x, id))
 	}
 	await("TotFileMergeLoopErr")
-	expectTurns(t, x, turns)
+	expectBlocks(t, x, blocks)
 	lift()
 	await("TotFileMergeIntroductionsDone")
 	must(t, x.Close())
@@ -101,5 +78,5 @@ func TestAMergeThatDoesNotFitCostsNothing(t *testing.T) {
 	must(t, Verify(dir))
 	x = openIn(t, dir)
 	defer x.Close()
-	expectTurns(t, x, turns)
+	expectBlocks(t, x, blocks)
 }

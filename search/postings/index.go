@@ -1,20 +1,22 @@
-// Package postings wraps a Bleve index of stored turns, with their terms but
-// neither text nor positions. It says which turns hold a term.
+// Package postings wraps a Bleve index of stored blocks, with their terms but
+// neither text nor positions. It says which blocks hold a term.
+//
+// It uses Bleve below its documented search API. bleve_test.go has a test for
+// each thing that it assumes, so that an upgrade which breaks one is noticed.
 package postings
 
 import (
 	"context"
-	"encoding/binary"
 	"errors"
 	"io/fs"
 	"os"
 	"path/filepath"
 	"slices"
 	"sync"
-	"sync/atomic"
 	"time"
 
 	"github.com/blevesearch/bleve/v2"
+	"github.com/blevesearch/bleve/v2/document"
 	"github.com/blevesearch/bleve/v2/index/scorch"
 
 	"turnlog/search/store"
@@ -22,26 +24,23 @@ import (
 
 // Index is safe for concurrent use.
 type Index struct {
-	dir     string
-	bleve   bleve.Index
-	reached atomic.Uint32
-	slotOf  func(revision uint32) int32
+	dir   string
+	bleve bleve.Index
 
-	mu    sync.Mutex
-	slots map[uint64]*slotTable // by segment
+	mu     sync.Mutex
+	tables map[uint64]*blockTable // by segment
 
 	checking sync.Mutex
 	seen     map[string]fs.FileInfo // the segments' files
 
-	writing     sync.Mutex
-	writeFailed chan error
-	mergePause  time.Duration // belongs to the goroutine that merges
-	closing     chan struct{}
-	crashed     context.Context // ends if one of Bleve's goroutines dies
-	crash       context.CancelCauseFunc
+	writeFailure, mergeFailure failures
+	merged                     chan error    // of the merge that Reclaim has started, if any
+	deleted                    int64         // documents, since Reclaim last merged all segments
+	mergePause                 time.Duration // belongs to the goroutine that merges
+	closing                    chan struct{}
+	crashed                    context.Context // ends if one of Bleve's goroutines dies
+	crash                      context.CancelCauseFunc
 }
-
-var reachedKey = []byte("reached")
 
 func config(readOnly bool) map[string]any {
 	return map[string]any{
@@ -59,11 +58,10 @@ func config(readOnly bool) map[string]any {
 	}
 }
 
-// Open opens or creates an index. Readers name turns by what slotOf says of
-// their revisions, which must never change; a negative slot hides a turn.
-func Open(dir string, slotOf func(revision uint32) int32) (_ *Index, err error) {
+// Open opens or creates an index.
+func Open(dir string) (_ *Index, err error) {
 	defer store.Guard(&err)()
-	x := &Index{dir: dir, slotOf: slotOf, writeFailed: make(chan error, 1), closing: make(chan struct{})}
+	x := &Index{dir: dir, closing: make(chan struct{})}
 	x.crashed, x.crash = context.WithCancelCause(context.Background())
 	watched.Store(segmentsDir(dir), x)
 	if _, statErr := os.Stat(dir); errors.Is(statErr, fs.ErrNotExist) {
@@ -77,12 +75,8 @@ func Open(dir string, slotOf func(revision uint32) int32) (_ *Index, err error) 
 		return nil, err
 	}
 	watched.Store(engineOf(x.bleve), x)
-	reached, err := x.bleve.GetInternal(reachedKey)
-	if err = errors.Join(err, x.Intact()); err != nil {
+	if err := x.Intact(); err != nil {
 		return nil, errors.Join(err, x.Close())
-	}
-	if len(reached) > 0 {
-		x.reached.Store(binary.BigEndian.Uint32(reached))
 	}
 	return x, nil
 }
@@ -108,45 +102,34 @@ func (x *Index) Close() error {
 	}
 }
 
-// Reached returns the revision up to which turns have been added.
-func (x *Index) Reached() uint32 { return x.reached.Load() }
-
-// Add indexes a batch, and empties it. Its turns and the new value of Reached
-// get to the disk together, so that work resumes rightly after a crash.
+// Add indexes a batch, and empties it. All of it reaches the disk together.
 func (x *Index) Add(b *Batch) (err error) {
 	defer store.Guard(&err)()
 	if b.err != nil {
 		return b.err
 	}
 	b.endGroup()
+	documents, deleted := b.documents, b.deleted
+	*b = Batch{} // Bleve has all it needs, and is about to take much memory itself
+	return x.write(documents, deleted)
+}
+
+// write waits until a change is on the disk, or an attempt to put it there has failed.
+func (x *Index) write(documents []*document.Document, deleted []string) error {
+	if err := x.Intact(); err != nil {
+		return err
+	}
 	batch := x.bleve.NewBatch()
-	for _, d := range b.documents {
+	x.deleted += int64(len(deleted))
+	for _, id := range deleted {
+		batch.Delete(id)
+	}
+	for _, d := range documents {
 		if err := batch.IndexAdvanced(d); err != nil {
 			return err
 		}
 	}
-	reached := b.last
-	*b = Batch{} // Bleve has all it needs, and is about to take much memory itself
-	batch.SetInternal(reachedKey, binary.BigEndian.AppendUint32(nil, reached))
-	if err := x.write(batch); err != nil {
-		return err
-	}
-	x.reached.Store(reached)
-	return nil
-}
-
-// write waits until a batch is on the disk, or an attempt to put it there has failed.
-func (x *Index) write(batch *bleve.Batch) error {
-	x.writing.Lock()
-	defer x.writing.Unlock()
-	if err := x.Intact(); err != nil {
-		return err
-	}
-	select {
-	case <-x.writeFailed: // old news; if it still holds, it comes again
-	default:
-	}
-	written := make(chan error, 1)
+	written, failed := make(chan error, 1), x.writeFailure.next()
 	batch.SetPersistedCallback(func(err error) { written <- err })
 	if err := x.bleve.Batch(batch); err != nil {
 		return err
@@ -154,38 +137,42 @@ func (x *Index) write(batch *bleve.Batch) error {
 	select {
 	case err := <-written:
 		return errors.Join(err, x.Intact())
-	case err := <-x.writeFailed:
-		return err
+	case <-failed.Done():
+		return context.Cause(failed)
 	case <-x.crashed.Done():
 		return context.Cause(x.crashed)
 	}
 }
 
-// Delete removes turns. The document of a group goes with the last of its
-// turns, so stays says whether some other revision is still stored.
-func (x *Index) Delete(revisions []uint32, stays func(revision uint32) bool) (err error) {
+// eachDocument calls visit with the id of every document that is not deleted.
+func (x *Index) eachDocument(visit func(id []byte)) (err error) {
 	defer store.Guard(&err)()
 	snapshot, err := snapshotOf(x.bleve)
 	if err != nil {
 		return err
 	}
 	defer snapshot.Close()
-	sorted := slices.Sorted(slices.Values(revisions))
-	goes := func(revision uint32) bool { _, found := slices.BinarySearch(sorted, revision); return found }
-	batch := x.bleve.NewBatch()
 	for _, s := range snapshot.Segments() {
-		for number := range s.Segment().Count() {
-			id, err := s.DocID(number)
+		for live := s.DocNumbersLive().Iterator(); live.HasNext(); {
+			id, err := s.DocID(uint64(live.Next()))
 			if err != nil {
 				return err
 			}
-			turns := revisionsIn(id)
-			if slices.ContainsFunc(turns, goes) && !slices.ContainsFunc(slices.DeleteFunc(turns, goes), stays) {
-				batch.Delete(string(id))
-			}
+			visit(id)
 		}
 	}
-	return x.write(batch)
+	return nil
+}
+
+// Blocks lists the blocks that have been added, in order.
+func (x *Index) Blocks() (ids []uint32, err error) {
+	err = x.eachDocument(func(document []byte) {
+		if blocks := blocksIn(document); len(blocks) == 1 && !isPart(document) {
+			ids = append(ids, blocks[0])
+		}
+	})
+	slices.Sort(ids)
+	return ids, err
 }
 
 func engineOf(opened bleve.Index) *scorch.Scorch {

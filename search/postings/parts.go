@@ -9,7 +9,7 @@ import (
 	"turnlog/search/store"
 )
 
-// A turn that holds a dump or a long log can have millions of distinct terms,
+// A block that holds a dump or a long log can have millions of distinct terms,
 // and Bleve takes about a kilobyte for each. So those past the first partTerms go
 // ahead of their batch, in further documents of at most so many. After a crash
 // they are merely written again.
@@ -19,30 +19,32 @@ const partTerms = 100_000
 // those of the last segment. After one large document, that is gigabytes.
 func init() { zap.NewSegmentBufferAvgBytesPerDocFactor = 0 }
 
-// A part's id is its turn's, and then its number in an odd count of bytes.
+// A part's id is its block's, and then its number in an odd count of bytes.
 const partDigits = 5
 
+func isPart(id []byte) bool { return len(id)%2 == 1 }
+
 func withoutPartNumber(id []byte) []byte {
-	if len(id)%2 == 1 {
+	if isPart(id) {
 		return id[:len(id)-partDigits]
 	}
 	return id
 }
 
-func (f *Field) addSurplus(text []byte) {
-	if f.surplus == nil {
-		f.surplus = map[string]uint32{}
+func (f *Field) addOverflow(text []byte) {
+	if f.overflow == nil {
+		f.overflow = map[string]uint32{}
 	}
-	f.surplus[string(text)]++
-	if len(f.surplus) >= partTerms {
+	f.overflow[string(text)]++
+	if len(f.overflow) >= partTerms {
 		f.writePart()
 	}
 }
 
 // writePart leaves any error to the batch, which cannot be added then.
 func (f *Field) writePart() {
-	b, counts := f.batch, f.surplus
-	if f.surplus = nil; len(counts) == 0 || b.err != nil {
+	b, counts := f.batch, f.overflow
+	if f.overflow = nil; len(counts) == 0 || b.err != nil {
 		return
 	}
 	defer store.Guard(&b.err)()
@@ -55,8 +57,9 @@ func (f *Field) writePart() {
 	}
 	b.parts++
 	part := document.NewDocument(fmt.Sprintf("%s%0*x", documentID(b.last), partDigits, b.parts))
-	batch := b.into.bleve.NewBatch()
-	if b.err = batch.IndexAdvanced(part.AddField(field)); b.err == nil {
-		b.err = b.into.write(batch)
+	if part.AddField(field); b.into == nil {
+		b.documents = append(b.documents, part)
+	} else {
+		b.err = b.into.write([]*document.Document{part}, nil)
 	}
 }

@@ -1,80 +1,106 @@
 package postings
 
 import (
-	"github.com/blevesearch/bleve/v2/index/scorch"
+	"github.com/RoaringBitmap/roaring/v2"
+	index "github.com/blevesearch/bleve_index_api"
+	segment "github.com/blevesearch/scorch_segment_api/v2"
+	zap "github.com/blevesearch/zapx/v17"
+
+	"turnlog/search/store"
 )
 
-// Reader is a snapshot of an index, for one goroutine.
+// Segment is a part of an index that never changes.
 //
-// It reads Bleve's segments directly. A search needs every turn that holds a
-// term, and Bleve's own searchers would look up each one's id, and each term
+// Searches read Bleve's segments directly. A search needs every block that holds
+// a term, and Bleve's own searchers would look up each one's id, and each term
 // of a prefix in every segment.
-type Reader struct {
-	// Reached is the revision up to which the snapshot is complete.
-	Reached  uint32
-	snapshot *scorch.IndexSnapshot
-	slots    []*slotTable // by segment
+type Segment struct {
+	segment segment.Segment
+	deleted *roaring.Bitmap
+	table   *blockTable
 }
 
-// slotTable has the slots of each of a segment's documents.
-type slotTable struct {
-	starts []int32 // by document, with one more for the end
-	slots  []int32
+// blockTable has the ordinals of the blocks of each of a segment's documents.
+type blockTable struct {
+	starts   []int32 // by document, with one more for the end
+	ordinals []int32 // negative for a block that is not stored
+
+	generation int    // of the store.IDs that it was made with
+	lastID     uint32 // in those
+	beyond     bool   // some block is newer than those
 }
 
-func (x *Index) newSlotTable(s *scorch.SegmentSnapshot) (*slotTable, error) {
-	table := &slotTable{starts: []int32{0}}
-	for number := range s.Segment().Count() {
-		id, err := s.DocID(number)
+func newBlockTable(s segment.Segment, ids store.IDs) (*blockTable, error) {
+	table := &blockTable{starts: make([]int32, 1, s.Count()+1), generation: ids.Generation, lastID: lastOf(ids)}
+	for number := range s.Count() {
+		document, err := s.DocID(number)
 		if err != nil {
 			return nil, err
 		}
-		for _, revision := range revisionsIn(id) {
-			table.slots = append(table.slots, x.slotOf(revision))
+		ordinal := -1
+		for _, id := range blocksIn(document) {
+			ordinal = ids.Ordinal(id, ordinal)
+			table.ordinals, table.beyond = append(table.ordinals, int32(ordinal)), table.beyond || id > table.lastID
 		}
-		table.starts = append(table.starts, int32(len(table.slots)))
+		table.starts = append(table.starts, int32(len(table.ordinals)))
 	}
 	return table, nil
 }
 
-// Reader returns a snapshot, which must be closed.
-func (x *Index) Reader() (*Reader, error) {
-	if err := x.Intact(); err != nil {
-		return nil, err
+func lastOf(ids store.IDs) uint32 {
+	if len(ids.List) == 0 {
+		return 0
 	}
-	r := &Reader{Reached: x.Reached()}
-	x.mu.Lock()
-	defer x.mu.Unlock()
-	var err error
-	if r.snapshot, err = snapshotOf(x.bleve); err != nil {
-		return nil, err
-	}
-	current := map[uint64]*slotTable{}
-	for _, s := range r.snapshot.Segments() {
-		slots, known := x.slots[s.Id()]
-		if !known {
-			if slots, err = x.newSlotTable(s); err != nil {
-				r.Close()
-				return nil, err
-			}
-		}
-		current[s.Id()] = slots
-		r.slots = append(r.slots, slots)
-	}
-	x.slots = current
-	return r, nil
+	return ids.List[len(ids.List)-1]
 }
 
-// Close releases the snapshot.
-func (r *Reader) Close() { _ = r.snapshot.Close() } // it fails only to unmap a file
+func (t *blockTable) fits(ids store.IDs) bool {
+	return t != nil && t.generation == ids.Generation && (!t.beyond || lastOf(ids) <= t.lastID)
+}
 
-// Slots yields every turn in the snapshot.
-func (r *Reader) Slots(yield func(slot int32) bool) {
-	for _, table := range r.slots {
-		for _, slot := range table.slots {
-			if slot >= 0 && !yield(slot) {
-				return
+// Segments returns the index as it is now, which names blocks by their ordinals
+// among ids. The segments can be read until release is called.
+func (x *Index) Segments(ids store.IDs) (segments []Segment, release func(), err error) {
+	if err := x.Intact(); err != nil {
+		return nil, nil, err
+	}
+	x.mu.Lock()
+	defer x.mu.Unlock()
+	snapshot, err := snapshotOf(x.bleve)
+	if err != nil {
+		return nil, nil, err
+	}
+	release = func() { _ = snapshot.Close() } // it fails only to unmap a file
+	current := map[uint64]*blockTable{}
+	for _, s := range snapshot.Segments() {
+		table := x.tables[s.Id()]
+		if !table.fits(ids) {
+			if table, err = newBlockTable(s.Segment(), ids); err != nil {
+				release()
+				return nil, nil, err
 			}
 		}
+		current[s.Id()], segments = table, append(segments, Segment{s.Segment(), s.Deleted(), table})
 	}
+	x.tables = current
+	return segments, release, nil
+}
+
+// InMemory makes a segment of a batch that belongs to no Index, and empties the
+// batch. The segment names blocks by their ordinals among ids.
+func InMemory(b *Batch, ids store.IDs) (Segment, error) {
+	b.endGroup()
+	var documents []index.Document
+	for _, d := range b.documents {
+		d.AddIDField()
+		d.VisitFields(index.Field.Analyze)
+		documents = append(documents, d)
+	}
+	*b = Batch{}
+	built, _, err := new(zap.ZapPlugin).New(documents)
+	if err != nil {
+		return Segment{}, err
+	}
+	table, err := newBlockTable(built, ids)
+	return Segment{segment: built, table: table}, err
 }

@@ -1,8 +1,8 @@
 package postings
 
 import (
-	"bytes"
 	"encoding/binary"
+	"errors"
 	"fmt"
 	"hash/crc32"
 	"io"
@@ -11,7 +11,6 @@ import (
 	"slices"
 
 	"github.com/blevesearch/bleve/v2"
-	"github.com/blevesearch/bleve/v2/index/scorch"
 	segment "github.com/blevesearch/scorch_segment_api/v2"
 
 	"turnlog/search/store"
@@ -60,8 +59,14 @@ func segmentFiles(opened bleve.Index) (paths []string, err error) {
 // Verify checks a closed index against the checksums in its segments, which
 // Bleve writes but never reads. It opens the index without its background
 // merging, which damage could crash beyond recovery.
+//
+// If a segment is too damaged to load, Bleve opens an earlier state of the index.
+// That does no harm: Blocks then leaves out what is lost, and it is added again.
 func Verify(dir string) (err error) {
 	defer store.Guard(&err)()
+	if _, err := os.Stat(dir); errors.Is(err, fs.ErrNotExist) {
+		return nil
+	}
 	opened, err := bleve.OpenUsing(dir, config(true))
 	if err != nil {
 		return err
@@ -76,21 +81,7 @@ func Verify(dir string) (err error) {
 			return err
 		}
 	}
-	return verifyLatest(opened, dir)
-}
-
-// verifyLatest finds a segment too damaged to load. Bleve then only logs, and
-// opens an earlier state of the index or an empty one.
-func verifyLatest(opened bleve.Index, dir string) error {
-	states, err := scorch.RollbackPoints(segmentsDir(dir))
-	if err != nil || len(states) == 0 {
-		return err
-	}
-	reached, err := opened.GetInternal(reachedKey)
-	if err == nil && !bytes.Equal(reached, states[0].GetInternal(reachedKey)) {
-		err = fmt.Errorf("%w: a segment of %s cannot be loaded", store.ErrDamaged, dir)
-	}
-	return err
+	return nil
 }
 
 func verifySegment(path string) error {

@@ -23,10 +23,10 @@ const (
 	InTool
 	InNotice
 
-	// Talk is what people and agents say to each other, and Work all the rest.
-	Talk      = InTitle | InUser | InAssistant
-	Work      = InThought | InTool | InNotice
-	AllScopes = Talk | Work
+	// Messages are what people and agents say to each other, and Details all the rest.
+	Messages  = InTitle | InUser | InAssistant
+	Details   = InThought | InTool | InNotice
+	AllScopes = Messages | Details
 )
 
 var scopeNames = map[Scope]string{

@@ -7,10 +7,9 @@ import (
 	"regexp"
 	"slices"
 	"strings"
-)
 
-// KeptName stands in as the root's name of sessions that exist only as copies.
-const KeptName = "kept"
+	"turnlog/search/catalog"
+)
 
 const longestName = 40
 
@@ -23,7 +22,7 @@ var (
 // nameAll gives each root a name of its own. Those that were saved come first,
 // so that no root that turns up later can take one.
 func nameAll(roots []Root) {
-	taken := map[string]bool{KeptName: true}
+	taken := map[string]bool{catalog.KeptRoot: true}
 	var others []*Root
 	for i := range roots {
 		if root := &roots[i]; root.Agent == "" && goodName.MatchString(root.Name) && !taken[root.Name] {
@@ -98,7 +97,7 @@ func (s *Setup) names(saved, next Settings, change Change) (map[string]string, e
 		switch {
 		case !goodName.MatchString(name):
 			return nil, fmt.Errorf("the name %q %w: start with a letter or digit, and use up to %d of a to z, digits, dots, dashes and underscores", name, ErrBadRoot, longestName)
-		case name == KeptName, slices.ContainsFunc(usual, func(r Root) bool { return r.Name == name }),
+		case name == catalog.KeptRoot, slices.ContainsFunc(usual, func(r Root) bool { return r.Name == name }),
 			slices.ContainsFunc(next.Roots, func(other string) bool { return other != dir && names[other] == name }):
 			return nil, fmt.Errorf("the name %q %w: another root has it", name, ErrBadRoot)
 		}

@@ -43,7 +43,7 @@ func TestARootKeepsItsName(t *testing.T) {
 		{change: Change{Names: &names{a: "logs", b: "laptop-logs", c: "box"}}, want: "logs laptop-logs box"},
 		{change: Change{Names: &names{a: "box"}}, want: "logs laptop-logs box", refused: true},
 		{change: Change{Names: &names{a: "codex"}}, want: "logs laptop-logs box", refused: true},
-		{change: Change{Names: &names{a: KeptName}}, want: "logs laptop-logs box", refused: true},
+		{change: Change{Names: &names{a: "kept"}}, want: "logs laptop-logs box", refused: true},
 		{change: Change{Names: &names{a: "a:b"}}, want: "logs laptop-logs box", refused: true},
 		{change: Change{Names: &names{home: "home"}}, want: "logs laptop-logs box", refused: true},
 		{change: Change{Names: &names{c: ""}}, want: "logs laptop-logs old-box-codex"},

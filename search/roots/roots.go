@@ -10,15 +10,17 @@ import (
 	"os"
 	"path/filepath"
 	"slices"
+	"strings"
 
 	"github.com/tidwall/gjson"
 
 	"turnlog/parse"
 	"turnlog/parse/agents"
+	"turnlog/search/status"
 )
 
 // MainVariable overrides the main root, whatever the settings say.
-const MainVariable = "CODEX_SESSIONS_ROOT"
+const MainVariable = status.MainRootVariable
 
 // Root is a place to look in: a folder, or a single file named on the command line.
 type Root struct {
@@ -127,4 +129,19 @@ func Cause(err error) string {
 		return pathErr.Err.Error()
 	}
 	return err.Error()
+}
+
+// Holding returns the place of the first root that holds a path, or -1, and the path below it.
+func Holding(all []Root, path string) (rank int, below string) {
+	const separator = string(filepath.Separator)
+	for i := range all {
+		switch rest, ok := strings.CutPrefix(path, strings.TrimSuffix(all[i].Dir, separator)); {
+		case !ok:
+		case strings.HasPrefix(rest, separator):
+			return i, filepath.ToSlash(rest[1:])
+		case rest == "" || rest[0] == '#' && agents.DatabaseAt(all[i].Dir) != nil:
+			return i, filepath.Base(path)
+		}
+	}
+	return -1, ""
 }

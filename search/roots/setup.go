@@ -10,6 +10,7 @@ import (
 	"sync"
 
 	"turnlog/parse"
+	"turnlog/search/userfile"
 )
 
 // Setup is the choice of roots for one run of the program.
@@ -86,7 +87,12 @@ func (s *Setup) Apply(change Change) error {
 	}
 	s.mu.Lock()
 	defer s.mu.Unlock()
-	// Another run, for other roots, may have changed the file.
+	// Another run, for other roots, may change the file too.
+	unlock, err := userfile.Lock(s.file)
+	if err != nil {
+		return fmt.Errorf("the settings were not saved: %w", err)
+	}
+	defer unlock()
 	saved, err := readSettings(s.file)
 	if err != nil {
 		return err

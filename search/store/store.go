@@ -1,226 +1,173 @@
-// Package store keeps parsed turns and the catalog's records in one bbolt file,
-// so that no page or search has to read a transcript.
+// Package store keeps the index's data on disk: numbered blobs that never
+// change, and named records that do.
 //
-// A stored turn never changes. It has a revision, a number that only rises; a
-// turn that changes in its transcript is stored again under a new one.
+// Blobs are appended to pack files. A journal lists where each one is, and holds
+// the records. Nothing is overwritten in place, so a crash can only cut off the
+// last change. Unlike a database with free pages, the store gives space back and
+// keeps no trace of a blob once its pack has been rewritten.
 package store
 
 import (
-	"encoding/binary"
+	"cmp"
 	"errors"
-	"fmt"
-	"hash/crc32"
-	"io/fs"
 	"os"
+	"path/filepath"
 	"slices"
 	"sync"
-	"sync/atomic"
-	"time"
 
-	"go.etcd.io/bbolt"
-	berrors "go.etcd.io/bbolt/errors"
-)
-
-var (
-	recordsBucket = []byte("records")
-	ledgersBucket = []byte("ledgers")
-	halfBuckets   = [...][]byte{Talk: []byte("talk"), Work: []byte("work")}
+	"github.com/gofrs/flock"
 )
 
 // Errors of the store.
 var (
-	ErrMissing = errors.New("no such turn in the store")
+	ErrMissing = errors.New("no such blob in the store")
 	ErrDamaged = errors.New("the index is damaged")
 	ErrInUse   = errors.New("another process is using it")
 )
 
-// Store is safe for concurrent use.
+// Store can be read by any goroutine, and written by one.
 type Store struct {
-	db   *bbolt.DB
-	file *os.File
+	dir     string
+	lock    *flock.Flock
+	journal *file
+	lastID  uint32
+	active  uint32 // the pack that takes new blobs, which need not exist yet
 
-	// A panic inside bbolt can leave its locks held, so after one it is never
-	// called again.
-	beginning sync.Mutex
-	broken    atomic.Bool
-
-	writing sync.Mutex
-	seen    fs.FileInfo // the file after the last write
+	mu        sync.RWMutex
+	ids       IDs
+	locations []location // in the order of ids
+	packs     map[uint32]*file
 }
 
-// Open opens or creates a store.
-func Open(path string) (_ *Store, err error) {
-	defer Guard(&err)()
-	s := &Store{}
-	open := func(name string, flag int, mode os.FileMode) (_ *os.File, err error) {
-		s.file, err = os.OpenFile(name, flag, mode)
-		return s.file, err
-	}
-	s.db, err = bbolt.Open(path, 0o600, &bbolt.Options{
-		Timeout: time.Second, FreelistType: bbolt.FreelistMapType, OpenFile: open,
-		PageSize: 1024, // a value is padded to whole pages
-	})
-	if errors.Is(err, berrors.ErrTimeout) {
-		return nil, ErrInUse
-	}
-	if err != nil {
-		return nil, err
-	}
-	s.seen, _ = Unchanged(path, nil)
-	var empty bool
-	if err = s.view(func(tx *bbolt.Tx) error { empty = tx.Bucket(recordsBucket) == nil; return nil }); err == nil && empty {
-		err = s.update(func(tx *bbolt.Tx) error {
-			for _, name := range append(halfBuckets[:], recordsBucket, ledgersBucket) {
-				if _, err := tx.CreateBucket(name); err != nil {
-					return err
-				}
-			}
-			return nil
-		})
-	}
-	if err != nil {
-		return nil, errors.Join(err, s.Close())
-	}
-	return s, nil
+// IDs lists the stored blobs in order. A blob's index in the list is its ordinal.
+type IDs struct {
+	List []uint32
+	// Generation rises when blobs are dropped. Until then the list only grows, so ordinals stay the same.
+	Generation int
 }
 
-// Close closes the file.
-func (s *Store) Close() error {
-	if s.broken.Load() {
-		return errors.Join(ErrDamaged, s.file.Close())
+// Ordinal returns -1 for a blob that is not in the list. Blobs are mostly asked
+// for in order, so the place after the last answer is tried first.
+func (ids IDs) Ordinal(id uint32, last int) int {
+	if next := last + 1; next < len(ids.List) && ids.List[next] == id {
+		return next
 	}
-	return s.db.Close()
+	if i, found := slices.BinarySearch(ids.List, id); found {
+		return i
+	}
+	return -1
+}
+
+// Blob is two byte strings that can be read apart. Either may be empty.
+type Blob struct {
+	ID    uint32
+	Parts [2][]byte
 }
 
 // Change is a set of writes that happen together or not at all.
 type Change struct {
-	Records map[string][]byte // by name; nil deletes
-	Ledgers map[string][]byte // encoded, by their record's name, with which they are deleted
-	Turns   []Turn            // in order of revision
-	Retired []uint32          // revisions to delete
+	Blobs   []Blob            // in order of ID, and above all that are stored
+	Records map[string]string // by name; an empty one deletes
+	LastID  uint32            // the highest number that the caller has used for anything
 }
 
-// Turn is a packed turn.
-type Turn struct {
-	Revision uint32
-	Halves   [2][]byte
-}
-
-// Write applies a change.
-func (s *Store) Write(change Change) error {
-	return s.update(func(tx *bbolt.Tx) error {
-		var errs []error
-		records, ledgers := tx.Bucket(recordsBucket), tx.Bucket(ledgersBucket)
-		for name, record := range change.Records {
-			if record == nil {
-				errs = append(errs, records.Delete([]byte(name)), ledgers.Delete([]byte(name)))
-			} else {
-				errs = append(errs, records.Put([]byte(name), withSum(record)))
-			}
-		}
-		for name, ledger := range change.Ledgers {
-			errs = append(errs, ledgers.Put([]byte(name), ledger))
-		}
-		for half, name := range halfBuckets {
-			bucket := tx.Bucket(name)
-			bucket.FillPercent = 1 // keys only ever come at the end
-			for _, turn := range change.Turns {
-				errs = append(errs, bucket.Put(keyOf(turn.Revision), turn.Halves[half]), bucket.SetSequence(uint64(turn.Revision)))
-			}
-			for _, revision := range change.Retired {
-				errs = append(errs, bucket.Delete(keyOf(revision)))
-			}
-		}
-		return errors.Join(errs...)
-	})
-}
-
-// Section reads half of a turn into a buffer.
-func (s *Store) Section(revision uint32, half Half, buffer *Buffer) (section *Section, err error) {
-	err = s.view(func(tx *bbolt.Tx) error {
-		value := tx.Bucket(halfBuckets[half]).Get(keyOf(revision))
-		if value == nil {
-			return ErrMissing
-		}
-		packed, err := withoutSum(value)
-		if err == nil {
-			section, err = buffer.unpack(packed)
-		}
-		return err
-	})
-	return section, err
-}
-
-// Has reports whether a turn is stored. If that cannot be told, it may be.
-func (s *Store) Has(revision uint32) bool {
-	missing := false
-	_ = s.view(func(tx *bbolt.Tx) error {
-		missing = tx.Bucket(halfBuckets[Talk]).Get(keyOf(revision)) == nil
-		return nil
-	})
-	return !missing
-}
-
-// Records calls each for every record. Its bytes are valid during the call only.
-func (s *Store) Records(each func(name string, record []byte) error) error {
-	return s.view(func(tx *bbolt.Tx) error {
-		return tx.Bucket(recordsBucket).ForEach(func(name, value []byte) error {
-			record, err := withoutSum(value)
-			if err != nil {
-				return err
-			}
-			return each(string(name), record)
-		})
-	})
-}
-
-// Revisions lists the stored turns in order, and the last revision ever used.
-func (s *Store) Revisions() (revisions []uint32, last uint32, err error) {
-	err = s.view(func(tx *bbolt.Tx) error {
-		bucket := tx.Bucket(halfBuckets[Talk])
-		last = uint32(bucket.Sequence())
-		return bucket.ForEach(func(key, _ []byte) error {
-			revisions = append(revisions, binary.BigEndian.Uint32(key))
-			return nil
-		})
-	})
-	return revisions, last, err
-}
-
-// Verify reads every turn and ledger, and reports ErrDamaged if one is not as it was written.
-func (s *Store) Verify() error {
-	return s.view(func(tx *bbolt.Tx) error {
-		var keys [len(halfBuckets)][]uint32
-		for half, name := range halfBuckets {
-			if err := tx.Bucket(name).ForEach(func(key, value []byte) error {
-				keys[half] = append(keys[half], binary.BigEndian.Uint32(key))
-				_, err := withoutSum(value)
-				return err
-			}); err != nil {
-				return err
-			}
-		}
-		if !slices.Equal(keys[Talk], keys[Work]) {
-			return fmt.Errorf("%w: half of a turn is missing", ErrDamaged)
-		}
-		return tx.Bucket(ledgersBucket).ForEach(func(_, value []byte) error {
-			_, err := withoutSum(value)
-			return err
-		})
-	})
-}
-
-func keyOf(revision uint32) []byte { return binary.BigEndian.AppendUint32(nil, revision) }
-
-// withSum adds the checksum that bbolt does not keep.
-func withSum(value []byte) []byte {
-	return binary.BigEndian.AppendUint32(value, crc32.ChecksumIEEE(value))
-}
-
-func withoutSum(value []byte) ([]byte, error) {
-	end := len(value) - crc32.Size
-	if end <= 0 || crc32.ChecksumIEEE(value[:end]) != binary.BigEndian.Uint32(value[end:]) {
-		return nil, fmt.Errorf("%w: a checksum does not match", ErrDamaged)
+// Open opens or creates the store in a folder, and returns its records.
+func Open(dir string) (_ *Store, records map[string]string, err error) {
+	if err := os.MkdirAll(dir, 0o700); err != nil {
+		return nil, nil, err
 	}
-	return value[:end], nil
+	s := &Store{dir: dir, lock: flock.New(filepath.Join(dir, "lock")), packs: map[uint32]*file{}}
+	if locked, err := s.lock.TryLock(); !locked {
+		return nil, nil, cmp.Or(err, ErrInUse)
+	}
+	if records, err = s.replayJournal(); err == nil {
+		err = s.openPacks()
+	}
+	if err != nil {
+		return nil, nil, errors.Join(err, s.Close())
+	}
+	return s, records, nil
+}
+
+// Close closes the files.
+func (s *Store) Close() error {
+	errs := []error{s.journal.close()}
+	for _, pack := range s.packs {
+		errs = append(errs, pack.close())
+	}
+	return errors.Join(append(errs, s.lock.Close())...)
+}
+
+// IDs lists the blobs that are stored now.
+func (s *Store) IDs() IDs {
+	s.mu.RLock()
+	defer s.mu.RUnlock()
+	return s.ids
+}
+
+// LastID returns the highest Change.LastID that was written.
+func (s *Store) LastID() uint32 { return s.lastID }
+
+// Write applies a change. The blobs reach the disk before the journal names them.
+func (s *Store) Write(change Change) error {
+	placed, err := s.appendBlobs(change.Blobs)
+	if err != nil {
+		return err
+	}
+	return s.commit(&entry{lastID: max(s.lastID, change.LastID), placed: placed, records: change.Records})
+}
+
+// Read returns one part of a blob. It reuses the buffer if that is large enough.
+func (s *Store) Read(id uint32, part int, buffer []byte) ([]byte, error) {
+	s.mu.RLock()
+	defer s.mu.RUnlock()
+	i, found := slices.BinarySearch(s.ids.List, id)
+	if !found {
+		return nil, ErrMissing
+	}
+	return s.readPart(s.locations[i], part, buffer)
+}
+
+// Size returns the bytes that a blob takes on the disk, or 0 if it is not stored.
+func (s *Store) Size(id uint32) int64 {
+	s.mu.RLock()
+	defer s.mu.RUnlock()
+	if i, found := slices.BinarySearch(s.ids.List, id); found {
+		return s.locations[i].size()
+	}
+	return 0
+}
+
+// Bytes returns the size of the store's files.
+func (s *Store) Bytes() int64 {
+	total := s.journal.size
+	for _, pack := range s.packs {
+		total += pack.size
+	}
+	return total
+}
+
+// JournalBytes returns the size of the journal alone.
+func (s *Store) JournalBytes() int64 { return s.journal.size }
+
+// Verify reads every blob, and reports ErrDamaged if one is not as it was written.
+func (s *Store) Verify() (err error) {
+	var buffer []byte
+	for _, at := range s.locations {
+		for part := range at.sizes {
+			if buffer, err = s.readPart(at, part, buffer); err != nil {
+				return err
+			}
+		}
+	}
+	return nil
+}
+
+// Intact reports ErrDamaged if something else has changed the store's files.
+func (s *Store) Intact() error {
+	errs := []error{s.journal.intact()}
+	for _, pack := range s.packs {
+		errs = append(errs, pack.intact())
+	}
+	return cmp.Or(errs...)
 }

@@ -1,120 +1,148 @@
 package store
 
 import (
+	"bytes"
 	"errors"
+	"fmt"
+	"maps"
+	"math/rand/v2"
 	"os"
 	"path/filepath"
-	"reflect"
-	"strings"
+	"slices"
 	"testing"
-	"time"
-
-	"turnlog/parse"
 )
 
-// fill gives every field a value, so that one which the codec forgets is noticed.
-func fill(v reflect.Value, n *int64) {
-	*n++
-	switch v.Kind() {
-	case reflect.String:
-		v.SetString(strings.Repeat("é", int(*n)))
-	case reflect.Bool:
-		v.SetBool(true)
-	case reflect.Int, reflect.Int64:
-		v.SetInt(-*n)
-	case reflect.Uint32, reflect.Uint64:
-		v.SetUint(uint64(*n))
-	case reflect.Pointer:
-		v.Set(reflect.New(v.Type().Elem()))
-		fill(v.Elem(), n)
-	case reflect.Slice:
-		v.Set(reflect.MakeSlice(v.Type(), 2, 2))
-		fill(v.Index(0), n)
-	case reflect.Struct:
-		if v.Type() == reflect.TypeFor[time.Time]() {
-			v.Set(reflect.ValueOf(time.Unix(*n, *n).UTC()))
-			return
-		}
-		for i := range v.NumField() {
-			fill(v.Field(i), n)
-		}
-	default:
-		panic("fill does not know " + v.Type().String())
-	}
-}
-
-func storeWith(t *testing.T, section *Section) (*Store, string) {
+func must(t *testing.T, err error) {
 	t.Helper()
-	path := filepath.Join(t.TempDir(), "turns.db")
-	s, err := Open(path)
 	if err != nil {
 		t.Fatal(err)
 	}
+}
+
+func open(t *testing.T, dir string) (*Store, map[string]string) {
+	t.Helper()
+	s, records, err := Open(dir)
+	must(t, err)
 	t.Cleanup(func() { s.Close() })
-	packed := new(Packer).Pack(section)
-	if err := s.Write(Change{Turns: []Turn{{7, [2][]byte{packed, packed}}}}); err != nil {
-		t.Fatal(err)
-	}
-	return s, path
+	return s, records
 }
 
-func TestEveryFieldIsStored(t *testing.T) {
-	var want Section
-	fill(reflect.ValueOf(&want).Elem(), new(int64))
-	want.Items[0].Raw = "" // read from the transcript when asked for
-	want.Items[1] = parse.Item{Content: `{"cwd":"/","cmd":"echo \"\u00e9\"\n"}`, Command: "echo \"é\"\n"}
-	s, _ := storeWith(t, &want)
-	got, err := s.Section(7, Work, new(Buffer))
-	if err != nil || !reflect.DeepEqual(got, &want) {
-		t.Errorf("got %+v, %v\nwant %+v", got, err, want)
-	}
+func blob(id uint32, padding int) Blob {
+	return Blob{id, [2][]byte{fmt.Appendf(nil, "<blob %d>", id), make([]byte, padding)}}
 }
 
-func TestEveryFieldOfALedgerIsStored(t *testing.T) {
-	var want Ledger
-	fill(reflect.ValueOf(&want).Elem(), new(int64))
-	s, _ := storeWith(t, &Section{})
-	if err := s.Write(Change{Ledgers: map[string][]byte{"a": want.Encode()}}); err != nil {
-		t.Fatal(err)
-	}
-	if got, err := s.Ledger("a"); err != nil || !reflect.DeepEqual(got, &want) {
-		t.Errorf("got %+v, %v\nwant %+v", got, err, want)
-	}
+func write(t *testing.T, s *Store, id uint32, records map[string]string) {
+	t.Helper()
+	must(t, s.Write(Change{Blobs: []Blob{blob(id, 0)}, Records: records, LastID: id}))
 }
 
-func TestRevisionsAreNotReused(t *testing.T) {
-	s, _ := storeWith(t, &Section{})
-	if err := s.Write(Change{Retired: []uint32{7}}); err != nil {
-		t.Fatal(err)
+func allBytes(t *testing.T, dir string) (all []byte) {
+	names, _ := filepath.Glob(filepath.Join(dir, "*"))
+	for _, name := range names {
+		content, err := os.ReadFile(name)
+		must(t, err)
+		all = append(all, content...)
 	}
-	if revisions, last, err := s.Revisions(); len(revisions) != 0 || last != 7 || err != nil {
-		t.Errorf("got %v, %d, %v", revisions, last, err)
+	return all
+}
+
+func TestTheStoreAgreesWithAMap(t *testing.T) {
+	dice, dir := rand.New(rand.NewPCG(1, 2)), t.TempDir()
+	s, _ := open(t, dir)
+	paddings, records, last := map[uint32]int{}, map[string]string{}, uint32(0)
+	for range 40 {
+		change := Change{Records: map[string]string{}}
+		for range dice.IntN(4) {
+			last += 1 + dice.Uint32N(3)
+			paddings[last] = []int{0, 100, 100, packBytes / 5}[dice.IntN(4)]
+			change.Blobs, change.LastID = append(change.Blobs, blob(last, paddings[last])), last
+			name, record := fmt.Sprint("name", dice.IntN(5)), []string{"", fmt.Sprint("record", last)}[dice.IntN(2)]
+			if change.Records[name], records[name] = record, record; record == "" {
+				delete(records, name)
+			}
+		}
+		must(t, s.Write(change))
+		switch dice.IntN(8) {
+		case 0:
+			drop := func(id uint32) bool { return id%3 == last%3 }
+			for done, err := false, error(nil); !done; must(t, err) {
+				done, err = s.DropSome(drop)
+			}
+			maps.DeleteFunc(paddings, func(id uint32, _ int) bool { return drop(id) })
+			if bytes.Contains(allBytes(t, dir), blob(last, 0).Parts[0]) {
+				t.Fatalf("blob %d is still on the disk", last)
+			}
+		case 1:
+			must(t, s.RewriteJournal(maps.All(records)))
+		case 2:
+			must(t, s.Close())
+			var loaded map[string]string
+			if s, loaded = open(t, dir); !maps.Equal(loaded, records) {
+				t.Fatalf("the records are %v, want %v", loaded, records)
+			}
+		}
+		if got := s.IDs().List; !slices.Equal(got, slices.Sorted(maps.Keys(paddings))) || s.LastID() != last {
+			t.Fatalf("the ids are %v up to %d, want those of %v up to %d", got, s.LastID(), paddings, last)
+		}
 	}
-	if _, err := s.Section(7, Talk, new(Buffer)); !errors.Is(err, ErrMissing) {
+	must(t, errors.Join(s.Verify(), s.Intact()))
+	for id, padding := range paddings {
+		for part, want := range blob(id, padding).Parts {
+			if got, err := s.Read(id, part, nil); !bytes.Equal(got, want) || err != nil {
+				t.Errorf("part %d of blob %d has %d bytes, %v", part, id, len(got), err)
+			}
+		}
+	}
+	if _, err := s.Read(last+1, 0, nil); !errors.Is(err, ErrMissing) {
 		t.Errorf("got %v", err)
 	}
 }
 
-func TestAFileCutWhileOpenIsAnError(t *testing.T) {
-	s, path := storeWith(t, &Section{Items: []parse.Item{{Content: "text"}}})
-	if err := os.Truncate(path, 0); err != nil {
-		t.Skip("this system does not let a mapped file be cut")
-	}
-	if _, err := s.Section(7, Talk, new(Buffer)); !errors.Is(err, ErrDamaged) {
-		t.Errorf("got %v", err)
+func TestACrashCostsOnlyTheLastChange(t *testing.T) {
+	whole := t.TempDir()
+	s, _ := open(t, whole)
+	write(t, s, 1, map[string]string{"a": "first"})
+	before := s.JournalBytes()
+	write(t, s, 2, map[string]string{"a": "second"})
+	after := s.JournalBytes()
+	must(t, s.Close())
+	for size := before; size < after; size++ {
+		dir := t.TempDir()
+		must(t, os.CopyFS(dir, os.DirFS(whole)))
+		must(t, os.Truncate(filepath.Join(dir, "journal"), size))
+		s, records := open(t, dir)
+		if records["a"] != "first" || s.LastID() != 1 || bytes.Contains(allBytes(t, dir), blob(2, 0).Parts[0]) {
+			t.Fatalf("cut at %d: %v, up to %d", size, records, s.LastID())
+		}
+		write(t, s, 2, nil)
+		must(t, s.Verify())
 	}
 }
 
-func TestAStoreWithNothingButItsHeaderDoesNotOpen(t *testing.T) {
-	path := filepath.Join(t.TempDir(), "turns.db")
-	s, err := Open(path)
-	if err != nil {
-		t.Fatal(err)
+func TestDamageIsAnError(t *testing.T) {
+	for name, content := range map[string][]byte{"emptied": nil, "zeroed": make([]byte, 12)} {
+		dir := t.TempDir()
+		s, _ := open(t, dir)
+		write(t, s, 7, nil)
+		must(t, os.WriteFile(s.packPath(1), content, 0o600))
+		if _, err := s.Read(7, 0, nil); !errors.Is(err, ErrDamaged) {
+			t.Errorf("%s while open: %v", name, err)
+		}
+		must(t, s.Close())
+		s, _, err := Open(dir)
+		if err == nil {
+			err = errors.Join(s.Verify(), s.Close())
+		}
+		if !errors.Is(err, ErrDamaged) {
+			t.Errorf("%s while closed: %v", name, err)
+		}
 	}
-	if err := errors.Join(s.Close(), os.Truncate(path, 2048), os.Truncate(path, 1<<20)); err != nil {
-		t.Fatal(err)
-	}
-	if s, err := Open(path); s != nil || err == nil {
-		t.Errorf("got %v, %v", s, err)
+}
+
+func TestAStoreOpensOnce(t *testing.T) {
+	dir := t.TempDir()
+	open(t, dir)
+	if _, _, err := Open(dir); !errors.Is(err, ErrInUse) {
+		t.Errorf("got %v", err)
 	}
 }

@@ -201,7 +201,7 @@ func TestClaudeCountsThatAreTooLow(t *testing.T) {
 			h.claude("a", append([]string{prompt("a", at(0))}, test.lines...)...)
 			equal(t, "the total", figures(h.ask(Query{}).Total), test.want)
 			equal(t, "the session", figures(h.session("a").Own), test.want)
-			s := h.lib.Session("a")
+			s := h.lib.Snapshot().Session("a")
 			turn, err := h.lib.Turn(s, 1)
 			must(t, err)
 			equal(t, "the turn", figures(h.Prices().Turn(s, &turn)), test.want)

@@ -6,48 +6,34 @@ import (
 	"strings"
 	"time"
 
-	"turnlog/search"
+	"turnlog/search/catalog"
 )
 
-// ancestors lists the sessions that one was forked from or started by, at any
-// remove, as far as the library has them.
-func (m *Meter) ancestors(s *search.Session) []*search.Session {
-	line := []*search.Session{s}
-	for i := 0; i < len(line); i++ {
-		for _, id := range [...]string{line[i].ForkedFrom, line[i].Parent} {
-			if ancestor := m.lib.Session(id); ancestor != nil && !slices.ContainsFunc(line, sameAs(ancestor)) {
-				line = append(line, ancestor)
-			}
-		}
-	}
-	return line[1:]
-}
-
 // sameAs goes by key, since each change of the catalog makes new entries.
-func sameAs(s *search.Session) func(*search.Session) bool {
-	return func(other *search.Session) bool { return other.Key == s.Key }
+func sameAs(s *catalog.Session) func(*catalog.Session) bool {
+	return func(other *catalog.Session) bool { return other.Key == s.Key }
 }
 
 // sortByOrigin puts each session after those that it may have copied from. A
 // copy can begin with the times of its original, so descent counts as well.
-func (m *Meter) sortByOrigin(books []book) {
+func sortByOrigin(c *catalog.Snapshot, sessions []sessionUsage) {
 	type origin struct {
 		started  time.Time
 		descent  int
 		activity time.Time // shared by the transcripts with its id
 	}
-	origins := make(map[*search.Session]origin, len(books))
-	for _, b := range books {
+	origins := make(map[*catalog.Session]origin, len(sessions))
+	for _, b := range sessions {
 		s := b.Session
-		o := origin{started: s.StartedAt, activity: cmp.Or(m.lib.Session(s.ID), s).UpdatedAt}
-		for _, ancestor := range m.ancestors(s) {
+		o := origin{started: s.StartedAt, activity: cmp.Or(c.ByID(s.ID), s).UpdatedAt}
+		for _, ancestor := range c.Ancestors(s) {
 			if o.descent++; ancestor.StartedAt.After(o.started) {
 				o.started = ancestor.StartedAt
 			}
 		}
 		origins[s] = o
 	}
-	slices.SortFunc(books, func(a, b book) int {
+	slices.SortFunc(sessions, func(a, b sessionUsage) int {
 		x, y := origins[a.Session], origins[b.Session]
 		// Of two sessions that begin alike, the one that went on is taken for the
 		// copy. Of two states of one session, the later is the fuller.
@@ -58,9 +44,9 @@ func (m *Meter) sortByOrigin(books []book) {
 
 // sources lists the sessions from which one may have copied responses: its
 // ancestors, other forks of its origin, and whatever has its id or its start.
-func (m *Meter) sources(s *search.Session) []*search.Session {
-	sources := m.ancestors(s)
-	for _, other := range m.lib.Sessions() {
+func sources(c *catalog.Snapshot, s *catalog.Session) []*catalog.Session {
+	sources := c.Ancestors(s)
+	for _, other := range c.Sessions() {
 		if other.ID == s.ID || other.StartedAt.Equal(s.StartedAt) || s.ForkedFrom != "" && other.ForkedFrom == s.ForkedFrom {
 			sources = append(sources, other)
 		}
@@ -68,34 +54,10 @@ func (m *Meter) sources(s *search.Session) []*search.Session {
 	return sources
 }
 
-// subAgents lists the sessions that s started, and those that they did.
-func (m *Meter) subAgents(s *search.Session) []*search.Session {
-	var found []*search.Session
-	for _, other := range m.lib.Sessions() {
-		if other.Parent != "" && slices.ContainsFunc(m.parents(other), sameAs(s)) {
-			found = append(found, other)
-		}
-	}
-	return found
-}
-
-// parents lists the sessions for which a sub-agent works, nearest first. What a
-// client starts for itself is in no list, so it stands alone.
-func (m *Meter) parents(s *search.Session) []*search.Session {
-	var parents []*search.Session
-	for at := s; at.Parent != "" && !at.Unlisted; {
-		if at = m.lib.Session(at.Parent); at == nil || at.Key == s.Key || slices.ContainsFunc(parents, sameAs(at)) {
-			break
-		}
-		parents = append(parents, at)
-	}
-	return parents
-}
-
-// top is the session under which s is counted in a list of sessions.
-func (m *Meter) top(s *search.Session) *search.Session {
-	if parents := m.parents(s); len(parents) > 0 {
-		return parents[len(parents)-1]
-	}
-	return s
+// subAgents lists those whose tokens count for s. What a client starts for
+// itself is in no list, so it stands alone.
+func subAgents(c *catalog.Snapshot, s *catalog.Session) []*catalog.Session {
+	return slices.DeleteFunc(c.SubAgents(s), func(other *catalog.Session) bool {
+		return other.Unlisted || !slices.ContainsFunc(c.Parents(other), sameAs(s))
+	})
 }

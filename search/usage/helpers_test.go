@@ -17,7 +17,8 @@ import (
 
 // home is a scratch home folder with a real index of its transcripts.
 type home struct {
-	*Meter
+	*Reporter
+	lib *search.Library
 	t   testing.TB
 	dir string
 }
@@ -26,10 +27,10 @@ func newHome(t testing.TB) *home {
 	h := &home{t: t, dir: t.TempDir()}
 	setup, err := roots.Load(parse.Env{OS: "linux", Home: h.dir, Getenv: func(string) string { return "" }}, h.path("settings.json"))
 	must(t, err)
-	lib, err := search.Open(t.TempDir(), setup.Roots())
+	lib, err := search.Open(search.Options{Dir: t.TempDir(), Roots: setup.Roots()})
 	must(t, err)
 	t.Cleanup(func() { lib.Close() })
-	h.Meter = NewMeter(lib, h.path("prices.json"))
+	h.lib, h.Reporter = lib, NewReporter(lib, h.path("prices.json"))
 	return h
 }
 
@@ -74,7 +75,7 @@ func (h *home) period(from, to string, zone *time.Location) Period {
 func (h *home) session(key string) Session {
 	h.t.Helper()
 	h.refresh()
-	s, err := h.Session(h.lib.Session(key))
+	s, err := h.Session(h.lib.Snapshot().Session(key))
 	must(h.t, err)
 	return s
 }

@@ -5,7 +5,7 @@ import (
 	"os"
 	"testing"
 
-	"turnlog/search/store"
+	"turnlog/search/facts"
 )
 
 // wantModels checks the name of each id, and what a million tokens of output cost.
@@ -18,7 +18,7 @@ func wantModels(t *testing.T, priceFile string, want map[string]string) {
 	for id, want := range want {
 		m := prices.model(id)
 		var totals Totals
-		totals.count(&store.Response{Unix: noon.Unix(), Output: 1e6}, &m)
+		totals.count(&facts.Response{Unix: noon.Unix(), Output: 1e6}, &m)
 		equal(t, id, fmt.Sprint(m.name, " ", totals.CostText()), want)
 		equal(t, "the name of the name of "+id, prices.model(m.name).name, m.name)
 	}

@@ -6,7 +6,7 @@ import (
 	"github.com/bits-and-blooms/bitset"
 )
 
-// seen is the responses that have been counted. Given books in the order of
+// seen is the responses that have been counted. Given sessions in the order of
 // sortByOrigin, it leaves each response to the session that made it.
 type seen struct {
 	keys map[uint64]struct{}
@@ -17,13 +17,13 @@ type seen struct {
 
 const slotsPerResponse = 16
 
-func newSeen(books []book) seen {
+func newSeen(sessions []sessionUsage) seen {
 	slots := uint(1)
-	for _, b := range books {
+	for _, b := range sessions {
 		slots += slotsPerResponse * uint(len(b.responses))
 	}
 	counted, taken := seen{map[uint64]struct{}{}, bitset.New(slots)}, bitset.New(slots)
-	for _, b := range books {
+	for _, b := range sessions {
 		for n := range b.responses {
 			if slot := counted.slot(b.key(n)); taken.Test(slot) {
 				counted.shared.Set(slot)
@@ -37,8 +37,8 @@ func newSeen(books []book) seen {
 
 func (counted seen) slot(key uint64) uint { return uint(key % uint64(counted.shared.Len())) }
 
-// first reports whether a book's nth response is new, and remembers it.
-func (counted seen) first(b book, n int) bool {
+// first reports whether a session's nth response is new, and remembers it.
+func (counted seen) first(b sessionUsage, n int) bool {
 	key := b.key(n)
 	if !counted.shared.Test(counted.slot(key)) {
 		return true
@@ -51,7 +51,7 @@ func (counted seen) first(b book, n int) bool {
 var seed = maphash.MakeSeed()
 
 // key is the same for every copy of the nth response.
-func (b book) key(n int) uint64 {
+func (b sessionUsage) key(n int) uint64 {
 	r := &b.responses[n]
 	key := r.ID
 	if key == 0 { // then only another copy of the same session can be told to repeat it

@@ -4,7 +4,7 @@ import (
 	"cmp"
 	"strings"
 
-	"turnlog/search/store"
+	"turnlog/search/facts"
 )
 
 // Prices is the user's price table over the built-in one.
@@ -89,7 +89,7 @@ type charge struct {
 }
 
 // cost prices a response. A count that is unknown adds nothing.
-func (m *model) cost(r *store.Response) charge {
+func (m *model) cost(r *facts.Response) charge {
 	written := max(0, r.CacheWrite)
 	hour := min(max(0, r.CacheWriteHour), written)
 	counts := [kinds]float64{
@@ -105,7 +105,7 @@ func (m *model) cost(r *store.Response) charge {
 	if r.Summed {
 		// A sum does not say whether any of its requests was long, or what they wrote to the cache.
 		short := m.priceAt(tier, r.Unix, 0)
-		c.low = p != short || r.CacheWrite == store.Unknown && counts[input] > 0 && short.rates[cacheWrite] > short.rates[input]
+		c.low = p != short || r.CacheWrite == facts.Unknown && counts[input] > 0 && short.rates[cacheWrite] > short.rates[input]
 		p = short
 	}
 

@@ -5,8 +5,8 @@ import (
 	"slices"
 	"strings"
 
-	"turnlog/search"
-	"turnlog/search/store"
+	"turnlog/search/catalog"
+	"turnlog/search/facts"
 )
 
 // Query chooses what a report covers. An empty filter lets everything through.
@@ -53,24 +53,24 @@ type Row struct {
 	Totals
 }
 
-// Report adds up a period. It reads every ledger, since a response in the period
+// Report adds up a period. It reads the facts of every session, since a response in the period
 // may be the copy of one that was made before it.
-func (m *Meter) Report(ctx context.Context, q Query) (*Report, error) {
-	unfinished := !m.lib.Status().Searchable
+func (m *Reporter) Report(ctx context.Context, q Query) (*Report, error) {
+	unfinished, c := !m.lib.Status().Searchable, m.lib.Snapshot()
 	defer m.release.Reset(idleAfter)
-	var books []book
-	err := m.lib.Ledgers(ctx, func(s *search.Session, ledger *store.Ledger) {
-		books = append(books, newBook(s, ledger))
+	var sessions []sessionUsage
+	err := facts.Each(ctx, m.lib, c, func(s *catalog.Session, f *facts.Session) {
+		sessions = append(sessions, newSessionUsage(s, f))
 	})
 	if err != nil {
 		return nil, err
 	}
-	m.sortByOrigin(books)
-	m.dropRepeatsOfSubAgents(books)
+	sortByOrigin(c, sessions)
+	dropRepeatsOfSubAgents(c, sessions)
 
-	t := newTally(q, m.Prices(), newSeen(books))
-	for _, b := range books {
-		t.addBook(b, m.top(b.Session))
+	t := newTally(q, m.Prices(), newSeen(sessions))
+	for _, b := range sessions {
+		t.addSession(b, c.Top(b.Session))
 	}
 	report := t.report()
 	report.Unfinished = unfinished

@@ -4,8 +4,8 @@ import (
 	"slices"
 
 	"turnlog/parse"
-	"turnlog/search"
-	"turnlog/search/store"
+	"turnlog/search/catalog"
+	"turnlog/search/facts"
 )
 
 // Session is what one session took.
@@ -19,37 +19,42 @@ type Session struct {
 
 // answered is a Session, and all that it was worked out from.
 type answered struct {
-	family []*search.Session
+	family []*catalog.Session
 	prices *Prices
 	Session
 }
 
-// Session adds up one session from the ledgers of its family. It remembers its
+// Session adds up one session from the facts of its family. It remembers its
 // last answer, which every further page of a long session asks for again.
-func (m *Meter) Session(s *search.Session) (Session, error) {
-	prices, subAgents := m.Prices(), m.subAgents(s)
-	family := append([]*search.Session{s}, subAgents...)
-	for _, source := range m.sources(s) {
-		if !slices.ContainsFunc(family, sameAs(source)) {
-			family = append(family, source)
+func (m *Reporter) Session(s *catalog.Session) (Session, error) {
+	c := m.lib.Snapshot()
+	prices, subAgents := m.Prices(), subAgents(c, s)
+	family := append([]*catalog.Session{s}, subAgents...)
+	inFamily := map[string]bool{}
+	for _, member := range family {
+		inFamily[member.Key] = true
+	}
+	for _, source := range sources(c, s) {
+		if !inFamily[source.Key] {
+			family, inFamily[source.Key] = append(family, source), true
 		}
 	}
 	if last := m.last.Load(); last != nil && last.prices == prices && slices.Equal(last.family, family) {
 		return last.Session, nil
 	}
-	books := make([]book, len(family))
+	sessions := make([]sessionUsage, len(family))
 	for i, member := range family {
-		ledger, err := m.lib.Ledger(member)
+		f, err := m.lib.Facts(member)
 		if err != nil {
 			return Session{}, err
 		}
-		books[i] = newBook(member, ledger)
+		sessions[i] = newSessionUsage(member, f)
 	}
-	m.sortByOrigin(books)
-	m.dropRepeatsOfSubAgents(books)
+	sortByOrigin(c, sessions)
+	dropRepeatsOfSubAgents(c, sessions)
 
-	answer, counted := Session{Mistake: prices.Mistake}, newSeen(books)
-	for _, b := range books {
+	answer, counted := Session{Mistake: prices.Mistake}, newSeen(sessions)
+	for _, b := range sessions {
 		part := prices.split(b, counted)
 		if b.Session == s {
 			answer.Own, answer.Inherited = part.Own, part.Inherited
@@ -62,8 +67,8 @@ func (m *Meter) Session(s *search.Session) (Session, error) {
 	return answer, nil
 }
 
-// split adds up one book. Its SubAgents are only those responses that it holds for them.
-func (p *Prices) split(b book, counted seen) (s Session) {
+// split adds up one session. Its SubAgents are only those responses that it holds for them.
+func (p *Prices) split(b sessionUsage, counted seen) (s Session) {
 	models := p.models(b.models)
 	for n := range b.responses {
 		switch r, isNew := &b.responses[n], counted.first(b, n); {
@@ -80,14 +85,14 @@ func (p *Prices) split(b book, counted seen) (s Session) {
 
 // Turn adds up the responses in one of a session's turns, copied or not, without
 // those of sub-agents that are sessions of their own.
-func (p *Prices) Turn(s *search.Session, turn *parse.Turn) (totals Totals) {
-	var ledger store.Ledger
+func (p *Prices) Turn(s *catalog.Session, turn *parse.Turn) (totals Totals) {
+	var f facts.Session
 	if i, found := s.Turn(turn.ID); found {
-		ledger.Add(turn, s.Outline[i].Unix)
+		f.Add(turn, s.Outline[i].Unix)
 	}
-	models := p.models(ledger.Models)
-	for n := range ledger.Responses {
-		if r := &ledger.Responses[n]; r.Child == "" {
+	models := p.models(f.Models)
+	for n := range f.Responses {
+		if r := &f.Responses[n]; r.Child == "" {
 			totals.count(r, &models[r.Model])
 		}
 	}

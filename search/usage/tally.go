@@ -7,7 +7,7 @@ import (
 	"strings"
 	"time"
 
-	"turnlog/search"
+	"turnlog/search/catalog"
 )
 
 // tally is a Report in the making.
@@ -23,7 +23,7 @@ type tally struct {
 	first, last                                      day                // of the days that have a row
 	needs                                            map[string]kindSet // by model
 	// uncounted is the session that was last entered in each row as lacking counts.
-	uncounted map[*Totals]*search.Session
+	uncounted map[*Totals]*catalog.Session
 }
 
 type rows map[string]*Row
@@ -41,7 +41,7 @@ func newTally(q Query, prices *Prices, counted seen) *tally {
 	return &tally{
 		Query: q, prices: prices, calendar: calendar{zone: q.Period.zone}, counted: counted, known: map[string]*model{},
 		days: rows{}, months: rows{}, models: rows{}, projects: rows{}, agents: rows{}, sessions: rows{},
-		first: latest, last: earliest, needs: map[string]kindSet{}, uncounted: map[*Totals]*search.Session{},
+		first: latest, last: earliest, needs: map[string]kindSet{}, uncounted: map[*Totals]*catalog.Session{},
 	}
 }
 
@@ -60,9 +60,9 @@ type run struct {
 	Totals
 }
 
-// addBook counts the responses that no earlier book had. top is the session in
+// addSession counts the responses that no earlier session had. top is the session in
 // whose row they go.
-func (t *tally) addBook(b book, top *search.Session) {
+func (t *tally) addSession(b sessionUsage, top *catalog.Session) {
 	s := b.Session
 	wanted := (passes(t.Agent, s.Agent) || passes(t.Agent, s.AgentLabel)) && passes(t.Project, s.Project)
 	var models []*model
@@ -91,7 +91,7 @@ func (t *tally) addBook(b book, top *search.Session) {
 	t.addRun(s, top, &current)
 }
 
-func (t *tally) addRun(s, top *search.Session, r *run) {
+func (t *tally) addRun(s, top *catalog.Session, r *run) {
 	if r.model == nil || !passes(t.Model, r.model.name) {
 		return
 	}

@@ -5,7 +5,7 @@ import (
 	"math"
 
 	"turnlog/parse"
-	"turnlog/search/store"
+	"turnlog/search/facts"
 )
 
 // Totals is the sum of some responses.
@@ -93,14 +93,14 @@ func (t *Totals) add(other *Totals) {
 
 // count adds one response, and returns the rates that it needs if it has no price.
 // All the responses must be of one session.
-func (t *Totals) count(r *store.Response, m *model) kindSet {
+func (t *Totals) count(r *facts.Response, m *model) kindSet {
 	if !hasCounts(r) {
 		if isUncounted(r) {
 			t.Uncounted, t.Low = 1, t.Low|allCounts|costFigure
 		}
 		return 0
 	}
-	known := func(n int64) Count { return Count{max(0, n), n != store.Unknown} }
+	known := func(n int64) Count { return Count{max(0, n), n != facts.Unknown} }
 	t.Responses++
 	t.Input.add(known(r.Input))
 	t.Cached.add(known(r.Cached))
@@ -126,11 +126,11 @@ func (t *Totals) count(r *store.Response, m *model) kindSet {
 }
 
 // lowCounts returns the counts that a response makes too low in any sum.
-func lowCounts(r *store.Response) (low Figures) {
-	if r.LowerBound == parse.AllLow || r.Input == store.Unknown {
+func lowCounts(r *facts.Response) (low Figures) {
+	if r.LowerBound == parse.AllLow || r.Input == facts.Unknown {
 		low = inputFigure | cachedFigure | cacheWriteFigure
 	}
-	if r.LowerBound != parse.Exact || r.Output == store.Unknown {
+	if r.LowerBound != parse.Exact || r.Output == facts.Unknown {
 		low |= outputFigure
 	}
 	return low

@@ -12,6 +12,7 @@ import (
 	"path/filepath"
 	"strings"
 
+	"github.com/gofrs/flock"
 	"github.com/tidwall/gjson"
 
 	"turnlog/parse"
@@ -35,6 +36,16 @@ func Read(path string, newest int, value any) error {
 		return fmt.Errorf("%s%s; correct the file or delete it", path, mistake(text, err))
 	}
 	return nil
+}
+
+// Lock keeps other goroutines and processes from changing a file until unlock is
+// called. Take it before reading what is to be changed, so that no change is lost.
+func Lock(path string) (unlock func(), err error) {
+	if err := os.MkdirAll(filepath.Dir(path), 0o700); err != nil {
+		return nil, err
+	}
+	lock := flock.New(path + ".lock")
+	return func() { _ = lock.Close() }, lock.Lock() // the lock ends with the process at the latest
 }
 
 // Write replaces a file with value as JSON.

@@ -20,6 +20,9 @@ type Note struct {
 // comes from, what of it could not be read, and what it waits for.
 func Notes(s *parse.Session) []Note {
 	var notes []Note
+	if s.EarlierVersion {
+		notes = append(notes, Note{Text: "This is an earlier version of the session. It has only the turns that were later rewound, cut or edited."})
+	}
 	if s.Parent != "" {
 		notes = append(notes, Note{Text: "This is a sub-agent’s session: another agent gave it its task."})
 	}

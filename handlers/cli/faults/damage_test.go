@@ -52,9 +52,9 @@ var harms = []harm{
 
 // indexFiles has a pattern for each kind of file in an index.
 var indexFiles = []string{
-	"turns.db", "closed",
-	"talk.bleve/index_meta.json", "talk.bleve/store/root.bolt", "talk.bleve/store/*.zap",
-	"work.bleve/index_meta.json", "work.bleve/store/root.bolt", "work.bleve/store/*.zap",
+	"store/journal", "store/*.pack", "closed",
+	"messages.bleve/index_meta.json", "messages.bleve/store/root.bolt", "messages.bleve/store/*.zap",
+	"details.bleve/index_meta.json", "details.bleve/store/root.bolt", "details.bleve/store/*.zap",
 }
 
 func (m *machine) inIndex(pattern string) []string {
@@ -147,7 +147,7 @@ func TestDamageJustBeforeStoppingIsNotTakenForWhole(t *testing.T) {
 	m := newMachine(t, 2e5)
 	server := m.serve().Indexed()
 	want := m.answersOf(server)
-	m.damage("work.bleve/store/*.zap", harm{do: zero(2, 9)})
+	m.damage("details.bleve/store/*.zap", harm{do: zero(2, 9)})
 	server.Stop(os.Interrupt)
 	m.expectWhole(m.serve(), want)
 }
@@ -156,7 +156,7 @@ func TestACommandSaysOnceThatItRebuilds(t *testing.T) {
 	t.Parallel()
 	m := newMachine(t, 2e5)
 	want := m.mustRun("search", "error", "--json")
-	m.damage("talk.bleve/store/*.zap", harms[0])
+	m.damage("messages.bleve/store/*.zap", harms[0])
 	for _, said := range []string{damageNotice, ""} {
 		if got := m.run("search", "error", "--json"); got != (clitest.Result{Stdout: want, Stderr: said}) {
 			t.Errorf("exit %d, said %q, %s", got.Code, got.Stderr, difference(got.Stdout, want))

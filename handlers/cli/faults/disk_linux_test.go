@@ -61,7 +61,7 @@ func TestTheDiskFillsDuringTheFirstIndex(t *testing.T) {
 
 			d := m.smallDisk()
 			if d.cause == syscall.EFBIG.Error() {
-				whole = bytesIn(m.inIndex("turns.db")...)
+				whole = bytesIn(m.inIndex("store/*.pack")...)
 				m.keepDataIn(t.TempDir())
 			}
 			m.mustRun("token")

@@ -77,7 +77,7 @@ func Index(t testing.TB, dir string) *search.Library {
 	for name, folder := range map[string]string{"a": claudeFolder, "b": codexFolder, "c": vscodeFolder} {
 		all = append(all, roots.Root{Root: parse.Root{Name: name, Dir: filepath.Join(dir, folder)}})
 	}
-	lib, err := search.Open(t.TempDir(), all)
+	lib, err := search.Open(search.Options{Dir: t.TempDir(), Roots: all})
 	must(t, err)
 	t.Cleanup(func() { lib.Close() })
 	_, err = lib.Refresh(t.Context(), false)

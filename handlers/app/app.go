@@ -1,0 +1,59 @@
+// Package app builds the services that the site, the API, the commands and MCP
+// share, and holds the rules that must be the same for all of them.
+package app
+
+import (
+	"sync"
+
+	"turnlog/search"
+	"turnlog/search/changes"
+	"turnlog/search/roots"
+	"turnlog/search/usage"
+)
+
+// Options say what an App works on.
+type Options struct {
+	Setup     *roots.Setup
+	IndexDir  string
+	PriceFile string // which need not exist
+	// These are as in search.Options.
+	DataDir  string
+	OwnsData bool
+	OnDamage func()
+}
+
+// App is the services of one open index. It is safe for concurrent use.
+type App struct {
+	Library *search.Library
+	Setup   *roots.Setup
+	Usage   *usage.Reporter
+	Edits   *changes.Cache
+
+	settings sync.Mutex
+}
+
+// Open opens the index. The caller must make sure that no other process has it open.
+func Open(opts Options) (*App, error) {
+	lib, err := search.Open(search.Options{
+		Dir: opts.IndexDir, Roots: opts.Setup.Roots(), DataDir: opts.DataDir, OwnsData: opts.OwnsData, OnDamage: opts.OnDamage,
+	})
+	if err != nil {
+		return nil, err
+	}
+	return &App{Library: lib, Setup: opts.Setup, Usage: usage.NewReporter(lib, opts.PriceFile), Edits: changes.NewCache(lib)}, nil
+}
+
+// Close stops all work and closes the index.
+func (a *App) Close() error { return a.Library.Close() }
+
+// ApplySettings saves a change, and has the library look in the new roots. The
+// lock keeps two changes from reaching the library in the wrong order.
+func (a *App) ApplySettings(change roots.Change) error {
+	a.settings.Lock()
+	defer a.settings.Unlock()
+	if err := a.Setup.Apply(change); err != nil {
+		return err
+	}
+	a.Library.SetRoots(a.Setup.Roots())
+	return nil
+}

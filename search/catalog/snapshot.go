@@ -1,0 +1,128 @@
+package catalog
+
+import (
+	"iter"
+	"slices"
+	"strings"
+	"sync"
+
+	"github.com/tidwall/btree"
+)
+
+// Snapshot is the catalog at one moment.
+type Snapshot struct {
+	tables
+	// Lists are made on first use, since most snapshots of a running agent are never read.
+	all, listed, unfinished func() []*Session
+}
+
+// tables are B-trees, which share their unchanged nodes with their copies.
+type tables struct {
+	byKey      *btree.Map[string, *Session]
+	byChange   *btree.Map[uint64, *Session]
+	byActivity *btree.BTreeG[*Session]
+	links      *btree.BTreeG[link]
+
+	perRoot map[string]int // listed sessions
+	change  uint64
+}
+
+func newSnapshot(t tables) *Snapshot {
+	c := &Snapshot{tables: t, all: sync.OnceValue(t.byActivity.Items)}
+	c.listed = sync.OnceValue(func() []*Session { return filter(c.all(), func(s *Session) bool { return !s.Unlisted }) })
+	c.unfinished = sync.OnceValue(func() []*Session {
+		return filter(c.listed(), func(s *Session) bool { return s.Working || len(s.Pending) > 0 })
+	})
+	return c
+}
+
+func filter(sessions []*Session, keep func(*Session) bool) (kept []*Session) {
+	for _, s := range sessions {
+		if keep(s) {
+			kept = append(kept, s)
+		}
+	}
+	return kept
+}
+
+// ByActivity orders sessions as a Snapshot lists them: the last active first.
+func ByActivity(a, b *Session) int {
+	if order := b.UpdatedAt.Compare(a.UpdatedAt); order != 0 {
+		return order
+	}
+	return strings.Compare(a.Key, b.Key)
+}
+
+// Sessions lists the sessions by last activity, without the Unlisted. The slice
+// is shared: copy it before changing it.
+func (c *Snapshot) Sessions() []*Session { return c.listed() }
+
+// All is Sessions with the Unlisted.
+func (c *Snapshot) All() []*Session { return c.all() }
+
+// Recent yields what All lists, for a caller that stops early.
+func (c *Snapshot) Recent(yield func(*Session) bool) { c.byActivity.Scan(yield) }
+
+// Count returns how many sessions are listed.
+func (c *Snapshot) Count() (count int) {
+	for _, inRoot := range c.perRoot {
+		count += inRoot
+	}
+	return count
+}
+
+// CountIn returns how many sessions of one root are listed.
+func (c *Snapshot) CountIn(root string) int { return c.perRoot[root] }
+
+// Session returns the session with this Key, or nil.
+func (c *Snapshot) Session(key string) *Session {
+	s, _ := c.byKey.Get(key)
+	return s
+}
+
+// WithID lists the sessions that have this id of an agent's. Usually there is one.
+func (c *Snapshot) WithID(id string) (sessions []*Session) {
+	key := KeyOf(id)
+	if s := c.Session(key); s != nil {
+		sessions = append(sessions, s)
+	}
+	c.byKey.Ascend(key+suffixMark, func(other string, s *Session) bool {
+		rival := strings.HasPrefix(other, key+suffixMark)
+		if rival {
+			sessions = append(sessions, s)
+		}
+		return rival
+	})
+	return slices.DeleteFunc(sessions, func(s *Session) bool { return s.ID != id })
+}
+
+// ByAlias returns the session with this second address, or nil.
+func (c *Snapshot) ByAlias(alias string) *Session {
+	return c.find(func(s *Session) bool { return alias != "" && s.Alias == alias })
+}
+
+// ByFileID returns the session in this file, or nil.
+func (c *Snapshot) ByFileID(id string) *Session {
+	return c.find(func(s *Session) bool { return s.FileID == id })
+}
+
+func (c *Snapshot) find(test func(*Session) bool) *Session {
+	for s := range c.Recent {
+		if s.matches(test) {
+			return s
+		}
+	}
+	return nil
+}
+
+// Change is a number that differs between the snapshots of one Builder whenever
+// their sessions do. It only rises, also from one Builder to the next.
+func (c *Snapshot) Change() uint64 { return c.change }
+
+// ChangedSince yields the sessions that are new or changed since the snapshot
+// with this Change.
+func (c *Snapshot) ChangedSince(change uint64) iter.Seq[*Session] {
+	return func(yield func(*Session) bool) {
+		c.byChange.Ascend(change+1, func(_ uint64, s *Session) bool { return yield(s) })
+	}
+}

@@ -1,0 +1,88 @@
+package search
+
+import (
+	"bytes"
+	"io"
+	"os"
+	"path/filepath"
+	"strings"
+	"testing"
+
+	zap "github.com/blevesearch/zapx/v17"
+	"github.com/klauspost/compress/zip"
+	"github.com/klauspost/compress/zstd"
+)
+
+// allText returns whatever a determined person could get out of the files below
+// some folders: their bytes, all that unpacks, and every term of every segment.
+func allText(t *testing.T, dirs ...string) string {
+	t.Helper()
+	var text strings.Builder
+	for _, dir := range dirs {
+		for _, name := range filesBelow(dir) {
+			content, err := os.ReadFile(dir + name)
+			if os.IsNotExist(err) { // Bleve has merged it
+				return allText(t, dirs...)
+			}
+			must(t, err)
+			text.Write(content)
+			switch filepath.Ext(name) {
+			case ".zip":
+				text.WriteString(unzipped(t, content))
+			case ".pack":
+				text.WriteString(zstdFrames(t, content))
+			case ".zap":
+				text.WriteString(segmentTerms(t, content))
+			}
+		}
+	}
+	return text.String()
+}
+
+func unzipped(t *testing.T, content []byte) (text string) {
+	archive, err := zip.NewReader(bytes.NewReader(content), int64(len(content)))
+	must(t, err)
+	for _, file := range archive.File {
+		r, err := file.Open()
+		must(t, err)
+		unpacked, err := io.ReadAll(r)
+		must(t, err)
+		text += string(unpacked)
+	}
+	return text
+}
+
+func zstdFrames(t *testing.T, content []byte) (text string) {
+	const magic = "\x28\xb5\x2f\xfd"
+	decoder, err := zstd.NewReader(nil, zstd.WithDecoderConcurrency(1))
+	must(t, err)
+	defer decoder.Close()
+	for frame := range strings.SplitSeq(string(content), magic) {
+		must(t, decoder.Reset(strings.NewReader(magic+frame)))
+		unpacked, _ := io.ReadAll(decoder) // which fails at the checksum after the frame
+		text += string(unpacked)
+	}
+	return text
+}
+
+func segmentTerms(t *testing.T, content []byte) string {
+	path := writeFile(t, filepath.Join(t.TempDir(), "segment"), string(content))
+	segment, err := new(zap.ZapPlugin).Open(path)
+	if err != nil { // Bleve is still writing it, from segments that are read too
+		return ""
+	}
+	defer segment.Close()
+	var text strings.Builder
+	for _, field := range segment.Fields() {
+		dictionary, err := segment.Dictionary(field)
+		must(t, err)
+		for terms := dictionary.AutomatonIterator(nil, nil, nil); ; {
+			entry, err := terms.Next()
+			if must(t, err); entry == nil {
+				break
+			}
+			text.WriteString(entry.Term + " ")
+		}
+	}
+	return text.String()
+}

@@ -1,0 +1,152 @@
+// Package facts lists what happened in a session without the text: its model
+// responses and its edits. Questions about all sessions read these, and open no turn.
+package facts
+
+import (
+	"cmp"
+	"context"
+	"hash/fnv"
+	"slices"
+
+	"turnlog/parse"
+	"turnlog/search/catalog"
+	"turnlog/search/codec"
+)
+
+// Reader gives the facts of the sessions in a catalog.
+type Reader interface {
+	Snapshot() *catalog.Snapshot
+	Facts(*catalog.Session) (*Session, error)
+}
+
+// Session is the facts of one transcript, in its order.
+type Session struct {
+	Models    []string
+	Responses []Response
+	Edits     []Edit
+}
+
+// Response is one request to a model. One with no counts stands for requests
+// that were made and not recorded.
+type Response struct {
+	// ID is the same in every copy of the response, and 0 if it has none.
+	ID    uint64
+	Turn  int
+	Unix  int64 // the turn's start, if the response has no time
+	Model int   // in Session.Models, where "" stands for an unknown one
+	// The counts are those of parse.Usage, or Unknown.
+	Input, Cached, CacheWrite, CacheWriteHour, Output int64
+	WebSearches                                       int64
+	LowerBound                                        parse.LowerBound
+	// These are as in parse.Item.
+	Summed      bool
+	Tier, Child string
+}
+
+// Unknown is a count that the transcript does not give.
+const Unknown = -1
+
+// Edit is a parse.Edit without its Diff, and where to find that.
+type Edit struct {
+	parse.Edit
+	Turn, Seq, Index int // Index counts in the item's Edits
+	Unix             int64
+	CallID           string // the same in a fork's copy
+	Withdrawn        bool   // its turn was rewound, which need not have undone it
+}
+
+// Add enters a turn that started at the given time.
+func (s *Session) Add(turn *parse.Turn, started int64) {
+	for i := range turn.Items {
+		item, unix := &turn.Items[i], started
+		if !item.Timestamp.IsZero() {
+			unix = item.Timestamp.Unix()
+		}
+		u, id := item.Usage, item.ResponseID
+		if item.Type == parse.ToolCall && item.Child != "" {
+			// The sub-agent made requests, which only its own session records.
+			u, id = &parse.Usage{LowerBound: parse.AllLow}, item.Child+"/"+item.CallID
+		}
+		if u != nil {
+			s.Responses = append(s.Responses, Response{
+				responseID(id), turn.ID, unix, s.model(item.Model),
+				count(u.Input), count(u.Cached), count(u.CacheWrite), count(u.CacheWriteHour), count(u.Output),
+				u.WebSearches, u.LowerBound, item.Summed, item.Tier, item.Child,
+			})
+		}
+		for index, edit := range item.Edits {
+			edit.Diff = ""
+			s.Edits = append(s.Edits, Edit{edit, turn.ID, item.Seq, index, unix, item.CallID, turn.Withdrawn})
+		}
+	}
+}
+
+func (s *Session) model(name string) int {
+	if i := slices.Index(s.Models, name); i >= 0 {
+		return i
+	}
+	s.Models = append(s.Models, name)
+	return len(s.Models) - 1
+}
+
+func responseID(id string) uint64 {
+	if id == "" {
+		return 0
+	}
+	hash := fnv.New64a()
+	hash.Write([]byte(id))
+	return hash.Sum64()
+}
+
+func count(n *int64) int64 {
+	if n == nil {
+		return Unknown
+	}
+	return *n
+}
+
+// DropFrom takes out a turn and those after it, so that they can be added anew.
+func (s *Session) DropFrom(turn int) {
+	responses, _ := slices.BinarySearchFunc(s.Responses, turn, func(r Response, turn int) int { return r.Turn - turn })
+	edits, _ := slices.BinarySearchFunc(s.Edits, turn, func(e Edit, turn int) int { return e.Turn - turn })
+	s.Responses, s.Edits = s.Responses[:responses], s.Edits[:edits]
+}
+
+// Code writes or reads the facts.
+func (s *Session) Code(c *codec.Codec) {
+	c.Strings(&s.Models)
+	var last [6]int64
+	codec.List(c, &s.Responses, func(r *Response) {
+		codec.Number(c, &r.ID)
+		codec.Number(c, &r.Turn)
+		codec.Number(c, &r.Model)
+		codec.Number(c, &r.WebSearches)
+		codec.Number(c, &r.LowerBound)
+		c.Flags(&r.Summed)
+		c.Texts(&r.Tier, &r.Child)
+		for i, n := range [...]*int64{&r.Unix, &r.Input, &r.Cached, &r.CacheWrite, &r.CacheWriteHour, &r.Output} {
+			codec.Delta(c, n, &last[i])
+		}
+	})
+	codec.List(c, &s.Edits, func(e *Edit) {
+		c.Edit(&e.Edit)
+		codec.Number(c, &e.Turn)
+		codec.Number(c, &e.Seq)
+		codec.Number(c, &e.Index)
+		codec.Number(c, &e.Unix)
+		codec.Text(c, &e.CallID)
+		c.Flags(&e.Withdrawn)
+	})
+}
+
+// Each calls visit with the facts of every session in a snapshot, the Unlisted too.
+func Each(ctx context.Context, r Reader, c *catalog.Snapshot, visit func(*catalog.Session, *Session)) error {
+	for _, s := range c.All() {
+		f, err := r.Facts(s)
+		if err := cmp.Or(err, ctx.Err()); err != nil {
+			return err
+		}
+		visit(s, f)
+	}
+	return nil
+}

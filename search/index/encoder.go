@@ -1,0 +1,161 @@
+package index
+
+import (
+	"cmp"
+	"math"
+	"slices"
+	"strings"
+
+	"turnlog/parse"
+	"turnlog/search/catalog"
+	"turnlog/search/codec"
+	"turnlog/search/query"
+)
+
+// Encoder turns transcripts into what Commit takes. It reuses a buffer, so each
+// goroutine needs its own. It needs no access to the index.
+type Encoder struct{ buffer []byte }
+
+// Transcript is what was read of one session.
+type Transcript struct {
+	*parse.Session
+	Source catalog.Source
+	// Old is the session as the index has it, if it does. Its unchanged blocks are used again.
+	Old *catalog.Session
+	// Unchanged counts the turns at the start of Old that Turns leaves out.
+	Unchanged int
+	// Facts are those of Old if Unchanged is not 0, and otherwise empty. Encode
+	// brings them up to date. They are nil if the session is not to have any.
+	Facts *LiveFacts
+	// Anchors, one for each turn, are needed only if the turns are not consecutive.
+	Anchors []catalog.Anchor
+}
+
+// Encoded is a session that is ready for Commit.
+type Encoded struct {
+	*catalog.Session
+	Bytes    int // of its new blocks
+	Messages int // prompts and replies in those
+
+	fresh []*unsavedBlock // for the blocks that have no id, in their order
+}
+
+// Encode summarises a transcript, and packs the blocks that the index lacks.
+func (e *Encoder) Encode(t Transcript) Encoded {
+	s, old := summarize(t), &handle{}
+	h := &handle{unsavedFacts: t.Facts}
+	s.Handle = h
+	if t.Old != nil {
+		old = handleOf(t.Old)
+		s.Outline = append(s.Outline, t.Old.Outline[:t.Unchanged]...)
+	}
+	result := Encoded{Session: s}
+	h.blocks = make([]block, 0, old.firstBlock(t.Unchanged)+len(t.Turns)+2)
+	add := func(turn int, whole *content, before []block) (changed bool) {
+		b := block{turn: int32(turn), hash: e.hash(whole)}
+		if changed = len(before) == 0 || before[0].hash != b.hash; changed {
+			packed, messages := e.pack(whole)
+			result.fresh = append(result.fresh, &unsavedBlock{packed: packed})
+			result.Bytes, result.Messages = result.Bytes+len(packed[Messages])+len(packed[Details]), result.Messages+messages
+		} else {
+			b.id = before[0].id
+		}
+		h.blocks = append(h.blocks, b)
+		return changed
+	}
+	if !s.Untitled && t.Unchanged+len(t.Turns) > 0 && t.Anchors == nil {
+		add(titleBlock, &content{items: []parse.Item{{Type: query.Title, Content: s.Title}}}, old.blocksOf(titleBlock))
+	}
+	h.blocks = append(h.blocks, old.blocks[old.firstBlock(0):old.firstBlock(t.Unchanged)]...)
+
+	anchors := t.Anchors
+	if anchors == nil {
+		anchors = catalog.Anchors(s.Outline, t.Turns)
+	}
+	for i := range t.Turns {
+		turn := &t.Turns[i]
+		info := catalog.Turn{ID: turn.ID, Unix: startOf(s, turn), Bytes: uint32(min(textBytes(turn.Items), math.MaxUint32)), Anchor: anchors[i]}
+		var before []block
+		if t.Old != nil {
+			if at, found := t.Old.Turn(turn.ID); found {
+				before, info.Revision = old.blocksOf(at), t.Old.Outline[at].Revision
+			}
+		}
+		for items := turn.Items; len(items) > 0; before = before[min(1, len(before)):] {
+			whole := content{startedAt: turn.StartedAt, withdrawn: turn.Withdrawn}
+			if whole.items, items = cutBlock(items); add(len(s.Outline), &whole, before) {
+				info.Revision = 0
+			}
+		}
+		if len(before) > 0 {
+			info.Revision = 0
+		}
+		s.Outline = append(s.Outline, info)
+	}
+	finish(s, t, old)
+	return result
+}
+
+func startOf(s *catalog.Session, turn *parse.Turn) int64 {
+	if n := len(s.Outline); n > 0 && turn.StartedAt.IsZero() {
+		return s.Outline[n-1].Unix
+	}
+	return cmp.Or(turn.StartedAt, s.StartedAt).Unix()
+}
+
+// finish sets the Digest, brings the facts up to date, and takes over the old
+// session's unsaved blocks that are still in use.
+func finish(s *catalog.Session, t Transcript, old *handle) {
+	const largeOdd = 0x9e3779b97f4a7c15
+	h := handleOf(s)
+	for _, b := range h.blocks {
+		s.Digest = s.Digest*largeOdd + b.hash
+		if len(old.unsaved) > 0 && b.id >= old.unsaved[0].id {
+			if unsaved := old.unsavedBlock(b.id); unsaved != nil {
+				h.unsaved = append(h.unsaved, unsaved)
+			}
+		}
+	}
+	slices.SortFunc(h.unsaved, func(a, b *unsavedBlock) int { return cmp.Compare(a.id, b.id) })
+	if t.Facts == nil {
+		return
+	}
+	t.Facts.mu.Lock()
+	defer t.Facts.mu.Unlock()
+	if t.Unchanged > 0 {
+		t.Facts.DropFrom(s.Outline[t.Unchanged-1].ID + 1)
+	}
+	for i := range t.Turns {
+		t.Facts.Add(&t.Turns[i], s.Outline[t.Unchanged+i].Unix)
+	}
+}
+
+const (
+	previewRunes = 160
+	maxModels    = 16 // that a session's header names
+)
+
+// summarize makes a session without its Outline. It shares no memory with the
+// transcript, whose strings may point into whole lines.
+func summarize(t Transcript) *catalog.Session {
+	s := &catalog.Session{Source: t.Source, Outline: make([]catalog.Turn, 0, t.Unchanged+len(t.Turns))}
+	own := codec.Writer(nil)
+	own.Session(t.Session)
+	codec.Reader(string(own.Bytes())).Session(&s.Session)
+	s.Project = parse.BaseName(s.Cwd)
+	s.StartedAt, s.UpdatedAt = cmp.Or(s.StartedAt, s.Modified), cmp.Or(s.UpdatedAt, s.Modified)
+	if t.Unchanged > 0 {
+		s.Preview, s.Models = t.Old.Preview, slices.Clip(t.Old.Models)
+	}
+	for _, turn := range t.Turns {
+		if prompt := &turn.Items[0]; prompt.StartsTurn() && (s.Preview == "" || turn.ID == 1) {
+			s.Preview = strings.Clone(parse.Excerpt(prompt.Content, previewRunes))
+		}
+		for i := range turn.Items {
+			if model := turn.Items[i].Model; model != "" && turn.Items[i].Child == "" && len(s.Models) < maxModels && !slices.Contains(s.Models, model) {
+				s.Models = append(s.Models, strings.Clone(model))
+			}
+		}
+	}
+	return s
+}

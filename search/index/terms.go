@@ -1,0 +1,146 @@
+package index
+
+import (
+	"context"
+	"errors"
+	"runtime"
+	"sync"
+
+	"golang.org/x/sync/errgroup"
+
+	"turnlog/search/postings"
+	"turnlog/search/query"
+	"turnlog/search/store"
+)
+
+// FactsField is the field of Messages that holds what filters ask for.
+const FactsField = "facts"
+
+// batchPostings bounds a batch, and with it the memory that indexing takes.
+const batchPostings = 200_000
+
+// tokenizer adds the terms of blocks to batches. It is for one goroutine.
+type tokenizer struct {
+	part    Part
+	passage query.Passage
+	buffer  Buffer
+}
+
+func (t *tokenizer) add(batch *postings.Batch, id uint32, packed []byte) error {
+	t.buffer.reset()
+	if err := t.buffer.unpack(packed); err != nil {
+		return err
+	}
+	batch.StartBlock(id)
+	for i := range t.buffer.items {
+		if scope := query.ScopeOf(&t.buffer.items[i]); scope != 0 {
+			t.passage.Set(&t.buffer.items[i])
+			t.passage.Words().Terms(batch.Field(scope.String(), t.part == Messages).Add)
+		}
+	}
+	for _, fact := range t.buffer.facts {
+		batch.Field(FactsField, false).Add([]byte(fact))
+	}
+	batch.EndBlock()
+	return nil
+}
+
+// addStored passes over blocks that were dropped before their turn came.
+func (t *tokenizer) addStored(batch *postings.Batch, from *store.Store, ids []uint32) (err error) {
+	for _, id := range ids {
+		if t.buffer.packed, err = from.Read(id, int(t.part), t.buffer.packed); err == nil {
+			err = t.add(batch, id, t.buffer.packed)
+		}
+		if err != nil && !errors.Is(err, store.ErrMissing) {
+			return err
+		}
+	}
+	return nil
+}
+
+func (b *unsavedBlock) start(id uint32) {
+	b.id = id
+	for _, part := range Parts {
+		b.segment[part] = sync.OnceValues(func() (postings.Segment, error) {
+			var batch postings.Batch
+			if err := (&tokenizer{part: part}).add(&batch, id, b.packed[part]); err != nil {
+				return postings.Segment{}, err
+			}
+			return postings.InMemory(&batch, store.IDs{List: []uint32{id}})
+		})
+	}
+}
+
+// IndexDetails indexes the blocks that Commit left for later. It returns when
+// there are none left, or soon after proceed, which is told how many are left,
+// returns false. Several goroutines call that, one at a time.
+func (w *Writer) IndexDetails(ctx context.Context, proceed func(left int) bool) error {
+	if err := w.indexTerms(ctx, Messages, nil); err != nil {
+		return err
+	}
+	return w.indexTerms(ctx, Details, proceed)
+}
+
+// indexTerms fills batches on several cores. Only half as many are given to
+// Bleve at once, because that is where a batch takes the most memory.
+func (w *Writer) indexTerms(ctx context.Context, part Part, proceed func(left int) bool) error {
+	queue := &blockQueue{ids: &w.unindexed[part], proceed: proceed}
+	workers := min(max(2, runtime.GOMAXPROCS(0)), 8, (len(*queue.ids)+blocksPerWorker-1)/blocksPerWorker)
+	adding := make(chan struct{}, max(1, workers/2))
+	group, ctx := errgroup.WithContext(ctx)
+	for range workers {
+		group.Go(func() error {
+			t := tokenizer{part: part}
+			for {
+				batch := w.terms[part].NewBatch()
+				for ids := queue.take(); len(ids) > 0; ids = queue.take() {
+					if err := errors.Join(t.addStored(batch, w.store, ids), ctx.Err()); err != nil {
+						return err
+					}
+					if batch.Postings() >= batchPostings {
+						break
+					}
+				}
+				if batch.Postings() == 0 {
+					return nil
+				}
+				adding <- struct{}{}
+				err := ctx.Err()
+				if err == nil {
+					err = w.terms[part].Add(batch)
+				}
+				if <-adding; err != nil {
+					return err
+				}
+			}
+		})
+	}
+	err := group.Wait()
+	if err != nil {
+		w.incomplete.Store(true) // the blocks of a lost batch are found again at the next opening
+	}
+	return err
+}
+
+// blocksPerWorker is how few blocks are not worth a batch of their own.
+const blocksPerWorker = 8 * postings.GroupSize
+
+// blockQueue hands out neighbouring blocks together, since they share the most terms.
+type blockQueue struct {
+	mu      sync.Mutex
+	ids     *[]uint32
+	proceed func(left int) bool // may be nil
+}
+
+func (q *blockQueue) take() (ids []uint32) {
+	q.mu.Lock()
+	defer q.mu.Unlock()
+	if q.proceed != nil && !q.proceed(len(*q.ids)) {
+		return nil
+	}
+	count := min(len(*q.ids), postings.GroupSize)
+	if ids, *q.ids = (*q.ids)[:count], (*q.ids)[count:]; len(*q.ids) == 0 {
+		*q.ids = nil
+	}
+	return ids
+}

@@ -1,0 +1,155 @@
+package index
+
+import (
+	"context"
+	"slices"
+
+	"turnlog/parse"
+	"turnlog/search/catalog"
+	"turnlog/search/postings"
+	"turnlog/search/store"
+)
+
+// View is the index at one moment. It never changes. Its turns and terms can be
+// read only during Folder.With.
+type View struct {
+	Catalog  *catalog.Snapshot
+	Problems map[string]string // why files could not be read, by name
+	// Partial says that the details of many turns are not indexed yet.
+	Partial bool
+	// Slots numbers the turns, on first use.
+	Slots func() *Slots
+
+	index *Index
+	ids   store.IDs
+}
+
+// Slots gives each turn of a View a number, so that a set of turns can be a set
+// of bits. A session's turns have consecutive slots.
+type Slots struct {
+	// Sessions has those of the catalog by last activity, and then their earlier versions.
+	Sessions []*catalog.Session
+	Turns    []TurnRef // by slot
+	// FirstEarlier is the first slot that belongs to an earlier version.
+	FirstEarlier uint
+
+	first     []uint32 // slot, by session, with one more for the end
+	versions  map[*catalog.Session]int
+	byOrdinal []int32 // slot, or -1
+	unsaved   []unsavedSlot
+}
+
+// TurnRef is what ranking needs to know of a turn.
+type TurnRef struct {
+	Unix    int64
+	Session int32 // in Slots.Sessions
+}
+
+type unsavedSlot struct {
+	*unsavedBlock
+	slot int32
+}
+
+func (v *View) assignSlots() *Slots {
+	t := &Slots{Sessions: slices.Clip(v.Catalog.All()), versions: map[*catalog.Session]int{}, byOrdinal: slices.Repeat([]int32{-1}, len(v.ids.List))}
+	for _, s := range v.Catalog.All() {
+		for _, version := range s.Earlier {
+			t.versions[version], t.Sessions = len(t.Sessions), append(t.Sessions, version)
+		}
+	}
+	t.first, t.Turns = make([]uint32, 1, len(t.Sessions)+1), make([]TurnRef, 0, len(v.ids.List))
+	for number, s := range t.Sessions {
+		h, first, ordinal := handleOf(s), int32(len(t.Turns)), -1
+		for i := range s.Outline {
+			t.Turns = append(t.Turns, TurnRef{s.Outline[i].Unix, int32(number)})
+		}
+		t.first = append(t.first, uint32(len(t.Turns)))
+		for _, b := range h.blocks {
+			slot := first + b.turn
+			if b.turn == titleBlock {
+				slot = first + int32(titleTurn(s))
+			}
+			if unsaved := h.unsavedBlock(b.id); unsaved != nil {
+				t.unsaved = append(t.unsaved, unsavedSlot{unsaved, slot})
+			} else if ordinal = v.ids.Ordinal(b.id, ordinal); ordinal >= 0 {
+				t.byOrdinal[ordinal] = slot
+			}
+		}
+	}
+	t.FirstEarlier = uint(t.first[len(t.Sessions)-len(t.versions)])
+	return t
+}
+
+// Range returns the slots of the session with this number.
+func (t *Slots) Range(session int) (first, end uint) {
+	return uint(t.first[session]), uint(t.first[session+1])
+}
+
+// Number returns the place in Sessions of one of the View's own sessions.
+func (t *Slots) Number(s *catalog.Session) int {
+	if s.Version != nil {
+		return t.versions[s]
+	}
+	number, _ := slices.BinarySearchFunc(t.Sessions[:len(t.Sessions)-len(t.versions)], s, catalog.ByActivity)
+	return number
+}
+
+// Turn returns a slot's session, and its turn's place in the Outline.
+func (t *Slots) Turn(slot uint) (s *catalog.Session, turn int) {
+	number := t.Turns[slot].Session
+	return t.Sessions[number], int(slot) - int(t.first[number])
+}
+
+// Items reads one part of a turn into a buffer. Messages include the session's
+// title, in the turn that it counts for.
+func (v *View) Items(slot uint, part Part, buffer *Buffer) ([]parse.Item, error) {
+	s, turn := v.Slots().Turn(slot)
+	h := handleOf(s)
+	buffer.reset()
+	err := h.read(h.blocksOf(turn), part, buffer)
+	if err == nil && part == Messages && turn == titleTurn(s) {
+		err = h.read(h.blocksOf(titleBlock), part, buffer)
+	}
+	return buffer.items, err
+}
+
+// Terms says which turns of a View hold a term, in one part.
+type Terms struct {
+	Close func()
+
+	part     Part
+	slots    *Slots
+	segments []postings.Segment
+}
+
+// Terms opens one part's terms, which must be closed.
+func (v *View) Terms(part Part) (*Terms, error) {
+	segments, release, err := v.index.terms[part].Segments(v.ids)
+	return &Terms{release, part, v.Slots(), segments}, err
+}
+
+// Scan calls visit for the postings of some terms. A turn of several blocks may
+// be visited for each of them.
+func (t *Terms) Scan(ctx context.Context, scan postings.Scan, visit func(slot uint, p postings.Posting)) error {
+	byOrdinal := t.slots.byOrdinal
+	for _, segment := range t.segments {
+		err := segment.Scan(ctx, scan, func(p postings.Posting) {
+			if int(p.Ordinal) < len(byOrdinal) && byOrdinal[p.Ordinal] >= 0 {
+				visit(uint(byOrdinal[p.Ordinal]), p)
+			}
+		})
+		if err != nil {
+			return err
+		}
+	}
+	for _, b := range t.slots.unsaved {
+		segment, err := b.segment[t.part]()
+		if err == nil {
+			err = segment.Scan(ctx, scan, func(p postings.Posting) { visit(uint(b.slot), p) })
+		}
+		if err != nil {
+			return err
+		}
+	}
+	return nil
+}

@@ -1,0 +1,173 @@
+package index
+
+import (
+	"errors"
+	"fmt"
+	"iter"
+	"maps"
+	"runtime"
+	"slices"
+	"sync"
+	"sync/atomic"
+	"time"
+
+	"turnlog/search/catalog"
+	"turnlog/search/roots"
+)
+
+// Writer changes an Index. It is for one goroutine. After an error from any of
+// its methods, the index has to be reopened.
+type Writer struct {
+	*Index
+	entries map[string]*Entry
+	lastID  uint32 // of blobs and revisions, which are numbered together
+
+	roots    []roots.Root
+	catalog  *catalog.Builder
+	problems map[string]string // by name; replaced once it has been published
+	shared   bool              // problems has been published
+
+	// unsaved has, for each entry that is only in memory, the one on the disk or nil.
+	unsaved      map[string]*Entry
+	unsavedSince time.Time
+	unindexed    [len(Parts)][]uint32 // stored blocks whose terms Bleve lacks
+	incomplete   atomic.Bool          // it lacks those of some others too
+	garbage      garbage
+}
+
+// newWriter also returns the ids of the blocks that the entries refer to.
+func newWriter(x *Index, records map[string]string) (w *Writer, blocks []uint32, err error) {
+	w = &Writer{
+		Index: x, entries: make(map[string]*Entry, len(records)), lastID: x.store.LastID(),
+		catalog: catalog.NewBuilder(), problems: map[string]string{}, unsaved: map[string]*Entry{},
+	}
+	w.garbage.load(records)
+	names := slices.Collect(maps.Keys(records))
+	decoded := make([]*Entry, len(names))
+	// On every core, since this is the longest step of a command with no server.
+	var decoders sync.WaitGroup
+	for first, step := 0, runtime.GOMAXPROCS(0); first < step; first++ {
+		decoders.Go(func() {
+			for i := first; i < len(names); i += step {
+				decoded[i] = decodeEntry(records[names[i]])
+			}
+		})
+	}
+	decoders.Wait()
+
+	ids := x.store.IDs()
+	used, isBlock := make([]bool, len(ids.List)), make([]bool, len(ids.List))
+	for i, e := range decoded {
+		w.entries[names[i]] = e
+		for _, s := range e.Sessions {
+			h, ordinal := handleOf(s), -1
+			h.index = x
+			for id := range h.ids {
+				if ordinal = ids.Ordinal(id, ordinal); ordinal < 0 {
+					return nil, nil, fmt.Errorf("%w: the store lacks a turn of %s", ErrDamaged, s.File)
+				}
+				used[ordinal], isBlock[ordinal] = true, id != h.factsID
+			}
+		}
+	}
+	var unused []uint32
+	for ordinal, id := range ids.List {
+		if isBlock[ordinal] {
+			blocks = append(blocks, id)
+		} else if !used[ordinal] {
+			unused = append(unused, id)
+		}
+	}
+	w.retire(unused, time.Time{})
+	w.garbage.bytes += w.replacedRecordBytes()
+	w.garbage.compacting = w.hasMuchGarbage() // no reader needs any of it
+	return w, blocks, nil
+}
+
+// Entry returns the entry with this name, or nil.
+func (w *Writer) Entry(name string) *Entry { return w.entries[name] }
+
+// Entries yields all entries by name.
+func (w *Writer) Entries() iter.Seq2[string, *Entry] { return maps.All(w.entries) }
+
+// Claimants lists the sessions that may have an id, those that are not shown included.
+func (w *Writer) Claimants(id string) []*catalog.Session { return w.catalog.Added(id) }
+
+// Roots returns those that the sessions are placed among.
+func (w *Writer) Roots() []roots.Root { return w.roots }
+
+// SetRoots places the sessions among other roots.
+func (w *Writer) SetRoots(all []roots.Root) {
+	first := w.view.Load() == nil
+	w.roots = all
+	for name, e := range w.entries {
+		if first {
+			w.show(name, e)
+		} else {
+			w.replace(name, e.Clone())
+		}
+	}
+}
+
+// replace puts an entry, or nil, in place of another, in memory.
+func (w *Writer) replace(name string, e *Entry) {
+	old := w.entries[name]
+	for _, s := range old.sessions() {
+		w.catalog.Remove(s)
+	}
+	if old != nil && old.Problem != "" {
+		w.setProblem(name, "")
+	}
+	if e == nil {
+		delete(w.entries, name)
+		return
+	}
+	w.entries[name] = e
+	w.show(name, e)
+}
+
+func (w *Writer) show(name string, e *Entry) {
+	at, shown := locate(w.roots, name, e)
+	if !shown {
+		return
+	}
+	if e.Problem != "" {
+		w.setProblem(name, e.Problem)
+	}
+	for _, s := range e.Sessions {
+		s.Placement = at.place(s)
+		w.catalog.Add(s)
+	}
+}
+
+func (w *Writer) setProblem(name, problem string) {
+	if w.shared {
+		w.problems, w.shared = maps.Clone(w.problems), false
+	}
+	if delete(w.problems, name); problem != "" {
+		w.problems[name] = problem
+	}
+}
+
+// Publish shows what has been committed, and reports whether that is anything new.
+func (w *Writer) Publish() (changed bool) {
+	next := &View{Catalog: w.catalog.Snapshot(), Problems: w.problems, Partial: w.Unindexed() > 0, index: w.Index, ids: w.store.IDs()}
+	last := w.view.Load()
+	if last != nil && w.shared && last.Catalog == next.Catalog && last.Partial == next.Partial && last.ids.Generation == next.ids.Generation {
+		return false
+	}
+	w.shared, next.Slots = true, sync.OnceValue(next.assignSlots)
+	w.view.Store(next)
+	return true
+}
+
+// Unindexed counts the blocks whose terms are still to be indexed.
+func (w *Writer) Unindexed() int { return max(len(w.unindexed[Messages]), len(w.unindexed[Details])) }
+
+// Stored counts the blobs on the disk.
+func (w *Writer) Stored() int { return len(w.store.IDs().List) }
+
+// Intact reports ErrDamaged if something else has changed the index's files.
+func (w *Writer) Intact() error {
+	return errors.Join(w.store.Intact(), w.terms[Messages].Intact(), w.terms[Details].Intact())
+}

@@ -1,0 +1,95 @@
+package indexer
+
+import (
+	"context"
+	"errors"
+	"runtime/debug"
+	"sync"
+	"time"
+
+	"turnlog/search/index"
+)
+
+func (l *loop) hasBackgroundWork() bool {
+	if l.listing == nil || l.failing {
+		return false
+	}
+	w := l.folder.Writer()
+	at, routine := w.CompactAt()
+	// A command does not keep its user waiting for routine work.
+	return w.Unindexed() > 0 || isDue(at) && (!routine || l.follower != nil)
+}
+
+// Background work goes on for at least the shorter time, since stopping it leaves
+// batches half full, and at most the longer, so that polling is not starved.
+const shortestSlice, longestSlice = 700 * time.Millisecond, 5 * time.Second
+
+// workInBackground indexes details, or else compacts the index, until something else is to be done.
+func (l *loop) workInBackground() error {
+	stop, cancel := context.WithCancel(l.ctx)
+	until := earliest(time.Now().Add(longestSlice), l.follower.nextRead())
+	var waiter sync.WaitGroup
+	waiter.Go(func() {
+		defer cancel()
+		select {
+		case <-time.After(shortestSlice):
+			l.wait(stop.Done(), until)
+		case <-stop.Done():
+		}
+	})
+	defer waiter.Wait()
+	defer cancel()
+
+	w := l.folder.Writer()
+	defer l.publish(w)
+	if w.Unindexed() > 0 {
+		return l.indexDetails(w, stop)
+	}
+	err := w.Compact(l.ctx, stop)
+	if errors.Is(err, index.ErrPostponed) {
+		if w.Erasing() { // whoever asked for that should not take it for done
+			for _, reply := range l.settleWaiters {
+				reply <- answer{err: err}
+			}
+			l.settleWaiters = nil
+		}
+		return nil
+	}
+	return err
+}
+
+func (l *loop) indexDetails(w *index.Writer, stop context.Context) error {
+	const manyBlocks = 1000 // enough to fill several batches
+	if w.Unindexed() > manyBlocks && l.restoreGC == nil {
+		l.restoreGC = lowerGCTarget()
+	}
+	told := time.Now()
+	err := w.IndexDetails(l.ctx, func(left int) bool {
+		if time.Since(told) > 250*time.Millisecond {
+			told = time.Now()
+			l.update(func(s *state) { s.TurnsIndexed = s.TurnsToIndex - left })
+		}
+		return stop.Err() == nil
+	})
+	if l.restoreGC != nil && (err != nil || w.Unindexed() == 0) {
+		l.restoreGC()
+		l.restoreGC = nil
+	}
+	return err
+}
+
+var gcTarget sync.Mutex
+
+// lowerGCTarget trades a little time for a lower peak of memory, until restore is
+// called. That hands back what is free, which the runtime would take minutes over.
+func lowerGCTarget() (restore func()) {
+	if !gcTarget.TryLock() { // another index in this process has done it
+		return func() {}
+	}
+	usual := debug.SetGCPercent(60)
+	return func() {
+		debug.SetGCPercent(usual)
+		debug.FreeOSMemory()
+		gcTarget.Unlock()
+	}
+}

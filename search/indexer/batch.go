@@ -1,0 +1,152 @@
+package indexer
+
+import (
+	"cmp"
+	"context"
+	"runtime"
+	"slices"
+	"time"
+
+	"golang.org/x/sync/semaphore"
+
+	"turnlog/parse"
+	"turnlog/search/index"
+)
+
+const (
+	// A batch is committed at whichever of these it reaches first.
+	batchBytes = 12 << 20
+	batchTime  = 700 * time.Millisecond
+	// readingBytes bounds the memory of the files that are parsed at once. One
+	// that takes more is parsed alone.
+	readingBytes = 512 << 20
+	// manyFiles is more than agents write at once, and so worth a progress bar.
+	manyFiles = 50
+)
+
+// read does jobs, the newest file first, and commits their changes in batches
+// after those that are given. The last batch is not published.
+func (r *run) read(jobs []job, batch []index.Change) error {
+	slices.SortFunc(jobs, func(a, b job) int { return cmp.Compare(b.modified, a.modified) })
+	if len(jobs) > manyFiles {
+		r.loop.update(func(s *state) { s.FilesRead, s.FilesToRead, s.Searchable = 0, len(jobs), s.Searchable && r.rebuilding })
+	}
+	ctx, cancel := context.WithCancel(r.loop.ctx)
+	defer cancel()
+	next := startJobs(ctx, jobs)
+
+	size, started := 0, time.Now()
+	for done := 1; done <= len(jobs); done++ {
+		read, err := next()
+		if err != nil {
+			return err
+		}
+		if r.accept(&read) {
+			batch, size = append(batch, read.Change), size+read.Bytes()
+		}
+		if done < len(jobs) && (size >= batchBytes || time.Since(started) >= batchTime) {
+			started = time.Now()
+			if err := r.writer.Commit(r.loop.ctx, batch); err != nil {
+				return err
+			}
+			r.loop.publish(r.writer)
+			r.loop.update(func(s *state) { s.FilesRead = min(done, s.FilesToRead) })
+			batch, size = nil, 0
+		}
+	}
+	return r.writer.Commit(r.loop.ctx, batch)
+}
+
+// accept records the outcome of a job, and reports whether its change goes into the next batch.
+func (r *run) accept(read *parseResult) bool {
+	r.took[read.Name] += read.took
+	old := r.writer.Entry(read.Name)
+	switch {
+	case read.failure != "":
+		r.loop.listing.Skipped[read.Name] = read.failure
+		return false
+	case len(read.Sessions) == 0 && old.Session() != nil && !old.IsCopy:
+		r.remove(read.Change)
+		return false
+	}
+	if old != nil && old.IsCopy && dropsVersions(old, read.Change) {
+		r.writer.Erase()
+	}
+	r.noteChanged(old)
+	for _, s := range read.Sessions {
+		if r.report.MessagesIndexed += s.Messages; !r.walked {
+			r.changed[sessionID{s.Agent, s.ID}] = true
+		}
+	}
+	return true
+}
+
+// startJobs does the jobs on several cores. Next returns one result at each call.
+// The goroutines touch nothing but the files, so a cancelled run need not wait
+// for a huge one to end.
+func startJobs(ctx context.Context, jobs []job) (next func() (parseResult, error)) {
+	queue, results := make(chan job, len(jobs)), make(chan *parseResult, len(jobs))
+	for _, j := range jobs {
+		queue <- j
+	}
+	close(queue)
+	// Parsing goes on during a commit, for as long as what is ready fits in a batch.
+	ready := semaphore.NewWeighted(batchBytes)
+	weight := func(r *parseResult) int64 { return int64(min(r.Bytes(), batchBytes)) }
+	var room *memoryBudget
+	for range min(len(jobs), runtime.GOMAXPROCS(0), 6) {
+		if room == nil {
+			room = newMemoryBudget()
+		}
+		go func() {
+			var encoder index.Encoder
+			for j := range queue {
+				held := reservation{memoryBudget: room}
+				if held.growTo(parse.MemoryPerByte * j.size); ctx.Err() == nil {
+					if read := j.do(&encoder, held.growTo); ready.Acquire(ctx, weight(&read)) == nil {
+						results <- &read
+					}
+				}
+				if held.bytes == room.total {
+					encoder = index.Encoder{} // its buffer may be huge
+				}
+				room.Release(held.bytes)
+			}
+		}()
+	}
+	return func() (parseResult, error) {
+		select {
+		case read := <-results:
+			ready.Release(weight(read))
+			return *read, nil
+		case <-ctx.Done():
+			return parseResult{}, ctx.Err()
+		}
+	}
+}
+
+// memoryBudget is shared by the files that are parsed at once.
+type memoryBudget struct {
+	*semaphore.Weighted
+	total int64
+}
+
+func newMemoryBudget() *memoryBudget {
+	total := min(readingBytes, parse.MemoryLimit()/2)
+	return &memoryBudget{semaphore.NewWeighted(total), total}
+}
+
+type reservation struct {
+	*memoryBudget
+	bytes int64
+}
+
+// growTo waits until so much is free. A packed file, or one of odd shape, turns
+// out to need more than its size said.
+func (r *reservation) growTo(bytes int64) {
+	if bytes = min(bytes, r.total); bytes > r.bytes {
+		r.Release(r.bytes)
+		_ = r.Acquire(context.Background(), bytes) // every holder finishes
+		r.bytes = bytes
+	}
+}

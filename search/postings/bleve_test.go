@@ -1,0 +1,231 @@
+package postings
+
+// Each test here holds one thing that this package assumes of Bleve and that its
+// API does not promise. full_linux_test.go has those about the errors of a full disk.
+
+import (
+	"errors"
+	"fmt"
+	"os"
+	"path/filepath"
+	"runtime"
+	"slices"
+	"strings"
+	"testing"
+
+	"github.com/blevesearch/bleve/v2/index/scorch"
+
+	"turnlog/search/store"
+)
+
+func must(t *testing.T, err error) {
+	t.Helper()
+	if err != nil {
+		t.Fatal(err)
+	}
+}
+
+func openIn(t *testing.T, dir string) *Index {
+	x, err := Open(dir)
+	must(t, err)
+	return x
+}
+
+func newIndex(t *testing.T) *Index {
+	x := openIn(t, filepath.Join(t.TempDir(), "index"))
+	t.Cleanup(func() { x.Close() })
+	return x
+}
+
+// batchOf adds a block for each text, with ids from first.
+func batchOf(b *Batch, counted bool, first uint32, texts ...string) *Batch {
+	for i, text := range texts {
+		b.StartBlock(first + uint32(i))
+		for word := range strings.FieldsSeq(text) {
+			b.Field("text", counted).Add([]byte(word))
+		}
+		b.EndBlock()
+	}
+	return b
+}
+
+// allIDs makes each block's ordinal its id.
+var allIDs = func() (ids store.IDs) {
+	for id := range uint32(1000) {
+		ids.List = append(ids.List, id)
+	}
+	return ids
+}()
+
+func scanAll(t *testing.T, segments []Segment, word string) (found []Posting) {
+	t.Helper()
+	for _, s := range segments {
+		must(t, s.Scan(t.Context(), Scan{Field: "text", From: word, Before: word + "\x00"}, func(p Posting) { found = append(found, p) }))
+	}
+	slices.SortFunc(found, func(a, b Posting) int { return int(a.Ordinal - b.Ordinal) })
+	return found
+}
+
+func postingsOf(t *testing.T, x *Index, word string) []Posting {
+	t.Helper()
+	segments, release, err := x.Segments(allIDs)
+	must(t, err)
+	defer release()
+	return scanAll(t, segments, word)
+}
+
+func expectIn(t *testing.T, x *Index, word string, want ...int32) {
+	t.Helper()
+	var got []int32
+	for _, p := range postingsOf(t, x, word) {
+		got = append(got, p.Ordinal)
+	}
+	if !slices.Equal(got, want) {
+		t.Errorf("%s is in %v, want %v", word, got, want)
+	}
+}
+
+func mergeAll(t *testing.T, x *Index) {
+	must(t, engineOf(x.bleve).ForceMerge(t.Context(), nil))
+	must(t, x.awaitOldFiles(t.Context()))
+}
+
+func TestAFrequencyKeepsAllItsBitsAndMayBeZero(t *testing.T) {
+	x, texts := newIndex(t), make([]string, 2*GroupSize)
+	texts[0], texts[GroupSize-1], texts[GroupSize+1] = "ends lone", "ends", "lone once"
+	must(t, x.Add(batchOf(x.NewBatch(), false, 0, texts...)))
+	must(t, x.Add(batchOf(x.NewBatch(), false, 100, "other")))
+	for range 2 {
+		expectIn(t, x, "ends", 0, GroupSize-1)
+		expectIn(t, x, "lone", 0, GroupSize+1)
+		expectIn(t, x, "once", GroupSize+1)
+		mergeAll(t, x)
+	}
+}
+
+func TestACountedFieldGivesCountsAndLengths(t *testing.T) {
+	x, want := newIndex(t), []Posting{{7, true, 3, 0.5}, {8, true, 1, 1}}
+	must(t, x.Add(batchOf(x.NewBatch(), true, 7, "a a b a", "a")))
+	inMemory, err := InMemory(batchOf(&Batch{}, true, 7, "a a b a", "a"), allIDs)
+	must(t, err)
+	if stored, unsaved := postingsOf(t, x, "a"), scanAll(t, []Segment{inMemory}, "a"); !slices.Equal(stored, want) || !slices.Equal(unsaved, want) {
+		t.Errorf("got %v on the disk and %v in memory, want %v", stored, unsaved, want)
+	}
+}
+
+func TestADictionaryCanLeaveOutCounts(t *testing.T) {
+	s, err := InMemory(batchOf(&Batch{}, false, 1, "a"), allIDs)
+	must(t, err)
+	dictionary, err := s.segment.Dictionary("text")
+	if _, lazy := dictionary.(lazyDictionary); !lazy || err != nil {
+		t.Errorf("a %T is no lazyDictionary (%v), so prefixes have become slow", dictionary, err)
+	}
+}
+
+func TestOneLargeDocumentDoesNotInflateTheNextSegment(t *testing.T) {
+	var words strings.Builder
+	for n := range 50_000 {
+		fmt.Fprintf(&words, "%x ", uint64(n)*0x9e3779b97f4a7c15)
+	}
+	for range 5 { // Bleve remembers the size in a pool, which may have dropped it
+		_, err := InMemory(batchOf(&Batch{}, false, 1, words.String()), allIDs)
+		must(t, err)
+		var before, after runtime.MemStats
+		runtime.ReadMemStats(&before)
+		_, err = InMemory(batchOf(&Batch{}, false, 1, "a"), allIDs)
+		must(t, err)
+		runtime.ReadMemStats(&after)
+		if after.TotalAlloc-before.TotalAlloc > 50<<20 {
+			t.Fatalf("a segment of one word took %d bytes", after.TotalAlloc-before.TotalAlloc)
+		}
+	}
+}
+
+func TestASegmentEndsInAChecksumOfItself(t *testing.T) {
+	dir := filepath.Join(t.TempDir(), "index")
+	x := openIn(t, dir)
+	must(t, x.Add(batchOf(x.NewBatch(), false, 1, "quince")))
+	files, err := segmentFiles(x.bleve)
+	must(t, errors.Join(err, x.Close(), Verify(dir)))
+	content, err := os.ReadFile(files[0])
+	must(t, err)
+	content[0] ^= 1
+	must(t, os.WriteFile(files[0], content, 0o600))
+	if err := Verify(dir); !errors.Is(err, store.ErrDamaged) {
+		t.Errorf("a changed bit gave %v", err)
+	}
+}
+
+func TestBleveAsksBeforeItMergesAndNamesItsFolder(t *testing.T) {
+	dir, asked := filepath.Join(t.TempDir(), "index"), make(chan *scorch.Scorch, 100)
+	usual := scorch.RegistryEventCallbacks[callbackName]
+	scorch.RegistryEventCallbacks[callbackName] = func(event scorch.Event) bool {
+		if event.Kind == scorch.EventKindPreMergeCheck && len(asked) < cap(asked) {
+			asked <- event.Scorch
+		}
+		return usual(event)
+	}
+	x := openIn(t, dir)
+	scorch.RegistryEventCallbacks[callbackName] = usual
+	defer x.Close()
+	must(t, x.Add(batchOf(x.NewBatch(), false, 1, "a")))
+	mergeAll(t, x)
+	if len(asked) == 0 {
+		t.Fatal("a damaged segment could be merged unchecked")
+	}
+	files, err := segmentFiles(x.bleve)
+	must(t, err)
+	byEngine, _ := watched.Load(<-asked)
+	byFolder, _ := watched.Load(filepath.Dir(files[0]))
+	if byEngine != x || byFolder != x {
+		t.Error("the callbacks cannot find the index")
+	}
+}
+
+func TestReclaimLeavesNoTraceAndKeepsTheRest(t *testing.T) {
+	for _, segments := range []int{1, 2} {
+		x := newIndex(t)
+		texts := []string{"shared", "shared secretword", "secretword", "shared own"}
+		must(t, x.Add(batchOf(x.NewBatch(), false, 1, texts...)))
+		if segments == 2 {
+			must(t, x.Add(batchOf(x.NewBatch(), false, 10, "shared")))
+		}
+		stale, err := x.FindStale(func(id uint32) bool { return id == 2 || id == 3 })
+		must(t, err)
+		batch := x.NewBatch()
+		for _, document := range stale {
+			batch.Delete(document)
+			for _, id := range document.Staying {
+				batchOf(batch, false, id, texts[id-1])
+			}
+		}
+		must(t, x.Add(batch))
+		expectIn(t, x, "shared", []int32{1, 4, 10}[:1+segments]...)
+		must(t, x.Reclaim(t.Context()))
+		expectIn(t, x, "shared", []int32{1, 4, 10}[:1+segments]...)
+		if blocks, err := x.Blocks(); !slices.Equal(blocks, []uint32{1, 4, 10}[:1+segments]) || err != nil {
+			t.Errorf("the blocks are %v, %v", blocks, err)
+		}
+		files, _ := filepath.Glob(filepath.Join(segmentsDir(x.dir), "*"))
+		if hasTerm(t, x, "secretword") {
+			t.Errorf("with %d segments, the word is still in the index", segments)
+		}
+		if current, _ := segmentFiles(x.bleve); len(files) != len(current)+1 {
+			t.Errorf("the files are %v, and the segments %v", files, current)
+		}
+	}
+}
+
+// hasTerm looks in the dictionaries, which keep the terms of deleted documents.
+func hasTerm(t *testing.T, x *Index, word string) bool {
+	segments, release, err := x.Segments(allIDs)
+	must(t, err)
+	defer release()
+	return slices.ContainsFunc(segments, func(s Segment) bool {
+		dictionary, err := s.segment.Dictionary("text")
+		must(t, err)
+		found, err := dictionary.Contains([]byte(word))
+		must(t, err)
+		return found
+	})
+}

@@ -1,0 +1,160 @@
+package store
+
+import (
+	"bufio"
+	"encoding/binary"
+	"errors"
+	"hash/crc32"
+	"io"
+	"iter"
+	"maps"
+	"os"
+	"path/filepath"
+	"slices"
+	"strings"
+
+	"turnlog/search/codec"
+	"turnlog/search/userfile"
+)
+
+// entry is one change in the journal. On the disk it has its length before it,
+// and its checksum after it.
+type entry struct {
+	lastID  uint32
+	placed  []placedBlob // new or moved, in order of id
+	dropped []uint32     // in order
+	records map[string]string
+}
+
+const lengthBytes = 4
+
+func (e *entry) code(c *codec.Codec) {
+	codec.Number(c, &e.lastID)
+	codec.List(c, &e.placed, func(b *placedBlob) {
+		for _, n := range [...]*uint32{&b.id, &b.pack, &b.offset, &b.sizes[0], &b.sizes[1]} {
+			codec.Number(c, n)
+		}
+	})
+	codec.List(c, &e.dropped, func(id *uint32) { codec.Number(c, id) })
+	var names []string
+	if !c.Reading() {
+		names = slices.Collect(maps.Keys(e.records))
+	}
+	codec.List(c, &names, func(name *string) {
+		record := e.records[*name]
+		if c.Texts(name, &record); !c.Reading() {
+			return
+		}
+		// Each gets its own memory, so that one record does not keep a whole entry alive.
+		if delete(e.records, *name); record != "" {
+			e.records[strings.Clone(*name)] = strings.Clone(record)
+		}
+	})
+}
+
+func (e *entry) encode() []byte {
+	c := codec.Writer(nil)
+	e.code(c)
+	return appendWithSum(binary.BigEndian.AppendUint32(nil, uint32(len(c.Bytes()))), c.Bytes())
+}
+
+func (s *Store) journalPath() string { return filepath.Join(s.dir, "journal") }
+
+// replayJournal stops at the first entry that is not whole, and cuts the journal
+// there. What is left is an earlier state of the store.
+func (s *Store) replayJournal() (records map[string]string, err error) {
+	if s.journal, err = openFile(s.journalPath(), os.O_CREATE); err != nil {
+		return nil, err
+	}
+	records = map[string]string{}
+	r, end := bufio.NewReaderSize(s.journal, 64<<10), int64(0)
+	var buffer []byte
+	for s.journal.size-end > lengthBytes {
+		var length uint32
+		if err := binary.Read(r, binary.BigEndian, &length); err != nil {
+			return nil, err
+		}
+		size := int64(length) + crc32.Size
+		if size > s.journal.size-end-lengthBytes {
+			break
+		}
+		buffer = slices.Grow(buffer[:0], int(size))[:size]
+		if _, err := io.ReadFull(r, buffer); err != nil {
+			return nil, err
+		}
+		encoded, ok := withoutSum(buffer)
+		if !ok {
+			break
+		}
+		e := entry{records: records}
+		e.code(codec.Reader(string(encoded)))
+		s.apply(&e)
+		end += lengthBytes + size
+	}
+	if end < s.journal.size {
+		err = s.journal.cut(end)
+	}
+	return records, err
+}
+
+func (s *Store) commit(e *entry) error {
+	if err := s.journal.append(e.encode()); err != nil {
+		return err
+	}
+	s.apply(e)
+	return nil
+}
+
+func (s *Store) apply(e *entry) {
+	s.mu.Lock()
+	defer s.mu.Unlock()
+	s.lastID = e.lastID
+	for _, blob := range e.placed {
+		if n := len(s.ids.List); n == 0 || s.ids.List[n-1] < blob.id {
+			s.ids.List, s.locations = append(s.ids.List, blob.id), append(s.locations, blob.location)
+		} else if i, found := slices.BinarySearch(s.ids.List, blob.id); found {
+			s.locations[i] = blob.location
+		}
+	}
+	if len(e.dropped) == 0 {
+		return
+	}
+	// The old list stays as it is, for those who hold it.
+	ids, locations := make([]uint32, 0, len(s.ids.List)-len(e.dropped)), s.locations[:0]
+	for i, id := range s.ids.List {
+		if _, dropped := slices.BinarySearch(e.dropped, id); !dropped {
+			ids, locations = append(ids, id), append(locations, s.locations[i])
+		}
+	}
+	s.ids, s.locations = IDs{ids, s.ids.Generation + 1}, locations
+}
+
+// RewriteJournal replaces the journal with one that has only these records, so
+// that no trace of earlier ones is left.
+func (s *Store) RewriteJournal(records iter.Seq2[string, string]) error {
+	if err := errors.Join(s.journal.intact(), s.journal.close()); err != nil { // Windows cannot replace an open file
+		return err
+	}
+	err := userfile.Replace(s.journalPath(), func(w io.Writer) error {
+		const recordsPerEntry = 1000
+		e := &entry{lastID: s.lastID, records: map[string]string{}}
+		for i, id := range s.ids.List {
+			e.placed = append(e.placed, placedBlob{id, s.locations[i]})
+		}
+		for name, record := range records {
+			if e.records[name] = record; len(e.records) == recordsPerEntry {
+				if _, err := w.Write(e.encode()); err != nil {
+					return err
+				}
+				e = &entry{lastID: s.lastID, records: map[string]string{}}
+			}
+		}
+		_, err := w.Write(e.encode())
+		return err
+	})
+	reopened, openErr := openFile(s.journalPath(), 0)
+	if openErr == nil {
+		s.journal = reopened
+	}
+	return errors.Join(err, openErr)
+}
