@@ -7,16 +7,33 @@ import (
 	"testing"
 )
 
-// layers lists the packages of search from the bottom up. Each may import only those in earlier rows.
-var layers = [][]string{
-	{"words", "userfile", "filestate", "codec", "catalog"},
-	{"query", "store", "facts", "status"},
-	{"roots", "postings", "results", "changes/blame", "marks"},
-	{"scan", "usage", "changes"},
-	{"index"},
-	{"archive", "engine"},
-	{"indexer", "raw"},
-	{""},
+// layers lists the packages of each folder from the bottom up; "" is the folder's own.
+// Within a folder, a package may import only those in earlier rows.
+var layers = map[string][][]string{
+	"search": {
+		{"words", "userfile", "filestate", "codec", "catalog"},
+		{"query", "store", "facts", "status"},
+		{"roots", "postings", "results", "changes/blame", "marks"},
+		{"scan", "usage", "changes"},
+		{"index"},
+		{"archive", "engine"},
+		{"indexer", "raw"},
+		{""},
+	},
+	"views": {
+		{"display", "markup"},
+		{"export"},
+		{"transcript"},
+		{""},
+	},
+	"handlers": {
+		{"access/peer", "instance"},
+		{"access", "app"},
+		{"download", "shares", "mcp"},
+		{"site", "api"},
+		{"server", "client"},
+		{"cli"},
+	},
 }
 
 func dependencies(t *testing.T, pattern string) map[string][]string {
@@ -30,9 +47,10 @@ func dependencies(t *testing.T, pattern string) map[string][]string {
 	return all
 }
 
-func layerOf(path string) int {
-	name, inSearch := strings.CutPrefix(path+"/", "turnlog/search/")
-	return slices.IndexFunc(layers, func(row []string) bool { return inSearch && slices.Contains(row, strings.TrimSuffix(name, "/")) })
+// layerOf returns a package's folder and its row in layers, or -1 if it has none.
+func layerOf(path string) (folder string, layer int) {
+	folder, name, _ := strings.Cut(strings.TrimPrefix(path, "turnlog/"), "/")
+	return folder, slices.IndexFunc(layers[folder], func(row []string) bool { return slices.Contains(row, name) })
 }
 
 func TestImportsRunOneWay(t *testing.T) {
@@ -40,18 +58,21 @@ func TestImportsRunOneWay(t *testing.T) {
 		"turnlog/parse":          {"turnlog/search", "turnlog/views", "turnlog/handlers", "turnlog/static"},
 		"turnlog/search":         {"turnlog/views", "turnlog/handlers", "github.com/labstack/echo"},
 		"turnlog/search/catalog": {"turnlog/parse/agents"},
+		// Guests must reach nothing but a share's snapshot.
+		"turnlog/handlers/shares": {"turnlog/search/index", "turnlog/search/raw", "turnlog/search/archive"},
 		"turnlog/views": {
 			"turnlog/handlers", "github.com/labstack/echo",
 			"turnlog/search/store", "github.com/blevesearch/bleve", "go.etcd.io/bbolt", "modernc.org/sqlite",
 		},
 	}
 	for path, deps := range dependencies(t, "turnlog/...") {
-		isTool := strings.HasSuffix(path, "test") || strings.Contains(path, "/bench") || strings.HasPrefix(path, "turnlog/search/usage/")
-		if strings.HasPrefix(path, "turnlog/search") && layerOf(path) < 0 && !isTool {
+		isTool := strings.HasSuffix(path, "test") || strings.HasSuffix(path, "/faults") || strings.Contains(path, "/bench") || strings.HasPrefix(path, "turnlog/search/usage/")
+		folder, layer := layerOf(path)
+		if layers[folder] != nil && layer < 0 && !isTool {
 			t.Errorf("%s is in no layer", path)
 		}
 		for _, dep := range deps {
-			if layerOf(path) >= 0 && layerOf(dep) >= layerOf(path) {
+			if depFolder, depLayer := layerOf(dep); layer >= 0 && depFolder == folder && depLayer >= layer {
 				t.Errorf("%s imports %s, which is not below it", path, dep)
 			}
 			for prefix, others := range forbidden {

@@ -8,6 +8,8 @@ import (
 	"turnlog/parse"
 	"turnlog/search/catalog"
 	"turnlog/search/changes"
+	"turnlog/views/display"
+	"turnlog/views/transcript"
 )
 
 // EditsPerPage bounds a list of edits.
@@ -15,7 +17,7 @@ const EditsPerPage = 50
 
 // Edits is one page of a list of edits.
 type Edits struct {
-	Options Options
+	Options transcript.Options
 	Details []changes.Detail
 	Total   int // on all pages
 	Page    int
@@ -83,22 +85,22 @@ func remarks(d *changes.Detail) (all []string) {
 // promptOf falls back on the title, for a turn that has no text.
 func promptOf(d *changes.Detail) string {
 	if d.Prompt == "" {
-		return label(Title(d.Session))
+		return display.Label(Title(d.Session))
 	}
 	return d.Prompt
 }
 
 // Diff is a piece of one edit's diff.
 type Diff struct {
-	Options Options
+	Options transcript.Options
 	Detail  *changes.Detail
 	From    int  // in bytes
 	Brief   bool // it is one of many on its page
 }
 
 var (
-	briefDiffLimit = limit{bytes: 3_000, lines: 60}
-	diffLimit      = limit{bytes: 40_000, lines: 600}
+	briefDiffLimit = transcript.Limit{Bytes: 3_000, Lines: 60}
+	diffLimit      = transcript.Limit{Bytes: 40_000, Lines: 600}
 )
 
 // piece returns the text to draw, and where the next piece starts, or 0.
@@ -107,8 +109,8 @@ func (d Diff) piece() (text string, next int) {
 	if d.Brief {
 		bound = briefDiffLimit
 	}
-	from := runeStart(whole, d.From)
-	text = head(whole[from:], bound)
+	from := display.RuneStart(whole, d.From)
+	text = transcript.Head(whole[from:], bound)
 	if end := from + len(text); end < len(whole) {
 		next = end
 	}
@@ -126,6 +128,6 @@ func (d Diff) link(from int) string {
 	return d.Options.Link(fmt.Sprintf("%s/diff?turn=%d&seq=%d&edit=%d", c.Session.URL(), c.Turn, c.Seq, c.Index+1), "from", start)
 }
 
-func historyLink(options Options, path string) string {
+func historyLink(options transcript.Options, path string) string {
 	return options.Unsearched().Link("/files", "path", path[:min(len(path), changes.MaxPathBytes)])
 }

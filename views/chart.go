@@ -8,6 +8,7 @@ import (
 	"time"
 
 	"turnlog/search/usage"
+	"turnlog/views/display"
 )
 
 // chart is stacked bars over time. Across, it is laid out in percentages and
@@ -98,7 +99,7 @@ func newChart(r *usage.Report, title string, write func(float64) string, split f
 			c.explain(part)
 		}
 		tallest = max(tallest, sum)
-		c.bars = append(c.bars, chartBar{axis.x(row.Name), axis.slotWidth(), period(row.Name) + ": " + words, parts, parts == nil})
+		c.bars = append(c.bars, chartBar{axis.x(row.Name), axis.slotWidth(), display.Period(row.Name) + ": " + words, parts, parts == nil})
 	}
 	step := roundStep(tallest / 4)
 	top := max(1, math.Ceil(tallest/step)) * step

@@ -5,6 +5,7 @@ import (
 
 	"turnlog/parse"
 	"turnlog/search/changes"
+	"turnlog/views/transcript"
 )
 
 // FilesPerPage bounds the list of files.
@@ -15,7 +16,7 @@ const MaxPastedBytes = 8 << 10
 
 // Files is the list of the changed files that a path finds.
 type Files struct {
-	Options    Options
+	Options    transcript.Options
 	Path       string
 	Files      []*changes.File
 	Total      int
@@ -36,7 +37,7 @@ type History struct {
 }
 
 // HistoryAddress is where a file's history is, without any options.
-func HistoryAddress(path string) string { return historyLink(DefaultOptions, path) }
+func HistoryAddress(path string) string { return historyLink(transcript.DefaultOptions, path) }
 
 // elsewhere names the path of an edit, if that is not the page's own.
 func (h History) elsewhere(d *changes.Detail) string {

@@ -7,12 +7,14 @@ import (
 	"turnlog/search/catalog"
 	"turnlog/search/changes"
 	"turnlog/search/usage"
+	"turnlog/views/display"
+	"turnlog/views/transcript"
 )
 
 // SessionHead is what stands above the turns.
 type SessionHead struct {
 	Session   *catalog.Session
-	Options   Options
+	Options   transcript.Options
 	Now       time.Time
 	Relatives catalog.Relatives
 	Star      *Star            // may be nil
@@ -37,9 +39,9 @@ func changedFiles(summary *changes.Summary) string {
 	case summary == nil:
 		return "Changes"
 	case summary.Edits > 0:
-		return count(summary.Changed(), "file") + " changed"
+		return display.Count(summary.Changed(), "file") + " changed"
 	case summary.Uncounted > 0:
-		return count(summary.Uncounted, "edit") + " not counted"
+		return display.Count(summary.Uncounted, "edit") + " not counted"
 	}
 	return "No edits recorded"
 }
@@ -59,5 +61,5 @@ func turnsOf(s *catalog.Session) string {
 	if s.Version != nil {
 		return versionTurns(s)
 	}
-	return count(s.Prompts(), "turn")
+	return display.Count(s.Prompts(), "turn")
 }

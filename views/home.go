@@ -8,11 +8,13 @@ import (
 	"turnlog/search/catalog"
 	"turnlog/search/marks"
 	"turnlog/search/status"
+	"turnlog/views/display"
+	"turnlog/views/transcript"
 )
 
 // Home is the list of sessions by last activity.
 type Home struct {
-	Options  Options
+	Options  transcript.Options
 	Now      time.Time
 	Calendar *Calendar
 
@@ -46,7 +48,7 @@ type Filter struct {
 }
 
 // Link is the address of one page of the filtered list, at this path.
-func (f Filter) Link(path string, options Options, page int) string {
+func (f Filter) Link(path string, options transcript.Options, page int) string {
 	return options.Unsearched().Link(path,
 		"agent", f.Agent, "project", f.Project, "date", f.Date, "parent", f.Parent, "root", f.Root, "page", pageParam(page))
 }
@@ -58,7 +60,7 @@ func (h Home) Title() string {
 		parts = append(parts, "Sub-agents and forks")
 	}
 	if h.Filter.Project != "" {
-		parts = append(parts, label(h.Filter.Project))
+		parts = append(parts, display.Label(h.Filter.Project))
 	}
 	if h.Filter.Agent != "" && len(h.Sessions) > 0 {
 		parts = append(parts, h.Sessions[0].AgentLabel)
@@ -66,10 +68,10 @@ func (h Home) Title() string {
 	if h.Filter.Root == catalog.KeptRoot {
 		parts = append(parts, "Only kept copies")
 	} else if h.Filter.Root != "" {
-		parts = append(parts, "From "+label(h.Filter.Root))
+		parts = append(parts, "From "+display.Label(h.Filter.Root))
 	}
 	if h.Filter.Date != "" {
-		parts = append(parts, period(h.Filter.Date))
+		parts = append(parts, display.Period(h.Filter.Date))
 	}
 	return cmp.Or(strings.Join(parts, " · "), "Sessions")
 }

@@ -4,8 +4,9 @@ import (
 	"cmp"
 	"time"
 
-	"turnlog/parse"
 	"turnlog/search/catalog"
+	"turnlog/views/display"
+	"turnlog/views/transcript"
 )
 
 // A page lists this many waits of each kind, and says how many more there are.
@@ -21,17 +22,6 @@ func IsEarly(wait catalog.Wait, now time.Time) bool {
 	return !wait.Certain && !wait.Question && now.Sub(wait.Since) < Patience
 }
 
-// waitTitle claims no more than the transcript shows.
-func waitTitle(p parse.Pending) string {
-	switch {
-	case p.Question:
-		return "Question waiting"
-	case p.Certain:
-		return "Approval required"
-	}
-	return "May be waiting for approval"
-}
-
 func waitCaveat(wait catalog.Wait) string {
 	switch {
 	case wait.Stale:
@@ -44,13 +34,15 @@ func waitCaveat(wait catalog.Wait) string {
 	return "The transcript shows only a call with no result, so it may just be running."
 }
 
-func waitGist(wait catalog.Wait) string { return label(cmp.Or(wait.Command, wait.Reason, wait.Tool)) }
+func waitGist(wait catalog.Wait) string {
+	return display.Label(cmp.Or(wait.Command, wait.Reason, wait.Tool))
+}
 
-func waitLink(wait catalog.Wait, options Options) string {
+func waitLink(wait catalog.Wait, options transcript.Options) string {
 	return options.Unsearched().Link(wait.Session.TurnURL(wait.Turn, wait.Seq))
 }
 
 // waitKey tells a wait from all others for as long as it lasts.
 func waitKey(wait catalog.Wait) string {
-	return wait.Session.Key + "-" + Position{wait.Turn, wait.Seq}.ID()
+	return wait.Session.Key + "-" + transcript.Position{Turn: wait.Turn, Seq: wait.Seq}.ID()
 }

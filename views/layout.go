@@ -1,21 +1,28 @@
+// Package views renders the site's pages: plain values in, HTML out.
+//
+// Each page has a .templ file, and a .go file of the same name if its values
+// need computing.
 package views
 
 import (
+	"cmp"
 	"fmt"
 	"slices"
+	"strconv"
 
 	"github.com/a-h/templ"
 
 	"turnlog/search/catalog"
 	"turnlog/search/status"
 	"turnlog/static"
+	"turnlog/views/transcript"
 )
 
 // Page is the main panel, and what the layout needs to know about it.
 type Page struct {
 	Name    string // a class for the style sheets: "home", "session"
 	Title   string
-	Options Options
+	Options transcript.Options
 	Main    templ.Component
 	// Live is the stream that keeps the panel current. Without one, only the
 	// sidebar is kept so.
@@ -61,4 +68,15 @@ func liveWaits(waits []catalog.Wait) []catalog.Wait {
 
 func staleWaits(waits []catalog.Wait) []catalog.Wait {
 	return slices.DeleteFunc(slices.Clone(waits), func(w catalog.Wait) bool { return !w.Stale })
+}
+
+// Title is what a session is called in lists and headings.
+func Title(s *catalog.Session) string { return cmp.Or(s.Title, "Untitled session") }
+
+// pageParam is the value of ?page=, which the first page goes without.
+func pageParam(page int) string {
+	if page <= 1 {
+		return ""
+	}
+	return strconv.Itoa(page)
 }

@@ -2,7 +2,6 @@ package views
 
 import (
 	"net/url"
-	"regexp"
 	"slices"
 	"strings"
 	"unicode"
@@ -10,15 +9,7 @@ import (
 	"github.com/a-h/templ"
 
 	"turnlog/parse"
-)
-
-var (
-	plainWord = regexp.MustCompile(`^[A-Za-z0-9_./:-]+$`)
-
-	// A backslash goes outside the quotes too, because fish reads it inside them.
-	posixQuotes = strings.NewReplacer(`'`, `'\''`, `\`, `'\\'`)
-	// PowerShell takes typographic quotes for plain ones.
-	powerShellQuotes = strings.NewReplacer(`'`, `''`, "‘", "‘‘", "’", "’’", "‚", "‚‚", "‛", "‛‛")
+	"turnlog/views/display"
 )
 
 // No real command is longer; a transcript could make one so.
@@ -28,12 +19,12 @@ const maxResumeBytes = 2000
 // client: for PowerShell if the session ran on Windows, and otherwise for sh.
 // It is empty if there is none, or none that is safe to paste.
 func ResumeCommand(s *parse.Session) string {
-	commands, quotes, then := s.Resume.Commands, posixQuotes, " && "
+	commands, powerShell, then := s.Resume.Commands, false, " && "
 	switch {
 	case len(commands) == 0:
 		return ""
 	case parse.HasDrive(s.Cwd) || strings.HasPrefix(s.Cwd, `\\`):
-		quotes, then = powerShellQuotes, "; "
+		powerShell, then = true, "; "
 		commands = append([][]string{{"cd", "-LiteralPath", s.Cwd}}, commands...)
 	case strings.HasPrefix(s.Cwd, "/"):
 		commands = append([][]string{{"cd", s.Cwd}}, commands...)
@@ -42,9 +33,7 @@ func ResumeCommand(s *parse.Session) string {
 	for _, command := range commands {
 		words := slices.Clone(command)
 		for i, word := range words {
-			if !plainWord.MatchString(word) {
-				words[i] = "'" + quotes.Replace(word) + "'"
-			}
+			words[i] = display.ShellQuote(word, powerShell)
 		}
 		lines = append(lines, strings.Join(words, " "))
 	}

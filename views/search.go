@@ -1,16 +1,14 @@
 package views
 
 import (
-	"html"
 	"strconv"
-	"strings"
 	"time"
-
-	"github.com/a-h/templ"
 
 	"turnlog/parse"
 	"turnlog/search/query"
 	"turnlog/search/results"
+	"turnlog/views/display"
+	"turnlog/views/transcript"
 )
 
 // TypingHeader marks the request of a keystroke, which runs no regular expression.
@@ -18,7 +16,7 @@ const TypingHeader = "Turnlog-Typing"
 
 // Results is one page of a search. Without a Query in its Options it draws nothing.
 type Results struct {
-	Options Options
+	Options transcript.Options
 	Now     time.Time
 	Newest  bool
 	Page    int   // from 1
@@ -32,7 +30,7 @@ type Results struct {
 }
 
 // SearchTitle is the title of the search page's tab.
-func SearchTitle(options Options) string {
+func SearchTitle(options transcript.Options) string {
 	if options.Query == nil {
 		return "Search"
 	}
@@ -44,7 +42,7 @@ func (r Results) link(text string, newest bool, page int) string {
 	if newest {
 		sort = "newest"
 	}
-	return r.Options.searchLink(text, "sort", sort, "page", pageParam(page))
+	return r.Options.SearchLink(text, "sort", sort, "page", pageParam(page))
 }
 
 func (r Results) pageLink(page int) string { return r.link(r.Options.Query.Text, r.Newest, page) }
@@ -59,9 +57,9 @@ func (r Results) follows() bool { return r.Found.Unfinished || !r.Options.Query.
 
 func (r Results) total() string {
 	if r.Found.Exact {
-		return count(r.Found.Total, "turn")
+		return display.Count(r.Found.Total, "turn")
 	}
-	return "At least " + count(r.Found.Total, "turn")
+	return "At least " + display.Count(r.Found.Total, "turn")
 }
 
 // isPlain says that the query was read as nothing but words, which needs no telling.
@@ -75,7 +73,7 @@ func isPlain(readings []query.Reading) bool {
 }
 
 func readingText(reading query.Reading) string {
-	text := label(reading.Text)
+	text := display.Label(reading.Text)
 	switch reading.Kind {
 	case "word":
 	case "phrase":
@@ -111,18 +109,5 @@ func hitLabel(hit results.Hit) string {
 }
 
 func hitID(hit results.Hit) string {
-	return "hit-" + hit.Session.Key + "-" + Position{hit.Turn, hit.Seq}.ID()
-}
-
-// marked draws plain text with the given byte ranges marked.
-func marked(text string, marks [][2]int) templ.Component {
-	var out strings.Builder
-	end := 0
-	for _, mark := range marks {
-		out.WriteString(html.EscapeString(text[end:mark[0]]))
-		out.WriteString("<mark>" + html.EscapeString(text[mark[0]:mark[1]]) + "</mark>")
-		end = mark[1]
-	}
-	out.WriteString(html.EscapeString(text[end:]))
-	return templ.Raw(out.String())
+	return "hit-" + hit.Session.Key + "-" + transcript.Position{Turn: hit.Turn, Seq: hit.Seq}.ID()
 }

@@ -5,6 +5,7 @@ import (
 
 	"turnlog/search/catalog"
 	"turnlog/search/results"
+	"turnlog/views/transcript"
 )
 
 // Session is the page of one transcript.
@@ -27,18 +28,18 @@ type Session struct {
 type Steps struct {
 	Total          int
 	Number         int // of the current item, from 1; 0 if the page is not at a match
-	At, Prev, Next Position
+	At, Prev, Next transcript.Position
 	TimedOut       bool // so there may be more
 }
 
 // NewSteps finds the matching items around a position. Both ends wrap around.
-func NewSteps(matches []results.Match, at Position) *Steps {
+func NewSteps(matches []results.Match, at transcript.Position) *Steps {
 	steps := &Steps{Total: len(matches), At: at}
 	if len(matches) == 0 {
 		return steps
 	}
-	position := func(m results.Match) Position { return Position{m.Turn, m.Seq} }
-	index, found := slices.BinarySearchFunc(matches, at, func(m results.Match, at Position) int { return position(m).Compare(at) })
+	position := func(m results.Match) transcript.Position { return transcript.Position{Turn: m.Turn, Seq: m.Seq} }
+	index, found := slices.BinarySearchFunc(matches, at, func(m results.Match, at transcript.Position) int { return position(m).Compare(at) })
 	steps.Prev = position(matches[(index+len(matches)-1)%len(matches)])
 	if found {
 		index++
@@ -52,10 +53,10 @@ func NewSteps(matches []results.Match, at Position) *Steps {
 type toggle struct {
 	name, label, key string
 	on               bool
-	flipped          Options
+	flipped          transcript.Options
 }
 
-func (o Options) toggles() []toggle {
+func toggles(o transcript.Options) []toggle {
 	thoughts, tools, meta, full := o, o, o, o
 	thoughts.Thoughts, tools.Tools, meta.Meta, full.Full = !o.Thoughts, !o.Tools, !o.Meta, !o.Full
 	return []toggle{

@@ -6,6 +6,7 @@ import (
 
 	"turnlog/search/catalog"
 	"turnlog/views/export"
+	"turnlog/views/transcript"
 )
 
 // Share is a part of a session that its owner means to send.
@@ -19,7 +20,7 @@ type Share struct {
 // Preview is a Share as its reader will see it.
 type Preview struct {
 	Share
-	Pages  *Pages
+	Pages  *transcript.Pages
 	Page   int
 	Digest string // of the snapshot, by which a change since is noticed
 	Nonce  string // tells a second click on this preview's button from a click on another's
@@ -48,7 +49,7 @@ func (s Share) link(page string, namesAndValues ...string) string {
 	if s.Choice.Header {
 		choice = append(choice, "header", "1")
 	}
-	return Options{Toggles: s.Choice.Toggles, Full: s.Choice.Full}.Link(s.Session.URL()+page, append(namesAndValues, choice...)...)
+	return transcript.Options{Toggles: s.Choice.Toggles, Full: s.Choice.Full}.Link(s.Session.URL()+page, append(namesAndValues, choice...)...)
 }
 
 // pinned names the very turns on show, which "all" would not once the session has grown.
@@ -81,6 +82,6 @@ func (s Share) isOneTurn() bool {
 }
 
 // shareLink opens the choice of what to send: a turn, or with "" the session.
-func shareLink(s *catalog.Session, options Options, turn string) string {
+func shareLink(s *catalog.Session, options transcript.Options, turn string) string {
 	return options.Unsearched().Link(s.URL()+"/share", "turns", turn)
 }

@@ -6,6 +6,7 @@ import (
 	"time"
 
 	"turnlog/search/catalog"
+	"turnlog/views/transcript"
 )
 
 // The tree shows this many of a day's sessions, and of a session's sub-agents.
@@ -15,80 +16,69 @@ const (
 	maxSubAgents   = 10
 )
 
-// Calendar files sessions under the local day on which they started.
+// Calendar groups the top-level sessions by the day on which they started.
 type Calendar struct {
 	*catalog.Snapshot
-	Years []*Branch
-
-	branches  map[string]*Branch
-	subAgents map[*catalog.Session][]*catalog.Session
+	Years     []*catalog.DateGroup
+	subAgents map[*catalog.Session][]*catalog.Session // at any depth, by top-level session
 }
 
-// Branch is a year, a month or a day, newest first within.
-type Branch struct {
-	Date     string // "2026", "2026-03" or "2026-03-05"
-	Label    string
-	Count    int
-	Branches []*Branch
-	Sessions []*catalog.Session // of a day
-}
-
-// NewCalendar files the sessions. Sub-agents go under the session that started
-// them, through any number of others.
+// NewCalendar groups the sessions of a snapshot.
 func NewCalendar(snapshot *catalog.Snapshot) *Calendar {
-	c := &Calendar{
-		branches:  map[string]*Branch{},
-		Snapshot:  snapshot,
-		subAgents: map[*catalog.Session][]*catalog.Session{},
-	}
-	sessions := slices.Clone(snapshot.Sessions())
-	slices.SortStableFunc(sessions, func(a, b *catalog.Session) int { return b.StartedAt.Compare(a.StartedAt) })
-	for _, s := range sessions {
+	c := &Calendar{Snapshot: snapshot, subAgents: map[*catalog.Session][]*catalog.Session{}}
+	var topLevel []*catalog.Session
+	for _, s := range slices.SortedFunc(slices.Values(snapshot.Sessions()), catalog.ByStart) {
 		if top := c.Top(s); top != s {
 			c.subAgents[top] = append(c.subAgents[top], s)
-			continue
+		} else {
+			topLevel = append(topLevel, s)
 		}
-		date, started := StartDate(s), s.StartedAt.Local()
-		year := c.countIn(&c.Years, date[:4], started, "2006")
-		month := c.countIn(&year.Branches, date[:7], started, "January")
-		day := c.countIn(&month.Branches, date, started, "Mon, Jan 2")
-		day.Sessions = append(day.Sessions, s)
 	}
+	c.Years = catalog.GroupByDate(topLevel)
 	return c
 }
 
-func (c *Calendar) countIn(siblings *[]*Branch, date string, t time.Time, layout string) *Branch {
-	branch := c.branches[date]
-	if branch == nil {
-		branch = &Branch{Date: date, Label: t.Format(layout)}
-		c.branches[date] = branch
-		*siblings = append(*siblings, branch)
+// Branch returns the group of a year, month or day, or nil.
+func (c *Calendar) Branch(date string) *catalog.DateGroup {
+	for groups := c.Years; ; {
+		i := slices.IndexFunc(groups, func(g *catalog.DateGroup) bool { return strings.HasPrefix(date, g.Date) })
+		switch {
+		case i < 0:
+			return nil
+		case groups[i].Date == date:
+			return groups[i]
+		}
+		groups = groups[i].Groups
 	}
-	branch.Count++
-	return branch
 }
 
-// Branch returns the branch of a date, or nil.
-func (c *Calendar) Branch(date string) *Branch { return c.branches[date] }
-
-// StartDate is the day under which a session is filed.
-func StartDate(s *catalog.Session) string { return s.StartedAt.Local().Format(time.DateOnly) }
+func branchLabel(branch *catalog.DateGroup) string {
+	if day, err := time.Parse(time.DateOnly, branch.Date); err == nil {
+		return day.Format("Mon, Jan 2")
+	}
+	if month, err := time.Parse("2006-01", branch.Date); err == nil {
+		return month.Format("January")
+	}
+	return branch.Date
+}
 
 // Tree is the Calendar as one page shows it.
 type Tree struct {
 	*Calendar
-	Options Options
+	Options transcript.Options
 	Now     time.Time
 	Current *catalog.Session // may be nil
 	Open    []string         // dates, beside the newest day and that of Current
 }
 
 // isOpen says whether a branch is drawn with its content. Others load on demand.
-func (t Tree) isOpen(branch *Branch) bool {
+func (t Tree) isOpen(branch *catalog.DateGroup) bool {
 	within := func(date string) bool { return strings.HasPrefix(date, branch.Date) }
-	return within(t.Years[0].Branches[0].Branches[0].Date) ||
-		t.Current != nil && within(StartDate(t.Top(t.Current))) ||
+	return within(t.Years[0].Groups[0].Groups[0].Date) ||
+		t.Current != nil && within(t.Top(t.Current).StartDate()) ||
 		slices.ContainsFunc(t.Open, within)
 }
 
-func (t Tree) branchLink(branch *Branch) string { return t.Options.Link("/", "date", branch.Date) }
+func (t Tree) branchLink(branch *catalog.DateGroup) string {
+	return t.Options.Link("/", "date", branch.Date)
+}

@@ -6,13 +6,15 @@ import (
 	"time"
 
 	"turnlog/search/usage"
+	"turnlog/views/display"
+	"turnlog/views/transcript"
 )
 
 // Usage is the page of tokens and their cost.
 type Usage struct {
 	Report  *usage.Report
 	Choice  UsageChoice
-	Options Options
+	Options transcript.Options
 	Now     time.Time
 }
 
@@ -97,7 +99,7 @@ func (u Usage) filters() []usageChip {
 	var chips []usageChip
 	add := func(grouping, name string) {
 		if name != "" {
-			chips = append(chips, usageChip{label(name) + " ×", u.link(u.Choice.narrowed(grouping, "")), true})
+			chips = append(chips, usageChip{display.Label(name) + " ×", u.link(u.Choice.narrowed(grouping, "")), true})
 		}
 	}
 	agent := u.Choice.Agent
@@ -112,18 +114,18 @@ func (u Usage) filters() []usageChip {
 
 func (u Usage) dates() string {
 	if u.Report.From == u.Report.To {
-		return period(u.Report.From)
+		return display.Period(u.Report.From)
 	}
-	return period(u.Report.From) + " to " + period(u.Report.To)
+	return display.Period(u.Report.From) + " to " + display.Period(u.Report.To)
 }
 
 // rows cuts the long lists short. Never that of models: the one in most use
 // may be too new to have a price, and so come last.
 func (u Usage) rows(grouping string) (shown []usage.Row, left int) {
 	if u.Choice.By == "" && (grouping == "project" || grouping == "session") {
-		return first(u.Report.By(grouping), fewUsageRows)
+		return display.First(u.Report.By(grouping), fewUsageRows)
 	}
-	return first(u.Report.By(grouping), mostUsageRows)
+	return display.First(u.Report.By(grouping), mostUsageRows)
 }
 
 // rest words the last rows of a list, which may belong higher if their cost is a lower bound.
@@ -135,16 +137,16 @@ func (u Usage) rest(grouping string, left int) string {
 		}
 	}
 	if doubtful == 0 {
-		return number(left) + " more"
+		return display.Number(left) + " more"
 	}
-	return number(left) + " more, " + number(doubtful) + " of them not fully priced"
+	return display.Number(left) + " more, " + display.Number(doubtful) + " of them not fully priced"
 }
 
 func usageRowName(grouping string, row usage.Row) string {
 	if grouping == "day" || grouping == "month" {
-		return period(row.Name)
+		return display.Period(row.Name)
 	}
-	return label(row.Title(grouping))
+	return display.Label(row.Title(grouping))
 }
 
 func usageHeading(grouping string) string {
@@ -162,7 +164,7 @@ func (u Usage) sessionFacts(row usage.Row) string {
 			agent = other.Label
 		}
 	}
-	return strings.TrimSuffix(label(agent)+" · "+label(row.Project), " · ")
+	return strings.TrimSuffix(display.Label(agent)+" · "+display.Label(row.Project), " · ")
 }
 
 // exactTokens lists the known counts in full.
@@ -178,7 +180,7 @@ func listTokens(t usage.Totals, brief bool) string {
 		}
 	}
 	if t.WebSearches > 0 && !brief {
-		parts = append(parts, count(int(t.WebSearches), "web search"))
+		parts = append(parts, display.Count(int(t.WebSearches), "web search"))
 	}
 	return cmp.Or(strings.Join(parts, ", "), "unknown")
 }

@@ -1,10 +1,10 @@
 package api
 
 import (
-	"cmp"
 	"io/fs"
 	"net/http"
 	"slices"
+	"strings"
 	"time"
 
 	"github.com/labstack/echo/v4"
@@ -51,34 +51,29 @@ type File struct {
 }
 
 func (a *api) sessions(c echo.Context) error {
-	sessions := slices.SortedStableFunc(slices.Values(a.lib.Snapshot().Sessions()), func(a, b *catalog.Session) int {
-		return cmp.Or(b.StartedAt.Compare(a.StartedAt), cmp.Compare(a.Key, b.Key))
-	})
 	tree := Tree{Root: a.mainRoot(), Roots: a.roots(), Years: []Year{}}
-	for _, s := range sessions {
-		tree.add(File{
-			ID: s.FileID, Session: s.Key, Agent: s.Agent, Title: s.Title, Project: s.Project, Parent: s.Parent,
-			Size: s.Size, Timestamp: s.StartedAt, Preview: s.Preview, URL: s.URL(),
-		})
+	for _, year := range catalog.GroupByDate(slices.SortedFunc(slices.Values(a.lib.Snapshot().Sessions()), catalog.ByStart)) {
+		var months []Month
+		for _, month := range year.Groups {
+			var days []Day
+			for _, day := range month.Groups {
+				days = append(days, Day{strings.TrimPrefix(day.Date, month.Date+"-"), newFiles(day.Sessions)})
+			}
+			months = append(months, Month{strings.TrimPrefix(month.Date, year.Date+"-"), days})
+		}
+		tree.Years = append(tree.Years, Year{year.Date, months})
 	}
 	return c.JSON(http.StatusOK, tree)
 }
 
-// add takes the files in their final order.
-func (t *Tree) add(file File) {
-	date := file.Timestamp.Local()
-	year := branch(&t.Years, Year{Year: date.Format("2006")}, func(y Year) string { return y.Year })
-	month := branch(&year.Months, Month{Month: date.Format("01")}, func(m Month) string { return m.Month })
-	day := branch(&month.Days, Day{Day: date.Format("02")}, func(d Day) string { return d.Day })
-	day.Files = append(day.Files, file)
-}
-
-// branch returns the last of the branches, after adding wanted unless that is it.
-func branch[T any](branches *[]T, wanted T, name func(T) string) *T {
-	if n := len(*branches); n == 0 || name((*branches)[n-1]) != name(wanted) {
-		*branches = append(*branches, wanted)
+func newFiles(sessions []*catalog.Session) (files []File) {
+	for _, s := range sessions {
+		files = append(files, File{
+			ID: s.FileID, Session: s.Key, Agent: s.Agent, Title: s.Title, Project: s.Project, Parent: s.Parent,
+			Size: s.Size, Timestamp: s.StartedAt, Preview: s.Preview, URL: s.URL(),
+		})
 	}
-	return &(*branches)[len(*branches)-1]
+	return files
 }
 
 // rawSession looks the path up in the catalog, and never on the disk.

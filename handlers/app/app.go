@@ -3,8 +3,10 @@
 package app
 
 import (
+	"path/filepath"
 	"sync"
 
+	"turnlog/handlers/instance"
 	"turnlog/search"
 	"turnlog/search/changes"
 	"turnlog/search/roots"
@@ -41,6 +43,24 @@ func Open(opts Options) (*App, error) {
 		return nil, err
 	}
 	return &App{Library: lib, Setup: opts.Setup, Usage: usage.NewReporter(lib, opts.PriceFile), Edits: changes.NewCache(lib)}, nil
+}
+
+// OpenInstance opens an instance's index, with its settings and data. The caller must
+// hold the instance's lock. logf takes messages for the person.
+func OpenInstance(in *instance.Instance, logf func(format string, args ...any)) (*App, error) {
+	setup, err := in.Setup()
+	if err != nil {
+		return nil, err
+	}
+	opts := Options{
+		Setup: setup, IndexDir: in.IndexDir(), PriceFile: filepath.Join(in.Config, "prices.json"),
+		OnDamage: func() { logf("The index was damaged, so it is being rebuilt.") },
+	}
+	if in.Kind != instance.Paths {
+		opts.DataDir, opts.OwnsData = in.Data, in.Kind == instance.Main
+	}
+	services, err := Open(opts)
+	return services, instance.WithRemedy(err)
 }
 
 // Close stops all work and closes the index.

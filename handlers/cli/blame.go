@@ -11,7 +11,9 @@ import (
 	"sync"
 
 	"turnlog/handlers/api"
+	"turnlog/handlers/client"
 	"turnlog/search/changes"
+	"turnlog/views/display"
 )
 
 type blameCommand struct {
@@ -53,7 +55,7 @@ func (c *blameCommand) request() (request api.BlameRequest, err error) {
 		return request, err
 	}
 	if ranged && (request.From < 1 || request.From > min(request.To, len(lines))) {
-		return request, fmt.Errorf("%s has %s, counted from 1: name one of them, or a range such as 1-%d", name, count(len(lines), "line"), len(lines))
+		return request, fmt.Errorf("%s has %s, counted from 1: name one of them, or a range such as 1-%d", name, display.Count(len(lines), "line"), len(lines))
 	}
 	request.Tree = treeAround(name)
 	return request, nil
@@ -70,10 +72,10 @@ func (c *blameCommand) Run(g *globals) error {
 	}
 	debug.SetGCPercent(400) // saves a quarter of the time, in a process that ends at once
 	var blame api.Blame
-	var links links
-	err = ask(in, func(ctx context.Context, client *client) error {
-		links = client.links
-		return client.blame(ctx, request, &blame)
+	var where links
+	err = ask(in, func(ctx context.Context, conn *client.Client) error {
+		where = links(conn.Site)
+		return fetchBlame(ctx, conn, request, &blame)
 	})
 	if err != nil {
 		return err
@@ -81,19 +83,20 @@ func (c *blameCommand) Run(g *globals) error {
 	if c.JSON {
 		return printJSON(blame)
 	}
-	return printBlame(blame, links)
+	return printBlame(blame, where)
 }
 
-// blame looks in the working tree on the server's behalf.
-func (c *client) blame(ctx context.Context, request api.BlameRequest, blame *api.Blame) error {
+// fetchBlame first asks which paths the answer depends on, and checks those that exist,
+// because the server never reads a working tree.
+func fetchBlame(ctx context.Context, c *client.Client, request api.BlameRequest, blame *api.Blame) error {
 	var clues api.Clues
 	var early sync.WaitGroup // the edits are gathered during the refresh, which seldom changes them
-	early.Go(func() { c.post(ctx, "/api/blame/clues", request.Tree, new(api.Clues)) })
-	err := c.refreshIfPossible(ctx)
+	early.Go(func() { c.Post(ctx, "/api/blame/clues", request.Tree, nil) })
+	err := tryRefresh(ctx, c)
 	if early.Wait(); err != nil {
 		return err
 	}
-	if err := c.post(ctx, "/api/blame/clues", request.Tree, &clues); err != nil {
+	if err := c.Post(ctx, "/api/blame/clues", request.Tree, &clues); err != nil {
 		return err
 	}
 	for _, path := range clues.Paths {
@@ -101,5 +104,5 @@ func (c *client) blame(ctx context.Context, request api.BlameRequest, blame *api
 			request.Missing = append(request.Missing, path)
 		}
 	}
-	return c.post(ctx, "/api/blame", request, blame)
+	return c.Post(ctx, "/api/blame", request, blame)
 }

@@ -7,6 +7,7 @@ import (
 
 	"turnlog/handlers/api"
 	"turnlog/parse"
+	"turnlog/views/display"
 )
 
 // blamedTurn is a turn that wrote some of the lines, and its number in the output.
@@ -62,7 +63,7 @@ func markTurns(lines []api.BlamedLine) (turns []blamedTurn, marks []string) {
 }
 
 func printTurn(out *output, turn blamedTurn, path string, links links) {
-	about := []string{minute(turn.Timestamp), turn.Agent, fmt.Sprint("turn ", turn.Turn)}
+	about := []string{display.Timestamp(turn.Timestamp), turn.Agent, fmt.Sprint("turn ", turn.Turn)}
 	if !strings.HasPrefix(turn.Prompt, strings.TrimSuffix(turn.Title, "…")) {
 		about[2] += " of " + parse.Excerpt(turn.Title, 60)
 	}
@@ -73,7 +74,7 @@ func printTurn(out *output, turn blamedTurn, path string, links links) {
 		about = append(about, "rewound")
 	}
 	indent := strings.Repeat(" ", len(turn.mark))
-	out.line("\n%s %s", turn.mark, out.style(faint, dotted(about...)))
+	out.line("\n%s %s", turn.mark, out.style(faint, display.Join(about...)))
 	if turn.Prompt != "" {
 		out.line("%s %s", indent, out.style(bold, turn.Prompt))
 	}
@@ -91,9 +92,9 @@ func explainBlame(blame api.Blame, attributed int) {
 	case blame.Edits == 0:
 		say("No transcript has an edit of %s. Changes by shell commands cannot be known.", blame.Path)
 	case attributed == 0:
-		say("Not attributed. Agents made %s of this file, but what you asked about was written otherwise, or is too common to tell.", count(blame.Edits, "edit"))
+		say("Not attributed. Agents made %s of this file, but what you asked about was written otherwise, or is too common to tell.", display.Count(blame.Edits, "edit"))
 	case attributed < len(blame.Lines):
-		say("%d of %s attributed. The rest were written otherwise, or are too common to tell.", attributed, count(len(blame.Lines), "line"))
+		say("%d of %s attributed. The rest were written otherwise, or are too common to tell.", attributed, display.Count(len(blame.Lines), "line"))
 	}
 	for _, path := range blame.Unrelated {
 		say("%s reads alike, but is left out: its project's other files are not here.", path)

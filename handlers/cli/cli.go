@@ -1,6 +1,5 @@
-// Package cli holds turnlog's commands, each in a file of its name. Most ask the
-// API (connect.go, client.go) and print its answer (terminal.go). serve.go
-// starts the server that server.go wires together.
+// Package cli holds turnlog's commands, each in a file of its name. Most call the
+// API (ask.go) and print its answer (terminal.go).
 package cli
 
 import (

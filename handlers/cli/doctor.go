@@ -7,6 +7,7 @@ import (
 	"github.com/dustin/go-humanize"
 
 	"turnlog/handlers/api"
+	"turnlog/views/display"
 )
 
 type doctorCommand struct {
@@ -39,7 +40,7 @@ func (c *doctorCommand) Run(g *globals) error {
 	printUnread(out, found)
 
 	out.line("\n%s", out.style(bold, "turnlog "+version()))
-	out.line("  Index     %s (%s, %s)", in.IndexDir(), count(found.Status.Sessions, "session"), humanize.Bytes(uint64(found.IndexBytes)))
+	out.line("  Index     %s (%s, %s)", in.IndexDir(), display.Count(found.Status.Sessions, "session"), humanize.Bytes(uint64(found.IndexBytes)))
 	if found.Status.Problem != "" {
 		out.line("            It cannot be written: %s", found.Status.Problem)
 	} else if found.Status.Polling != "" {
@@ -50,7 +51,7 @@ func (c *doctorCommand) Run(g *globals) error {
 	if found.Status.KeepProblem != "" {
 		out.line("            Keeping has failed: %s", found.Status.KeepProblem)
 	}
-	if links.running {
+	if links.Running {
 		out.line("  Server    %s (process %d)", links.URL(), links.PID)
 	} else {
 		out.line("  Server    not running")
@@ -60,7 +61,7 @@ func (c *doctorCommand) Run(g *globals) error {
 
 func printRoots(out *output, found api.Diagnosis) {
 	origin := func(root api.Root) markedUp {
-		return out.style(faint, "("+dotted(cmp.Or(root.Agent, "root:"+root.Name), root.Why)+")")
+		return out.style(faint, "("+display.Join(cmp.Or(root.Agent, "root:"+root.Name), root.Why)+")")
 	}
 	var uninstalled []api.Root
 	out.line("%s", out.style(bold, "Roots"))
@@ -68,7 +69,7 @@ func printRoots(out *output, found api.Diagnosis) {
 		if root.Missing && root.Problem == "" {
 			uninstalled = append(uninstalled, root)
 		} else {
-			out.line("  %s  %s\n    %s", root.Path, origin(root), cmp.Or(root.Problem, count(root.Sessions, "session")))
+			out.line("  %s  %s\n    %s", root.Path, origin(root), cmp.Or(root.Problem, display.Count(root.Sessions, "session")))
 		}
 	}
 	if found.Status.Sessions == 0 {

@@ -14,11 +14,12 @@ import (
 	"strconv"
 	"strings"
 
-	"turnlog/handlers/api"
-	"turnlog/handlers/exports"
+	"turnlog/handlers/client"
+	"turnlog/handlers/download"
 	"turnlog/parse"
 	"turnlog/parse/agents"
 	"turnlog/search/roots"
+	"turnlog/views/display"
 	"turnlog/views/export"
 )
 
@@ -41,7 +42,7 @@ type choiceFlags struct {
 	Full     bool         `help:"Show every call opened, in HTML."`
 }
 
-// params spells the flags as exports.Read takes them.
+// params spells the flags as download.ReadRequest takes them.
 func (f choiceFlags) params() url.Values {
 	params := url.Values{"turns": {f.Turns.String()}}
 	for name, on := range map[string]*bool{"thoughts": f.Thoughts, "tools": f.Tools, "meta": f.Meta, "images": f.Images, "full": &f.Full, "header": &f.Header} {
@@ -70,7 +71,7 @@ func (c *exportCommand) Run(g *globals) error {
 	if _, err := os.Stat(c.Source); errors.Is(err, fs.ErrNotExist) && c.Session == "" && !strings.ContainsAny(c.Source, `/\`) && !strings.Contains(c.Source, ".json") {
 		return c.exportIndexed(g, params)
 	}
-	asked, err := exports.Read(params)
+	asked, err := download.ReadRequest(params)
 	if err != nil {
 		return err
 	}
@@ -86,7 +87,7 @@ func (c *exportCommand) Run(g *globals) error {
 		return err
 	}
 	if len(session.Errors) > 0 && !asked.Format.Verbatim {
-		say("%s could not be read: --format json lists them under errors.", count(len(session.Errors), "line"))
+		say("%s could not be read: --format json lists them under errors.", display.Count(len(session.Errors), "line"))
 	}
 	sayMasked(document.Masked)
 	return nil
@@ -140,7 +141,7 @@ func (c *exportCommand) chooseSession(path string) (string, error) {
 		newest = append(newest, l.Key)
 	}
 	return "", fmt.Errorf("%s holds %s: name one of them with --session. The newest are %s",
-		filepath.Base(path), count(len(listed), "session"), strings.Join(newest, ", "))
+		filepath.Base(path), display.Count(len(listed), "session"), strings.Join(newest, ", "))
 }
 
 func (c *exportCommand) exportIndexed(g *globals, params url.Values) error {
@@ -151,13 +152,13 @@ func (c *exportCommand) exportIndexed(g *globals, params url.Values) error {
 	params.Set("session", c.Source)
 	var text []byte
 	var header http.Header
-	err = ask(in, func(ctx context.Context, client *client) (err error) {
-		if err = client.refreshIfPossible(ctx); err == nil {
-			text, header, err = client.exchange(ctx, http.MethodGet, "/api/export?"+params.Encode(), nil)
+	err = ask(in, func(ctx context.Context, conn *client.Client) (err error) {
+		if err = tryRefresh(ctx, conn); err == nil {
+			text, header, err = conn.Do(ctx, http.MethodGet, "/api/export?"+params.Encode(), nil)
 		}
 		return err
 	})
-	if refusal, ok := errors.AsType[*api.Error](err); ok && refusal.Status == http.StatusNotFound {
+	if client.Status(err) == http.StatusNotFound {
 		return fmt.Errorf("%q is neither a file nor a session's id. The id follows /s/ in the links that `turnlog search` prints", c.Source)
 	}
 	if err != nil {
@@ -167,7 +168,7 @@ func (c *exportCommand) exportIndexed(g *globals, params url.Values) error {
 		_, err := w.Write(text)
 		return err
 	})
-	if masked, _ := strconv.Atoi(header.Get(exports.MaskedHeader)); err == nil {
+	if masked, _ := strconv.Atoi(header.Get(download.MaskedHeader)); err == nil {
 		sayMasked(masked)
 	}
 	return err
@@ -182,6 +183,6 @@ func printExport(write func(io.Writer) error) error {
 	if err := write(&text); err != nil {
 		return err
 	}
-	_, err := io.WriteString(os.Stdout, defuse(text.String()))
+	_, err := io.WriteString(os.Stdout, escapeControls(text.String()))
 	return outputError(err)
 }

@@ -5,12 +5,12 @@ import (
 	"context"
 	"errors"
 	"fmt"
-	"net/http"
 	"net/url"
 	"os"
 	"strings"
 
 	"turnlog/handlers/api"
+	"turnlog/handlers/client"
 	"turnlog/handlers/shares"
 )
 
@@ -43,9 +43,8 @@ func (c *forgetCommand) Run(g *globals) error {
 	if question := forgetQuestion(kept, earlier); question != "" && !c.Yes && isTerminal(os.Stdin) && !confirm(question) {
 		return errors.New("nothing was deleted")
 	}
-	err = ask(in, func(ctx context.Context, client *client) error {
-		_, err := client.fetch(ctx, http.MethodPost, fmt.Sprint("/api/forget", which, "&earlier=", earlier))
-		return err
+	err = ask(in, func(ctx context.Context, conn *client.Client) error {
+		return conn.Post(ctx, fmt.Sprint("/api/forget", which, "&earlier=", earlier), nil, nil)
 	})
 	if err != nil {
 		return err

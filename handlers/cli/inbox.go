@@ -6,6 +6,7 @@ import (
 	"github.com/dustin/go-humanize"
 
 	"turnlog/handlers/api"
+	"turnlog/views/display"
 )
 
 type inboxCommand struct {
@@ -59,7 +60,7 @@ func (c *inboxCommand) Run(g *globals) error {
 
 func sayFolded(stale int) {
 	if stale > 0 {
-		say("--all also lists %s, probably abandoned.", count(stale, "older wait"))
+		say("--all also lists %s, probably abandoned.", display.Count(stale, "older wait"))
 	}
 }
 
@@ -75,7 +76,7 @@ func state(wait api.Wait) string {
 }
 
 func printWait(out *output, wait api.Wait, state string, links links) {
-	out.line("%s  %s", out.style(bold, state+": "+wait.Title), out.style(faint, dotted(wait.Agent, humanize.Time(wait.Since))))
+	out.line("%s  %s", out.style(bold, state+": "+wait.Title), out.style(faint, display.Join(wait.Agent, humanize.Time(wait.Since))))
 	for line := range strings.Lines(wait.Reason) {
 		out.line("  %s", strings.TrimRight(line, "\r\n"))
 	}

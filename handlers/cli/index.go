@@ -3,9 +3,10 @@ package cli
 import (
 	"context"
 	"fmt"
-	"net/http"
 
 	"turnlog/handlers/api"
+	"turnlog/handlers/client"
+	"turnlog/views/display"
 )
 
 type indexCommand struct {
@@ -28,11 +29,11 @@ func (c *indexCommand) Run(g *globals) error {
 	}
 	var report api.Report
 	var found api.Diagnosis
-	err = ask(in, func(ctx context.Context, client *client) (err error) {
-		if report, err = client.refresh(ctx, c.Full); err != nil {
+	err = ask(in, func(ctx context.Context, conn *client.Client) (err error) {
+		if report, err = refresh(ctx, conn, c.Full); err != nil {
 			return err
 		}
-		return client.call(ctx, http.MethodGet, "/api/doctor", &found)
+		return conn.Get(ctx, "/api/doctor", &found)
 	})
 	if err != nil {
 		return err
@@ -43,10 +44,10 @@ func (c *indexCommand) Run(g *globals) error {
 		}
 	}
 	if len(found.Skipped) > 0 {
-		say("%s could not be read: `turnlog doctor` says why.", count(len(found.Skipped), "file"))
+		say("%s could not be read: `turnlog doctor` says why.", display.Count(len(found.Skipped), "file"))
 	} else if report.FilesScanned == 0 {
 		say("No transcripts were found: `turnlog doctor` says where turnlog looks.")
 	}
 	return printLine(fmt.Sprintf("The index is up to date: %s, %s.",
-		count(report.FilesScanned, "transcript"), count(report.MessagesIndexed, "new or changed message")))
+		display.Count(report.FilesScanned, "transcript"), display.Count(report.MessagesIndexed, "new or changed message")))
 }

@@ -3,11 +3,12 @@ package cli
 import (
 	"context"
 	"fmt"
-	"net/http"
 
 	"github.com/dustin/go-humanize"
 
 	"turnlog/handlers/api"
+	"turnlog/handlers/client"
+	"turnlog/views/display"
 )
 
 type keepCommand struct {
@@ -33,12 +34,12 @@ func (c *keepCommand) Run(g *globals) error {
 		return err
 	}
 	var state api.Keeping
-	err = ask(in, func(ctx context.Context, client *client) error {
+	err = ask(in, func(ctx context.Context, conn *client.Client) error {
 		if c.Action == "status" {
-			return client.getFresh(ctx, "/api/keeping", &state)
+			return getFresh(ctx, conn, "/api/keeping", &state)
 		}
-		defer client.showProgress(ctx)()
-		return client.call(ctx, http.MethodPost, fmt.Sprint("/api/keeping?on=", c.Action == "on"), &state)
+		defer showProgress(ctx, conn)()
+		return conn.Post(ctx, fmt.Sprint("/api/keeping?on=", c.Action == "on"), nil, &state)
 	})
 	if err != nil {
 		return err
@@ -61,12 +62,12 @@ func printKeeping(state api.Keeping) error {
 	} else {
 		out.line("Keeping is off: only starred sessions are copied.")
 	}
-	out.line("%s kept (%s) in %s", count(state.Copies, "transcript"), humanize.Bytes(uint64(state.Bytes)), state.Folder)
+	out.line("%s kept (%s) in %s", display.Count(state.Copies, "transcript"), humanize.Bytes(uint64(state.Bytes)), state.Folder)
 	for _, e := range state.Expiring {
-		out.line("%s may delete %s within a week (%s). `turnlog keep` prevents the loss.", e.Agent, count(e.Sessions, "session"), e.Setting)
+		out.line("%s may delete %s within a week (%s). `turnlog keep` prevents the loss.", e.Agent, display.Count(e.Sessions, "session"), e.Setting)
 	}
 	if len(state.Only) > 0 {
-		out.line("\n%s", out.style(bold, "Only the copy is left of "+count(len(state.Only), "session")))
+		out.line("\n%s", out.style(bold, "Only the copy is left of "+display.Count(len(state.Only), "session")))
 	}
 	for _, s := range state.Only {
 		out.line("  %s  %s", s.Session, s.Title)

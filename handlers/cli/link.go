@@ -5,6 +5,7 @@ import (
 	"context"
 
 	"turnlog/handlers/access"
+	"turnlog/handlers/client"
 	"turnlog/handlers/instance"
 )
 
@@ -28,13 +29,13 @@ func (c *linkCommand) Run(g *globals) error {
 	if err != nil {
 		return err
 	}
-	running, err := findServer(context.Background(), in)
+	running, err := client.Connect(context.Background(), in)
 	if err != nil {
 		return err
 	}
 	var server instance.Server
 	if running != nil {
-		server = running.links.Server
+		server = running.Site.Server
 	} else {
 		server = in.NextServer()
 	}

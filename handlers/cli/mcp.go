@@ -3,7 +3,6 @@ package cli
 import (
 	"cmp"
 	"context"
-	"encoding/json"
 	"errors"
 	"net/http"
 	"os"
@@ -13,6 +12,7 @@ import (
 
 	sdk "github.com/modelcontextprotocol/go-sdk/mcp"
 
+	"turnlog/handlers/client"
 	"turnlog/handlers/instance"
 	"turnlog/handlers/mcp"
 )
@@ -93,22 +93,18 @@ type sharedIndex struct {
 
 func (x *sharedIndex) answer(ctx context.Context, call mcp.Call) (string, error) {
 	// Calls that follow each other closely would otherwise keep out whoever is waiting.
-	time.Sleep(min(time.Until(time.Unix(0, x.left.Load()).Add(retryEvery)), retryEvery))
+	time.Sleep(min(time.Until(time.Unix(0, x.left.Load()).Add(client.PollInterval)), client.PollInterval))
 	start := time.Now()
 	waiting, cancel := context.WithTimeout(ctx, lockPatience)
 	defer cancel()
 	var text []byte
 	outcome := errIndexBusy
-	err := askUntil(waiting, x.in, func(_ context.Context, client *client) error {
-		call.Site, call.Serving, call.IndexFor = client.links.URL(), client.links.running, leastIndexing
+	err := client.Run(waiting, x.in, say, func(_ context.Context, conn *client.Client) error {
+		call.Site, call.Serving, call.IndexFor = conn.Site.URL(), conn.Site.Running, leastIndexing
 		if !call.Serving {
 			call.IndexFor = max(leastIndexing, indexPatience-time.Since(start))
 		}
-		body, err := json.Marshal(call)
-		if err != nil {
-			return err
-		}
-		text, outcome = client.send(ctx, http.MethodPost, "/api/recall", body)
+		text, _, outcome = conn.Do(ctx, http.MethodPost, "/api/recall", call)
 		return outcome
 	})
 	if !call.Serving {

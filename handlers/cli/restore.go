@@ -6,6 +6,7 @@ import (
 	"net/url"
 
 	"turnlog/handlers/api"
+	"turnlog/handlers/client"
 	"turnlog/search/archive"
 )
 
@@ -29,8 +30,8 @@ func (c *restoreCommand) Run(g *globals) error {
 	}
 	var kept api.Kept
 	var paths []string
-	err = ask(in, func(ctx context.Context, client *client) (err error) {
-		if err = client.getFresh(ctx, "/api/kept?session="+url.QueryEscape(c.ID), &kept); err != nil {
+	err = ask(in, func(ctx context.Context, conn *client.Client) (err error) {
+		if err = getFresh(ctx, conn, "/api/kept?session="+url.QueryEscape(c.ID), &kept); err != nil {
 			return err
 		}
 		if kept.Copy == "" {

@@ -9,6 +9,7 @@ import (
 
 	"turnlog/handlers/api"
 	"turnlog/search/query"
+	"turnlog/views/display"
 )
 
 type searchCommand struct {
@@ -63,9 +64,9 @@ func (c *searchCommand) Run(g *globals) error {
 	}
 	out := newOutput()
 	for _, hit := range found.Results {
-		about := dotted(hit.Agent, hit.Project, minute(hit.Timestamp), fmt.Sprint("turn ", hit.Turn), hit.Role)
+		about := display.Join(hit.Agent, hit.Project, display.Timestamp(hit.Timestamp), fmt.Sprint("turn ", hit.Turn), hit.Role)
 		if hit.Version != "" {
-			about = dotted(about, "earlier version")
+			about = display.Join(about, "earlier version")
 		}
 		out.line("%s  %s", out.style(bold, hit.Title), out.style(faint, about))
 		out.line("  %s", snippet(out, hit))
@@ -96,7 +97,7 @@ func snippet(out *output, hit api.Result) markedUp {
 
 // explain says how many turns match, and every reason why one may be missing.
 func (c *searchCommand) explain(found api.Results) {
-	total := count(found.Total, "matching turn")
+	total := display.Count(found.Total, "matching turn")
 	if !found.Exact {
 		total = "At least " + total
 	}
@@ -112,7 +113,7 @@ func (c *searchCommand) explain(found api.Results) {
 		say("%s", note)
 	}
 	if found.Literal != "" {
-		say("A word after a dash leaves turns out. To search for the text itself: turnlog search %s", shellWord(runtime.GOOS, found.Literal))
+		say("A word after a dash leaves turns out. To search for the text itself: turnlog search %s", display.ShellQuote(found.Literal, runtime.GOOS == "windows"))
 	}
 	if found.TimedOut {
 		say("The search ran out of time, so turns may be missing. Narrow it with a word or a filter.")

@@ -2,7 +2,6 @@ package cli
 
 import (
 	"context"
-	"crypto/tls"
 	"errors"
 	"fmt"
 	"io/fs"
@@ -13,7 +12,9 @@ import (
 	"time"
 
 	"turnlog/handlers/access"
+	"turnlog/handlers/client"
 	"turnlog/handlers/instance"
+	"turnlog/handlers/server"
 )
 
 type serveCommand struct {
@@ -84,87 +85,22 @@ func (c *serveCommand) Run(g *globals) error {
 	if err != nil {
 		return err
 	}
-	lock, first, err := lockOrServer(ctx, in)
+	lock, first, err := client.LockOrConnect(ctx, in, say)
 	if err != nil {
 		return err
 	}
 	if first != nil {
-		return c.join(ctx, in, first.links.Server)
+		return c.join(ctx, in, first.Site.Server)
 	}
 	defer lock.Release()
 
-	listener, err := c.listen(in)
-	if err != nil {
-		return err
-	}
-	defer listener.Close()
-	listeners := []net.Listener{listener}
-	if c.TLSCert != "" {
-		if listeners, err = c.encrypt(listener); err != nil {
-			return err
-		}
-		defer listeners[0].Close()
-	}
-	if c.Listen == "" {
-		if twin := listenOnIPv6Too(listener); twin != nil {
-			defer twin.Close()
-			listeners = append(listeners, twin)
-		}
-	}
-	return serve(ctx, in, lock, listeners, c.PublicURL, func(server instance.Server) {
-		if c.PublicURL.url != nil {
-			say("Listening on %s.", listener.Addr())
-		}
-		printLine("turnlog is at " + server.URL())
-		c.welcome(ctx, in, server)
+	return server.Run(ctx, in, lock, server.Options{
+		Listen: c.Listen, PublicURL: c.PublicURL.url, TLSCert: c.TLSCert, TLSKey: c.TLSKey, Logf: say,
+		Ready: func(running instance.Server) {
+			printLine("turnlog is at " + running.URL())
+			c.welcome(ctx, in, running)
+		},
 	})
-}
-
-// encrypt puts TLS on a listener. Before it comes a plain one on loopback, for
-// commands, which could not check a certificate that has another name.
-func (c *serveCommand) encrypt(listener net.Listener) ([]net.Listener, error) {
-	config, err := access.TLSConfig(c.TLSCert, c.TLSKey)
-	if err != nil {
-		return nil, fmt.Errorf("%w: --tls-cert and --tls-key must be readable PEM files that belong together", err)
-	}
-	local, err := net.Listen("tcp", "127.0.0.1:0")
-	return []net.Listener{local, tls.NewListener(listener, config)}, err
-}
-
-func (c *serveCommand) listen(in *instance.Instance) (net.Listener, error) {
-	if c.Listen == "" {
-		listener, err := in.Listen()
-		if err != nil {
-			return nil, fmt.Errorf("%w: name an address with --listen", err)
-		}
-		if listener.Addr().String() != in.UsualAddress() {
-			say("%s is taken, so turnlog uses another port.", in.UsualAddress())
-		}
-		return listener, nil
-	}
-	listener, err := net.Listen("tcp", c.Listen)
-	if err != nil {
-		return nil, fmt.Errorf("%w: give --listen another address, or leave it out to get a free port", err)
-	}
-	if !listener.Addr().(*net.TCPAddr).IP.IsLoopback() && c.TLSCert == "" {
-		say("Other machines can reach this address. They must sign in, but the traffic is not encrypted: prefer --tls-cert, a tunnel or an https proxy.")
-	}
-	return listener, nil
-}
-
-// listenOnIPv6Too takes the listener's port on [::1], or returns nil. Clients try
-// that address first for localhost, so whoever held it would be sent their credentials.
-func listenOnIPv6Too(listener net.Listener) net.Listener {
-	port := listener.Addr().(*net.TCPAddr).Port
-	twin, err := net.Listen("tcp", fmt.Sprintf("[::1]:%d", port))
-	if err == nil {
-		return twin
-	}
-	if probe, err := net.Listen("tcp", "[::1]:0"); err == nil { // or else the machine has no IPv6
-		probe.Close()
-		say("Another program listens at localhost:%d, so write 127.0.0.1 for turnlog.", port)
-	}
-	return nil
 }
 
 // openerWait is how long a second turnlog stays for the program that opens the

@@ -9,12 +9,13 @@ import (
 	"strings"
 	"time"
 
-	"turnlog/handlers/exports"
+	"turnlog/handlers/download"
 	"turnlog/handlers/instance"
 	"turnlog/handlers/shares"
 	"turnlog/search/catalog"
-	"turnlog/views"
+	"turnlog/views/display"
 	"turnlog/views/export"
+	"turnlog/views/transcript"
 )
 
 type shareCommand struct {
@@ -51,8 +52,8 @@ func (c *shareCommand) Validate() (err error) {
 	}
 	if match := sessionLink.FindStringSubmatch(c.Target); match != nil {
 		// What the page hid stays hidden.
-		params, badQuery := exports.ParseQuery(match[2])
-		page, badToggle := views.ReadOptions(params)
+		params, badQuery := download.ParseQuery(match[2])
+		page, badToggle := transcript.ReadOptions(params)
 		if err := cmp.Or(badQuery, badToggle); err != nil {
 			return fmt.Errorf("in the address, %w", err)
 		}
@@ -105,7 +106,7 @@ func (c *shareCommand) create(in *instance.Instance, store *shares.Store) error 
 		return err
 	case c.Preview:
 		defer say("%s To share exactly this, replace --preview with --seen %s.", export.MaskedNote(snapshot.Masked), snapshot.Digest())
-		return printExport(func(w io.Writer) error { return views.WriteFile(w, &snapshot) })
+		return printExport(func(w io.Writer) error { return transcript.WriteFile(w, &snapshot) })
 	case c.Seen != "" && c.Seen != snapshot.Digest():
 		return errors.New("this is not what was previewed, so no link was made: run --preview again")
 	}
@@ -119,9 +120,9 @@ func (c *shareCommand) create(in *instance.Instance, store *shares.Store) error 
 		store.Revoke(share.ID) // nobody will ever have it
 		return err
 	}
-	say("It shows %s until %s. `turnlog share --revoke %s` ends it sooner.", share.Range().Words(), minute(share.Expires), share.ID)
+	say("It shows %s until %s. `turnlog share --revoke %s` ends it sooner.", share.Range().Words(), display.Timestamp(share.Expires), share.ID)
 	say("%s", export.MaskedNote(snapshot.Masked))
-	if !where.running {
+	if !where.Running {
 		say("turnlog is not running: the link opens once it is, at whichever address it then has.")
 	} else if where.TeamURL == "" {
 		say("Only this machine can reach turnlog. Send the file from `turnlog export --format html` instead, or start turnlog with --public-url.")
@@ -141,7 +142,7 @@ func (c *shareCommand) list(store *shares.Store) error {
 	}
 	out := newOutput()
 	for _, share := range all {
-		out.line("%s  %s", share.ID, dotted(share.Title, share.Range().Words(), "until "+minute(share.Expires)))
+		out.line("%s  %s", share.ID, display.Join(share.Title, share.Range().Words(), "until "+display.Timestamp(share.Expires)))
 	}
 	return out.finish()
 }

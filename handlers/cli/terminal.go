@@ -6,12 +6,9 @@ import (
 	"io"
 	"os"
 	"runtime"
-	"slices"
 	"strings"
-	"time"
 	"unicode"
 
-	"github.com/dustin/go-humanize"
 	"golang.org/x/term"
 
 	"turnlog/handlers/api"
@@ -21,7 +18,7 @@ func isTerminal(file *os.File) bool { return term.IsTerminal(int(file.Fd())) }
 
 // defuse spells out the characters that a terminal would obey or that reorder
 // text, all but line ends and tabs. The spelling is JSON's, so JSON keeps its meaning.
-func defuse(text string) string {
+func escapeControls(text string) string {
 	var safe strings.Builder
 	for _, r := range strings.ReplaceAll(text, "\r\n", "\n") {
 		if unicode.IsControl(r) && r != '\n' && r != '\t' || unicode.Is(unicode.Bidi_Control, r) {
@@ -36,7 +33,7 @@ func defuse(text string) string {
 var lineEnds = strings.NewReplacer("\n", `\n`, "\t", " ")
 
 // oneLine defuses text that must not pass for further lines of our own output.
-func oneLine(text string) string { return lineEnds.Replace(defuse(text)) }
+func oneLine(text string) string { return lineEnds.Replace(escapeControls(text)) }
 
 // output prints a command's answer. Printed values are taken to be a stranger's
 // text; only formats are trusted.
@@ -92,34 +89,10 @@ func printJSON(value any) error {
 	if err := api.Encode(&encoded, value); err != nil {
 		return err
 	}
-	return printLine(defuse(strings.TrimSpace(encoded.String())))
+	return printLine(escapeControls(strings.TrimSpace(encoded.String())))
 }
 
 func printLine(text string) error {
 	_, err := io.WriteString(os.Stdout, text+"\n")
 	return outputError(err)
-}
-
-// count words a number of things: "1 turn", "1,200 turns".
-func count(n int, thing string) string {
-	if n != 1 {
-		thing += "s"
-	}
-	return humanize.Comma(int64(n)) + " " + thing
-}
-
-func minute(t time.Time) string { return t.Local().Format("2006-01-02 15:04") }
-
-// shellWord quotes text for the system's usual shell: PowerShell on Windows, and otherwise sh.
-func shellWord(system, text string) string {
-	quotes := strings.NewReplacer(`'`, `'\''`)
-	if system == "windows" { // where typographic quotes count too
-		quotes = strings.NewReplacer(`'`, `''`, "‘", "‘‘", "’", "’’", "‚", "‚‚", "‛", "‛‛")
-	}
-	return "'" + quotes.Replace(text) + "'"
-}
-
-// dotted joins the parts that are not empty.
-func dotted(parts ...string) string {
-	return strings.Join(slices.DeleteFunc(parts, func(part string) bool { return part == "" }), " · ")
 }

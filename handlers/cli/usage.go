@@ -13,6 +13,7 @@ import (
 	"time"
 
 	"turnlog/search/usage"
+	"turnlog/views/display"
 )
 
 type usageCommand struct {
@@ -70,7 +71,7 @@ func (c *usageCommand) Run(g *globals) error {
 	case c.JSON:
 		return printJSON(report)
 	case c.CSV:
-		err = printLine(defuse(strings.TrimSpace(report.CSV(cmp.Or(c.By, "day")))))
+		err = printLine(escapeControls(strings.TrimSpace(report.CSV(cmp.Or(c.By, "day")))))
 	default:
 		err = c.printTables(&report, links)
 	}
@@ -90,7 +91,7 @@ func (c *usageCommand) printTables(report *usage.Report, links links) error {
 	}
 	out := newOutput()
 	out.line("%s  %s", out.style(bold, fmt.Sprintf("%s to %s", report.From, report.To)),
-		out.style(faint, dotted(report.TimeZone, "an estimate at the API prices of "+report.PricesAsOf)))
+		out.style(faint, display.Join(report.TimeZone, "an estimate at the API prices of "+report.PricesAsOf)))
 	newUsageTable(report, groupings, links).print(out)
 	if err := out.finish(); err != nil {
 		return err
@@ -105,8 +106,8 @@ func (c *usageCommand) printTables(report *usage.Report, links links) error {
 func (c *usageCommand) explain(report *usage.Report) {
 	switch {
 	case len(report.Days) > 0:
-	case dotted(c.Agent, c.Project, c.Model) != "":
-		say("Nothing matches %s from %s to %s. `turnlog usage --from all` lists the names.", dotted(c.Agent, c.Project, c.Model), report.From, report.To)
+	case display.Join(c.Agent, c.Project, c.Model) != "":
+		say("Nothing matches %s from %s to %s. `turnlog usage --from all` lists the names.", display.Join(c.Agent, c.Project, c.Model), report.From, report.To)
 	case c.From == "all" && c.To == "":
 		say("No usage is recorded. `turnlog doctor` says where turnlog looks.")
 	default:

@@ -7,6 +7,7 @@ import (
 
 	"turnlog/parse"
 	"turnlog/search/usage"
+	"turnlog/views/display"
 )
 
 const (
@@ -47,7 +48,7 @@ func newUsageTable(report *usage.Report, groupings []string, links links) (table
 			}
 		}
 		if all > len(rows) {
-			add(faint, "--by "+grouping+" lists all "+count(all, grouping)+".")
+			add(faint, "--by "+grouping+" lists all "+display.Count(all, grouping)+".")
 		}
 	}
 	add("", "")

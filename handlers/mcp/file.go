@@ -8,6 +8,7 @@ import (
 	"turnlog/parse"
 	"turnlog/parse/mask"
 	"turnlog/search/changes"
+	"turnlog/views/display"
 )
 
 // FileArgs are the arguments of file_history.
@@ -71,7 +72,7 @@ func (a *answerer) change(c *changes.Change) (string, error) {
 	if c.Status != "" {
 		what += fmt.Sprintf(" (not in effect: %s)", c.Status)
 	}
-	text := fmt.Sprintf("%s\nturn %d, item %d, %s, %s\n%s\n", a.about(m), c.Turn, c.Seq, when(c.Time()), what, a.link(c.Session, c.Turn, c.Seq))
+	text := fmt.Sprintf("%s\nturn %d, item %d, %s, %s\n%s\n", a.about(m), c.Turn, c.Seq, display.Timestamp(c.Time()), what, a.link(c.Session, c.Turn, c.Seq))
 	if turn.Items[0].StartsTurn() {
 		text += "prompt:\n" + brief(parse.Excerpt(turn.Items[0].Content, promptRunes), briefDiffBytes)
 	}

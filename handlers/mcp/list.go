@@ -5,6 +5,7 @@ import (
 	"slices"
 
 	"turnlog/search/catalog"
+	"turnlog/views/display"
 )
 
 // ListArgs are the arguments of list_sessions.
@@ -27,7 +28,7 @@ func (a *answerer) list(args ListArgs) (string, error) {
 		if err != nil {
 			return "", err
 		}
-		facts := fmt.Sprintf("turns: %d, last active %s", s.Prompts(), when(s.UpdatedAt))
+		facts := fmt.Sprintf("turns: %d, last active %s", s.Prompts(), display.Timestamp(s.UpdatedAt))
 		if m.facts.Branch != "" {
 			facts += ", on branch " + named(m.facts.Branch)
 		}

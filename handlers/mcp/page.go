@@ -5,10 +5,10 @@ import (
 	"fmt"
 	"strconv"
 	"strings"
-	"time"
 	"unicode/utf8"
 
 	"turnlog/parse"
+	"turnlog/views/display"
 	"turnlog/views/markup"
 )
 
@@ -79,7 +79,7 @@ func (p *page) list(paging Paging, none string, entry func(index int) (string, e
 			p.line(fmt.Sprintf("\nThere are more: call again with offset=%d.", offset+shown))
 			return p.String(), nil
 		}
-		p.line("\n" + strings.TrimSuffix(text[:runeStart(text, p.room())], "\n"))
+		p.line("\n" + strings.TrimSuffix(text[:display.RuneStart(text, p.room())], "\n"))
 	}
 }
 
@@ -115,7 +115,7 @@ func brief(text string, room int) string {
 func named(text string) string {
 	const longest = 160 // bytes, since the budget is in them
 	line := parse.Excerpt(text, longest)
-	if end := runeStart(line, longest); end < len(line) {
+	if end := display.RuneStart(line, longest); end < len(line) {
 		line = line[:end] + "…"
 	}
 	return strconv.Quote(strings.Map(printable, line))
@@ -128,13 +128,3 @@ func printable(r rune) rune {
 	}
 	return -1
 }
-
-// runeStart returns the last place in text, up to at, where it can be cut.
-func runeStart(text string, at int) int {
-	for at = min(max(at, 0), len(text)); at > 0 && at < len(text) && !utf8.RuneStart(text[at]); {
-		at--
-	}
-	return at
-}
-
-func when(t time.Time) string { return t.Local().Format("2006-01-02 15:04") }

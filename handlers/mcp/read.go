@@ -5,6 +5,7 @@ import (
 	"strings"
 
 	"turnlog/parse"
+	"turnlog/views/display"
 	"turnlog/views/export"
 )
 
@@ -80,7 +81,7 @@ func (r *reading) write(turn *parse.Turn, link string) (seq, offset int) {
 		entry := export.Describe(r.session, turn.ID, item)
 		text := strings.TrimRight(entry.Text(), "\n")
 		if item.Seq == r.Item {
-			from = runeStart(text, r.Offset)
+			from = display.RuneStart(text, r.Offset)
 		}
 		label := heading + labelOf(entry)
 		room := r.room() - len(label)

@@ -11,6 +11,7 @@ import (
 	"turnlog/search/engine"
 	"turnlog/search/query"
 	"turnlog/search/results"
+	"turnlog/views/display"
 )
 
 // SearchArgs are the arguments of search_history.
@@ -117,7 +118,7 @@ func (f *finding) examine(hit results.Hit) error {
 		where = fmt.Sprintf("turn %d, title", turn.ID)
 	}
 	f.found = append(f.found, fmt.Sprintf("%s\n%s, %s\n%s\n%s", f.about(m), where,
-		when(cmp.Or(item.Timestamp, turn.StartedAt, m.facts.StartedAt)), f.link(hit.Session, turn.ID, item.Seq), brief(snippet, briefToolBytes)))
+		display.Timestamp(cmp.Or(item.Timestamp, turn.StartedAt, m.facts.StartedAt)), f.link(hit.Session, turn.ID, item.Seq), brief(snippet, briefToolBytes)))
 	return nil
 }
 

@@ -12,7 +12,7 @@ import (
 	"github.com/a-h/templ"
 
 	"turnlog/handlers/access"
-	"turnlog/views"
+	"turnlog/views/transcript"
 )
 
 // Prefix starts the path of every link.
@@ -24,7 +24,7 @@ type Guests struct {
 
 	mu     sync.Mutex // also keeps guests from reading many large snapshots at once
 	lastID string
-	last   *views.Pages
+	last   *transcript.Pages
 }
 
 // NewGuests serves a Store's shares.
@@ -32,10 +32,10 @@ func NewGuests(store *Store) *Guests { return &Guests{store: store} }
 
 // A link that never was, has expired or was revoked gets one and the same answer.
 var (
-	gone    = views.GuestNotice("This link does not work", "It has expired, it was revoked, or it was not copied whole. Ask whoever sent it for a new one.")
-	noPage  = views.GuestNotice("This share has no such page", "Open the link as you were sent it.")
-	damaged = views.GuestNotice("This share cannot be read", "Ask whoever sent it for a new link.")
-	noWrite = views.GuestNotice("A share can only be read", "Open the link as you were sent it.")
+	gone    = transcript.GuestNotice("This link does not work", "It has expired, it was revoked, or it was not copied whole. Ask whoever sent it for a new one.")
+	noPage  = transcript.GuestNotice("This share has no such page", "Open the link as you were sent it.")
+	damaged = transcript.GuestNotice("This share cannot be read", "Ask whoever sent it for a new link.")
+	noWrite = transcript.GuestNotice("A share can only be read", "Open the link as you were sent it.")
 )
 
 func (g *Guests) ServeHTTP(w http.ResponseWriter, r *http.Request) {
@@ -48,7 +48,7 @@ func (g *Guests) ServeHTTP(w http.ResponseWriter, r *http.Request) {
 	header.Set("Allow", "GET, HEAD")
 	header.Set("Content-Type", "text/html; charset=utf-8")
 	header.Set("Content-Length", strconv.Itoa(html.Len()))
-	header.Set("Content-Security-Policy", views.StandalonePolicy()+"; frame-ancestors 'none'")
+	header.Set("Content-Security-Policy", transcript.StandalonePolicy()+"; frame-ancestors 'none'")
 	// The address is the credential, and a revoked share must not linger.
 	header.Set("Referrer-Policy", "no-referrer")
 	header.Set("X-Robots-Tag", "noindex, nofollow")
@@ -74,11 +74,11 @@ func (g *Guests) answer(r *http.Request) (status int, page templ.Component) {
 	if err != nil || number < 1 || number > pages.Count() {
 		return http.StatusNotFound, noPage
 	}
-	return http.StatusOK, views.GuestPage(pages, number, share.Expires)
+	return http.StatusOK, transcript.GuestPage(pages, number, share.Expires)
 }
 
 // pages remembers the last snapshot, whose reader is likely to ask for the next page.
-func (g *Guests) pages(id string) (*views.Pages, error) {
+func (g *Guests) pages(id string) (*transcript.Pages, error) {
 	g.mu.Lock()
 	defer g.mu.Unlock()
 	if g.lastID != id {
@@ -86,7 +86,7 @@ func (g *Guests) pages(id string) (*views.Pages, error) {
 		if err != nil {
 			return nil, err
 		}
-		g.lastID, g.last = id, views.Paginate(snapshot)
+		g.lastID, g.last = id, transcript.Paginate(snapshot)
 	}
 	return g.last, nil
 }

@@ -5,7 +5,7 @@ import (
 	"errors"
 	"net/http"
 
-	"turnlog/handlers/exports"
+	"turnlog/handlers/download"
 	"turnlog/search/catalog"
 	"turnlog/views/export"
 )
@@ -18,18 +18,18 @@ func badExport(cause error) error {
 
 // findExport reads which session an address names, and what of it is to go out.
 // The toggles are those of a page, whatever the format.
-func (s *site) findExport(r *request, format string) (*catalog.Session, exports.Request, error) {
+func (s *site) findExport(r *request, format string) (*catalog.Session, download.Request, error) {
 	session, err := s.findSession(r)
 	if err != nil {
-		return nil, exports.Request{}, err
+		return nil, download.Request{}, err
 	}
-	params, err := exports.ParseQuery(r.QueryString())
+	params, err := download.ParseQuery(r.QueryString())
 	if err != nil {
-		return nil, exports.Request{}, badExport(err)
+		return nil, download.Request{}, badExport(err)
 	}
 	params.Set("format", format)
 	params.Set("meta", export.FlagValue(r.options.Meta)) // as on the page, although json has it by default
-	asked, err := exports.Read(params)
+	asked, err := download.ReadRequest(params)
 	if err != nil {
 		return nil, asked, badExport(err)
 	}
@@ -41,14 +41,14 @@ func (s *site) export(r *request) error {
 	if err != nil {
 		return err
 	}
-	document, err := exports.Load(s.lib, session, asked.Choice, 0)
+	document, err := download.Load(s.lib, session, asked.Choice, 0)
 	if errors.Is(err, export.ErrNoTurns) {
 		return errNoTurns
 	} else if err != nil {
 		return err
 	}
-	if seen := r.QueryParam("seen"); seen != "" && seen != exports.Snapshot(document).Digest() {
+	if seen := r.QueryParam("seen"); seen != "" && seen != download.Snapshot(document).Digest() {
 		return r.Redirect(http.StatusFound, session.URL()+"/share/preview?"+r.QueryString()) // which says so
 	}
-	return exports.Send(r.Response(), asked.Format, document, session.Key)
+	return download.Send(r.Response(), asked.Format, document, session.Key)
 }

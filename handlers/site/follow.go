@@ -6,6 +6,7 @@ import (
 
 	"turnlog/search/catalog"
 	"turnlog/views"
+	"turnlog/views/transcript"
 )
 
 // A page whose own rows have changed by more than this is loaded afresh instead.
@@ -30,17 +31,17 @@ func (s state) String() string { return fmt.Sprintf("%d.%d", s.epoch, s.revision
 // follower knows what one tab shows of a session, and keeps that current.
 type follower struct {
 	seen    state
-	pinned  views.Position
-	earlier views.Position  // where the page's turns start
-	later   *views.Position // where they end, unless with the session
-	last    views.Position  // the last row or card; of turn -1 if there is none
+	pinned  transcript.Position
+	earlier transcript.Position  // where the page's turns start
+	later   *transcript.Position // where they end, unless with the session
+	last    transcript.Position  // the last row or card; of turn -1 if there is none
 
 	fromStart bool // nothing came before earlier
 
 	session *catalog.Session // as at the last update
 	// versions are those of the page's rows, in the turns that were last looked
 	// at. Other rows are sent whole if their turn changes.
-	versions map[views.Position]string
+	versions map[transcript.Position]string
 }
 
 func (s *site) liveSession(r *request) error {
@@ -48,16 +49,16 @@ func (s *site) liveSession(r *request) error {
 	if _, err := fmt.Sscanf(r.QueryParam("seen"), "%d.%d", &f.seen.epoch, &f.seen.revision); err != nil {
 		return badRequest("This address is a page’s live stream", "Open the session itself instead.")
 	}
-	f.pinned, _ = views.ReadPosition(r.QueryParam("pinned"))
+	f.pinned, _ = transcript.ReadPosition(r.QueryParam("pinned"))
 	var hasEarlier bool
-	if f.earlier, hasEarlier = views.ReadPosition(r.QueryParam("earlier")); !hasEarlier {
-		f.earlier, _ = views.ReadPosition(r.QueryParam("first"))
+	if f.earlier, hasEarlier = transcript.ReadPosition(r.QueryParam("earlier")); !hasEarlier {
+		f.earlier, _ = transcript.ReadPosition(r.QueryParam("first"))
 		f.fromStart = true
 	}
-	if later, ok := views.ReadPosition(r.QueryParam("later")); ok {
+	if later, ok := transcript.ReadPosition(r.QueryParam("later")); ok {
 		f.later = &later
 	}
-	if last, ok := views.ReadPosition(r.QueryParam("last")); ok {
+	if last, ok := transcript.ReadPosition(r.QueryParam("last")); ok {
 		f.last = last
 	} else {
 		f.last.Turn = -1
@@ -82,7 +83,7 @@ func (s *site) updateSession(st *stream, f *follower) error {
 		return nil
 	}
 	p, lastOnPage, now := s.newPager(st.request, session), f.last.Turn, stateOf(status.Epoch, session)
-	p.reader.Pinned = f.pinned
+	p.renderer.Pinned = f.pinned
 	if err := f.catchUp(p); errors.Is(err, errTooFarBehind) {
 		st.reload()
 		return nil
@@ -114,7 +115,7 @@ var errTooFarBehind = errors.New("too much of the page has changed")
 // catchUp fills the pager with the page's turns that have changed, and with up
 // to a window of new rows. Rows that the page has as they are become stand-ins.
 func (f *follower) catchUp(p *pager) error {
-	versions, redrawn := map[views.Position]string{}, 0
+	versions, redrawn := map[transcript.Position]string{}, 0
 	start, _ := p.Session.Turn(f.earlier.Turn)
 	for index := start; index < len(p.Session.Outline) && p.Later == nil; index++ {
 		info := p.Session.Outline[index]
@@ -136,14 +137,14 @@ func (f *follower) catchUp(p *pager) error {
 			return err
 		}
 		upToDate := !changed && f.versions == nil // the page was drawn from this very turn
-		last := views.Position{Turn: info.ID}
+		last := transcript.Position{Turn: info.ID}
 		for i, row := range rows {
 			version := row.Version()
-			html, fits := views.Unchanged(row, version), true
+			html, fits := transcript.Unchanged(row, version), true
 			switch {
 			case upToDate || f.versions[row.Position] == version:
 			case row.Compare(f.last) <= 0:
-				html, changed = p.reader.Draw(row), true
+				html, changed = p.renderer.Draw(row), true
 				if redrawn += len(html); redrawn > maxCatchUpBytes {
 					return errTooFarBehind
 				}

@@ -85,7 +85,7 @@ func filter(c *catalog.Snapshot, f views.Filter) func(*catalog.Session) bool {
 		return (f.Agent == "" || session.Agent == f.Agent) &&
 			(f.Project == "" || session.Project == f.Project || session.Cwd == f.Project) &&
 			(f.Root == "" || session.Root == f.Root) &&
-			(f.Date == "" || strings.HasPrefix(views.StartDate(session), f.Date)) &&
+			(f.Date == "" || strings.HasPrefix(session.StartDate(), f.Date)) &&
 			(f.Parent == "" || descends(session))
 	}
 }

@@ -37,7 +37,7 @@ func TestHomeListsByLastActivityAndNarrows(t *testing.T) {
 func TestTheTreeOpensAtTheNewestDayAndLoadsTheRest(t *testing.T) {
 	t.Parallel()
 	s := newSite(t)
-	var all []*transcript
+	var all []*sessionFile
 	for n, date := range []string{"2024-12-31", "2025-03-01", "2025-03-09", "2025-04-02"} {
 		tr := s.transcript(n)
 		tr.clock, _ = time.ParseInLocation(time.DateOnly, date, time.Local)

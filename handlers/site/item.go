@@ -7,8 +7,8 @@ import (
 	"turnlog/parse"
 	"turnlog/search/catalog"
 	"turnlog/search/raw"
-	"turnlog/views"
 	"turnlog/views/export"
+	"turnlog/views/transcript"
 )
 
 // item answers with one item whole, as plain text, or with one of its images.
@@ -56,7 +56,7 @@ func (s *site) image(r *request, session *catalog.Session, item *parse.Item) err
 	if err != nil {
 		return err
 	}
-	kind, shown := views.ImageType(content)
+	kind, shown := transcript.ImageType(content)
 	if !shown {
 		return &problem{status: http.StatusUnsupportedMediaType, title: "This image is not shown",
 			advice: "turnlog shows PNG, JPEG, GIF, WebP and BMP. The item’s raw JSON has the data."}

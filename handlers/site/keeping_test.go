@@ -16,7 +16,7 @@ import (
 )
 
 // aged makes a transcript's file so many days old.
-func (tr *transcript) aged(days int) *transcript {
+func (tr *sessionFile) aged(days int) *sessionFile {
 	must(tr.site.t, os.Chtimes(tr.write().path(), time.Time{}, time.Now().AddDate(0, 0, -days)))
 	tr.site.refresh()
 	return tr
@@ -28,7 +28,7 @@ func (s *testSite) keeper() *keeping.Keeper {
 	return keeper
 }
 
-func (tr *transcript) deleted() *transcript {
+func (tr *sessionFile) deleted() *sessionFile {
 	must(tr.site.t, os.Remove(tr.path()))
 	tr.site.refresh()
 	return tr

@@ -99,16 +99,16 @@ func TestAPageFarFromTheEndIsOnlyToldOfNewTurns(t *testing.T) {
 
 func TestAStreamAsksForAReloadWhenItCannotCatchUp(t *testing.T) {
 	t.Parallel()
-	for name, change := range map[string]func(*transcript){
-		"shortened": func(tr *transcript) {
+	for name, change := range map[string]func(*sessionFile){
+		"shortened": func(tr *sessionFile) {
 			tr.lines = tr.lines[:5]
 			tr.save()
 		},
-		"deleted": func(tr *transcript) {
+		"deleted": func(tr *sessionFile) {
 			must(tr.site.t, os.Remove(tr.path()))
 			tr.site.refresh()
 		},
-		"rebuilt": func(tr *transcript) {
+		"rebuilt": func(tr *sessionFile) {
 			_, err := tr.site.lib.Refresh(tr.site.t.Context(), true)
 			must(tr.site.t, err)
 		},

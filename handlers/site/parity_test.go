@@ -18,8 +18,8 @@ import (
 	"turnlog/parse"
 	"turnlog/parse/agents"
 	"turnlog/search/catalog"
-	"turnlog/views"
 	"turnlog/views/export"
+	"turnlog/views/transcript"
 )
 
 // everyAgentSite has read the transcripts of every agent in testdata, each at its
@@ -82,7 +82,7 @@ func (s *testSite) readByAgent(session *catalog.Session, toggles export.Toggles)
 // wholePage follows a session's page to its end.
 func (s *testSite) wholePage(session *catalog.Session, toggles export.Toggles) *page {
 	var html string
-	for address := (views.Options{Toggles: toggles, Full: true}).Link(session.URL()); address != ""; {
+	for address := (transcript.Options{Toggles: toggles, Full: true}).Link(session.URL()); address != ""; {
 		p := s.get(address)
 		for _, part := range []string{"#session-head", "#turns"} {
 			inside, err := p.Find(part).Html()
@@ -148,7 +148,7 @@ func TestExportsHoldWhatThePageShows(t *testing.T) {
 		for _, toggles := range []export.Toggles{{}, {Thoughts: true}, {Tools: true}, {Meta: true}, everything} {
 			forms := map[string]string{}
 			for _, format := range []string{"xml", "md", "html"} {
-				file := s.get(views.Options{Toggles: toggles}.Link(session.URL()+"/export", "format", format, "secrets", "1"))
+				file := s.get(transcript.Options{Toggles: toggles}.Link(session.URL()+"/export", "format", format, "secrets", "1"))
 				if forms[format] = file.body; format == "html" {
 					forms[format] = file.Find("main").Text() + strings.Repeat(" failed", file.Find(".item.failed").Length())
 				}

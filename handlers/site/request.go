@@ -16,13 +16,14 @@ import (
 	"turnlog/search/catalog"
 	"turnlog/search/query"
 	"turnlog/views"
+	"turnlog/views/transcript"
 )
 
 // request is an Echo context, and what every page reads from it.
 type request struct {
 	echo.Context
 	now       time.Time
-	options   views.Options
+	options   transcript.Options
 	badToggle error
 	badQuery  error // why options has no Query although the address has one
 }
@@ -48,7 +49,7 @@ func handler(handle func(*request) error) echo.HandlerFunc {
 
 func newRequest(c echo.Context) *request {
 	r := &request{Context: c, now: time.Now()}
-	r.options, r.badToggle = views.ReadOptions(c.QueryParams())
+	r.options, r.badToggle = transcript.ReadOptions(c.QueryParams())
 	if text := c.QueryParam("q"); strings.TrimSpace(text) != "" {
 		r.options.Query, r.badQuery = query.Parse(text, r.now)
 	}

@@ -12,6 +12,7 @@ import (
 	"turnlog/search/engine"
 	"turnlog/search/results"
 	"turnlog/views"
+	"turnlog/views/transcript"
 )
 
 func (s *site) findSession(r *request) (*catalog.Session, error) {
@@ -37,7 +38,7 @@ func (s *site) alias(r *request) error {
 
 // place is where in a session an address opens.
 type place struct {
-	views.Position
+	transcript.Position
 	how string // the parameter that names the Seq, or "end"; empty at the start of a turn
 	// lands says that the address names this very place, which the browser is to scroll to.
 	lands bool
@@ -56,10 +57,10 @@ func readPlace(r *request) (place, error) {
 	}
 	for _, how := range []string{"at", "from", "before"} {
 		if seq := r.number(how); seq > 0 {
-			return place{Position: views.Position{Turn: turn, Seq: seq}, how: how, lands: how == "at"}, nil
+			return place{Position: transcript.Position{Turn: turn, Seq: seq}, how: how, lands: how == "at"}, nil
 		}
 	}
-	return place{Position: views.Position{Turn: turn}, lands: true}, nil
+	return place{Position: transcript.Position{Turn: turn}, lands: true}, nil
 }
 
 func (p place) address(session *catalog.Session) string {
@@ -100,7 +101,7 @@ func (s *site) session(r *request) error {
 			return err
 		}
 		if at == (place{}) && len(matches) > 0 {
-			at = place{Position: views.Position{Turn: matches[0].Turn, Seq: matches[0].Seq}, how: "at", lands: true}
+			at = place{Position: transcript.Position{Turn: matches[0].Turn, Seq: matches[0].Seq}, how: "at", lands: true}
 		}
 		page.Steps = views.NewSteps(matches, at.Position)
 		page.Steps.TimedOut = timedOut
@@ -189,7 +190,7 @@ func (s *site) existing(session *catalog.Session, at place) (nearest place, gone
 	if err != nil || at.Seq <= len(turn.Items) {
 		return at, "", err
 	}
-	return place{Position: views.Position{Turn: at.Turn, Seq: 1}, how: "from"}, fmt.Sprintf("Item %d is gone: turn %d no longer has it.", at.Seq, at.Turn), nil
+	return place{Position: transcript.Position{Turn: at.Turn, Seq: 1}, how: "from"}, fmt.Sprintf("Item %d is gone: turn %d no longer has it.", at.Seq, at.Turn), nil
 }
 
 func (s *site) sessionHead(r *request, session *catalog.Session) views.SessionHead {

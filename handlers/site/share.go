@@ -7,10 +7,11 @@ import (
 	"net/http"
 
 	"turnlog/handlers/access"
-	"turnlog/handlers/exports"
+	"turnlog/handlers/download"
 	"turnlog/handlers/shares"
 	"turnlog/views"
 	"turnlog/views/export"
+	"turnlog/views/transcript"
 )
 
 // Sharing is what the site needs in order to let others in, and to shut them out.
@@ -23,7 +24,7 @@ type Sharing struct {
 }
 
 func (s *site) findShare(r *request) (views.Share, error) {
-	session, asked, err := s.findExport(r, exports.HTML.Name)
+	session, asked, err := s.findExport(r, download.HTML.Name)
 	if err == nil && asked.Secrets {
 		err = badRequest("A share is always masked", "To keep the secrets, export a file with secrets=1.")
 	}
@@ -49,17 +50,17 @@ func (s *site) preview(r *request) error {
 	if err != nil {
 		return err
 	}
-	document, err := exports.Load(s.lib, share.Session, share.Choice, shares.MaxBytes)
+	document, err := download.Load(s.lib, share.Session, share.Choice, shares.MaxBytes)
 	switch {
 	case errors.Is(err, export.ErrNoTurns):
 		return errNoTurns
-	case errors.Is(err, exports.ErrTooLarge):
+	case errors.Is(err, download.ErrTooLarge):
 		return &problem{status: http.StatusRequestEntityTooLarge, title: "That is too much to share",
 			advice: "Go back, since " + shares.ErrTooLarge.Error() + " with the HTML button above the session."}
 	case err != nil:
 		return err
 	}
-	snapshot := exports.Snapshot(document)
+	snapshot := download.Snapshot(document)
 	p := views.Preview{Share: share, Digest: snapshot.Digest(), Nonce: rand.Text()}
 	seen, status := r.QueryParam("seen"), http.StatusOK
 	p.Stale = seen != "" && seen != p.Digest
@@ -75,7 +76,7 @@ func (s *site) preview(r *request) error {
 			p.Made = &views.MadeLink{URL: s.sharing.URL + link.Path, Expires: link.Expires}
 		}
 	}
-	p.Pages = views.Paginate(snapshot)
+	p.Pages = transcript.Paginate(snapshot)
 	p.Page = min(r.page(), p.Pages.Count())
 	return s.show(r, view{Page: views.Page{Name: "preview", Title: "Preview", Main: views.PreviewPage(p)}, status: status, current: share.Session})
 }

@@ -29,7 +29,7 @@ const (
 )
 
 // leaky is a session of three turns with two secrets and an image.
-func leaky(s *testSite) *transcript {
+func leaky(s *testSite) *sessionFile {
 	var picture bytes.Buffer
 	must(s.t, png.Encode(&picture, image.NewGray(image.Rect(0, 0, 8, 8))))
 	source := object{"type": "base64", "media_type": "image/png", "data": base64.StdEncoding.EncodeToString(picture.Bytes())}

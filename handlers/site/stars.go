@@ -13,12 +13,13 @@ import (
 	"turnlog/search/catalog"
 	"turnlog/search/marks"
 	"turnlog/views"
+	"turnlog/views/transcript"
 )
 
 const starsOnHome = 6
 
 // starOf returns nil in a run that can keep nothing.
-func starOf(lib *search.Library, session *catalog.Session, turn int, options views.Options) *views.Star {
+func starOf(lib *search.Library, session *catalog.Session, turn int, options transcript.Options) *views.Star {
 	if _, err := lib.Keeper(); err != nil {
 		return nil
 	}

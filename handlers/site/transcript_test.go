@@ -11,8 +11,8 @@ import (
 
 type object = map[string]any
 
-// transcript writes a Claude Code session into a site's home.
-type transcript struct {
+// sessionFile writes a Claude Code session into a site's home.
+type sessionFile struct {
 	site  *testSite
 	id    string
 	url   string
@@ -22,12 +22,12 @@ type transcript struct {
 	calls int
 }
 
-func (s *testSite) transcript(n int) *transcript {
+func (s *testSite) transcript(n int) *sessionFile {
 	id := fmt.Sprintf("00000000-0000-4000-8000-%012d", n)
-	return &transcript{site: s, id: id, url: "/s/" + id, cwd: "/home/dev/shop", clock: time.Now().Add(-time.Hour)}
+	return &sessionFile{site: s, id: id, url: "/s/" + id, cwd: "/home/dev/shop", clock: time.Now().Add(-time.Hour)}
 }
 
-func (tr *transcript) add(role string, content any) *transcript {
+func (tr *sessionFile) add(role string, content any) *sessionFile {
 	tr.clock = tr.clock.Add(time.Millisecond)
 	record := object{
 		"type": role, "sessionId": tr.id, "cwd": tr.cwd, "timestamp": tr.clock.UTC().Format(time.RFC3339Nano),
@@ -42,32 +42,32 @@ func (tr *transcript) add(role string, content any) *transcript {
 	return tr
 }
 
-func (tr *transcript) prompt(text string) *transcript { return tr.add("user", text) }
+func (tr *sessionFile) prompt(text string) *sessionFile { return tr.add("user", text) }
 
-func (tr *transcript) reply(text string) *transcript {
+func (tr *sessionFile) reply(text string) *sessionFile {
 	return tr.add("assistant", []object{{"type": "text", "text": text}})
 }
 
-func (tr *transcript) think(text string) *transcript {
+func (tr *sessionFile) think(text string) *sessionFile {
 	return tr.add("assistant", []object{{"type": "thinking", "thinking": text}})
 }
 
-func (tr *transcript) call(tool string, input object) *transcript {
+func (tr *sessionFile) call(tool string, input object) *sessionFile {
 	tr.calls++
 	return tr.add("assistant", []object{{"type": "tool_use", "id": fmt.Sprint("call-", tr.calls), "name": tool, "input": input}})
 }
 
-func (tr *transcript) outputOf(call int, text string) *transcript {
+func (tr *sessionFile) outputOf(call int, text string) *sessionFile {
 	return tr.add("user", []object{{"type": "tool_result", "tool_use_id": fmt.Sprint("call-", call), "content": text}})
 }
 
 // run adds a shell call and its output.
-func (tr *transcript) run(command, output string) *transcript {
+func (tr *sessionFile) run(command, output string) *sessionFile {
 	return tr.call("Bash", object{"command": command}).outputOf(tr.calls, output)
 }
 
 // turns adds ordinary turns of four rows: a prompt, a thought, a call and a reply.
-func (tr *transcript) turns(from, to int) *transcript {
+func (tr *sessionFile) turns(from, to int) *sessionFile {
 	for n := from; n <= to; n++ {
 		tr.prompt(fmt.Sprint("Question ", n)).think(fmt.Sprint("Pondering ", n)).
 			run(fmt.Sprint("make step", n), strings.Repeat("compiling a package\n", 10)).reply(fmt.Sprint("Answer ", n))
@@ -75,18 +75,18 @@ func (tr *transcript) turns(from, to int) *transcript {
 	return tr
 }
 
-func (tr *transcript) path() string {
+func (tr *sessionFile) path() string {
 	return filepath.Join(tr.site.home, ".claude", "projects", "-home-dev-shop", tr.id+".jsonl")
 }
 
-func (tr *transcript) write() *transcript {
+func (tr *sessionFile) write() *sessionFile {
 	must(tr.site.t, os.MkdirAll(filepath.Dir(tr.path()), 0o700))
 	must(tr.site.t, os.WriteFile(tr.path(), []byte(strings.Join(tr.lines, "\n")+"\n"), 0o600))
 	return tr
 }
 
 // save writes the file and waits until it is indexed.
-func (tr *transcript) save() *transcript {
+func (tr *sessionFile) save() *sessionFile {
 	tr.write().site.refresh()
 	return tr
 }

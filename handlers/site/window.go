@@ -11,6 +11,7 @@ import (
 	"turnlog/search/catalog"
 	"turnlog/search/usage"
 	"turnlog/views"
+	"turnlog/views/transcript"
 )
 
 // A window ends with the first turn that takes it past windowBytes of HTML, and
@@ -26,20 +27,20 @@ const (
 // pager fills one window.
 type pager struct {
 	views.Window
-	lib     *search.Library
-	reader  *views.Reader
-	prices  *usage.Prices
-	earlier map[int][]catalog.EarlierTurn
-	bytes   int
+	lib      *search.Library
+	renderer *transcript.Renderer
+	prices   *usage.Prices
+	earlier  map[int][]catalog.EarlierTurn
+	bytes    int
 }
 
 func (s *site) newPager(r *request, session *catalog.Session) *pager {
 	return &pager{
-		Window:  views.Window{Session: session, Options: r.options},
-		lib:     s.lib,
-		earlier: session.EarlierTurns(),
-		prices:  s.Usage.Prices(),
-		reader:  &views.Reader{Session: session, SubAgents: s.lib.Snapshot().Relatives(session).Children, Options: r.options},
+		Window:   views.Window{Session: session, Options: r.options},
+		lib:      s.lib,
+		earlier:  session.EarlierTurns(),
+		prices:   s.Usage.Prices(),
+		renderer: &transcript.Renderer{Session: session, SubAgents: s.lib.Snapshot().Relatives(session).Children, Options: r.options},
 	}
 }
 
@@ -54,7 +55,7 @@ func (s *site) window(r *request, session *catalog.Session, at place) (views.Win
 	case at.how == "before":
 		err = p.backward(index, at.Seq)
 	case at.how == "at":
-		p.reader.Pinned, p.reader.Lands = at.Position, true
+		p.renderer.Pinned, p.renderer.Lands = at.Position, true
 		err = p.forward(index, 0)
 	case found:
 		err = p.forward(index, at.Seq)
@@ -88,18 +89,18 @@ func (s *site) sessionPiece(r *request, session *catalog.Session, at place) erro
 	if _, found := session.Turn(at.Turn); !found && at.Turn > 0 {
 		return catalog.ErrNotFound
 	}
-	if _, isRow := views.ReadPosition(r.target()); isRow && at.how == "at" {
+	if _, isRow := transcript.ReadPosition(r.target()); isRow && at.how == "at" {
 		p := s.newPager(r, session)
-		p.reader.Pinned = at.Position
+		p.renderer.Pinned = at.Position
 		_, rows, err := p.load(at.Turn, 0, 0)
 		if err != nil {
 			return err
 		}
-		i := slices.IndexFunc(rows, func(row views.Row) bool { return row.Holds(at.Position) })
+		i := slices.IndexFunc(rows, func(row transcript.Row) bool { return row.Holds(at.Position) })
 		if i < 0 {
 			return catalog.ErrNotFound
 		}
-		return r.render(http.StatusOK, templ.Raw(p.reader.Draw(rows[i])))
+		return r.render(http.StatusOK, templ.Raw(p.renderer.Draw(rows[i])))
 	}
 	window, err := s.window(r, session, at)
 	if err != nil {
@@ -112,14 +113,14 @@ func (s *site) sessionPiece(r *request, session *catalog.Session, at place) erro
 }
 
 // load returns a turn's empty card, and its rows from one seq up to another.
-func (p *pager) load(id, from, before int) (views.Card, []views.Row, error) {
+func (p *pager) load(id, from, before int) (views.Card, []transcript.Row, error) {
 	turn, err := p.lib.Turn(p.Session, id)
 	if err != nil {
 		return views.Card{}, nil, err
 	}
 	card := views.Card{Turn: id, StartedAt: turn.StartedAt, Withdrawn: turn.Withdrawn, Usage: p.prices.Turn(p.Session, &turn)}
 	card.Star, card.Earlier = starOf(p.lib, p.Session, id, p.Options), p.earlier[id]
-	rows := p.reader.Rows(&turn, from, before)
+	rows := p.renderer.Rows(&turn, from, before)
 	if !slices.ContainsFunc(turn.Items, func(item parse.Item) bool { return p.Options.Shows(&item) }) && len(rows) == 0 {
 		card.Hidden = len(turn.Items)
 	}
@@ -127,8 +128,8 @@ func (p *pager) load(id, from, before int) (views.Card, []views.Row, error) {
 }
 
 // draw returns a row's HTML, if the window has room for it.
-func (p *pager) draw(row views.Row, room int) (html string, fits bool) {
-	html = p.reader.Draw(row)
+func (p *pager) draw(row transcript.Row, room int) (html string, fits bool) {
+	html = p.renderer.Draw(row)
 	if p.bytes > 0 && p.bytes+len(html) > room {
 		return "", false
 	}
@@ -139,19 +140,19 @@ func (p *pager) draw(row views.Row, room int) (html string, fits bool) {
 func (p *pager) isFull() bool { return p.bytes >= windowBytes || len(p.Cards) >= maxWindowTurns }
 
 // edge is the border before a turn's item, or nil if that is the session's start.
-func (p *pager) edge(index, seq int) *views.Position {
+func (p *pager) edge(index, seq int) *transcript.Position {
 	if index >= len(p.Session.Outline) || index == 0 && seq <= 1 {
 		return nil
 	}
 	if seq == 1 {
 		seq = 0
 	}
-	return &views.Position{Turn: p.Session.Outline[index].ID, Seq: seq}
+	return &transcript.Position{Turn: p.Session.Outline[index].ID, Seq: seq}
 }
 
 // edgeBefore is the border before one of a turn's rows. Hidden items ahead of the
 // first row go with it, so that no window is left with nothing of the turn to show.
-func (p *pager) edgeBefore(index int, rows []views.Row, i int) *views.Position {
+func (p *pager) edgeBefore(index int, rows []transcript.Row, i int) *transcript.Position {
 	if i == 0 {
 		return p.edge(index, 0)
 	}
@@ -172,7 +173,7 @@ func (p *pager) forward(index, from int) error {
 			return err
 		}
 		next := 0
-		if pinned := slices.IndexFunc(rows, func(row views.Row) bool { return row.Holds(p.reader.Pinned) }); pinned >= 0 {
+		if pinned := slices.IndexFunc(rows, func(row transcript.Row) bool { return row.Holds(p.renderer.Pinned) }); pinned >= 0 {
 			html, _ := p.draw(rows[pinned], maxWindowBytes) // the first row always fits
 			card.Rows = append(p.drawUpwards(rows[:pinned], p.bytes+contextBytes), html)
 			next = pinned + 1
@@ -198,7 +199,7 @@ func (p *pager) forward(index, from int) error {
 // backward fills the window up to an item of the outline's turn.
 func (p *pager) backward(index, before int) error {
 	if index < len(p.Session.Outline) {
-		p.Later = &views.Position{Turn: p.Session.Outline[index].ID}
+		p.Later = &transcript.Position{Turn: p.Session.Outline[index].ID}
 		if before > 1 {
 			p.Later.Seq = before
 		}
@@ -224,7 +225,7 @@ func (p *pager) backward(index, before int) error {
 }
 
 // drawUpwards draws as many of the last rows as there is room for.
-func (p *pager) drawUpwards(rows []views.Row, room int) []string {
+func (p *pager) drawUpwards(rows []transcript.Row, room int) []string {
 	var drawn []string
 	for _, row := range slices.Backward(rows) {
 		html, fits := p.draw(row, room)

@@ -10,7 +10,7 @@ import (
 const maxPageBytes = 300_000
 
 // longSession has many turns, one of them with 500 calls. It returns the rows' ids too.
-func longSession(s *testSite) (*transcript, []string) {
+func longSession(s *testSite) (*sessionFile, []string) {
 	tr := s.transcript(1).turns(1, 30).prompt("Run everything")
 	for n := range 500 {
 		tr.run(fmt.Sprint("check ", n), strings.Repeat(fmt.Sprintf("line of check %d\n", n), 60))

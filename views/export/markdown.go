@@ -7,11 +7,11 @@ import (
 	"io"
 	"math"
 	"regexp"
-	"slices"
 	"strings"
 	"time"
 
 	"turnlog/parse"
+	"turnlog/views/display"
 	"turnlog/views/markup"
 )
 
@@ -79,7 +79,7 @@ func turnTitle(turn *parse.Turn) string {
 	if turn.Withdrawn {
 		title += " (withdrawn)"
 	}
-	return dotted(title, timeText(turn.StartedAt))
+	return display.Join(title, timeText(turn.StartedAt))
 }
 
 func itemTitle(item Entry, previous *parse.Item) string {
@@ -113,7 +113,7 @@ func itemTitle(item Entry, previous *parse.Item) string {
 	for _, mark := range item.Marks {
 		parts = append(parts, "**"+mark+"**")
 	}
-	return dotted(parts...)
+	return display.Join(parts...)
 }
 
 // markdownBlock leaves nothing open that could swallow the next block.
@@ -146,10 +146,6 @@ var markdownHazard = regexp.MustCompile(strings.Join([]string{
 	`(?m:^)(?:[^\pL\d"'(/\n]|\d+[.)])`,                         // block syntax
 	`[^\n]\n[^\n]|\n\n\n|\A\n|  | (?m:$)|[\x00-\x09\x0b-\x1f]`, // white space that would be joined or dropped
 }, "|"))
-
-func dotted(parts ...string) string {
-	return strings.Join(slices.DeleteFunc(parts, func(part string) bool { return part == "" }), " · ")
-}
 
 func timeText(t time.Time) string {
 	if t.IsZero() {

@@ -5,6 +5,7 @@ import (
 	"slices"
 
 	"turnlog/parse"
+	"turnlog/views/display"
 )
 
 // WithdrawnNote marks a turn that is no longer part of the conversation.
@@ -40,11 +41,7 @@ func Notes(s *parse.Session) []Note {
 
 func damageNote(all []parse.Error) Note {
 	const maxDetails = 50
-	parts := "1 part"
-	if len(all) > 1 {
-		parts = fmt.Sprintf("%d parts", len(all))
-	}
-	note := Note{Text: "The transcript is damaged: " + parts + " of it could not be read, so something may be missing."}
+	note := Note{Text: "The transcript is damaged: " + display.Count(len(all), "part") + " of it could not be read, so something may be missing."}
 	for _, e := range all[:min(len(all), maxDetails)] {
 		if e.Line > 0 {
 			e.Message = fmt.Sprintf("Line %d: %s", e.Line, e.Message)

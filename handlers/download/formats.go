@@ -1,14 +1,14 @@
-// Package exports is the one way by which a session leaves turnlog as a file,
+// Package download is the one way by which a session leaves turnlog as a file,
 // whether the site, the API or a command asks.
-package exports
+package download
 
 import (
 	"io"
 	"os"
 
 	"turnlog/parse/agents"
-	"turnlog/views"
 	"turnlog/views/export"
+	"turnlog/views/transcript"
 )
 
 // Format is a form in which a session can be exported.
@@ -26,7 +26,7 @@ type Format struct {
 
 // HTML is the format that a share has too.
 var HTML = &Format{Name: "html", Media: "text/html; charset=utf-8", HoldsImages: true, Write: func(w io.Writer, d export.Document) error {
-	return views.WriteFile(w, Snapshot(d))
+	return transcript.WriteFile(w, Snapshot(d))
 }}
 
 var formats = []*Format{

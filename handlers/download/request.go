@@ -1,4 +1,4 @@
-package exports
+package download
 
 import (
 	"cmp"
@@ -24,8 +24,8 @@ func ParseQuery(query string) (url.Values, error) {
 	return params, nil
 }
 
-// Read takes a Request from the parameters of an address. Its errors are for the person.
-func Read(params url.Values) (Request, error) {
+// ReadRequest takes a Request from the parameters of an address. Its errors are for the person.
+func ReadRequest(params url.Values) (Request, error) {
 	var r Request
 	for _, format := range formats {
 		if format.Name == params.Get("format") {

@@ -1,4 +1,4 @@
-package views
+package transcript
 
 import (
 	"strings"
@@ -11,18 +11,18 @@ import (
 func TestHead(t *testing.T) {
 	for _, c := range []struct {
 		text  string
-		limit limit
+		limit Limit
 		want  string
 	}{
-		{"short", limit{bytes: 10, lines: 4}, "short"},
-		{"barely over", limit{bytes: 10, lines: 4}, "barely over"},
-		{"one two\nthree four", limit{bytes: 10, lines: 4}, "one two\n"},
-		{"a\nvery long second line", limit{bytes: 10, lines: 4}, "a\nvery lon"},
-		{"a\nb\nc\nd\ne\n", limit{bytes: 100, lines: 2}, "a\nb\n"},
-		{"日本語日本語", limit{bytes: 10, lines: 4}, "日本語"},
-		{"anything", limit{}, ""},
+		{"short", Limit{Bytes: 10, Lines: 4}, "short"},
+		{"barely over", Limit{Bytes: 10, Lines: 4}, "barely over"},
+		{"one two\nthree four", Limit{Bytes: 10, Lines: 4}, "one two\n"},
+		{"a\nvery long second line", Limit{Bytes: 10, Lines: 4}, "a\nvery lon"},
+		{"a\nb\nc\nd\ne\n", Limit{Bytes: 100, Lines: 2}, "a\nb\n"},
+		{"日本語日本語", Limit{Bytes: 10, Lines: 4}, "日本語"},
+		{"anything", Limit{}, ""},
 	} {
-		if got := head(c.text, c.limit); got != c.want {
+		if got := Head(c.text, c.limit); got != c.want {
 			t.Errorf("head(%q, %v) = %q, want %q", c.text, c.limit, got, c.want)
 		}
 	}

@@ -1,4 +1,4 @@
-package views
+package transcript
 
 import (
 	"cmp"
@@ -9,6 +9,7 @@ import (
 	"github.com/tidwall/gjson"
 
 	"turnlog/parse"
+	"turnlog/views/display"
 )
 
 // callLine says in one line what a call did: "$", "go test ./...".
@@ -21,15 +22,15 @@ func (l callLine) brief() callLine { return callLine{l.verb, parse.Excerpt(l.obj
 func extent(output *parse.Item) string {
 	switch text := strings.TrimSpace(readable(output.Content)); {
 	case text != "":
-		return count(strings.Count(text, "\n")+1, "line")
+		return display.Count(strings.Count(text, "\n")+1, "line")
 	case len(output.Images) > 0:
-		return count(len(output.Images), "image")
+		return display.Count(len(output.Images), "image")
 	}
 	return "empty"
 }
 
 func describeCall(call *parse.Item, cwd string) callLine {
-	name := cmp.Or(label(call.Name), "tool")
+	name := cmp.Or(display.Label(call.Name), "tool")
 	switch {
 	case len(call.Edits) > 0:
 		verb, paths := editVerb(call.Edits[0]), []string{}
@@ -50,7 +51,7 @@ func describeCall(call *parse.Item, cwd string) callLine {
 		return callLine{name, pathList(call.Paths, cwd)}
 	}
 	var values []string
-	fields, _ := first(arguments(call.Content), 4)
+	fields, _ := display.First(arguments(call.Content), 4)
 	for _, field := range fields {
 		values = append(values, parse.Excerpt(cmp.Or(strings.Join(leaves(field.parts, 3), ", "), field.value), 200))
 	}
@@ -73,7 +74,7 @@ func leaves(value gjson.Result, depth int) (found []string) {
 func editVerb(edit parse.Edit) string { return cmp.Or(string(edit.Op), "edit") }
 
 func pathList(paths []string, cwd string) string {
-	shown, left := first(paths, 3)
+	shown, left := display.First(paths, 3)
 	var names []string
 	for _, path := range shown {
 		names = append(names, relativePath(path, cwd))
@@ -91,7 +92,7 @@ func planProgress(plan []parse.Step) string {
 		case step.Status == parse.StepCompleted:
 			done++
 		case step.Status == parse.StepInProgress && current == "":
-			current = " · " + label(step.Text)
+			current = " · " + display.Label(step.Text)
 		}
 	}
 	return fmt.Sprintf("%d of %d done%s", done, len(plan), current)
@@ -137,7 +138,7 @@ func arguments(content string) []field {
 	}
 	var fields []field
 	gjson.Parse(text).ForEach(func(name, value gjson.Result) bool {
-		f := field{name: label(name.Str), value: cmp.Or(value.Str, value.Raw)}
+		f := field{name: display.Label(name.Str), value: cmp.Or(value.Str, value.Raw)}
 		if value.Type == gjson.JSON {
 			f.value, f.parts = readable(value.Raw), value
 		}
@@ -155,4 +156,13 @@ func namesItsOnlyPath(item *parse.Item) bool {
 // isRetold says that a call's arguments are already on show in a better form.
 func isRetold(call *parse.Item) bool {
 	return call.Command != "" || len(call.Edits) > 0 || len(call.Plan) > 0
+}
+
+// relativePath shortens a path inside the project, whichever system wrote it.
+func relativePath(path, cwd string) string {
+	cwd = strings.TrimRight(cwd, `/\`)
+	if rest, inside := strings.CutPrefix(path, cwd); inside && cwd != "" && len(rest) > 1 && (rest[0] == '/' || rest[0] == '\\') {
+		path = rest[1:]
+	}
+	return parse.Excerpt(path, 300)
 }

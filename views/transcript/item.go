@@ -1,37 +1,40 @@
-package views
+package transcript
 
 import (
 	"cmp"
+	"html"
 	"regexp"
 	"strconv"
 	"strings"
 
 	"github.com/a-h/templ"
+	"github.com/dustin/go-humanize"
 	"github.com/tidwall/gjson"
 
 	"turnlog/parse"
 	"turnlog/search/catalog"
+	"turnlog/views/display"
 	"turnlog/views/export"
 	"turnlog/views/markup"
 )
 
-// drawing is one row while it is being drawn.
-type drawing struct {
-	*Reader
+// rowView is one row while it is being drawn.
+type rowView struct {
+	*Renderer
 	Row
-	limit  limit
+	limit  Limit
 	landed bool // a match in it has taken the focus
 }
 
-func (d *drawing) position(item *parse.Item) Position { return Position{d.Turn, item.Seq} }
+func (d *rowView) position(item *parse.Item) Position { return Position{d.Turn, item.Seq} }
 
-func (d *drawing) isOpen() bool { return d.Options.Full || d.Holds(d.Pinned) }
+func (d *rowView) isOpen() bool { return d.Options.Full || d.Holds(d.Pinned) }
 
-func (d *drawing) landsAt(item *parse.Item) bool {
+func (d *rowView) landsAt(item *parse.Item) bool {
 	return d.Lands && !d.landed && d.position(item) == d.Pinned
 }
 
-func (d *drawing) classes() string {
+func (d *rowView) classes() string {
 	classes := "item " + string(d.Item.Type)
 	add := func(holds bool, class string) {
 		if holds {
@@ -45,11 +48,11 @@ func (d *drawing) classes() string {
 	return classes
 }
 
-func (d *drawing) link(item *parse.Item) string {
+func (d *rowView) link(item *parse.Item) string {
 	return d.Session.WithToken(d.Options.Link(d.Session.TurnURL(d.Turn, item.Seq)), d.Turn)
 }
 
-func (d *drawing) plainLink(item *parse.Item, as string) string {
+func (d *rowView) plainLink(item *parse.Item, as string) string {
 	link := itemPath(d.Session, d.position(item)) + "?as=" + as
 	if !d.Options.Tools && !d.Holds(d.Pinned) && item.Command != "" {
 		link += "&tools=0" // so that a copy has no more than the row shows
@@ -57,18 +60,18 @@ func (d *drawing) plainLink(item *parse.Item, as string) string {
 	return link
 }
 
-func (d *drawing) imageLink(item *parse.Item, index int) string {
+func (d *rowView) imageLink(item *parse.Item, index int) string {
 	return d.plainLink(item, "image") + "&n=" + strconv.Itoa(index+1)
 }
 
-func (d *drawing) fullLink(item *parse.Item) string {
+func (d *rowView) fullLink(item *parse.Item) string {
 	full := d.Options
 	full.Full = true
 	return full.Link(d.Session.TurnURL(d.Turn, item.Seq))
 }
 
 // child is the id of the session that the row started, if any.
-func (d *drawing) child() string {
+func (d *rowView) child() string {
 	if d.Output != nil {
 		return cmp.Or(d.Item.Child, d.Output.Child)
 	}
@@ -76,7 +79,7 @@ func (d *drawing) child() string {
 }
 
 // subAgent returns the session that the row started, if it is in the catalog.
-func (d *drawing) subAgent() *catalog.Session {
+func (d *rowView) subAgent() *catalog.Session {
 	for _, s := range d.SubAgents {
 		if s.ID == d.child() {
 			return s
@@ -86,9 +89,9 @@ func (d *drawing) subAgent() *catalog.Session {
 }
 
 // excerpt cuts a text that is usually one line. Full Content and files have all of it.
-func (d *drawing) excerpt(text string) string {
+func (d *rowView) excerpt(text string) string {
 	if d.Options.Full || d.standalone {
-		return shortened(text, d.limit)
+		return Shortened(text, d.limit)
 	}
 	return parse.Excerpt(text, 300)
 }
@@ -101,8 +104,8 @@ type passage struct {
 }
 
 // passage draws the start of a text, then the surroundings of any matches in the rest.
-func (d *drawing) passage(item *parse.Item, text string, draw func(string) string) passage {
-	start := head(text, d.limit)
+func (d *rowView) passage(item *parse.Item, text string, draw func(string) string) passage {
+	start := Head(text, d.limit)
 	p := passage{html: draw(start), shown: len(start), size: len(text)}
 	if !d.searches(item) {
 		return p
@@ -110,7 +113,7 @@ func (d *drawing) passage(item *parse.Item, text string, draw func(string) strin
 	if len(start) < len(text) {
 		var pieces []string
 		plain := markup.StripANSI(text)
-		pieces, p.matchesLeft = excerpts(plain, len(markup.StripANSI(start)), d.Options.Query.Find(plain), d.limit.bytes)
+		pieces, p.matchesLeft = excerpts(plain, len(markup.StripANSI(start)), d.Options.Query.Find(plain), d.limit.Bytes)
 		for _, piece := range pieces {
 			p.html += `<div class="excerpt">` + markup.Terminal(piece) + "</div>"
 		}
@@ -123,20 +126,20 @@ func (d *drawing) passage(item *parse.Item, text string, draw func(string) strin
 	return p
 }
 
-func (d *drawing) searches(item *parse.Item) bool {
+func (d *rowView) searches(item *parse.Item) bool {
 	return d.Options.Query != nil && d.Options.Query.Looks(item)
 }
 
 // words draws a short plain text of the item, with its matches marked.
-func (d *drawing) words(item *parse.Item, text string) templ.Component {
+func (d *rowView) words(item *parse.Item, text string) templ.Component {
 	if d.searches(item) {
-		return marked(text, d.Options.Query.Find(text))
+		return Marked(text, d.Options.Query.Find(text))
 	}
-	return marked(text, nil)
+	return Marked(text, nil)
 }
 
 // drawer picks how an item's Content is drawn.
-func (d *drawing) drawer(item *parse.Item) func(string) string {
+func (d *rowView) drawer(item *parse.Item) func(string) string {
 	switch {
 	case item.Type == parse.User && item.Command == "":
 		return d.markup.Prompt
@@ -157,7 +160,7 @@ func readable(text string) string {
 }
 
 // speaker names who wrote a message.
-func (d *drawing) speaker() string {
+func (d *rowView) speaker() string {
 	switch item := d.Item; {
 	case item.Type == parse.Thought:
 		return "Thought"
@@ -182,7 +185,7 @@ func gist(item *parse.Item) string {
 	if item.Type == parse.TokenCount {
 		return cmp.Or(tokens(item.Usage), parse.Excerpt(item.Content, 200))
 	}
-	text := markup.StripANSI(head(item.Content, toolLimit))
+	text := markup.StripANSI(Head(item.Content, toolLimit))
 	if export.IsSummary(item) { // other notices may be a person's words
 		text = headingMarks.ReplaceAllString(text, "")
 	}
@@ -196,5 +199,56 @@ func metaName(item *parse.Item) string {
 	if item.Type == parse.TokenCount {
 		return "tokens"
 	}
-	return cmp.Or(label(item.Name), "metadata")
+	return cmp.Or(display.Label(item.Name), "metadata")
+}
+
+// tokens lists the counts that are known.
+func tokens(usage *parse.Usage) string {
+	if usage == nil {
+		return ""
+	}
+	var parts []string
+	add := func(n *int64, label string) {
+		switch {
+		case n == nil:
+		case usage.IsLow(n):
+			parts = append(parts, "≥ "+humanize.Comma(*n)+" "+label)
+		default:
+			parts = append(parts, humanize.Comma(*n)+" "+label)
+		}
+	}
+	add(usage.Input, "in")
+	add(usage.Cached, "cached")
+	if usage.CacheWrite != nil && *usage.CacheWrite > 0 { // most agents never do
+		add(usage.CacheWrite, "written to cache")
+	}
+	add(usage.Output, "out")
+	if usage.WebSearches > 0 {
+		parts = append(parts, display.Count(int(usage.WebSearches), "web search"))
+	}
+	return strings.Join(parts, ", ")
+}
+
+// Marked draws plain text with the given byte ranges marked.
+func Marked(text string, marks [][2]int) templ.Component {
+	var out strings.Builder
+	end := 0
+	for _, mark := range marks {
+		out.WriteString(html.EscapeString(text[end:mark[0]]))
+		out.WriteString("<mark>" + html.EscapeString(text[mark[0]:mark[1]]) + "</mark>")
+		end = mark[1]
+	}
+	out.WriteString(html.EscapeString(text[end:]))
+	return templ.Raw(out.String())
+}
+
+// WaitTitle claims no more than the transcript shows.
+func WaitTitle(p parse.Pending) string {
+	switch {
+	case p.Question:
+		return "Question waiting"
+	case p.Certain:
+		return "Approval required"
+	}
+	return "May be waiting for approval"
 }

@@ -1,4 +1,4 @@
-package views
+package transcript
 
 import (
 	"context"
@@ -47,8 +47,8 @@ func (row Row) Version() string {
 	return strconv.FormatUint(uint64(hash.Sum32()), 36)
 }
 
-// Reader draws the rows of one session for one request.
-type Reader struct {
+// Renderer draws the rows of one session for one request.
+type Renderer struct {
 	Session   *catalog.Session
 	SubAgents []*catalog.Session
 	Options   Options
@@ -64,7 +64,7 @@ type Reader struct {
 
 // Rows lists what is shown of a turn's items, from one seq up to another. A
 // `before` of 0 is the turn's end.
-func (r *Reader) Rows(turn *parse.Turn, from, before int) []Row {
+func (r *Renderer) Rows(turn *parse.Turn, from, before int) []Row {
 	var rows []Row
 	calls, outputs := map[string]*parse.Item{}, map[string]int{}
 	for i := range turn.Items {
@@ -113,9 +113,9 @@ func (row Row) awaits(output *parse.Item) bool {
 		output.Type == parse.ToolOutput && output.CallID == row.Item.CallID
 }
 
-func (r *Reader) shows(row Row) bool { return r.Options.Shows(row.Item) || row.Holds(r.Pinned) }
+func (r *Renderer) shows(row Row) bool { return r.Options.Shows(row.Item) || row.Holds(r.Pinned) }
 
-func (r *Reader) waitAt(p Position) *parse.Pending {
+func (r *Renderer) waitAt(p Position) *parse.Pending {
 	for i, wait := range r.Session.Pending {
 		if p == (Position{wait.Turn, wait.Seq}) {
 			return &r.Session.Pending[i]
@@ -125,28 +125,28 @@ func (r *Reader) waitAt(p Position) *parse.Pending {
 }
 
 // Draw returns a row's HTML, which is of bounded size unless the row is standalone.
-func (r *Reader) Draw(row Row) string {
+func (r *Renderer) Draw(row Row) string {
 	if r.markup == nil {
 		r.markup = markup.NewRenderer()
 	}
 	limit, maxBytes := r.limitFor(row)
 	for {
-		d := &drawing{Reader: r, Row: row, limit: limit}
+		d := &rowView{Renderer: r, Row: row, limit: limit}
 		var html strings.Builder
 		d.row().Render(context.Background(), &html) // a Builder takes all it is given
-		if html.Len() <= maxBytes || limit.bytes == 0 {
+		if html.Len() <= maxBytes || limit.Bytes == 0 {
 			return html.String()
 		}
 		limit = limit.smaller()
 	}
 }
 
-func (r *Reader) limitFor(row Row) (l limit, maxBytes int) {
+func (r *Renderer) limitFor(row Row) (l Limit, maxBytes int) {
 	switch kind := row.Item.Type; {
 	case r.standalone:
 		return noLimit, math.MaxInt
 	case r.Options.Full:
-		return fullLimit, maxFullRowBytes
+		return FullLimit, maxFullRowBytes
 	case row.Holds(r.Pinned):
 		return landingLimit, maxRowBytes
 	case kind == parse.User || kind == parse.Assistant:

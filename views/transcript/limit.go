@@ -1,23 +1,24 @@
-package views
+package transcript
 
 import (
 	"math"
 	"strings"
-	"unicode/utf8"
+
+	"turnlog/views/display"
 )
 
-// limit bounds what is drawn of an item: each of its texts, and each of its
+// Limit bounds what is drawn of an item: each of its texts, and each of its
 // lists, such as edits or images. What is left out is always announced.
-type limit struct{ bytes, lines, entries int }
+type Limit struct{ Bytes, Lines, Entries int }
 
 var (
-	messageLimit = limit{bytes: 10_000, lines: 200, entries: 20}
-	thoughtLimit = limit{bytes: 900, lines: 12, entries: 20}
-	toolLimit    = limit{bytes: 1_200, lines: 20, entries: 20}
-	landingLimit = limit{bytes: 24_000, lines: 500, entries: 50} // the item that a link names
-	fullLimit    = limit{bytes: 500_000, lines: 10_000, entries: 500}
+	messageLimit = Limit{Bytes: 10_000, Lines: 200, Entries: 20}
+	thoughtLimit = Limit{Bytes: 900, Lines: 12, Entries: 20}
+	toolLimit    = Limit{Bytes: 1_200, Lines: 20, Entries: 20}
+	landingLimit = Limit{Bytes: 24_000, Lines: 500, Entries: 50} // the item that a link names
+	FullLimit    = Limit{Bytes: 500_000, Lines: 10_000, Entries: 500}
 	// A file or a share has nowhere else to lead its reader, so it holds everything.
-	noLimit = limit{bytes: math.MaxInt / 2, lines: math.MaxInt / 2, entries: math.MaxInt}
+	noLimit = Limit{Bytes: math.MaxInt / 2, Lines: math.MaxInt / 2, Entries: math.MaxInt}
 )
 
 // Escapes, colours and marks can make HTML many times the size of its text, so
@@ -27,18 +28,18 @@ const (
 	maxFullRowBytes = 3_000_000
 )
 
-func (l limit) smaller() limit { return limit{l.bytes / 3, l.lines / 3, l.entries / 2} }
+func (l Limit) smaller() Limit { return Limit{l.Bytes / 3, l.Lines / 3, l.Entries / 2} }
 
-// head returns the start of a text, ending with a whole line if one fits. A text
+// Head returns the start of a text, ending with a whole line if one fits. A text
 // that is only a little over the limit is not worth cutting.
-func head(text string, l limit) string {
-	if len(text) <= l.bytes+l.bytes/4 && strings.Count(text, "\n") <= l.lines+l.lines/4 {
+func Head(text string, l Limit) string {
+	if len(text) <= l.Bytes+l.Bytes/4 && strings.Count(text, "\n") <= l.Lines+l.Lines/4 {
 		return text
 	}
-	text = text[:runeStart(text, l.bytes)]
+	text = text[:display.RuneStart(text, l.Bytes)]
 	end, lines := 0, 0
 	for line := range strings.Lines(text) {
-		if lines++; lines > l.lines {
+		if lines++; lines > l.Lines {
 			return text[:end]
 		}
 		if strings.HasSuffix(line, "\n") {
@@ -51,9 +52,9 @@ func head(text string, l limit) string {
 	return text
 }
 
-// shortened is head, with an ellipsis for what is left out.
-func shortened(text string, l limit) string {
-	if start := head(text, l); len(start) < len(text) {
+// Shortened is Head, with an ellipsis for what is left out.
+func Shortened(text string, l Limit) string {
+	if start := Head(text, l); len(start) < len(text) {
 		return start + "…"
 	}
 	return text
@@ -89,7 +90,7 @@ func excerpts(text string, shown int, matches [][2]int, budget int) (pieces []st
 
 // wholeLines widens a match by a margin, less any parts of lines at the edges.
 func wholeLines(text string, matchStart, matchEnd, margin int) (start, end int) {
-	start, end = runeStart(text, max(0, matchStart-margin)), runeStart(text, matchEnd+margin)
+	start, end = display.RuneStart(text, max(0, matchStart-margin)), display.RuneStart(text, matchEnd+margin)
 	if i := strings.IndexByte(text[start:matchStart], '\n'); i >= 0 && start > 0 {
 		start += i + 1
 	}
@@ -97,15 +98,4 @@ func wholeLines(text string, matchStart, matchEnd, margin int) (start, end int) 
 		end = matchEnd + i
 	}
 	return start, end
-}
-
-// runeStart moves an offset back to the start of a character, or the text's end.
-func runeStart(text string, offset int) int {
-	if offset >= len(text) {
-		return len(text)
-	}
-	for back := 0; back < utf8.UTFMax-1 && offset > 0 && !utf8.RuneStart(text[offset]); back++ {
-		offset--
-	}
-	return offset
 }

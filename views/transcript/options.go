@@ -1,8 +1,7 @@
-// Package views draws the site: plain values in, HTML out.
-//
-// Each page has a .templ file, and a .go file of the same name where its values
-// need working out.
-package views
+// Package transcript renders the items of a session as rows of HTML, for the site's
+// pages and for standalone documents: HTML exports and shares. It imports none of the
+// site's pages, so a guest's document cannot contain any part of them.
+package transcript
 
 import (
 	"cmp"
@@ -34,8 +33,8 @@ func ReadOptions(params url.Values) (Options, error) {
 	return Options{Toggles: toggles, Full: full}, cmp.Or(badToggle, badFull)
 }
 
-// toggleParams lists the toggles that are not at their defaults.
-func (o Options) toggleParams() [][2]string {
+// ToggleParams lists the toggles that are not at their defaults.
+func (o Options) ToggleParams() [][2]string {
 	params := o.Toggles.Params()
 	if o.Full {
 		params = append(params, [2]string{"full", "1"})
@@ -61,10 +60,10 @@ func (o Options) Link(path string, namesAndValues ...string) string {
 	for i := 0; i+1 < len(namesAndValues); i += 2 {
 		add(namesAndValues[i], namesAndValues[i+1])
 	}
-	for _, param := range o.toggleParams() {
+	for _, param := range o.ToggleParams() {
 		add(param[0], param[1])
 	}
-	add("q", o.searchText())
+	add("q", o.SearchText())
 	return link.String()
 }
 
@@ -74,11 +73,13 @@ func (o Options) Unsearched() Options {
 	return o
 }
 
-func (o Options) searchLink(text string, namesAndValues ...string) string {
+// SearchLink is the address of a search for text, under the same toggles.
+func (o Options) SearchLink(text string, namesAndValues ...string) string {
 	return o.Unsearched().Link("/search", append([]string{"q", text}, namesAndValues...)...)
 }
 
-func (o Options) searchText() string {
+// SearchText is the search as it was typed, or "" if there is none.
+func (o Options) SearchText() string {
 	if o.Query == nil {
 		return ""
 	}
@@ -113,12 +114,4 @@ func ReadPosition(id string) (p Position, ok bool) {
 // itemPath is the address of one item as plain text, without its parameters.
 func itemPath(s *catalog.Session, p Position) string {
 	return s.TurnURL(p.Turn, 0) + "/" + strconv.Itoa(p.Seq)
-}
-
-// pageParam is the value of ?page=, which the first page goes without.
-func pageParam(page int) string {
-	if page <= 1 {
-		return ""
-	}
-	return strconv.Itoa(page)
 }

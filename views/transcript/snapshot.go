@@ -1,4 +1,4 @@
-package views
+package transcript
 
 import (
 	"bufio"
@@ -12,7 +12,6 @@ import (
 	"strconv"
 	"strings"
 	"sync"
-	"time"
 
 	"turnlog/parse"
 	"turnlog/search/catalog"
@@ -31,11 +30,11 @@ const (
 type Pages struct {
 	*export.Snapshot
 	session *catalog.Session // the little that rows need to know
-	pages   [][]stretch
+	pages   [][]turnSlice
 }
 
-// stretch is a turn, or as much of it as a page holds.
-type stretch struct {
+// turnSlice is a turn, or as much of it as a page holds.
+type turnSlice struct {
 	turn      *parse.Turn
 	rows      []Row
 	continued bool
@@ -43,12 +42,12 @@ type stretch struct {
 
 // Paginate cuts a snapshot into pages, of which there is always one.
 func Paginate(snapshot *export.Snapshot) *Pages {
-	p := &Pages{Snapshot: snapshot, pages: [][]stretch{nil}}
+	p := &Pages{Snapshot: snapshot, pages: [][]turnSlice{nil}}
 	p.session = &catalog.Session{Session: parse.Session{Cwd: snapshot.Cwd, Pending: snapshot.Pending}, Placement: catalog.Placement{AgentLabel: snapshot.Agent}}
-	reader, weight := p.reader(), 0
+	renderer, weight := p.renderer(), 0
 	for i := range snapshot.Turns {
 		turn := &snapshot.Turns[i]
-		for n, row := range reader.Rows(turn, 0, 0) {
+		for n, row := range renderer.Rows(turn, 0, 0) {
 			added := export.Weight(row.Item)
 			if row.Output != nil {
 				added += export.Weight(row.Output)
@@ -58,7 +57,7 @@ func Paginate(snapshot *export.Snapshot) *Pages {
 			}
 			page := &p.pages[len(p.pages)-1]
 			if n == 0 || len(*page) == 0 {
-				*page = append(*page, stretch{turn: turn, continued: n > 0})
+				*page = append(*page, turnSlice{turn: turn, continued: n > 0})
 			}
 			last := &(*page)[len(*page)-1]
 			last.rows, weight = append(last.rows, row), weight+added
@@ -73,10 +72,10 @@ func Paginate(snapshot *export.Snapshot) *Pages {
 // Count is the number of pages.
 func (p *Pages) Count() int { return len(p.pages) }
 
-// reader draws one page: each has its own time for highlighting.
-func (p *Pages) reader() *Reader {
+// renderer draws one page: each has its own time for highlighting.
+func (p *Pages) renderer() *Renderer {
 	everything := export.Toggles{Thoughts: true, Tools: true, Meta: true}
-	return &Reader{Session: p.session, Options: Options{Toggles: everything, Full: p.Opened}, standalone: true}
+	return &Renderer{Session: p.session, Options: Options{Toggles: everything, Full: p.Opened}, standalone: true}
 }
 
 func (p *Pages) title() string { return cmp.Or(p.Title, "Untitled session") }
@@ -122,9 +121,6 @@ func StandalonePolicy() string {
 	hash := sha256.Sum256([]byte(standaloneStyle()))
 	return "default-src 'none'; style-src 'sha256-" + base64.StdEncoding.EncodeToString(hash[:]) + "'; img-src data:; base-uri 'none'; form-action 'none'"
 }
-
-// fullMoment is for readers in another place, and another year.
-func fullMoment(t time.Time) string { return t.Local().Format("Jan 2, 2006, 15:04 MST") }
 
 // ImageType returns the media type of an image that may be shown. An SVG may
 // not: it could carry script.
