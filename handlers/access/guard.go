@@ -4,7 +4,6 @@ package access
 
 import (
 	"context"
-	"io/fs"
 	"net/http"
 	"net/url"
 	"strings"
@@ -67,8 +66,9 @@ func (g *Guard) ServeHTTP(w http.ResponseWriter, r *http.Request) {
 		g.identify(w, r)
 	case g.Guests != nil && strings.HasPrefix(r.URL.Path, GuestPrefix):
 		g.Guests.ServeHTTP(w, r)
-	case isAsset(r):
-		g.next.ServeHTTP(w, r)
+	case static.Serve(w, r):
+		// Stylesheets and scripts need no credential. They are served here and not by the
+		// site, whose error pages list sessions: only an admitted request may reach next.
 	case loadedByAnotherSite(r) && !g.hasToken(r):
 		refuse(w, r, crossSiteRead)
 	case usesLoopbackAlias(r) && g.fromOwner(r):
@@ -110,18 +110,6 @@ func (g *Guard) admits(r *http.Request) bool {
 func (g *Guard) hasToken(r *http.Request) bool {
 	scheme, token, _ := strings.Cut(r.Header.Get("Authorization"), " ")
 	return strings.EqualFold(scheme, "Bearer") && g.Keys.isToken(strings.TrimSpace(token))
-}
-
-// isAsset reports whether the request is for a stylesheet or script, which is
-// the same for everyone. The file must exist and be named exactly: any other
-// address could get the site's "no such page", which lists sessions.
-func isAsset(r *http.Request) bool {
-	name, found := strings.CutPrefix(r.URL.Path, static.URL(""))
-	if !found || r.URL.RawPath != "" || r.Method != http.MethodGet && r.Method != http.MethodHead {
-		return false
-	}
-	info, err := fs.Stat(static.Files, name)
-	return err == nil && !info.IsDir()
 }
 
 const contentPolicy = "default-src 'none'; script-src 'self'; style-src 'self'; connect-src 'self'; " +

@@ -192,11 +192,11 @@ func TestOnlyAssetsNeedNoCredential(t *testing.T) {
 		static.URL("missing.css"): false, static.URL(""): false, static.URL("js"): false, asset + "/": false, "/static/x": false, "/static/x/icon.svg": false,
 		static.URL("../../api/status"): false, static.URL("js/../icon.svg"): false, static.URL("%69con.svg"): false, "/sign-in/x": false,
 	} {
-		if got := server.get(path).admitted(); got != want {
-			t.Errorf("%s: admitted = %v", path, got)
+		if got := server.get(path); got.admitted() || strings.HasPrefix(got.text, "<svg") != want {
+			t.Errorf("%s: %d %.40s", path, got.StatusCode, got.text)
 		}
 	}
-	if server.ask(http.MethodPost, asset, "").admitted() {
+	if server.ask(http.MethodPost, asset, "").StatusCode != http.StatusUnauthorized {
 		t.Error("a POST passed as an asset")
 	}
 }

@@ -116,7 +116,7 @@ func TestNoRouteOpensToAGuestOrAStranger(t *testing.T) {
 	if len(routes) < 60 {
 		t.Fatalf("only %d routes", len(routes))
 	}
-	fill := strings.NewReplacer(":id", "shared-one", ":turn", "2", ":seq", "1", ":version", static.Version(), "*", "none.css", ":", "")
+	fill := strings.NewReplacer(":id", "shared-one", ":turn", "2", ":seq", "1", ":", "")
 	query := "?session=shared-one&q=words&as=raw&format=json&share=" + secret
 	for _, route := range routes {
 		path := fill.Replace(route.Path)
@@ -134,6 +134,10 @@ func TestNoRouteOpensToAGuestOrAStranger(t *testing.T) {
 		refused(guest, link+path+query)
 		refused(guest, link+"/../.."+path+query)
 		refused(guest, teamURL+"/share/%2e%2e"+path+query)
+	}
+	// What is open to all must not lead to one of the site's error pages, which have the sidebar.
+	for _, open := range []string{teamURL + static.URL("icon.svg"), teamURL + "/sign-in/style.css", link} {
+		lacks(t, stranger.want(http.StatusOK, open+"?thoughts=wrong&page=1&q=words"), private...)
 	}
 	guest.want(http.StatusUnauthorized, teamURL+"/sign-in?code="+secret)
 	if again := guest.want(http.StatusOK, link); again != shown {

@@ -4,28 +4,9 @@ import (
 	"fmt"
 	"html"
 	"net/http"
-	"path"
 
 	"turnlog/static"
 )
-
-// Some systems map .js to a type that browsers refuse to run, so these are our own.
-var assetTypes = map[string]string{
-	".css":     "text/css; charset=utf-8",
-	".js":      "text/javascript; charset=utf-8",
-	".svg":     "image/svg+xml",
-	".LICENSE": "text/plain; charset=utf-8",
-}
-
-func asset(r *request) error {
-	name := r.Param("*")
-	content, err := static.Files.ReadFile(name)
-	if err != nil || r.Param("version") != static.Version() {
-		return errNoPage
-	}
-	r.Response().Header().Set("Cache-Control", "max-age=31536000, immutable")
-	return r.Blob(http.StatusOK, assetTypes[path.Ext(name)], content)
-}
 
 // favicon serves the tabs of plain text, which cannot name an icon.
 func favicon(r *request) error { return r.Redirect(http.StatusFound, static.URL("icon.svg")) }

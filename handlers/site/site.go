@@ -73,7 +73,6 @@ func New(ctx context.Context, services *app.App, sharing Sharing) *echo.Echo {
 	get("/live/until", s.liveUntil)
 	get("/live/s/:id", s.liveSession)
 
-	get("/static/:version/*", asset)
 	get("/favicon.ico", favicon)
 	get("/opensearch.xml", openSearch)
 	return e
