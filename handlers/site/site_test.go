@@ -64,7 +64,7 @@ func TestAssetsAreKeptForGood(t *testing.T) {
 	script := s.get("/").attrs("script[type=module]", "src")[0]
 	header := s.get(script).header
 	wantEqual(t, "the type", header.Get("Content-Type"), "text/javascript; charset=utf-8")
-	wantEqual(t, "the caching", header.Get("Cache-Control"), "max-age=31536000, immutable")
+	wantEqual(t, "the caching", header.Get("Cache-Control"), "private, max-age=31536000, immutable")
 	s.fetch(http.MethodGet, "/static/0123456789/js/main.js", nil).wantStatus(http.StatusNotFound)
 	s.fetch(http.MethodGet, strings.Replace(script, "js/main.js", "static.go", 1), nil).wantStatus(http.StatusNotFound)
 }
