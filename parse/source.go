@@ -29,6 +29,7 @@ type Source struct {
 	Reserve func(bytes int64)
 
 	sides map[string]bool
+	shown map[string]bool // the files of SavedOutput
 }
 
 func (s *Source) files() Files {

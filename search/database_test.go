@@ -14,6 +14,7 @@ import (
 
 	"github.com/klauspost/compress/zip"
 
+	"turnlog/search/archive"
 	"turnlog/search/catalog"
 	"turnlog/search/raw"
 	"turnlog/search/scan"
@@ -186,4 +187,26 @@ func TestNoViewOrCopyOfADatabaseHoldsItsCredentials(t *testing.T) {
 	run(`DELETE FROM session WHERE id = 'ses_a'`)
 	eventually(t, "the copy's turn", func() bool { s := l.Snapshot().Session("ses_a"); return s != nil && s.Kept })
 	checkViews(l.Snapshot().Session("ses_a"))
+}
+
+func TestAnOutputSavedBesideADatabaseIsFoundKeptAndRestored(t *testing.T) {
+	root := filepath.Join(t.TempDir(), "opencode")
+	saved := writeFile(t, filepath.Join(root, "tool-output", "tool_1"), "start, and the omitted quince")
+	run, quit := startOpenCode(t, filepath.Join(root, "opencode.db"))
+	run(openCodeSchema + sessionRows("ses_a", "apple") + fmt.Sprintf(`INSERT INTO message VALUES ('m', 'ses_a', %d, %[1]d, '{"role":"assistant"}');
+		INSERT INTO part VALUES ('p', 'm', 'ses_a', %[1]d, %[1]d,
+			'{"type":"tool","tool":"grep","state":{"status":"completed","output":"start","metadata":{"outputPath":"/old/tool-output/tool_1"}}}')`, someTime+2))
+	quit()
+	l := keepingAll(t, t.TempDir(), root)
+	expectHits(t, l, "quince", "ses_a/1")
+
+	must(t, os.Remove(saved))
+	must(t, os.Remove(filepath.Join(root, "opencode.db")))
+	refresh(t, l)
+	expectHits(t, l, "quince", "ses_a/1")
+
+	restored := t.TempDir()
+	_, err := archive.Restore(keeperOf(t, l).Zips(t.Context(), l.Snapshot().Session("ses_a")), restored)
+	must(t, err)
+	expectHits(t, indexed(t, restored), "quince", "ses_a/1")
 }

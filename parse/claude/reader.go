@@ -23,7 +23,6 @@ type reader struct {
 	responses responses
 
 	states    map[string]string // the latest bookkeeping record of each type
-	sideFiles map[string]bool   // those already shown
 	prompt    *parse.Item       // the one that started the current turn
 	inCommand bool              // the latest work is a command's, and ends with its output
 	compacted bool              // a compaction awaits its summary
@@ -49,7 +48,6 @@ func read(src *parse.Source, b *parse.Builder) error {
 		subagents: subagents{ownFile: strings.HasPrefix(b.ID, agentPrefix) && folderAboveSubagents(src.Path) != ""},
 		responses: newResponses(),
 		states:    map[string]string{},
-		sideFiles: map[string]bool{},
 	}
 	var rec record
 	err := src.Records(b, func(source parse.Record) bool {

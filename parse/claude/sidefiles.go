@@ -3,8 +3,6 @@ package claude
 import (
 	"errors"
 	"fmt"
-	"io/fs"
-	"os"
 	"path/filepath"
 	"strings"
 
@@ -41,44 +39,17 @@ func (r *reader) wholeOutput(text string, details lazyjson.Object) string {
 	} else if preview = trimLines(preview); strings.HasPrefix(preview, "Preview (") {
 		_, preview, _ = strings.Cut(preview, "\n")
 	}
-	if cause, ok := errors.AsType[*fs.PathError](err); ok {
-		err = cause.Err // without the path, which differs from machine to machine
-	}
 	return fmt.Sprintf("%s\n[Only the start is shown. The rest was saved in tool-results/%s: %v]", preview, name, err)
 }
 
-var (
-	errNotSavedOutput = errors.New("not a file that the client saves outputs in")
-	errShownEarlier   = errors.New("shown with an earlier call")
-)
+var errNotSavedOutput = errors.New("not a file that the client saves outputs in")
 
-// savedOutput opens a file in this session's own tool-results folder. The path
-// in the transcript is not used: it goes stale when folders move, and any
-// tool's output can imitate the note.
+// savedOutput reads a file in this session's own tool-results folder.
 func (r *reader) savedOutput(name string) (string, error) {
-	if ending := filepath.Ext(name); ending != ".txt" && ending != ".json" || !filepath.IsLocal(name) {
+	if ending := filepath.Ext(name); ending != ".txt" && ending != ".json" {
 		return "", errNotSavedOutput
 	}
-	dir := filepath.Join(r.sessionFolder(), "tool-results")
-	if r.src.From == nil && isLink(dir) { // a kept copy holds no links
-		return "", errNotSavedOutput
-	}
-	if r.sideFiles[name] {
-		return "", errShownEarlier // or a short transcript could fill the memory
-	}
-	text, err := r.src.SideText(filepath.Join(dir, name))
-	if errors.Is(err, parse.ErrNotRegular) {
-		return "", parse.ErrNotRegular
-	}
-	r.sideFiles[strings.Clone(name)] = err == nil
-	return text, err
-}
-
-// isLink serves for folders, as Source.Side refuses only a link to a file.
-// A junction of Windows is irregular.
-func isLink(path string) bool {
-	info, err := os.Lstat(path)
-	return err == nil && info.Mode()&(fs.ModeSymlink|fs.ModeIrregular) != 0
+	return r.src.SavedOutput(filepath.Join(r.sessionFolder(), "tool-results"), name)
 }
 
 // sessionFolder returns the folder of side files, which a session shares with

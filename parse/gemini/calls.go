@@ -2,6 +2,7 @@ package gemini
 
 import (
 	"cmp"
+	"path/filepath"
 	"strings"
 
 	"github.com/tidwall/gjson"
@@ -57,6 +58,9 @@ func (r *reader) repeatedResponses(e *entry, responses []response) {
 // answer adds a call's output. display is what the client showed the person.
 func (r *reader) answer(e *entry, call *parse.Item, output parse.Item, result response, display lazyjson.Value) {
 	text := result.text()
+	if whole, saved := r.savedOutput(text); saved {
+		text, display = whole, ""
+	}
 	if strings.HasPrefix(text, "<untrusted_context>") {
 		text = strings.TrimPrefix(strings.TrimSuffix(parse.TaggedToLast(text, "untrusted_context"), "\n"), "\n")
 	}
@@ -78,6 +82,29 @@ func (r *reader) answer(e *entry, call *parse.Item, output parse.Item, result re
 	e.attach(&output, result.extras)
 	call.Edits, call.Failed, call.ExitCode = r.edits(call, display.Object(), text), output.Failed, output.ExitCode
 	r.b.Add(output)
+	if feedback, refused := strings.CutPrefix(text, "Plan rejected. User feedback: "); refused && call.Name == "exit_plan_mode" {
+		feedback, _, _ = strings.Cut(feedback, "\n\nThe plan is stored at: ")
+		notice := e.item(parse.Meta, feedback)
+		notice.Timestamp = output.Timestamp
+		r.b.AddNotice(notice, "feedback")
+	}
+}
+
+// savedOutput returns the whole of an output that the client has shortened, if its file is still there.
+func (r *reader) savedOutput(text string) (whole string, found bool) {
+	note := text[strings.LastIndexByte(text, '\n')+1:]
+	if strings.HasPrefix(text, "Output too large. ") {
+		note, _, _ = strings.Cut(text, "\n")
+	} else if !strings.HasPrefix(note, "... [Tool output truncated ") {
+		return "", false
+	}
+	_, path, _ := strings.Cut(strings.TrimSuffix(note, "]"), "For full output see: ")
+	folder := projectFolder(parse.Absolute(r.src.Path))
+	if folder == "" {
+		return "", false
+	}
+	whole, err := r.src.SavedOutput(filepath.Join(folder, "tool-outputs"), path)
+	return whole, err == nil
 }
 
 // waitFor is never Certain: a scheduled call looks the same while it runs.

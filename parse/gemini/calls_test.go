@@ -124,3 +124,23 @@ func TestSubagentAnswers(t *testing.T) {
 		parsetest.Equal(t, "answer", []string{call.Child, outputs[0].Content}, []string{childID, want})
 	}
 }
+
+func TestAShortenedOutputIsReadFromItsFile(t *testing.T) {
+	const saved, gone = "/home/dev/.gemini/tmp/app/tool-outputs/", "Output too large. For full output see: gone.txt\nstart"
+	home := t.TempDir()
+	parsetest.Write(t, home, "tmp/app/tool-outputs/session-1/shell_a.txt", "Output: the whole build\nExit Code: 2")
+	parsetest.Write(t, home, "tmp/app/tool-outputs/grep_b.txt", "all matches")
+	s := readAt(t, home, chatName+".jsonl", lines(start, user("u", "Go"), reply("r", "",
+		done("a", shellTool, obj{"command": "make"}, "Output too large. Showing first 8 and last 32 characters. For full output see: "+saved+"session-1/shell_a.txt\nthe"),
+		done("b", "grep_search", obj{}, "all\n... [Tool output truncated to conserve memory. For full output see: "+saved+"grep_b.txt]"),
+		done("c", "grep_search", obj{}, gone),
+	)))
+	parsetest.Equal(t, "outputs", parsetest.Contents(s, parse.ToolOutput), []string{"the whole build", "all matches", gone})
+	parsetest.Equal(t, "exit code", parsetest.Items(s, parse.ToolCall)[0].ExitCode, new(2))
+}
+
+func TestTheReasonForRefusingAPlanIsANotice(t *testing.T) {
+	s := readLog(t, user("u", "Go"), reply("r", "",
+		done("a", "exit_plan_mode", obj{}, "Plan rejected. User feedback: Add tests\n\nfirst\n\nThe plan is stored at: /p.md\nRevise the plan based on the feedback.")))
+	parsetest.Equal(t, "notice", story(s)[3:], []string{"[feedback]: Add tests\n\nfirst"})
+}

@@ -18,6 +18,7 @@ import (
 var Format = &parse.Format{
 	Name:       "gemini",
 	Label:      "Gemini CLI",
+	Version:    1,
 	Roots:      roots,
 	Claims:     claims,
 	Skips:      skips,

@@ -11,6 +11,7 @@ import (
 
 // reader turns a history into items.
 type reader struct {
+	src      *parse.Source
 	b        *parse.Builder
 	subagent bool
 	turns    turns
@@ -29,7 +30,7 @@ func read(src *parse.Source, b *parse.Builder) error {
 	folder, inParentFolder := parse.Ancestor(path, 1), parse.Ancestor(path, 2) == chatsDir
 	b.ID, b.StartedAt, b.Cwd = cmp.Or(h.sessionID, parse.Stem(path)), h.started, findCwd(src, b, h)
 
-	r := &reader{b: b, turns: turns{of: map[string]int{}}, unanswered: map[string]*parse.Item{}}
+	r := &reader{src: src, b: b, turns: turns{of: map[string]int{}}, unanswered: map[string]*parse.Item{}}
 	r.subagent = h.subagent || h.projectHash == "" && inParentFolder && parse.IsUUID(folder) // its header may be lost
 	for _, e := range h.entries {
 		r.entry(e)

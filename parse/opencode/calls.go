@@ -31,9 +31,10 @@ func startsSubagent(tool string) bool { return tool == "task" || tool == "subage
 
 func (c *call) hasResult() bool { return c.status == "completed" || c.status == "error" }
 
+// wasRefused reports whether the person ended the turn. If they gave a reason, the model goes on with that.
 func (c *call) wasRefused() bool {
-	_, failure := describeFailure(c.state.Get("error"))
-	return strings.Contains(failure, "The user rejected permission") || strings.Contains(failure, "The user dismissed")
+	report, feedback := splitFailure(c.state.Get("error"))
+	return feedback == "" && (strings.Contains(report, "The user rejected permission") || strings.Contains(report, "The user dismissed"))
 }
 
 func (r *reader) addCall(c *call) {
@@ -54,12 +55,15 @@ func (r *reader) addCall(c *call) {
 		}
 		return
 	}
-	output := c.item(parse.ToolOutput, c.output(), cmp.Or(c.finished(), c.at))
+	output := c.item(parse.ToolOutput, r.output(c), cmp.Or(c.finished(), c.at))
 	output.CallID, output.Failed, output.ExitCode = item.CallID, item.Failed, item.ExitCode
 	for _, file := range c.files() {
 		r.attach(&output, file)
 	}
 	r.b.Add(output)
+	if _, feedback := splitFailure(c.state.Get("error")); feedback != "" {
+		r.notice(c.part, output.Timestamp, "feedback", feedback)
+	}
 }
 
 // uniqueID is for providers that number the calls of every response alike.

@@ -2,6 +2,7 @@ package opencode
 
 import (
 	"fmt"
+	"path/filepath"
 	"testing"
 
 	"turnlog/parse"
@@ -154,4 +155,43 @@ func TestWaitsAndWork(t *testing.T) {
 		}
 		parsetest.Equal(t, name, []any{waits, test.session.Working}, []any{test.waits, test.working})
 	}
+}
+
+func TestAShortenedOutputIsReadFromItsFile(t *testing.T) {
+	const elsewhere = "/home/other/.local/share/opencode/"
+	cut := func(metadata, output string) string {
+		return `"status":"completed","input":{"command":"make"},"metadata":{` + metadata + `},"output":` + lazyjson.Quote(output)
+	}
+	shellNote := "end\n[showing lines 9-9 of 9; full output saved to " + elsewhere + "shell/p1/sh_1.out]"
+	path := closedDatabase(t, schema1, session1("ses_a", user1("Go"), reply1(
+		tool1("grep", cut(`"outputPath":"`+elsewhere+`tool-output/tool_1"`, "start")),
+		tool1("bash", cut(`"outputPath":"C:\\data\\tool-output\\tool_2"`, "end\n\n<bash_metadata>\nUser aborted\n</bash_metadata>")),
+		tool1("shell", cut("", shellNote)),
+		tool1("shell", cut(`"truncated":true`, shellNote)),
+		tool1("grep", cut(`"outputPath":"tool-output/tool_gone"`, "what is left")),
+		tool1("grep", cut(`"outputPath":"tool-output/../tool_3"`, "not outside")),
+		tool1("grep", cut(`"outputPath":"auth.json"`, "no other file")),
+	)))
+	for name, text := range map[string]string{
+		"tool-output/tool_1": "all matches", "tool-output/tool_2": "the whole build", "shell/p1/sh_1.out": "nine lines", "tool_3": secret, "auth.json": secret,
+	} {
+		parsetest.Write(t, filepath.Dir(path), name, text)
+	}
+	parsetest.Equal(t, "outputs", parsetest.Contents(readKey(t, path, "ses_a"), parse.ToolOutput), []string{
+		"all matches", "the whole build\nUser aborted", shellNote, "nine lines", "what is left", "not outside", "no other file",
+	})
+}
+
+func TestTheReasonForARefusalIsANotice(t *testing.T) {
+	const report = "The user rejected permission to use this specific tool call"
+	refused := func(problem string) string { return `"status":"error","input":{"command":"rm x"},"error":` + problem }
+	for _, session := range []*parse.Session{
+		read1(t, user1("Go"), reply1(tool1("bash", refused(`"`+report+` with the following feedback: keep it"`))).with(`"finish":"tool-calls"`)),
+		read2(t, user2("Go"), reply2(tool2("shell", refused(`{"type":"permission.rejected","message":"keep it"}`))).with(`"finish":"tool-calls"`)),
+	} {
+		parsetest.Equal(t, "story", parsetest.Story(session)[2:], []string{"tool_output: " + report + ".", "[feedback]: keep it"})
+		parsetest.Equal(t, "the model goes on", session.Working, true)
+	}
+	blocked := read2(t, user2("Go"), reply2(tool2("shell", refused(`{"type":"permission.rejected","message":"Permission denied: shell"}`))))
+	parsetest.Equal(t, "blocked by a rule", parsetest.Story(blocked)[2:], []string{"tool_output: Permission denied: shell"})
 }

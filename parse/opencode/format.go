@@ -20,6 +20,7 @@ import (
 var Format = &parse.Format{
 	Name:       "opencode",
 	Label:      "OpenCode",
+	Version:    1,
 	Roots:      roots,
 	Claims:     claims,
 	Skips:      skips,
@@ -94,7 +95,7 @@ func claimsDatabase(path string) bool {
 
 var (
 	// stateFolders lie beside the database. Some hold whole checkouts.
-	stateFolders = []string{"bin", "log", "repos", "snapshot", "tool-output", "worktree"}
+	stateFolders = []string{"bin", "log", "repos", shellOutputs, "snapshot", toolOutputs, "worktree"}
 	// storageFolders lie beside the tree's "session".
 	storageFolders = []string{"message", "part", "project", "session_diff", "session_share", "todo"}
 )

@@ -35,7 +35,7 @@ func (r *reader) typedRow(m *message) {
 	case "shell":
 		r.shellCommand(m.part, at, shellRun{
 			command: m.Text("command"),
-			output:  cmp.Or(m.Get("output").Get("output").Text(), m.Text("output")),
+			output:  r.wholeOutput(cmp.Or(m.Get("output").Get("output").Text(), m.Text("output")), m.Object("output")),
 			exit:    m.Get("exit").OptionalInt(),
 			running: m.Text("status") == "running",
 		})

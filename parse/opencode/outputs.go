@@ -10,13 +10,13 @@ import (
 )
 
 // output is a call's result without the markup that was meant for the model.
-func (c *call) output() string {
+func (r *reader) output(c *call) string {
 	if c.status == "error" {
-		_, failure := describeFailure(c.state.Get("error"))
+		report, _ := splitFailure(c.state.Get("error"))
 		// A command that was cut off may have printed something before.
-		return parse.JoinPresent("\n", strings.TrimRight(c.metadata.Text("output"), "\n"), c.text(), failure)
+		return parse.JoinPresent("\n", strings.TrimRight(c.metadata.Text("output"), "\n"), c.text(), report)
 	}
-	switch text := c.text(); {
+	switch text := r.wholeOutput(c.text(), slices.Concat(c.metadata, c.state)); {
 	case runsShell(c.tool):
 		return shellOutput(text)
 	case startsSubagent(c.tool):
@@ -32,6 +32,20 @@ func (c *call) output() string {
 	default:
 		return text
 	}
+}
+
+// splitFailure parts the client's report of a failed call from the words with which the person refused it.
+func splitFailure(failure lazyjson.Value) (report, feedback string) {
+	const rejected = "The user rejected permission to use this specific tool call"
+	_, text := describeFailure(failure)
+	if before, words, found := strings.Cut(text, rejected+" with the following feedback: "); found && (before == "" || before == "Error: ") {
+		return rejected + ".", words
+	}
+	// In 2.x the words stand alone. A rule that blocks the call has the same type of error.
+	if words := failure.Get("message").Text(); failure.Get("type").Text() == "permission.rejected" && words != "" && !strings.HasPrefix(words, "Permission denied") {
+		return rejected + ".", words
+	}
+	return text, ""
 }
 
 func (c *call) text() string {
@@ -58,14 +72,23 @@ func (c *call) files() []lazyjson.Object {
 
 // shellOutput keeps what the client added about a time-out or an abort, as text.
 func shellOutput(text string) string {
+	output, remark := cutShellRemark(text)
+	if remark == "" {
+		return text
+	}
+	return output + remark[strings.Index(remark, ">")+1:strings.LastIndexByte(remark, '\n')]
+}
+
+// cutShellRemark splits off that addition, with its tags and the line break before them.
+func cutShellRemark(text string) (output, remark string) {
 	for _, tag := range []string{"bash_metadata", "shell_metadata", "metadata"} {
 		if rest, closed := strings.CutSuffix(text, "\n</"+tag+">"); closed {
 			if start := strings.LastIndex(rest, "\n<"+tag+">\n"); start >= 0 {
-				return rest[:start] + rest[start+len(tag)+len("\n<>"):]
+				return text[:start], text[start:]
 			}
 		}
 	}
-	return text
+	return text, ""
 }
 
 func subagentOutput(text string) string {

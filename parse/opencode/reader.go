@@ -12,7 +12,8 @@ import (
 // reader turns a transcript into items.
 type reader struct {
 	*transcript
-	b *parse.Builder
+	src *parse.Source
+	b   *parse.Builder
 
 	prompted bool
 	running  []*parse.Item  // the calls of the last message that may wait for approval
@@ -20,8 +21,8 @@ type reader struct {
 	failure  string         // the last one reported in this turn
 }
 
-func newReader(t *transcript, b *parse.Builder) *reader {
-	return &reader{transcript: t, b: b, callIDs: map[string]int{}}
+func newReader(t *transcript, src *parse.Source, b *parse.Builder) *reader {
+	return &reader{transcript: t, src: src, b: b, callIDs: map[string]int{}}
 }
 
 var (

@@ -91,7 +91,7 @@ func read(src *parse.Source, b *parse.Builder) error {
 	}
 	t.id = cmp.Or(t.id, src.Key)
 	t.sortMessages()
-	newReader(t, b).read()
+	newReader(t, src, b).read()
 	return nil
 }
 

@@ -124,3 +124,13 @@ func TestNestedCalls(t *testing.T) {
 	parsetest.Equal(t, "origins", each(session, parse.ToolCall, func(call parse.Item) parse.Origin { return call.Origin }),
 		[]parse.Origin{"", "", parse.FromAgent, parse.FromAgent, "", "", ""})
 }
+
+func TestALargeResultIsReadFromItsFile(t *testing.T) {
+	const note = "Large tool result (9KB) written to file. Use the read_file tool to access the content at: " +
+		`c:\Users\dev\Code\User\workspaceStorage\1\GitHub.copilot-chat\chat-session-resources\chat\`
+	dir := t.TempDir()
+	parsetest.Write(t, dir, workspace+"GitHub.copilot-chat/chat-session-resources/chat/a/content.txt", "every match")
+	made := rounds(round{"a", "grep_search", "{}", note + `a\content.txt`}, round{"b", "grep_search", "{}", note + `b\content.txt`})
+	session := readFile(t, dir, chatFile, base(ask("go", made, calls("grep_search", "a", approved), calls("grep_search", "b", approved))))
+	expect(t, session, parse.ToolOutput, "every match", note+`b\content.txt`)
+}

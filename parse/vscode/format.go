@@ -16,6 +16,7 @@ import (
 var Format = &parse.Format{
 	Name:       "vscode",
 	Label:      "VS Code",
+	Version:    1,
 	Roots:      roots,
 	Claims:     claims,
 	Skips:      skips,

@@ -3,6 +3,8 @@ package vscode
 import (
 	"cmp"
 	"fmt"
+	"path/filepath"
+	"regexp"
 	"strconv"
 	"strings"
 
@@ -179,8 +181,24 @@ func (r *request) addOutput(c *call) {
 	if c.output.source == nil {
 		return
 	}
-	item := c.output.source.item(parse.ToolOutput, c.output.text())
+	item := c.output.source.item(parse.ToolOutput, r.wholeOutput(c.output.text()))
 	item.CallID, item.Images, item.Failed, item.ExitCode = c.item.CallID, c.output.images, c.output.failed, c.output.exitCode
 	item.Timestamp = c.part.get("completedAt").time()
 	r.b.Add(item)
+}
+
+// savedNote is all that the model is told of a result that Copilot wrote to a file.
+var savedNote = regexp.MustCompile(`^Large tool result \(\w+\) written to file\. .* at: (.+content\.(?:txt|json))(?:\n\nData schema found at: .*)?`)
+
+// wholeOutput puts the result in place of such a note, if its file is still there.
+func (c *chat) wholeOutput(text string) string {
+	note := savedNote.FindStringSubmatch(text)
+	if note == nil || c.storage == "" {
+		return text
+	}
+	whole, err := c.src.SavedOutput(filepath.Join(c.storage, "GitHub.copilot-chat", "chat-session-resources"), note[1])
+	if err != nil {
+		return text
+	}
+	return whole + text[len(note[0]):]
 }

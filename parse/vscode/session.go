@@ -24,7 +24,9 @@ const (
 
 // chat is what the requests of one session share while they are read.
 type chat struct {
+	src      *parse.Source
 	b        *parse.Builder
+	storage  string // the folder of its workspace, if it has one
 	snapshot bool
 	damaged  bool // some of the file could not be read
 	timeline *timeline
@@ -40,13 +42,14 @@ func read(src *parse.Source, b *parse.Builder) error {
 	if err != nil {
 		return err
 	}
-	c := &chat{b: b, snapshot: rank == rankSnapshot, damaged: len(b.Errors) > 0, callIDs: map[string]int{}}
+	c := &chat{src: src, b: b, snapshot: rank == rankSnapshot, damaged: len(b.Errors) > 0, callIDs: map[string]int{}}
 	b.Copy = parse.Copy{Of: strings.TrimSuffix(file, filepath.Ext(file)), Rank: rank}
 	b.ID = strings.Clone(session.get("sessionId").str())
 	b.Title = cmp.Or(session.get("customTitle").str(), session.get("computedTitle").str())
 	b.StartedAt = session.get("creationDate").time()
 	c.activeAt(session.get("lastMessageDate").time())
-	c.timeline = loadTimeline(src, b, locate(src, b, file))
+	c.storage = locate(src, b, file)
+	c.timeline = loadTimeline(src, b, c.storage)
 
 	requests := slices.Collect(session.get("requests").items())
 	for i, value := range requests {

@@ -1,0 +1,64 @@
+package parse
+
+import (
+	"errors"
+	"io/fs"
+	"os"
+	"path/filepath"
+	"regexp"
+	"slices"
+	"strings"
+)
+
+var (
+	errNotSavedOutput = errors.New("not a file that the client saves outputs in")
+	errShownEarlier   = errors.New("shown with an earlier call")
+
+	isPlainName = regexp.MustCompile(`^[\w-][\w.-]*$`).MatchString
+)
+
+// SavedOutput returns a tool's output that the agent saved in a file of its own,
+// because it was too long for the transcript. The file counts as a side file.
+//
+// Dir is the folder for such files, built from s.Path. Of the path that the
+// transcript mentions, only the names below that folder are used, and no link is
+// followed: the path goes stale when folders move, and any output can imitate it.
+func (s *Source) SavedOutput(dir, mentioned string) (string, error) {
+	const deepest = 3
+	names := strings.FieldsFunc(strings.TrimSpace(mentioned), func(r rune) bool { return r == '/' || r == '\\' })
+	first := max(0, len(names)-1)
+	for i, name := range slices.Backward(names) {
+		if name == filepath.Base(dir) {
+			first = i + 1
+			break
+		}
+	}
+	if names = names[first:]; len(names) == 0 || len(names) > deepest {
+		return "", errNotSavedOutput
+	}
+	path := dir
+	for _, name := range names {
+		if !isPlainName(name) || !filepath.IsLocal(name) || s.From == nil && isLink(path) { // a kept copy holds no links
+			return "", errNotSavedOutput
+		}
+		path = filepath.Join(path, name)
+	}
+	if s.shown[path] {
+		return "", errShownEarlier // or a short transcript could fill the memory
+	}
+	text, err := s.SideText(path)
+	if s.shown == nil {
+		s.shown = map[string]bool{}
+	}
+	s.shown[path] = err == nil
+	if cause, ok := errors.AsType[*fs.PathError](err); ok {
+		err = cause.Err // without the path, which differs from machine to machine
+	}
+	return text, err
+}
+
+// isLink is for folders, since Disk refuses only a link to a file. A junction of Windows is irregular.
+func isLink(path string) bool {
+	info, err := os.Lstat(path)
+	return err == nil && info.Mode()&(fs.ModeSymlink|fs.ModeIrregular) != 0
+}
