@@ -14,7 +14,7 @@ var (
 	errNotSavedOutput = errors.New("not a file that the client saves outputs in")
 	errShownEarlier   = errors.New("shown with an earlier call")
 
-	isPlainName = regexp.MustCompile(`^[\w-][\w.-]*$`).MatchString
+	isPlainName = regexp.MustCompile(`^\.?[\w-][\w.-]*$`).MatchString
 )
 
 // SavedOutput returns a tool's output that the agent saved in a file of its own,

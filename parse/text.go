@@ -51,3 +51,9 @@ func JoinPresent(separator string, parts ...string) string {
 func HasAnyPrefix(text string, prefixes ...string) bool {
 	return slices.ContainsFunc(prefixes, func(prefix string) bool { return strings.HasPrefix(text, prefix) })
 }
+
+// AfterBlock returns what a person typed after a block or heading of the client's.
+// It drops the client's space or line breaks between the two, and keeps indentation.
+func AfterBlock(text string) string {
+	return strings.TrimLeft(strings.TrimLeft(text, " "), "\r\n")
+}

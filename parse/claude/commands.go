@@ -17,8 +17,8 @@ func (r *reader) command(rec *record, text string, images []parse.Image) bool {
 	case "command-name", "command-message":
 		r.slashCommand(rec, text, images)
 	case "bash-input":
-		command := strings.TrimSpace(parse.TaggedToLast(text, tag))
-		r.addPrompt(rec, parse.Item{Content: "!" + command, Command: command, Origin: parse.FromCommand})
+		typed := parse.TaggedToLast(text, tag)
+		r.addPrompt(rec, parse.Item{Content: "!" + typed, Command: strings.TrimSpace(typed), Origin: parse.FromCommand})
 	case "bash-stdout", "bash-stderr":
 		stdout, stderr := streams(text, "bash")
 		r.commandOutput(rec, r.wholeOutput(stdout, nil), stderr).Origin = parse.FromCommand
@@ -44,7 +44,7 @@ func (r *reader) slashCommand(rec *record, text string, images []parse.Image) {
 	case "/branch", "/fork":
 		r.noteOwnStart(rec)
 	}
-	args := strings.TrimSpace(withoutPasteTags(parse.TaggedToLast(text, "command-args")))
+	args := withoutPasteTags(parse.TaggedToLast(text, "command-args"))
 	r.addPrompt(rec, parse.Item{Content: parse.JoinPresent(" ", name, args), Images: images, Origin: parse.FromCommand})
 }
 

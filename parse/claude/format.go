@@ -15,6 +15,7 @@ import (
 var Format = &parse.Format{
 	Name:       "claude",
 	Label:      "Claude Code",
+	Version:    1,
 	Roots:      roots,
 	Claims:     claims,
 	Disowns:    disowns,

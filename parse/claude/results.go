@@ -82,7 +82,7 @@ func splitRefusal(output string) (report, reason string) {
 		return output, ""
 	}
 	report, reason, _ = strings.Cut(output, " To tell you how to proceed, the user said:")
-	return report, strings.TrimSpace(reason)
+	return report, parse.AfterBlock(reason)
 }
 
 func answers(details lazyjson.Object) string {

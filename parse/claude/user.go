@@ -3,6 +3,7 @@ package claude
 import (
 	"cmp"
 	"strings"
+	"unicode"
 
 	"turnlog/parse"
 	"turnlog/parse/lazyjson"
@@ -71,7 +72,7 @@ func (r *reader) input(rec *record, c content, flags lazyjson.Object) {
 			r.beforePrompt(text)
 		}
 		r.noteOwnStart(rec)
-		r.addPrompt(rec, parse.Item{Content: trimLines(withoutPasteTags(text)), Images: c.images})
+		r.addPrompt(rec, parse.Item{Content: withoutPasteTags(text), Images: c.images})
 	}
 	// These follow the prompt that they came with, so as to be in its turn.
 	for _, block := range context {
@@ -104,7 +105,7 @@ type contextBlock struct{ tag, text string }
 // says that the client has marked the message as somebody's prompt.
 func splitContext(text string, prompted bool) (blocks []contextBlock, rest string) {
 	for {
-		trimmed := strings.TrimSpace(text)
+		trimmed := strings.TrimLeftFunc(text, unicode.IsSpace)
 		tag := leadingTag(trimmed)
 		switch tag {
 		case "system-reminder", "ide_opened_file", "ide_selection", "session-start-hook", "local-command-caveat":
@@ -119,7 +120,7 @@ func splitContext(text string, prompted bool) (blocks []contextBlock, rest strin
 		if !closed {
 			return blocks, text
 		}
-		blocks, text = append(blocks, contextBlock{tag, strings.TrimSpace(inside)}), strings.TrimLeft(after, " ")
+		blocks, text = append(blocks, contextBlock{tag, strings.TrimSpace(inside)}), parse.AfterBlock(after)
 	}
 }
 

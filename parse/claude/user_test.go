@@ -15,7 +15,7 @@ func TestWhoIsSpeaking(t *testing.T) {
 	}{
 		"string":              {user("hi"), []string{"user: hi"}},
 		"blocks":              {user([]obj{textBlock("one"), textBlock("two")}), []string{"user: one\n\ntwo"}},
-		"indented":            {user("\n    code\n"), []string{"user:     code"}},
+		"indented":            {user("\n    code\n"), []string{"user: \n    code\n"}},
 		"PDF":                 {user([]obj{{"type": "document", "source": obj{"media_type": "application/pdf", "data": "JVBE"}}}), []string{"user: [document: application/pdf]"}},
 		"paste":               {user("See:\n<pasted_content id=\"7\">\na\nb\n</pasted_content id=\"7\">\nWhy?"), []string{"user: See:\na\nb\nWhy?"}},
 		"tag in mid-text":     {user("What is <bash-input>ls</bash-input>?"), []string{"user: What is <bash-input>ls</bash-input>?"}},
@@ -132,4 +132,9 @@ func TestUnknownAndRepeatedRecords(t *testing.T) {
 	parsetest.Equal(t, "meta", parsetest.Contents(s, parse.Meta), []string{"plan", "", "", "", "default", ""})
 	parsetest.Equal(t, "story", story(s), []string{"user: go"})
 	parsetest.Equal(t, "errors", s.Errors, nil)
+}
+
+func TestAPromptAfterContextKeepsItsSpace(t *testing.T) {
+	s := readRecords(t, user([]obj{textBlock("<ide_opened_file>a.go</ide_opened_file>"), textBlock("    x := 1\n\n")}))
+	parsetest.Equal(t, "prompts", parsetest.Contents(s, parse.User), []string{"    x := 1\n\n"})
 }

@@ -14,6 +14,7 @@ import (
 var Format = &parse.Format{
 	Name:       "codex",
 	Label:      "Codex",
+	Version:    1,
 	Roots:      roots,
 	Claims:     claims,
 	Disowns:    disowns,

@@ -144,7 +144,7 @@ const requestHeading = "\n## My request for Codex:"
 func (r *reader) addPrompt(rec record, text string) *parse.Item {
 	context, typed, fromEditor := strings.Cut("\n"+text, requestHeading)
 	if fromEditor {
-		text = strings.TrimSpace(typed)
+		text = strings.TrimSuffix(parse.AfterBlock(typed), "\n") // the editor adds one
 	}
 	prompt := r.startTurn(rec, text)
 	r.prompts.readable = r.prompts.readable || text != ""

@@ -76,9 +76,9 @@ func TestPaginatedMessages(t *testing.T) {
 }
 
 func TestEditorContext(t *testing.T) {
-	text := "# Context from my IDE setup:\n\n## Active file: a.go\n\n## My request for Codex:\nRename it\n"
+	text := "# Context from my IDE setup:\n\n## Active file: a.go\n\n## My request for Codex:\n    Rename it \n\n"
 	session := readBody(t, message("user", text), asks(text))
-	wantStory(t, session, "user: Rename it")
+	parsetest.Equal(t, "prompt", parsetest.Contents(session, parse.User), []string{"    Rename it \n"})
 	parsetest.Equal(t, "meta", metaNames(session), []string{"Session", "Editor context"})
 }
 

@@ -14,6 +14,7 @@ import (
 var Format = &parse.Format{
 	Name:       "copilot",
 	Label:      "Copilot CLI",
+	Version:    1,
 	Roots:      roots,
 	Claims:     claims,
 	Skips:      skips,

@@ -129,7 +129,7 @@ var legacy = obj{
 	"sessionId": sessionID, "startTime": timeOf(0),
 	"chatMessages": []obj{
 		{"role": "system", "content": "You are"},
-		{"role": "user", "content": "<current_datetime>now</current_datetime>\n\nBuild it\n\n<reminder>Plan first</reminder>"},
+		{"role": "user", "content": "<current_datetime>now</current_datetime>\n\n  Build it \n\n<reminder>Plan first</reminder>"},
 		{"role": "assistant", "content": []obj{{"type": "text", "text": "Trying"}}, "tool_calls": []obj{
 			{"id": "a", "function": obj{"name": "bash", "arguments": `{"command":"make"}`}},
 			{"id": "b", "function": obj{"name": "str_replace_editor", "arguments": `{"command":"create","path":"/a","file_text":"x"}`}},
@@ -155,7 +155,7 @@ func TestGenerations(t *testing.T) {
 		readAt(t, home, folder+eventsName, events),
 	} {
 		parsetest.Equal(t, "story", story(s), []string{
-			"user: Build it", "assistant: Trying", "tool_call: bash", "tool_call: str_replace_editor", "tool_output: no rule", "tool_output: Refused",
+			"user:   Build it ", "assistant: Trying", "tool_call: bash", "tool_call: str_replace_editor", "tool_output: no rule", "tool_output: Refused",
 		})
 		calls := parsetest.Items(s, parse.ToolCall)
 		parsetest.Equal(t, "calls", []any{calls[0].Command, calls[0].ExitCode, calls[1].Edits[0].Status}, []any{"make", new(2), parse.EditFailed})

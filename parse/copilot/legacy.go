@@ -53,7 +53,7 @@ func (r *reader) legacySession(holder *event, session lazyjson.Value) {
 }
 
 // injected matches what the client put around a prompt for the model.
-var injected = regexp.MustCompile(`(?s)^\s*<current_datetime>[^<]*</current_datetime>|\n<reminder>.*</reminder>\s*$`)
+var injected = regexp.MustCompile(`(?s)^\s*<current_datetime>[^<]*</current_datetime>\n{0,2}|\n{1,2}<reminder>.*</reminder>\s*$`)
 
 func (r *reader) legacyMessage(e *event, failed map[string]bool) {
 	texts := []string{e.Text("content")}
@@ -69,7 +69,7 @@ func (r *reader) legacyMessage(e *event, failed map[string]bool) {
 	switch role := e.Text("role"); role {
 	case "system", "developer":
 	case "user":
-		prompt := e.item(parse.User, strings.TrimSpace(injected.ReplaceAllString(text, "")))
+		prompt := e.item(parse.User, injected.ReplaceAllString(text, ""))
 		prompt.Images = images
 		r.b.Add(prompt)
 	case "assistant":

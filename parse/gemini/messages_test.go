@@ -91,3 +91,8 @@ func TestWhatWaits(t *testing.T) {
 		{CallID: "c", Tool: writeTool, Cwd: project, Reason: "write_file a.go", Since: second(1), Turn: 1, Seq: 4},
 	})
 }
+
+func TestAPromptAfterContextKeepsItsSpace(t *testing.T) {
+	s := readLog(t, user("u", "<hook_context>x</hook_context>\n\n    x := 1\n\n"))
+	parsetest.Equal(t, "prompts", parsetest.Contents(s, parse.User), []string{"    x := 1\n\n"})
+}

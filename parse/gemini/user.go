@@ -78,8 +78,8 @@ func splitSaid(parts []lazyjson.Object) said {
 			continue
 		}
 		typed, rest, hasFiles := strings.Cut("\n"+text, "\n"+mentionedFiles)
-		if typed = strings.Trim(typed, "\r\n"); strings.TrimSpace(typed) != "" {
-			s.typed = append(s.typed, typed)
+		if strings.TrimSpace(typed) != "" {
+			s.typed = append(s.typed, typed[1:])
 		}
 		if hasFiles {
 			s.files = fileNames(rest + textOf(parts[i+1:]))
@@ -118,6 +118,7 @@ func (s *said) cutContext(text string) string {
 			if rest, found := strings.CutPrefix(strings.TrimLeft(text, " \r\n"), "<"+tag+">"); found {
 				var inside string
 				inside, text, _ = strings.Cut(rest, "</"+tag+">")
+				text = parse.AfterBlock(text)
 				s.context = append(s.context, contextBlock{strings.ReplaceAll(tag, "_", " "), strings.TrimSpace(inside)})
 			}
 		}

@@ -1,0 +1,25 @@
+package agents_test
+
+import (
+	"testing"
+
+	"turnlog/parse"
+	"turnlog/parse/agents"
+	"turnlog/parse/agents/agentstest"
+	"turnlog/parse/parsetest"
+)
+
+func TestAPromptKeepsEveryCharacter(t *testing.T) {
+	const id, typed = "11111111-1111-4111-8111-111111111111", "\n\n    if x:\n\n\t\ty = 1  \n \n"
+	agentstest.Each(t, func(t *testing.T, agent agentstest.Agent) {
+		src := &parse.Source{Path: agent.Write(t, t.TempDir(), agentstest.Conversation{ID: id, Turns: []agentstest.Turn{{At: agentstest.Start, Prompt: typed}}})}
+		if agents.DatabaseAt(src.Path) != nil {
+			src.Key = id
+		}
+		session, err := agents.ReadNamed(src)
+		if err != nil {
+			t.Fatal(err)
+		}
+		parsetest.Equal(t, "prompts", parsetest.Contents(session, parse.User), []string{typed})
+	})
+}
