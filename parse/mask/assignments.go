@@ -78,7 +78,8 @@ var afterName = classOf(quotes + "]*")
 // connect reads the sign between a name, which ends at i, and its value.
 func (s *scanner) connect(a *assignment, i int) bool {
 	before := s.at(a.nameAt - 1)
-	if before == '/' && s.at(i) != '=' && !quote[s.at(i)] || s.at(i) == ']' && before != '[' && before != ':' {
+	isWindowsOption := before == '/' && s.at(a.nameAt-2) == ' ' && s.at(i) == ':' && notSpace[s.at(i+1)] // /pass:value
+	if before == '/' && !isWindowsOption && s.at(i) != '=' && !quote[s.at(i)] || s.at(i) == ']' && before != '[' && before != ':' {
 		return false // a file, or an index
 	}
 	near := s.near(i)

@@ -32,6 +32,7 @@ var passwordFlags = []struct {
 	{"ldapsearch ldapadd ldapmodify ldapdelete ldappasswd ldapwhoami add-generic-password add-internet-password", "-w", aPassword},
 	{"ssh-keygen", "-N -P", aPassword},
 	{"openssl", "-k -K", aPassword},
+	{"snmpwalk snmpget snmpset snmpbulkwalk", "-c", aPassword},
 	{"slappasswd ldappasswd", "-s", aPassword},
 }
 
@@ -47,7 +48,7 @@ var passwordArguments = []struct {
 
 // commandStarts are the other words at which a line is read as a command.
 const commandStarts = `echo printf set setx setenv config configure secret secrets secrets:set user-secrets secretsmanager put-parameter kv create add
-	sqlplus sudo chpasswd u username user`
+	sqlplus sudo chpasswd gpg u username user`
 
 // commandLine masks the secrets among the words of a command, given one of its first words.
 func (s *scanner) commandLine(start, end int) {

@@ -27,6 +27,7 @@ func init() {
 	add("kind opaque", (*scanner).kubernetesSecret)
 	add("stringdata", (*scanner).stringData)
 	add("sensitive securestring secured is_secret issecret", (*scanner).markedRecord)
+	add("codes", (*scanner).recoveryCodes)
 	add(stockUsers, (*scanner).afterStockUser)
 }
 

@@ -106,13 +106,16 @@ func (s *scanner) isToken(a assignment, v value) bool {
 	return looksChosen(text) || len(text) >= 16 && !namesASecret(text) || len(text) >= 6 && !(a.word == "token" && a.isOneWord()) && (v.quoted || len(text) >= 8)
 }
 
+// validationWords occur in the messages that a form shows beside a password's field.
+var validationWords = wordSet("must should cannot least required please invalid incorrect")
+
 // isLabel reports whether quotes hold words about a secret, the name of one, or the code between two strings.
 func isLabel(a assignment, text string) bool {
 	if strings.Contains(" \t),;", text[:1]) && !looksStrong(text[1:]) || text[0] == '+' && (text[len(text)-1] == '+' || strings.ContainsAny(text, " )")) || strings.Contains(text, "${") && !looksGenerated(text) {
 		return true
 	}
 	if space.any(text) {
-		isSentence := upper[text[0]] && hasWord(text, stopWords) && (strings.Contains(".?:", text[len(text)-1:]) || isEveryday(text))
+		isSentence := upper[text[0]] && hasWord(text, stopWords) && (strings.Contains(".?:", text[len(text)-1:]) || isEveryday(text) || hasWord(text, validationWords))
 		return a.form != setting && (isSentence || namesASecret(text) && (upper[text[0]] || !hasWord(text, boastingWords) && (hasWord(text, stopWords) || isEveryday(text))))
 	}
 	if !namesASecret(text) {

@@ -179,3 +179,23 @@ func (s *scanner) wordAfter(i int) string {
 	start := near.skip(i, blank)
 	return s.text[start:near.skip(start, letter)]
 }
+
+// recoveryCodes masks the list after "recovery codes:" or "backup codes:", up to the first word that is no code.
+func (s *scanner) recoveryCodes(start, end int) {
+	if s.at(end) != ':' || !hasField("recovery backup", strings.ToLower(s.wordBefore(start))) {
+		return
+	}
+	for i := end + 1; ; {
+		for range 3 { // past empty lines
+			i = s.skipSpace(i)
+		}
+		codeEnd := s.near(i).skip(i, base64URL)
+		if code := s.text[min(i, codeEnd):codeEnd]; len(code) < 8 || !digit.any(code) || startsWithDate(code) {
+			return
+		}
+		s.add(i, codeEnd)
+		if i = codeEnd; s.at(i) == ',' {
+			i++
+		}
+	}
+}

@@ -43,6 +43,7 @@ func builtInRules(s *scanner) {
 	s.urls()
 	s.credentialFiles()
 	s.afterForeignLabels()
+	s.expectScripts()
 	s.privateKeys()
 }
 

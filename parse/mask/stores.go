@@ -78,7 +78,7 @@ func (s *scanner) setByName(n name, words command, i int) {
 	}
 }
 
-var inputReaders = wordSet("--password-stdin --with-token --passphrase-fd --stdin chpasswd passwd smbpasswd kinit")
+var inputReaders = wordSet("--with-token --passphrase-fd --stdin chpasswd passwd smbpasswd kinit")
 
 // readsSecret reports whether a command takes a secret on its input, or writes one to a file.
 func (s *scanner) readsSecret(words command) bool {
@@ -88,7 +88,9 @@ func (s *scanner) readsSecret(words command) bool {
 			before = s.textOf(words[n-1])
 		}
 		isTarget := before == ">" || before == ">>" || before == "tee"
-		if inputReaders[text] || before == "sudo" && text == "-S" || isTarget && holdsOneSecret(text) || before == "add" && meaningOf(text) >= token {
+		// An option such as --password-stdin, or --passphrase-file with the input as its file.
+		namesInput := strings.HasSuffix(text, "-stdin") && namesASecret(text) || (text == "-" || text == "/dev/stdin") && strings.HasPrefix(before, "--") && namesASecret(before)
+		if inputReaders[text] || namesInput || before == "sudo" && text == "-S" || isTarget && holdsOneSecret(text) || before == "add" && meaningOf(text) >= token {
 			return true
 		}
 	}
@@ -120,5 +122,21 @@ func (s *scanner) input(words, feeder command, takesAnything bool) {
 	}
 	if name, _, ok := strings.Cut(strings.TrimRight(s.textOf(v), "="), "="); !ok || !isUpperCase(name) {
 		s.commandArgument(v)
+	}
+}
+
+// expectScripts masks what Expect or pexpect sends on the line after it waits for a password.
+func (s *scanner) expectScripts() {
+	for after := range s.occurrences("assword:") {
+		l := s.lineAt(after)
+		below, ok := s.next(l)
+		if !ok || l.end-after > maxName || !strings.Contains(s.text[max(min(l.content, after), after-maxName):after], "expect") {
+			continue
+		}
+		call, _, _ := strings.Cut(s.upTo(min(below.end, below.content+maxName)).from(below.content), "\n")
+		if open := strings.IndexAny(call, `"'`); open > 0 && strings.Contains(call[:open], "send") {
+			v := s.readValue(below.content+open, lookahead)
+			s.addUnlessStandIn(v.start, v.start+len(strings.TrimSuffix(strings.TrimSuffix(s.textOf(v), `\r`), `\n`)))
+		}
 	}
 }
