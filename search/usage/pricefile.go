@@ -31,10 +31,13 @@ var builtin = sync.OnceValue(func() *table {
 	return t
 })
 
+// PriceFileError is a mistake in the user's price file.
+type PriceFileError struct{ error }
+
 func readPrices(path string) *Prices {
 	var raw json.RawMessage
 	if err := userfile.Read(path, priceFileVersion, &raw); err != nil {
-		return &Prices{File: path, Mistake: err}
+		return &Prices{File: path, Mistake: PriceFileError{err}}
 	}
 	own, wrong := readTable(cmp.Or(string(raw), "{}"), builtin())
 	if wrong != nil {
@@ -42,7 +45,7 @@ func readPrices(path string) *Prices {
 		text, _ := (&parse.Source{Path: path}).Text()
 		before, _, _ := strings.Cut(text, string(raw))
 		line := 1 + strings.Count(before+string(raw[:wrong.offset]), "\n")
-		return &Prices{File: path, Mistake: fmt.Errorf("%s, line %d: %s", path, line, wrong.message)}
+		return &Prices{File: path, Mistake: PriceFileError{fmt.Errorf("%s, line %d: %s", path, line, wrong.message)}}
 	}
 	return &Prices{File: path, tables: []*table{own, builtin()}}
 }
@@ -174,11 +177,12 @@ func (r *tableReader) readCondition(members map[string]gjson.Result) condition {
 	if span, given := members["hours"]; given {
 		second := func(clock string) int64 {
 			t, err := time.Parse("15:04", strings.TrimSpace(clock))
-			r.check(err == nil, span, `"hours" is %s, and must be a span of the day in UTC like "01:00-04:00"`, shown(span.Raw))
+			r.check(err == nil, span, `"hours" is %s, and must be a span of the day in UTC like "01:00-04:00" or "01:00-04:00 Mon-Fri"`, shown(span.Raw))
 			return int64(t.Hour()*3600 + t.Minute()*60)
 		}
-		start, end, _ := strings.Cut(span.Str, "-")
-		c.hours = hours{second(start), second(end)}
+		times, weekdays := strings.CutSuffix(strings.ToLower(strings.TrimSpace(span.Str)), "mon-fri")
+		start, end, _ := strings.Cut(times, "-")
+		c.hours = hours{second(start), second(end), weekdays}
 	}
 	return c
 }

@@ -3,6 +3,7 @@ package usage
 import (
 	"cmp"
 	"strings"
+	"time"
 
 	"turnlog/search/facts"
 )
@@ -39,11 +40,19 @@ type condition struct {
 	above int64 // input tokens, cached or not
 }
 
-// hours is a part of every day, in seconds from midnight UTC. It may run past
+// hours is a part of the day, in seconds from midnight UTC. It may run past
 // midnight. The zero value is the whole day.
-type hours struct{ start, end int64 }
+type hours struct {
+	start, end int64
+	weekdays   bool // Saturday and Sunday are left out
+}
 
 func (h hours) hold(unix int64) bool {
+	if h.weekdays {
+		if day := time.Unix(unix, 0).UTC().Weekday(); day == time.Saturday || day == time.Sunday {
+			return false
+		}
+	}
 	second := unix % secondsPerDay
 	if h.start < h.end {
 		return h.start <= second && second < h.end

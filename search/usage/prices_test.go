@@ -46,6 +46,7 @@ func TestCosts(t *testing.T) {
 		"above it":                  {"", at(0), "gpt-5.5", `"input_tokens":1,"cache_read_input_tokens":272000,"output_tokens":1000`, 0.31701},
 		"off peak":                  {"", "2026-09-01T04:00:00Z", "deepseek-v4-pro", million, 1.98},
 		"at the peak":               {"", "2026-09-01T03:59:59Z", "deepseek-v4-pro", million, 3.96},
+		"no peak on a Saturday":     {"", "2026-09-05T03:59:59Z", "deepseek-v4-pro", million, 1.98},
 		"before there were peaks":   {"", "2026-08-01T02:00:00Z", "deepseek-v4-pro", million, 0.87},
 		"the user's night":          {night, "2026-03-10T01:00:00Z", "local", million, 1},
 		"the user's day":            {night, at(0), "local", million, 2},

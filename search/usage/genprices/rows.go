@@ -4,6 +4,7 @@ import (
 	"maps"
 	"math"
 	"slices"
+	"strings"
 )
 
 // row is one entry of a price file. docs/usage.md explains the fields.
@@ -38,6 +39,10 @@ func (m model) rows() (rows []row) {
 		if i > 0 || len(dated) == 1 {
 			for _, peak := range hourly {
 				hours := peak.Constraint.StartTime[:len("00:00")] + "-" + peak.Constraint.EndTime[:len("00:00")]
+				// The package has no field for days of the week, so it exempts weekends in a comment.
+				if strings.Contains(strings.ToLower(m.Comments), "weekends") {
+					hours += " Mon-Fri"
+				}
 				rows = append(rows, byLength(row{From: from, Hours: hours}, peak.Prices)...)
 			}
 		}

@@ -27,6 +27,7 @@ type model struct {
 	Match    match
 	Prices   periods
 	Variants []period `json:"price_variants"`
+	Comments string   `json:"price_comments"`
 }
 
 // match is the package's rule for the ids of a model.
@@ -98,15 +99,16 @@ func readPackage(dir string) (*npmPackage, error) {
 // scriptToken matches the three kinds of string, a key, and a minified boolean.
 var scriptToken = regexp.MustCompile(`(?s)"(?:[^"\\]|\\.)*"|'(?:[^'\\]|\\.)*'|` + "`(?:[^`\\\\]|\\\\.)*`" + `|\b[A-Za-z_]\w*:|![01]`)
 
-// toJSON rewrites a JavaScript literal. Strings in other than double quotes are
-// emptied: the bundler uses those only for prose, which is not needed.
+// toJSON rewrites a JavaScript literal. Strings in other than double quotes keep
+// their escapes as text: the bundler uses those quotes only for prose.
 func toJSON(literal string) string {
 	return scriptToken.ReplaceAllStringFunc(literal, func(token string) string {
 		switch token[0] {
 		case '"':
 			return token
 		case '\'', '`':
-			return `""`
+			quoted, _ := json.Marshal(token[1 : len(token)-1]) // a string cannot fail
+			return string(quoted)
 		case '!':
 			return fmt.Sprint(token == "!0")
 		}
