@@ -115,7 +115,7 @@ func (k *Keys) RotateToken() error {
 // renew fills in what is missing once forget has had its turn. It takes a lock,
 // so that processes which start together end up with the same credentials.
 func (k *Keys) renew(forget func(*credentials)) (credentials, error) {
-	if err := os.MkdirAll(k.dir, 0o700); err != nil {
+	if err := userfile.MkdirAll(k.dir); err != nil {
 		return credentials{}, err
 	}
 	lock := flock.New(filepath.Join(k.dir, "credentials.lock"))

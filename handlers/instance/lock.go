@@ -8,6 +8,8 @@ import (
 	"runtime"
 	"time"
 
+	"turnlog/search/userfile"
+
 	"github.com/gofrs/flock"
 )
 
@@ -23,7 +25,7 @@ type Lock struct {
 
 // TryLock returns nil if another process holds the lock.
 func (in *Instance) TryLock() (*Lock, error) {
-	if err := os.MkdirAll(in.instances(), 0o700); err != nil {
+	if err := userfile.MkdirAll(in.instances()); err != nil {
 		return nil, err
 	}
 	// Unlike MkdirAll, this does not mind the folder being removed meanwhile.
@@ -69,7 +71,7 @@ func (l *Lock) Renew() bool {
 	if inPlace(l.file) {
 		return true
 	}
-	os.MkdirAll(l.dir, 0o700)
+	userfile.MkdirAll(l.dir)
 	again, _ := tryLock(l.dir)
 	if again != nil {
 		l.file.Close()

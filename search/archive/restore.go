@@ -13,6 +13,8 @@ import (
 	"slices"
 	"strings"
 
+	"turnlog/search/userfile"
+
 	"github.com/klauspost/compress/zip"
 )
 
@@ -114,7 +116,7 @@ func (e existsError) Error() string {
 }
 
 func extract(file *zip.File, path string) error {
-	if err := os.MkdirAll(filepath.Dir(path), 0o700); err != nil {
+	if err := userfile.MkdirAll(filepath.Dir(path)); err != nil {
 		return err
 	}
 	out, err := os.OpenFile(path, os.O_WRONLY|os.O_CREATE|os.O_EXCL, 0o600)

@@ -29,7 +29,7 @@ type transaction struct {
 func (a *Archive) locked(ctx context.Context, work func(transaction) error) error {
 	a.writing.Lock()
 	defer a.writing.Unlock()
-	if err := os.MkdirAll(a.dir, 0o700); err != nil {
+	if err := userfile.MkdirAll(a.dir); err != nil {
 		return err
 	}
 	lock := flock.New(a.dir + ".lock")

@@ -8,6 +8,7 @@ import (
 	"sync/atomic"
 
 	"turnlog/search/roots"
+	"turnlog/search/userfile"
 )
 
 // Folder holds an index, and replaces it when it is rebuilt or repaired. With,
@@ -132,7 +133,7 @@ func (f *Folder) Reopen(all []roots.Root) (damaged bool, err error) {
 
 // checkWritable reports why dir cannot take a little more data, if it cannot.
 func checkWritable(dir string) error {
-	if err := os.MkdirAll(dir, 0o700); err != nil {
+	if err := userfile.MkdirAll(dir); err != nil {
 		return err
 	}
 	probe := filepath.Join(dir, "probe")

@@ -15,6 +15,7 @@ import (
 
 	"turnlog/search/filestate"
 	"turnlog/search/store"
+	"turnlog/search/userfile"
 )
 
 // layoutVersion must rise whenever the same sessions would be stored or indexed
@@ -37,7 +38,7 @@ var indexFolder = regexp.MustCompile(`^v(\d+)-\d+$`)
 // that is whole and of this version. It deletes all others, and reports whether
 // the new one takes the place of one that was damaged.
 func openOrCreate(dir string, verify bool) (w *Writer, damaged bool, err error) {
-	if err := os.MkdirAll(dir, 0o700); err != nil {
+	if err := userfile.MkdirAll(dir); err != nil {
 		return nil, false, err
 	}
 	folders, err := os.ReadDir(dir)

@@ -4,6 +4,7 @@ package userfile
 
 import (
 	"errors"
+	"os"
 	"syscall"
 )
 
@@ -14,3 +15,11 @@ func DiskFull(err error) bool {
 
 // inUse is never so here: an open file can be replaced or removed.
 func inUse(error) bool { return false }
+
+// MkdirAll makes a folder and its missing parents, which only this user may open.
+func MkdirAll(dir string) error { return os.MkdirAll(dir, 0o700) }
+
+// create makes a new file, which only this user may open.
+func create(path string) (*os.File, error) {
+	return os.OpenFile(path, os.O_WRONLY|os.O_CREATE|os.O_EXCL, 0o600)
+}

@@ -3,6 +3,7 @@
 package userfile
 
 import (
+	"crypto/rand"
 	"encoding/json"
 	"errors"
 	"fmt"
@@ -33,7 +34,7 @@ func Read(path string, newest int, value any) error {
 		return fmt.Errorf("%s was written by a newer turnlog: upgrade this one", path)
 	}
 	if err := json.Unmarshal([]byte(text), value); err != nil {
-		return fmt.Errorf("%s%s; correct the file or delete it", path, mistake(text, err))
+		return fmt.Errorf("%s%s; correct the file or delete it", path, describeJSONError(text, err))
 	}
 	return nil
 }
@@ -41,7 +42,7 @@ func Read(path string, newest int, value any) error {
 // Lock keeps other goroutines and processes from changing a file until unlock is
 // called. Take it before reading what is to be changed, so that no change is lost.
 func Lock(path string) (unlock func(), err error) {
-	if err := os.MkdirAll(filepath.Dir(path), 0o700); err != nil {
+	if err := MkdirAll(filepath.Dir(path)); err != nil {
 		return nil, err
 	}
 	lock := flock.New(path + ".lock")
@@ -61,10 +62,10 @@ func Write(path string, value any) error {
 // whenever, the file has either its old content or all of the new. Go promises
 // that only on Unix.
 func Replace(path string, write func(io.Writer) error) error {
-	if err := os.MkdirAll(filepath.Dir(path), 0o700); err != nil {
+	if err := MkdirAll(filepath.Dir(path)); err != nil {
 		return err
 	}
-	draft, err := os.CreateTemp(filepath.Dir(path), "."+filepath.Base(path)+".*.tmp")
+	draft, err := create(filepath.Join(filepath.Dir(path), "."+filepath.Base(path)+"."+rand.Text()[:10]+".tmp"))
 	if err != nil {
 		return err
 	}

@@ -14,8 +14,8 @@ var kindsOfValue = map[reflect.Kind]string{
 	reflect.Slice: "a list in square brackets", reflect.Map: "an object in braces", reflect.Struct: "an object in braces",
 }
 
-// mistake words a failure to decode text for whoever edited it, with its line.
-func mistake(text string, err error) string {
+// describeJSONError explains a decoding error to the person who edited the file, with its line.
+func describeJSONError(text string, err error) string {
 	onLine := func(offset int64, what string) string {
 		return fmt.Sprintf(", line %d: %s", 1+strings.Count(text[:min(int(offset), len(text))], "\n"), what)
 	}

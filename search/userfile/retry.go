@@ -17,9 +17,9 @@ func Remove(path string) error {
 }
 
 // retryWhile gives up after about a second.
-func retryWhile(passing func(error) bool, try func() error) error {
+func retryWhile(transient func(error) bool, try func() error) error {
 	err := try()
-	for pause := time.Millisecond; passing(err) && pause < time.Second; pause *= 2 {
+	for pause := time.Millisecond; transient(err) && pause < time.Second; pause *= 2 {
 		time.Sleep(pause)
 		err = try()
 	}
