@@ -2,5 +2,6 @@
 
 package cli
 
-// availableMemory is unknown on systems that page rather than refuse.
-func availableMemory() (bytes int64, known bool) { return 0, false }
+import "math"
+
+func memoryLeftByRlimits() int64 { return math.MaxInt64 }

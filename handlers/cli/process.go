@@ -2,8 +2,11 @@ package cli
 
 import (
 	"log/slog"
+	"math"
 	"os"
 	"runtime/debug"
+
+	"github.com/KimMachineGun/automemlimit/memlimit"
 )
 
 // quietLibraries drops what goes to the standard logger. Bleve writes there when
@@ -13,12 +16,21 @@ func quietLibraries() {
 	slog.SetDefault(slog.New(slog.NewTextHandler(os.Stderr, nil)))
 }
 
-// limitMemory tells the runtime of the system's limit, which it does not look
-// for. It then collects garbage in time, and package parse refuses what cannot fit.
+// limitMemory gives the runtime the system's memory limit, which it does not look up itself.
+// It then collects garbage in time, and package parse refuses a file that cannot fit.
 func limitMemory() {
+	if os.Getenv("GOMEMLIMIT") != "" {
+		return
+	}
+	available := memoryLeftByRlimits()
+	for _, provider := range []memlimit.Provider{memlimit.FromSystem, memlimit.FromCgroup} {
+		if limit, err := provider(); err == nil && limit < math.MaxInt64 {
+			available = min(available, int64(limit))
+		}
+	}
+	// The last quarter is left for fragmentation, and for the collector's lag.
 	const least = 64 << 20
-	if available, known := availableMemory(); known && os.Getenv("GOMEMLIMIT") == "" {
-		// The rest is for gaps between allocations, and for the collector's lag.
+	if available < math.MaxInt64 {
 		debug.SetMemoryLimit(max(least, available/4*3))
 	}
 }
