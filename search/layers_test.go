@@ -27,9 +27,10 @@ var layers = map[string][][]string{
 		{""},
 	},
 	"handlers": {
-		{"access/peer", "instance"},
-		{"access", "app"},
-		{"download", "shares", "mcp"},
+		{"access/peer", "instance", "secrets"},
+		{"access", "download", "mcp"},
+		{"shares"},
+		{"app"},
 		{"site", "api"},
 		{"server", "client"},
 		{"cli"},

@@ -16,6 +16,7 @@ import (
 	"turnlog/handlers/app"
 	"turnlog/search"
 	"turnlog/search/catalog"
+	"turnlog/views/export"
 )
 
 type api struct {
@@ -48,7 +49,7 @@ func New(services *app.App) *echo.Echo {
 	get("/api/config", a.config)
 	e.POST("/api/config", a.changeConfig)
 	e.POST("/api/reindex", a.reindex)
-	e.POST("/api/recall", a.recall)
+	e.POST("/api/recall", a.mcpCall)
 	get("/api/keeping", a.keeping)
 	get("/api/kept", a.kept)
 	e.POST("/api/keeping", a.setKeeping)
@@ -106,9 +107,14 @@ func sendError(err error, c echo.Context) {
 	c.JSON(answer.Status, answer)
 }
 
+// session finds the session or earlier version that a request names.
+func (a *api) session(c echo.Context) (*catalog.Session, error) {
+	return a.Session(c.QueryParam("session"))
+}
+
 // number reads a parameter that must be from least to most.
-func number(c echo.Context, name string, usual, least, most int) (int, error) {
-	n, err := strconv.Atoi(cmp.Or(c.QueryParam(name), strconv.Itoa(usual)))
+func number(c echo.Context, name string, ifAbsent, least, most int) (int, error) {
+	n, err := strconv.Atoi(cmp.Or(c.QueryParam(name), strconv.Itoa(ifAbsent)))
 	if err != nil || n < least || n > most {
 		return 0, refuse(http.StatusBadRequest, "%s must be a whole number from %d to %d", name, least, most)
 	}
@@ -116,10 +122,10 @@ func number(c echo.Context, name string, usual, least, most int) (int, error) {
 }
 
 // flag reads a parameter that is on or off.
-func flag(c echo.Context, name string, usual bool) (bool, error) {
-	on, err := strconv.ParseBool(cmp.Or(c.QueryParam(name), strconv.FormatBool(usual)))
+func flag(c echo.Context, name string, ifAbsent bool) (bool, error) {
+	on, err := export.ReadFlag(c.QueryParams(), name, ifAbsent)
 	if err != nil {
-		return false, refuse(http.StatusBadRequest, "%s must be 0 or 1", name)
+		return false, refuse(http.StatusBadRequest, "%v", err)
 	}
 	return on, nil
 }

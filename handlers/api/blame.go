@@ -47,7 +47,7 @@ type Clues struct {
 func (a *api) readBlame(c echo.Context) (request BlameRequest, log *changes.Log, err error) {
 	err = json.NewDecoder(http.MaxBytesReader(c.Response().Writer, c.Request().Body, maxBlameBytes)).Decode(&request)
 	if _, tooLarge := errors.AsType[*http.MaxBytesError](err); tooLarge {
-		return request, nil, refuse(http.StatusRequestEntityTooLarge, "%v", changes.ErrTooLong)
+		return request, nil, changes.ErrTooLong
 	}
 	if err != nil || request.Path == "" {
 		return request, nil, refuse(http.StatusBadRequest, `send JSON such as {"path": "/home/dev/shop/cart.js", "text": "…"}`)
@@ -74,7 +74,7 @@ func (a *api) blame(c echo.Context) error {
 	}
 	lines, err := changes.SplitLines(request.Text)
 	if err != nil {
-		return refuse(http.StatusRequestEntityTooLarge, "%v", err)
+		return err
 	}
 	from, to := cmp.Or(request.From, 1), min(cmp.Or(request.To, len(lines)), len(lines))
 	if ranged := request.From != 0 || request.To != 0; ranged && (from < 1 || from > to) {

@@ -76,9 +76,9 @@ type ChangedFiles struct {
 }
 
 func (a *api) changes(c echo.Context) error {
-	session := a.lib.Snapshot().Session(c.QueryParam("session"))
-	if session == nil {
-		return errNoSession
+	session, err := a.session(c)
+	if err != nil {
+		return err
 	}
 	summary, err := changes.OfSession(a.lib, session)
 	if err != nil {

@@ -3,58 +3,62 @@ package api
 import (
 	"cmp"
 	"errors"
+	"fmt"
 	"net/http"
 
 	"github.com/labstack/echo/v4"
 
 	"turnlog/handlers/download"
-	"turnlog/handlers/shares"
 	"turnlog/search/catalog"
 	"turnlog/views/export"
 )
 
-var errNoSession = refuse(http.StatusNotFound, "no session has this id: give what follows /s/ in its link")
-
 func (a *api) export(c echo.Context) error {
-	format, document, err := a.document(c, cmp.Or(c.QueryParam("format"), "json"), 0)
+	s, asked, err := a.readExport(c, cmp.Or(c.QueryParam("format"), "json"))
 	if err != nil {
 		return err
 	}
-	return download.Send(c.Response(), format, document, c.QueryParam("session"))
+	document, err := a.Export(c.Request().Context(), s, asked.Choice)
+	if err != nil {
+		return withLastTurn(err, s)
+	}
+	return download.Send(c.Response(), asked.Format, document, s.Key)
 }
 
 // snapshot answers with what a share would hold.
 func (a *api) snapshot(c echo.Context) error {
-	_, document, err := a.document(c, download.HTML.Name, shares.MaxBytes)
+	s, asked, err := a.readExport(c, download.HTML.Name)
 	if err != nil {
 		return err
 	}
-	return c.JSON(http.StatusOK, download.Snapshot(document))
+	snapshot, err := a.ShareSnapshot(c.Request().Context(), s, asked.Choice)
+	if err != nil {
+		return withLastTurn(err, s)
+	}
+	return c.JSON(http.StatusOK, snapshot)
 }
 
-func (a *api) document(c echo.Context, format string, maxBytes int) (*download.Format, export.Document, error) {
+func (a *api) readExport(c echo.Context, format string) (s *catalog.Session, asked download.Request, err error) {
 	params, err := download.ParseQuery(c.QueryString())
+	if err == nil {
+		params.Set("format", format)
+		asked, err = download.ReadRequest(params)
+	}
 	if err != nil {
-		return nil, export.Document{}, refuse(http.StatusBadRequest, "%v", err)
+		return nil, asked, refuse(http.StatusBadRequest, "%v", err)
 	}
-	params.Set("format", format)
-	asked, err := download.ReadRequest(params)
-	if err != nil {
-		return nil, export.Document{}, refuse(http.StatusBadRequest, "%v", err)
+	if s, err = a.session(c); err != nil {
+		return nil, asked, err
 	}
-	entry, err := a.session(c)
-	if err != nil {
-		return nil, export.Document{}, err
+	if token := params.Get(catalog.AnchorParam); token != "" && token != s.Token(asked.Turns.First) {
+		return nil, asked, refuse(http.StatusConflict, "that link's turn has moved or is gone: open the link, and take the address that it leads to")
 	}
-	if token := params.Get(catalog.AnchorParam); token != "" && token != entry.Token(asked.Choice.Turns.First) {
-		return nil, export.Document{}, refuse(http.StatusConflict, "that link's turn has moved or is gone: open the link, and take the address that it leads to")
+	return s, asked, nil
+}
+
+func withLastTurn(err error, s *catalog.Session) error {
+	if errors.Is(err, export.ErrNoTurns) {
+		return fmt.Errorf("%w: its last is %d", err, s.Prompts())
 	}
-	document, err := download.Load(a.lib, entry, asked.Choice, maxBytes)
-	switch {
-	case errors.Is(err, export.ErrNoTurns):
-		err = refuse(http.StatusBadRequest, "%v: its last is %d", err, entry.Prompts())
-	case errors.Is(err, download.ErrTooLarge):
-		err = refuse(http.StatusRequestEntityTooLarge, "%v", shares.ErrTooLarge)
-	}
-	return asked.Format, document, err
+	return err
 }

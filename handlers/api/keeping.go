@@ -164,16 +164,8 @@ func (a *api) forget(c echo.Context) error {
 	if err := cmp.Or(sessionErr, flagErr); err != nil {
 		return err
 	}
-	if err := a.lib.Forget(c.Request().Context(), session, earlier); err != nil {
+	if err := a.Forget(c.Request().Context(), session, earlier); err != nil {
 		return err
 	}
 	return a.keeping(c)
-}
-
-// session finds the one that a request names, or the earlier version.
-func (a *api) session(c echo.Context) (*catalog.Session, error) {
-	if s := a.lib.Snapshot().SessionOrVersion(c.QueryParam("session")); s != nil {
-		return s, nil
-	}
-	return nil, errNoSession
 }

@@ -28,7 +28,7 @@ func TestUsage(t *testing.T) {
 	}
 
 	home.Write("prices.json", "{\n\"price\": []}")
-	if answer := s.ask(500, "GET", "/api/usage", ""); !strings.Contains(answer, "prices.json, line 2") {
+	if answer := s.ask(409, "GET", "/api/usage", ""); !strings.Contains(answer, "prices.json, line 2") {
 		t.Errorf("a mistake in the prices gives %s", answer)
 	}
 }

@@ -7,6 +7,7 @@ import (
 	"sync"
 
 	"turnlog/handlers/instance"
+	"turnlog/handlers/secrets"
 	"turnlog/search"
 	"turnlog/search/changes"
 	"turnlog/search/roots"
@@ -22,6 +23,9 @@ type Options struct {
 	DataDir  string
 	OwnsData bool
 	OnDamage func()
+
+	// OnErase, if set, is called when text that only a kept copy had has been forgotten.
+	OnErase func()
 }
 
 // App is the services of one open index. It is safe for concurrent use.
@@ -30,7 +34,9 @@ type App struct {
 	Setup   *roots.Setup
 	Usage   *usage.Reporter
 	Edits   *changes.Cache
+	Secrets *secrets.Cache
 
+	onErase  func()
 	settings sync.Mutex
 }
 
@@ -42,7 +48,10 @@ func Open(opts Options) (*App, error) {
 	if err != nil {
 		return nil, err
 	}
-	return &App{Library: lib, Setup: opts.Setup, Usage: usage.NewReporter(lib, opts.PriceFile), Edits: changes.NewCache(lib)}, nil
+	return &App{
+		Library: lib, Setup: opts.Setup, onErase: opts.OnErase,
+		Usage: usage.NewReporter(lib, opts.PriceFile), Edits: changes.NewCache(lib), Secrets: secrets.NewCache(lib),
+	}, nil
 }
 
 // OpenInstance opens an instance's index, with its settings and data. The caller must
@@ -55,6 +64,7 @@ func OpenInstance(in *instance.Instance, logf func(format string, args ...any)) 
 	opts := Options{
 		Setup: setup, IndexDir: in.IndexDir(), PriceFile: filepath.Join(in.Config, "prices.json"),
 		OnDamage: func() { logf("The index was damaged, so it is being rebuilt.") },
+		OnErase:  in.RemoveIdleIndexes,
 	}
 	if in.Kind != instance.Paths {
 		opts.DataDir, opts.OwnsData = in.Data, in.Kind == instance.Main

@@ -44,10 +44,11 @@ func getFresh(ctx context.Context, c *client.Client, path string, result any) er
 	return c.Get(ctx, path, result)
 }
 
-// tryRefresh only warns if the API refuses, since an index that cannot be written can still be read.
+// tryRefresh only warns if the index cannot be written, since it can still be read. A 503
+// is returned, so that client.Run tries again.
 func tryRefresh(ctx context.Context, c *client.Client) error {
 	_, err := refresh(ctx, c, false)
-	if client.Status(err) != 0 {
+	if status := client.Status(err); status != 0 && status != http.StatusServiceUnavailable {
 		say("The answer may be out of date: %v.", err)
 		return nil
 	}

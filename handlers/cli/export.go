@@ -79,7 +79,7 @@ func (c *exportCommand) Run(g *globals) error {
 	if err != nil {
 		return err
 	}
-	document, err := export.Prepare(session, asked.Choice)
+	document, err := export.Prepare(session, asked.Choice, nil)
 	if err != nil {
 		return fmt.Errorf("%w: leave out --turns to see what it has", err)
 	}

@@ -197,3 +197,24 @@ func TestScrubbedTextLeavesOnlyWhenAskedFor(t *testing.T) {
 	wantSaid(t, home.Run("search", "zebrafinch"), 0, "Nothing matches")
 	wantSaid(t, home.Run("keep", "status"), 0, "1 transcript ")
 }
+
+func TestForgettingLeavesNoTextInAnIdleInstance(t *testing.T) {
+	t.Parallel()
+	home, data := clitest.NewHome(t), t.TempDir()
+	other := home.With("CLAUDE_CONFIG_DIR=" + home.Path("other"))
+	original := home.Add(clitest.MainRoot, clitest.Transcript{ID: keptID, Prompts: []string{"The code is zebrafinch"}})
+	home.Add(clitest.MainRoot, clitest.Transcript{ID: "stays", Prompts: []string{"Hello"}})
+	home.Output("keep", "--data-dir", data)
+	clitest.Must(t, os.Remove(original))
+	contains(t, other.Output("search", "zebrafinch", "--data-dir", data), keptID)
+
+	home.Output("forget", "stays", "--data-dir", data)
+	if dirs := instances(t, data); len(dirs) != 2 {
+		t.Errorf("no text was erased, yet the instances are %v", dirs)
+	}
+	home.Output("forget", keptID, "--data-dir", data)
+	if dirs := instances(t, data); len(dirs) != 1 || !strings.HasPrefix(filepath.Base(dirs[0]), "main-") {
+		t.Errorf("the instances are %v", dirs)
+	}
+	lacks(t, other.Output("search", "zebrafinch", "--data-dir", data), keptID)
+}

@@ -1,10 +1,12 @@
 package download
 
 import (
+	"context"
 	"encoding/base64"
 	"errors"
 	"slices"
 
+	"turnlog/handlers/secrets"
 	"turnlog/parse"
 	"turnlog/search"
 	"turnlog/search/catalog"
@@ -15,17 +17,16 @@ import (
 // ErrTooLarge says that the chosen turns weigh more than Load was allowed.
 var ErrTooLarge = errors.New("too large")
 
-// Load reads what a Choice takes of a catalogued session. If maxBytes is not 0,
-// it gives up as soon as that is passed.
-func Load(lib *search.Library, entry *catalog.Session, choice export.Choice, maxBytes int) (export.Document, error) {
-	l := loader{entry: entry, choice: choice, session: entry.Session}
-	l.session.Turns = nil
-	weight := 0
+// Load reads the chosen part of an indexed session, and masks it unless the choice keeps
+// secrets. If maxBytes is not 0, it returns ErrTooLarge as soon as the part is larger.
+func Load(ctx context.Context, lib *search.Library, cache *secrets.Cache, entry *catalog.Session, choice export.Choice, maxBytes int) (export.Document, error) {
+	l, session, weight := loader{entry: entry, choice: choice}, entry.Session, 0
+	session.Turns = nil
 	for _, info := range entry.Outline {
+		// Masking needs the other turns too, since a chosen one may repeat a secret that only they name.
 		if !choice.Turns.Holds(info.ID) && choice.Secrets {
 			continue
 		}
-		// The other turns are read too: a chosen one may repeat a password that only they give away.
 		turn, err := lib.Turn(entry, info.ID)
 		if err == nil && choice.Turns.Holds(info.ID) {
 			var added int
@@ -38,15 +39,21 @@ func Load(lib *search.Library, entry *catalog.Session, choice export.Choice, max
 		if maxBytes > 0 && weight > maxBytes {
 			return export.Document{}, ErrTooLarge
 		}
-		l.session.Turns = append(l.session.Turns, turn)
+		session.Turns = append(session.Turns, turn)
 	}
-	return export.Prepare(&l.session, choice)
+	if choice.Secrets {
+		return export.Prepare(&session, choice, nil)
+	}
+	known, err := cache.OfRelatives(ctx, entry)
+	if err != nil {
+		return export.Document{}, err
+	}
+	return export.Prepare(&session, choice, known)
 }
 
 type loader struct {
-	entry   *catalog.Session
-	choice  export.Choice
-	session parse.Session
+	entry  *catalog.Session
+	choice export.Choice
 }
 
 // loadImages gives a chosen turn its images, and returns the weight of what it shows.

@@ -6,6 +6,7 @@ import (
 	"fmt"
 	"time"
 
+	"turnlog/handlers/secrets"
 	"turnlog/search"
 	"turnlog/search/catalog"
 )
@@ -35,14 +36,15 @@ type answerer struct {
 	Call
 	ctx      context.Context
 	lib      *search.Library
+	secrets  *secrets.Cache
 	sessions map[*catalog.Session]*masked
 	// caveat says why the index may lack something, if it may.
 	caveat string
 }
 
 // Answer brings the index up to date as far as time allows, and returns the text for the model.
-func Answer(ctx context.Context, lib *search.Library, call Call) (string, error) {
-	a := &answerer{Call: call, ctx: ctx, lib: lib, sessions: map[*catalog.Session]*masked{}}
+func Answer(ctx context.Context, lib *search.Library, cache *secrets.Cache, call Call) (string, error) {
+	a := &answerer{Call: call, ctx: ctx, lib: lib, secrets: cache, sessions: map[*catalog.Session]*masked{}}
 	if !a.Scope.All && len(a.Scope.Dirs) == 0 {
 		return "", Mistake("the call names no project")
 	}

@@ -3,6 +3,7 @@ package mcp
 import (
 	"cmp"
 	"fmt"
+	"slices"
 	"strings"
 
 	"turnlog/parse"
@@ -34,10 +35,15 @@ func (a *answerer) fileHistory(args FileArgs) (string, error) {
 	for _, dir := range a.Scope.Dirs {
 		history = cmp.Or(history, log.History(parse.ResolvePath(dir, args.Path)))
 	}
-	if history = cmp.Or(history, log.History(args.Path)); history == nil {
-		return a.similarFiles(args, log.Find(args.Path))
+	path := ""
+	if history = cmp.Or(history, log.History(args.Path)); history != nil {
+		if path, err = a.maskedPath(history, args.Path); err != nil {
+			return "", err
+		}
 	}
-	path, _ := mask.Text(history.Path)
+	if path == "" {
+		return a.similarFiles(args, log)
+	}
 	p := a.newPage(args.Budget, "Edits of %s in sessions of %s, newest first: %d in all. For a whole diff, give %s its turn and item, and full=true.",
 		named(path), a.Scope, len(history.Changes), readTool)
 	return p.list(args.Paging, "There are none.", func(i int) (string, error) {
@@ -48,15 +54,42 @@ func (a *answerer) fileHistory(args FileArgs) (string, error) {
 	})
 }
 
-func (a *answerer) similarFiles(args FileArgs, files []*changes.File) (string, error) {
+func (a *answerer) similarFiles(args FileArgs, log *changes.Log) (string, error) {
 	p := a.newPage(args.Budget, "That path does not name one file that was edited in sessions of %s. Edited files with a similar path:", a.Scope)
+	var entries []string
+	files := log.Find(args.Path)
 	return p.list(args.Paging, "There are none.", func(i int) (string, error) {
-		if i >= len(files) {
-			return "", nil
+		for ; i >= len(entries); files = files[1:] {
+			if len(files) == 0 {
+				return "", nil
+			}
+			if path, err := a.maskedPath(log.History(files[0].Path), args.Path); err != nil {
+				return "", err
+			} else if path != "" {
+				entries = append(entries, fmt.Sprintf("%s, edits: %d\n", named(path), files[0].Edits))
+			}
 		}
-		path, _ := mask.Text(files[i].Path)
-		return fmt.Sprintf("%s, edits: %d\n", named(path), files[i].Edits), nil
+		return entries[i], nil
 	})
+}
+
+// maskedPath masks a file's path with the secrets of the last session that edited it
+// there. It returns "" if the query found the file only by a masked part of the path,
+// because listing the file would confirm a guess at that secret.
+func (a *answerer) maskedPath(h *changes.History, query string) (string, error) {
+	last := slices.IndexFunc(h.Changes, func(c *changes.Change) bool { return c.Path == h.Path || c.OldPath == h.Path })
+	m, err := a.masked(h.Changes[max(last, 0)].Session)
+	if err != nil {
+		return "", err
+	}
+	path := m.masker.Text(h.Path)
+	plain := strings.NewReplacer(`\`, "/", mask.Placeholder, " ")
+	visible, words := strings.ToLower(plain.Replace(path)), strings.Fields(strings.ToLower(plain.Replace(query)))
+	isHidden := func(word string) bool { return !strings.Contains(visible, strings.TrimPrefix(word, "./")) }
+	if path != h.Path && slices.ContainsFunc(words, isHidden) {
+		return "", nil
+	}
+	return path, nil
 }
 
 func (a *answerer) change(c *changes.Change) (string, error) {

@@ -13,6 +13,7 @@ import (
 	sdk "github.com/modelcontextprotocol/go-sdk/mcp"
 
 	"turnlog/handlers/cli/clitest"
+	"turnlog/handlers/secrets"
 	"turnlog/parse"
 	"turnlog/search"
 	"turnlog/search/roots"
@@ -69,10 +70,11 @@ func libraryOf(t *testing.T, sessions ...parse.Session) *search.Library {
 }
 
 func agentOf(t *testing.T, lib *search.Library, scope Scope) agent {
+	cache := secrets.NewCache(lib)
 	ours, theirs := sdk.NewInMemoryTransports()
 	_, err := NewServer("test", func(ctx context.Context, call Call) (string, error) {
 		call.Scope, call.Site, call.Serving, call.IndexFor = scope, "http://site", true, time.Hour
-		return Answer(ctx, lib, call)
+		return Answer(ctx, lib, cache, call)
 	}).Connect(t.Context(), ours, nil)
 	must(t, err)
 	return connect(t, theirs)

@@ -26,6 +26,11 @@ func (a *answerer) masked(s *catalog.Session) (*masked, error) {
 		return known, nil
 	}
 	m := &masked{entry: s, facts: s.Session, lib: a.lib}
+	known, err := a.secrets.OfRelatives(a.ctx, s)
+	if err != nil {
+		return nil, err
+	}
+	m.masker.AddSecrets(known)
 	m.masker.Learn(&m.facts)
 	prompt := ""
 	for _, info := range s.Outline {

@@ -77,3 +77,19 @@ func TestSecretsThatOnlyAnotherItemGivesAway(t *testing.T) {
 		}
 	}
 }
+
+func TestAPathIsMaskedWithItsSessionsSecrets(t *testing.T) {
+	history := func(secret string) agent {
+		return agentInShop(t, session("a", shop, prompt("Back it up"), output("DB_PASSWORD="+secret),
+			edit("dumps/"+secret+"/one.sql", "+x"), edit("dumps/"+secret+"/two.sql", "+x")))
+	}
+	right, wrong := history(password), history("Hy2"+"rBc58dFs06gJe")
+	wantIn(t, right.use(fileTool, args{"path": "one.sql"}), `Edits of "/home/dev/shop/dumps/[masked]/one.sql"`)
+	wantIn(t, right.use(fileTool, args{"path": "dumps sql"}), `dumps/[masked]/one.sql", edits: 1`, `dumps/[masked]/two.sql", edits: 1`)
+	for _, path := range []string{"%s", "%.4s", "dumps/%.1s", "%s/one.sql", "dumps/%s/one.sql", "sql %.5s"} {
+		path = fmt.Sprintf(path, password)
+		if got, want := right.use(fileTool, args{"path": path}), wrong.use(fileTool, args{"path": path}); got != want {
+			t.Errorf("%s tells the secret. With it:\n%s\nWith another:\n%s", path, got, want)
+		}
+	}
+}

@@ -9,6 +9,7 @@ import (
 	"testing"
 	"time"
 
+	"turnlog/handlers/secrets"
 	"turnlog/parse"
 )
 
@@ -143,11 +144,11 @@ func TestAnUnfinishedIndexIsSaidAndGoesOn(t *testing.T) {
 	}
 	lib := libraryOf(t, sessions...)
 	call := Call{Scope: Scope{All: true}, Search: &SearchArgs{Query: "needle"}}
-	text, err := Answer(t.Context(), lib, call)
+	text, err := Answer(t.Context(), lib, secrets.NewCache(lib), call)
 	must(t, err)
 	wantIn(t, text, "The index is unfinished")
 	call.IndexFor = time.Hour
-	text, err = Answer(t.Context(), lib, call)
+	text, err = Answer(t.Context(), lib, secrets.NewCache(lib), call)
 	must(t, err)
 	wantNotIn(t, text, "unfinished", "Nothing matches")
 }

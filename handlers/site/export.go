@@ -2,15 +2,12 @@ package site
 
 import (
 	"cmp"
-	"errors"
 	"net/http"
 
 	"turnlog/handlers/download"
 	"turnlog/search/catalog"
 	"turnlog/views/export"
 )
-
-var errNoTurns = notFound("The session has no such turns", "Go back and choose among those that it has.")
 
 func badExport(cause error) error {
 	return badRequest("There is no such export", "In the address, "+cause.Error()+".")
@@ -41,10 +38,8 @@ func (s *site) export(r *request) error {
 	if err != nil {
 		return err
 	}
-	document, err := download.Load(s.lib, session, asked.Choice, 0)
-	if errors.Is(err, export.ErrNoTurns) {
-		return errNoTurns
-	} else if err != nil {
+	document, err := s.Export(r.ctx(), session, asked.Choice)
+	if err != nil {
 		return err
 	}
 	if seen := r.QueryParam("seen"); seen != "" && seen != download.Snapshot(document).Digest() {

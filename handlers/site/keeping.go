@@ -122,7 +122,7 @@ func (s *site) forget(r *request) error {
 	}
 	ctx, cancel := context.WithTimeout(r.ctx(), longestErasing)
 	defer cancel()
-	err = s.lib.Forget(ctx, session, false)
+	err = s.Forget(ctx, session, false)
 	switch erasing := errors.Is(err, context.DeadlineExceeded); {
 	case err != nil && !erasing:
 		return keepingProblem("Forgetting failed", err)

@@ -15,6 +15,7 @@ import (
 	"github.com/PuerkitoBio/goquery"
 
 	"turnlog/handlers/mcp"
+	"turnlog/handlers/secrets"
 	"turnlog/parse"
 	"turnlog/parse/agents"
 	"turnlog/search/catalog"
@@ -66,7 +67,7 @@ func (s *testSite) readByAgent(session *catalog.Session, toggles export.Toggles)
 	more := regexp.MustCompile(`\nThere is more: call again with (.*)\.\n$`)
 	args := mcp.ReadArgs{Session: session.Key, Full: true, NoTools: !toggles.Tools, Thoughts: toggles.Thoughts, Budget: mcp.Budget{MaxBytes: 40_000}}
 	for {
-		text, err := mcp.Answer(s.t.Context(), s.lib, mcp.Call{Scope: mcp.Scope{All: true}, IndexFor: patience, Read: &args})
+		text, err := mcp.Answer(s.t.Context(), s.lib, secrets.NewCache(s.lib), mcp.Call{Scope: mcp.Scope{All: true}, IndexFor: patience, Read: &args})
 		must(s.t, err)
 		all += text
 		next := more.FindStringSubmatch(text)

@@ -8,9 +8,10 @@ import (
 	"github.com/labstack/echo/v4"
 
 	"turnlog/handlers/app"
+	"turnlog/handlers/shares"
 	"turnlog/parse"
-	"turnlog/search/status"
 	"turnlog/views"
+	"turnlog/views/export"
 )
 
 // problem is an error in words for the reader: what happened, and what to do.
@@ -38,10 +39,10 @@ var (
 )
 
 // noSession tells a session that is not there from one that may not be read yet.
-func noSession(name string, status status.Index) *problem {
+func noSession(name string, allRead bool) *problem {
 	p := notFound("There is no such session",
 		"Its transcript may have been deleted, or lie in a folder that turnlog does not look in. Settings lists the folders, and takes more.")
-	if !status.Searchable {
+	if !allRead {
 		p = &problem{status: http.StatusServiceUnavailable, title: "This session has not been read yet",
 			advice: "turnlog is still reading your transcripts. The session opens here as soon as it is found."}
 	}
@@ -62,6 +63,10 @@ func asProblem(err error) *problem {
 	}
 	p := &problem{status: app.Status(err), title: "That cannot be done", advice: "The cause: " + err.Error() + "."}
 	switch {
+	case errors.Is(err, export.ErrNoTurns):
+		p.title, p.advice = "The session has no such turns", "Go back and choose among those that it has."
+	case errors.Is(err, shares.ErrTooLarge):
+		p.title, p.advice = "That is too much to share", "Go back, since "+err.Error()+" from Download above the session."
 	case p.status == http.StatusNotFound:
 		p.title, p.advice = "That part of the session is gone", "The transcript has changed. Open the session again."
 	case p.status == http.StatusServiceUnavailable:

@@ -7,6 +7,7 @@ import (
 	"strconv"
 	"strings"
 
+	"turnlog/handlers/app"
 	"turnlog/search/catalog"
 	"turnlog/search/changes"
 	"turnlog/search/engine"
@@ -16,16 +17,16 @@ import (
 )
 
 func (s *site) findSession(r *request) (*catalog.Session, error) {
-	status := s.lib.Status() // first, or a session read in between would be called missing
-	if session := s.lib.Snapshot().SessionOrVersion(r.Param("id")); session != nil {
-		return session, nil
+	session, err := s.Session(r.Param("id"))
+	if err != nil {
+		return nil, noSession(r.Param("id"), errors.Is(err, app.ErrNoSession))
 	}
-	return nil, noSession(r.Param("id"), status)
+	return session, nil
 }
 
 // alias opens a session by the agent's own names for it.
 func (s *site) alias(r *request) error {
-	status, name := s.lib.Status(), r.Param("workspace")+"/"+r.Param("chat")
+	allRead, name := s.lib.Status().Searchable, r.Param("workspace")+"/"+r.Param("chat")
 	session := s.lib.Snapshot().ByAlias(name)
 	switch {
 	case session != nil:
@@ -33,7 +34,7 @@ func (s *site) alias(r *request) error {
 	case strings.Count(name, "/") > 1:
 		return errNoPage
 	}
-	return noSession(name, status)
+	return noSession(name, allRead)
 }
 
 // place is where in a session an address opens.

@@ -50,17 +50,10 @@ func (s *site) preview(r *request) error {
 	if err != nil {
 		return err
 	}
-	document, err := download.Load(s.lib, share.Session, share.Choice, shares.MaxBytes)
-	switch {
-	case errors.Is(err, export.ErrNoTurns):
-		return errNoTurns
-	case errors.Is(err, download.ErrTooLarge):
-		return &problem{status: http.StatusRequestEntityTooLarge, title: "That is too much to share",
-			advice: "Go back, since " + shares.ErrTooLarge.Error() + " with the HTML button above the session."}
-	case err != nil:
+	snapshot, err := s.ShareSnapshot(r.ctx(), share.Session, share.Choice)
+	if err != nil {
 		return err
 	}
-	snapshot := download.Snapshot(document)
 	p := views.Preview{Share: share, Digest: snapshot.Digest(), Nonce: rand.Text()}
 	seen, status := r.QueryParam("seen"), http.StatusOK
 	p.Stale = seen != "" && seen != p.Digest

@@ -79,7 +79,7 @@ func TestExportsAreMaskedAndTheOwnersPagesAreNot(t *testing.T) {
 	for _, path := range []string{"", "/1/1?as=md", "/1/1?as=raw", "/export?format=json"} {
 		s.get(tr.url+path).wantText("body", apiToken)
 	}
-	for path, status := range map[string]int{"/export?turns=9": 404, "/export?turns=3-1": 400, "/export?secrets=yes": 400, "/share/preview?secrets=1": 400, "/share/preview?turns=9": 404} {
+	for path, status := range map[string]int{"/export?turns=9": http.StatusBadRequest, "/export?turns=3-1": 400, "/export?secrets=yes": 400, "/share/preview?secrets=1": 400, "/share/preview?turns=9": http.StatusBadRequest} {
 		s.fetch(http.MethodGet, tr.url+path, nil).wantStatus(status)
 	}
 }

@@ -8,6 +8,7 @@ import (
 	"slices"
 	"strings"
 
+	"turnlog/handlers/app"
 	"turnlog/search/catalog"
 	"turnlog/search/usage"
 	"turnlog/views"
@@ -40,7 +41,7 @@ func (s *site) usage(r *request) error {
 
 func sendUsageCSV(r *request, report *usage.Report, grouping string) error {
 	if report.Mistake != nil {
-		return &problem{status: http.StatusConflict, title: "Your price file has a mistake", advice: report.Mistake.Error()}
+		return &problem{status: app.Status(report.Mistake), title: "Your price file has a mistake", advice: report.Mistake.Error()}
 	}
 	const byteOrderMark = "\ufeff" // without which Excel misreads UTF-8
 	r.Response().Header().Set("Content-Disposition", fmt.Sprintf(`attachment; filename="usage-by-%s-%s-to-%s.csv"`, grouping, report.From, report.To))

@@ -55,6 +55,19 @@ func (m *Masker) Learn(part any) {
 	}
 }
 
+// Secrets are the values that a Masker has learnt. They hold no other text of the session.
+type Secrets []secret
+
+// Secrets returns the values learnt so far. The caller must not change them.
+func (m *Masker) Secrets() Secrets { return m.known.inOrder }
+
+// AddSecrets learns the values that another Masker found.
+func (m *Masker) AddSecrets(secrets Secrets) {
+	for _, found := range secrets {
+		m.known.add(found)
+	}
+}
+
 var seed = maphash.MakeSeed()
 
 func (m *Masker) learn(text string) {

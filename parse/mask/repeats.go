@@ -11,6 +11,7 @@ import (
 // known is a trie of the secrets that were found before. The zero value is empty.
 type known struct {
 	added   map[secret]bool
+	inOrder Secrets
 	edges   map[edge]int32
 	phrases []phrase       // by node; the root is 0
 	starts  *[1 << 16]bool // hashes of the first minPhrase bytes, to pass over most of a text quickly
@@ -50,7 +51,7 @@ func (k *known) add(found secret) {
 		k.added = map[secret]bool{}
 	}
 	key.value, key.label = strings.Clone(key.value), strings.Clone(key.label) // or they would keep the whole text in memory
-	k.added[key] = true
+	k.added[key], k.inOrder = true, append(k.inOrder, key)
 	// A title has its lines joined, which hides that the value ended one.
 	if label := strings.TrimLeft(found.label, "-._"); label != "" && len(label) < maxName && (!isEveryday(found.value) || !strings.Contains(label, "\n")) {
 		label = strings.TrimSuffix(strings.Join(strings.Fields(label+"."), " "), ".")

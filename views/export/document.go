@@ -20,9 +20,9 @@ type Document struct {
 // ErrNoTurns says that a Range misses the session.
 var ErrNoTurns = errors.New("the session has no such turn")
 
-// Prepare applies a Choice, and leaves s as it is. What is left out still
-// teaches the masker, so s may well hold more than the chosen turns.
-func Prepare(s *parse.Session, choice Choice) (Document, error) {
+// Prepare applies a Choice, and leaves s as it is. Pass every turn, chosen or not: the
+// secrets found anywhere in s are masked in the result, and so are the known ones.
+func Prepare(s *parse.Session, choice Choice, known mask.Secrets) (Document, error) {
 	var turns []parse.Turn
 	for _, turn := range s.Turns {
 		if choice.Turns.Holds(turn.ID) {
@@ -47,7 +47,7 @@ func Prepare(s *parse.Session, choice Choice) (Document, error) {
 		part.Title = ""
 	}
 	if !choice.Secrets {
-		d.Masked = maskPart(&part, s)
+		d.Masked = maskPart(&part, s, known)
 	}
 	if retitled {
 		part.Title = firstPrompt(part.Turns)
@@ -61,7 +61,7 @@ func Prepare(s *parse.Session, choice Choice) (Document, error) {
 func rangeHeader(s *parse.Session, turns []parse.Turn) parse.Session {
 	header := parse.Session{
 		ID: s.ID, Agent: s.Agent, Cwd: s.Cwd, Parent: s.Parent, ForkedFrom: s.ForkedFrom,
-		Alias: s.Alias, Resume: s.Resume, Untitled: true,
+		Alias: s.Alias, Resume: s.Resume, EarlierVersion: s.EarlierVersion, Untitled: true,
 	}
 	for _, e := range s.Errors {
 		header.Errors = append(header.Errors, parse.Error{Line: e.Line, Message: "could not be read"})
@@ -111,9 +111,11 @@ func IsSummary(item *parse.Item) bool {
 	return item.Type == parse.Meta && !item.Failed && (strings.Contains(name, "compact") || strings.Contains(name, "summary"))
 }
 
-// maskPart counts only in what every masked form shows, so that they all agree.
-func maskPart(part, whole *parse.Session) (count int) {
+// maskPart masks all of part, but counts the values only in the title and the turns.
+// Every format has those, so all formats report the same count.
+func maskPart(part, whole *parse.Session, known mask.Secrets) (count int) {
 	var masker mask.Masker
+	masker.AddSecrets(known)
 	masker.Learn(whole)
 	shown := parse.Session{Title: part.Title, Turns: part.Turns}
 	masker.Mask(&shown)

@@ -1,0 +1,96 @@
+// Package secrets finds the secrets in the sessions that are related to one. A parent
+// may name a password that its sub-agent or a fork only repeats, and the reverse, so
+// whatever sends a session out must mask the secrets of its relatives too.
+package secrets
+
+import (
+	"cmp"
+	"context"
+	"runtime"
+	"slices"
+
+	lru "github.com/hashicorp/golang-lru/v2"
+	"golang.org/x/sync/errgroup"
+
+	"turnlog/parse"
+	"turnlog/parse/mask"
+	"turnlog/search/catalog"
+)
+
+// Reader is what this package needs of the index.
+type Reader interface {
+	Snapshot() *catalog.Snapshot
+	Turn(s *catalog.Session, id int) (parse.Turn, error)
+}
+
+// Cache scans each session once, and again after it changes. It holds the secrets in
+// memory only. It is safe for concurrent use.
+type Cache struct {
+	reader Reader
+	byKey  *lru.Cache[string, entry]
+}
+
+type entry struct {
+	digest  uint64
+	title   string
+	secrets mask.Secrets
+}
+
+const maxSessions = 10_000
+
+// NewCache returns an empty Cache.
+func NewCache(r Reader) *Cache {
+	byKey, _ := lru.New[string, entry](maxSessions) // it fails only for a size below 1
+	return &Cache{reader: r, byKey: byKey}
+}
+
+// OfRelatives returns the secrets of all sessions that are related to s, without its own.
+func (c *Cache) OfRelatives(ctx context.Context, s *catalog.Session) (mask.Secrets, error) {
+	others := relatives(c.reader.Snapshot(), s)
+	found := make([]mask.Secrets, len(others))
+	group, ctx := errgroup.WithContext(ctx)
+	group.SetLimit(runtime.GOMAXPROCS(0))
+	for i, other := range others {
+		group.Go(func() (err error) {
+			found[i], err = c.of(ctx, other)
+			return err
+		})
+	}
+	err := group.Wait()
+	return slices.Concat(found...), err
+}
+
+func (c *Cache) of(ctx context.Context, s *catalog.Session) (mask.Secrets, error) {
+	if cached, ok := c.byKey.Get(s.Key); ok && cached.digest == s.Digest && cached.title == s.Title {
+		return cached.secrets, nil
+	}
+	var masker mask.Masker
+	masker.Learn(&s.Session)
+	for _, info := range s.Outline {
+		turn, err := c.reader.Turn(s, info.ID)
+		if err := cmp.Or(err, ctx.Err()); err != nil {
+			return nil, err
+		}
+		masker.Learn(&turn)
+	}
+	c.byKey.Add(s.Key, entry{s.Digest, s.Title, masker.Secrets()})
+	return masker.Secrets(), nil
+}
+
+// relatives lists every session that is linked to s through any chain of parents,
+// sub-agents, forks and shared ids, and the earlier versions of all of those. The order
+// is fixed, so that a share is masked exactly as its preview was.
+func relatives(c *catalog.Snapshot, s *catalog.Session) []*catalog.Session {
+	all, seen := []*catalog.Session{s}, map[string]bool{s.Key: true}
+	for i := 0; i < len(all); i++ {
+		member := all[i]
+		links := c.Relatives(member)
+		linked := []*catalog.Session{links.Parent, links.ForkedFrom, c.Session(member.MainKey())}
+		for _, other := range slices.Concat(linked, links.Children, links.Forks, c.WithID(member.ID), member.Earlier) {
+			if other != nil && !seen[other.Key] {
+				all, seen[other.Key] = append(all, other), true
+			}
+		}
+	}
+	return slices.SortedFunc(slices.Values(all[1:]), func(a, b *catalog.Session) int { return cmp.Compare(a.Key, b.Key) })
+}
