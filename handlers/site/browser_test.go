@@ -135,6 +135,10 @@ const pageHelpers = `
 	const topOf = (selector) => Math.round($(selector).getBoundingClientRect().top);
 	const staysAt = (selector, top) => Math.abs(topOf(selector) - top) <= 2;
 	const inSight = (selector) => $(selector).checkVisibility() && topOf(selector) >= 0 && topOf(selector) < innerHeight - 20;
+	const loadsTurns = () => window.htmx && [...document.querySelectorAll(".edge > a[hx-get]")].some((link) => {
+		const {top, bottom} = link.getBoundingClientRect();
+		return bottom > -1200 && top < innerHeight + 1200;
+	});
 	const address = location.pathname + location.search;`
 
 func evaluate[T any](b *tab, expression string) (T, error) {
@@ -151,12 +155,14 @@ func (b *tab) eval(format string, args ...any) string {
 }
 
 // wait polls from outside the page, which may have no script or be on its way to another.
+// It also waits for htmx's requests to end. A condition can hold early, as of the results
+// for half a word, and the next step would then act on elements that are about to be replaced.
 func (b *tab) wait(format string, args ...any) {
 	b.t.Helper()
 	condition := fmt.Sprintf(format, args...)
 	deadline := time.After(patience)
 	for ticks := time.Tick(20 * time.Millisecond); ; {
-		holds, err := evaluate[bool](b, `document.readyState === "complete" && Boolean(`+condition+")")
+		holds, err := evaluate[bool](b, `document.readyState === "complete" && Boolean(`+condition+`) && !has(".htmx-request")`)
 		if holds {
 			return
 		}
@@ -173,8 +179,9 @@ func (b *tab) wait(format string, args ...any) {
 func (b *tab) click(selector string) {
 	b.t.Helper()
 	b.wait(`$(%q)?.checkVisibility()`, selector)
+	// Turns that are about to load would move the element between measuring and clicking.
+	b.wait(`(inSight(%[1]q) || $(%[1]q).scrollIntoView({block: "center"}), !loadsTurns())`, selector)
 	point, err := evaluate[[2]float64](b, fmt.Sprintf(`
-		if (!inSight(%[1]q)) $(%[1]q).scrollIntoView({block: "center"});
 		const box = $(%[1]q).getBoundingClientRect();
 		[box.left + Math.min(box.width / 2, 40), box.top + Math.min(box.height / 2, 10)]`, selector))
 	must(b.t, err)
