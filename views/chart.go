@@ -96,7 +96,7 @@ func newChart(r *usage.Report, title string, write func(float64) string, split f
 		sum := 0.0
 		for _, part := range parts {
 			sum += part.value
-			c.explain(part)
+			c.addToLegend(part)
 		}
 		tallest = max(tallest, sum)
 		c.bars = append(c.bars, chartBar{axis.x(row.Name), axis.slotWidth(), display.Period(row.Name) + ": " + words, parts, parts == nil})
@@ -120,8 +120,8 @@ func newChart(r *usage.Report, title string, write func(float64) string, split f
 	return c
 }
 
-// explain enters a part in the legend, once.
-func (c *chart) explain(part chartPart) {
+// addToLegend adds a part unless the legend has it.
+func (c *chart) addToLegend(part chartPart) {
 	at, found := slices.BinarySearchFunc(c.legend, part, func(a, b chartPart) int { return strings.Compare(a.class, b.class) })
 	if !found {
 		c.legend = slices.Insert(c.legend, at, part)

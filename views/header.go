@@ -25,7 +25,7 @@ type SessionHead struct {
 }
 
 func (h SessionHead) waits() []catalog.Wait {
-	return slices.DeleteFunc(h.Session.Waits(h.Now), func(wait catalog.Wait) bool { return IsEarly(wait, h.Now) })
+	return slices.DeleteFunc(h.Session.Waits(h.Now), func(wait catalog.Wait) bool { return InGracePeriod(wait, h.Now) })
 }
 
 func (h SessionHead) exportLink(format string) string {
@@ -46,8 +46,8 @@ func changedFiles(summary *changes.Summary) string {
 	return "No edits recorded"
 }
 
-// usageGist is as much as is known of "5.1M tokens, $1.00".
-func usageGist(t usage.Totals) string {
+// usageSummary is as much as is known of "5.1M tokens, $1.00".
+func usageSummary(t usage.Totals) string {
 	switch {
 	case !t.Tokens().Known:
 		return "Tokens unknown"

@@ -94,7 +94,7 @@ func SessionHeader(h SessionHead) templ.Component {
 				return templ_7745c5c3_Err
 			}
 		}
-		templ_7745c5c3_Err = templruntime.WriteString(templ_7745c5c3_Buffer, 6, "<div class=\"takeaway\">")
+		templ_7745c5c3_Err = templruntime.WriteString(templ_7745c5c3_Buffer, 6, "<div class=\"session-actions\">")
 		if templ_7745c5c3_Err != nil {
 			return templ_7745c5c3_Err
 		}
@@ -625,7 +625,7 @@ func (h SessionHead) usage() templ.Component {
 				}
 				return nil
 			})
-			templ_7745c5c3_Err = popover("session-usage", "quietly", usageGist(held)).Render(templ.WithChildren(ctx, templ_7745c5c3_Var21), templ_7745c5c3_Buffer)
+			templ_7745c5c3_Err = popover("session-usage", "quietly", usageSummary(held)).Render(templ.WithChildren(ctx, templ_7745c5c3_Var21), templ_7745c5c3_Buffer)
 			if templ_7745c5c3_Err != nil {
 				return templ_7745c5c3_Err
 			}
@@ -897,11 +897,11 @@ func (h SessionHead) relatives() templ.Component {
 		if templ_7745c5c3_Err != nil {
 			return templ_7745c5c3_Err
 		}
-		templ_7745c5c3_Err = h.offspring("Sub-agents", h.Relatives.Children).Render(ctx, templ_7745c5c3_Buffer)
+		templ_7745c5c3_Err = h.sessionLinks("Sub-agents", h.Relatives.Children).Render(ctx, templ_7745c5c3_Buffer)
 		if templ_7745c5c3_Err != nil {
 			return templ_7745c5c3_Err
 		}
-		templ_7745c5c3_Err = h.offspring("Forks", h.Relatives.Forks).Render(ctx, templ_7745c5c3_Buffer)
+		templ_7745c5c3_Err = h.sessionLinks("Forks", h.Relatives.Forks).Render(ctx, templ_7745c5c3_Buffer)
 		if templ_7745c5c3_Err != nil {
 			return templ_7745c5c3_Err
 		}
@@ -927,7 +927,7 @@ func (h SessionHead) origin(relation, id string, s *catalog.Session) templ.Compo
 		ctx = templ.InitializeContext(ctx)
 		ctx = templ.ClearChildren(ctx)
 		if s != nil {
-			templ_7745c5c3_Err = h.offspring(relation, []*catalog.Session{s}).Render(ctx, templ_7745c5c3_Buffer)
+			templ_7745c5c3_Err = h.sessionLinks(relation, []*catalog.Session{s}).Render(ctx, templ_7745c5c3_Buffer)
 			if templ_7745c5c3_Err != nil {
 				return templ_7745c5c3_Err
 			}
@@ -967,7 +967,7 @@ func (h SessionHead) origin(relation, id string, s *catalog.Session) templ.Compo
 	})
 }
 
-func (h SessionHead) offspring(relation string, all []*catalog.Session) templ.Component {
+func (h SessionHead) sessionLinks(relation string, all []*catalog.Session) templ.Component {
 	return templruntime.GeneratedTemplate(func(templ_7745c5c3_Input templruntime.GeneratedComponentInput) (templ_7745c5c3_Err error) {
 		templ_7745c5c3_W, ctx := templ_7745c5c3_Input.Writer, templ_7745c5c3_Input.Context
 		if templ_7745c5c3_CtxErr := ctx.Err(); templ_7745c5c3_CtxErr != nil {

@@ -162,7 +162,7 @@ func (h Home) notes() templ.Component {
 			return templ_7745c5c3_Err
 		}
 		for _, root := range h.Roots {
-			templ_7745c5c3_Err = rootTrouble(root).Render(ctx, templ_7745c5c3_Buffer)
+			templ_7745c5c3_Err = rootWarning(root).Render(ctx, templ_7745c5c3_Buffer)
 			if templ_7745c5c3_Err != nil {
 				return templ_7745c5c3_Err
 			}
@@ -244,9 +244,9 @@ func (h Home) waits() templ.Component {
 					return templ_7745c5c3_Err
 				}
 				var templ_7745c5c3_Var10 string
-				templ_7745c5c3_Var10, templ_7745c5c3_Err = templ.JoinStringErrs(waitGist(wait))
+				templ_7745c5c3_Var10, templ_7745c5c3_Err = templ.JoinStringErrs(waitSummary(wait))
 				if templ_7745c5c3_Err != nil {
-					return templ.Error{Err: templ_7745c5c3_Err, FileName: `views/home.templ`, Line: 56, Col: 28}
+					return templ.Error{Err: templ_7745c5c3_Err, FileName: `views/home.templ`, Line: 56, Col: 31}
 				}
 				_, templ_7745c5c3_Err = templ_7745c5c3_Buffer.WriteString(templ.EscapeString(templ_7745c5c3_Var10))
 				if templ_7745c5c3_Err != nil {
@@ -500,7 +500,7 @@ func (h Home) session(s *catalog.Session) templ.Component {
 				return templ_7745c5c3_Err
 			}
 		}
-		templ_7745c5c3_Err = whereabouts(s).Render(ctx, templ_7745c5c3_Buffer)
+		templ_7745c5c3_Err = locationBadge(s).Render(ctx, templ_7745c5c3_Buffer)
 		if templ_7745c5c3_Err != nil {
 			return templ_7745c5c3_Err
 		}

@@ -12,14 +12,14 @@ import (
 // A page lists this many waits of each kind, and says how many more there are.
 const maxWaits = 50
 
-// Patience is how long a call that merely has no result is taken to be running.
+// GracePeriod is how long a call that merely has no result is taken to be running.
 // Until then it gets no box in its session, which would flash by with every
 // command, and no notification.
-const Patience = 20 * time.Second
+const GracePeriod = 20 * time.Second
 
-// IsEarly reports whether it is too soon to make much of a wait.
-func IsEarly(wait catalog.Wait, now time.Time) bool {
-	return !wait.Certain && !wait.Question && now.Sub(wait.Since) < Patience
+// InGracePeriod reports whether a wait is uncertain and younger than the GracePeriod.
+func InGracePeriod(wait catalog.Wait, now time.Time) bool {
+	return !wait.Certain && !wait.Question && now.Sub(wait.Since) < GracePeriod
 }
 
 func waitCaveat(wait catalog.Wait) string {
@@ -34,7 +34,7 @@ func waitCaveat(wait catalog.Wait) string {
 	return "The transcript shows only a call with no result, so it may just be running."
 }
 
-func waitGist(wait catalog.Wait) string {
+func waitSummary(wait catalog.Wait) string {
 	return display.Label(cmp.Or(wait.Command, wait.Reason, wait.Tool))
 }
 

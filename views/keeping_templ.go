@@ -400,8 +400,8 @@ func expiring(all []status.Expiry) templ.Component {
 	})
 }
 
-// whereabouts marks a session in a list that is not in one of this machine's usual folders.
-func whereabouts(s *catalog.Session) templ.Component {
+// locationBadge marks a session in a list that is not in one of this machine's usual folders.
+func locationBadge(s *catalog.Session) templ.Component {
 	return templruntime.GeneratedTemplate(func(templ_7745c5c3_Input templruntime.GeneratedComponentInput) (templ_7745c5c3_Err error) {
 		templ_7745c5c3_W, ctx := templ_7745c5c3_Input.Writer, templ_7745c5c3_Input.Context
 		if templ_7745c5c3_CtxErr := ctx.Err(); templ_7745c5c3_CtxErr != nil {

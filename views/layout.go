@@ -5,7 +5,6 @@
 package views
 
 import (
-	"cmp"
 	"fmt"
 	"slices"
 	"strconv"
@@ -15,6 +14,7 @@ import (
 	"turnlog/search/catalog"
 	"turnlog/search/status"
 	"turnlog/static"
+	"turnlog/views/display"
 	"turnlog/views/transcript"
 )
 
@@ -71,7 +71,7 @@ func staleWaits(waits []catalog.Wait) []catalog.Wait {
 }
 
 // Title is what a session is called in lists and headings.
-func Title(s *catalog.Session) string { return cmp.Or(s.Title, "Untitled session") }
+func Title(s *catalog.Session) string { return display.Title(s.Title) }
 
 // pageParam is the value of ?page=, which the first page goes without.
 func pageParam(page int) string {

@@ -346,7 +346,7 @@ func IndexReport(index Index) templ.Component {
 			return templ_7745c5c3_Err
 		}
 		for _, root := range index.Roots {
-			templ_7745c5c3_Err = rootTrouble(root).Render(ctx, templ_7745c5c3_Buffer)
+			templ_7745c5c3_Err = rootWarning(root).Render(ctx, templ_7745c5c3_Buffer)
 			if templ_7745c5c3_Err != nil {
 				return templ_7745c5c3_Err
 			}
@@ -689,8 +689,8 @@ func rootPaths(list []status.Root) templ.Component {
 	})
 }
 
-// rootTrouble speaks up for a root that was asked for and cannot be read.
-func rootTrouble(root status.Root) templ.Component {
+// rootWarning warns of a root that was asked for and cannot be read.
+func rootWarning(root status.Root) templ.Component {
 	return templruntime.GeneratedTemplate(func(templ_7745c5c3_Input templruntime.GeneratedComponentInput) (templ_7745c5c3_Err error) {
 		templ_7745c5c3_W, ctx := templ_7745c5c3_Input.Writer, templ_7745c5c3_Input.Context
 		if templ_7745c5c3_CtxErr := ctx.Err(); templ_7745c5c3_CtxErr != nil {

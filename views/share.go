@@ -52,7 +52,7 @@ func (s Share) link(page string, namesAndValues ...string) string {
 	return transcript.Options{Toggles: s.Choice.Toggles, Full: s.Choice.Full}.Link(s.Session.URL()+page, append(namesAndValues, choice...)...)
 }
 
-// pinned names the very turns on show, which "all" would not once the session has grown.
+// pinned replaces "all" by the range that is previewed, so that turns added since are not sent.
 func (p Preview) pinned() Share {
 	if len(p.Pages.Turns) > 0 {
 		p.Choice.Header = p.Choice.Header || !p.Choice.Turns.Limited

@@ -18,8 +18,8 @@ import (
 	"turnlog/views/transcript"
 )
 
-// Star is the switch of a session's star, or of one of its turns'. Views draw
-// none for nil, which is what everyone but the owner gets.
+// Star is the switch of a session's star, or of one of its turns'. It is nil,
+// and nothing is drawn, in a run that can keep nothing.
 type Star struct {
 	Session *catalog.Session
 	Turn    int // or marks.WholeSession
@@ -328,7 +328,7 @@ func (h Home) starred() templ.Component {
 					if templ_7745c5c3_Err != nil {
 						return templ_7745c5c3_Err
 					}
-					templ_7745c5c3_Err = whereabouts(star.Session).Render(ctx, templ_7745c5c3_Buffer)
+					templ_7745c5c3_Err = locationBadge(star.Session).Render(ctx, templ_7745c5c3_Buffer)
 					if templ_7745c5c3_Err != nil {
 						return templ_7745c5c3_Err
 					}

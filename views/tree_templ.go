@@ -519,7 +519,7 @@ func sessionFacts(s *catalog.Session, when string, now time.Time) templ.Componen
 				return templ_7745c5c3_Err
 			}
 		}
-		templ_7745c5c3_Err = whereabouts(s).Render(ctx, templ_7745c5c3_Buffer)
+		templ_7745c5c3_Err = locationBadge(s).Render(ctx, templ_7745c5c3_Buffer)
 		if templ_7745c5c3_Err != nil {
 			return templ_7745c5c3_Err
 		}

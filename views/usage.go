@@ -27,8 +27,8 @@ type UsageChoice struct {
 
 // How many rows a table has among the others, and alone.
 const (
-	fewUsageRows  = 10
-	mostUsageRows = 500
+	summaryUsageRows = 10
+	maxUsageRows     = 500
 )
 
 // kept lists the parameters that stay when the period changes.
@@ -119,16 +119,16 @@ func (u Usage) dates() string {
 	return display.Period(u.Report.From) + " to " + display.Period(u.Report.To)
 }
 
-// rows cuts the long lists short. Never that of models: the one in most use
-// may be too new to have a price, and so come last.
+// rows shortens the lists of projects and sessions on the overview. That of models stays
+// whole, since the most used one may have no price yet, and so come last.
 func (u Usage) rows(grouping string) (shown []usage.Row, left int) {
 	if u.Choice.By == "" && (grouping == "project" || grouping == "session") {
-		return display.First(u.Report.By(grouping), fewUsageRows)
+		return display.First(u.Report.By(grouping), summaryUsageRows)
 	}
-	return display.First(u.Report.By(grouping), mostUsageRows)
+	return display.First(u.Report.By(grouping), maxUsageRows)
 }
 
-// rest words the last rows of a list, which may belong higher if their cost is a lower bound.
+// rest counts the rows that are left out, and how many of those may cost more than is known.
 func (u Usage) rest(grouping string, left int) string {
 	rows, doubtful := u.Report.By(grouping), 0
 	for _, row := range rows[len(rows)-left:] {

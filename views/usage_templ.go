@@ -431,7 +431,7 @@ func (u Usage) summary() templ.Component {
 			if templ_7745c5c3_Err != nil {
 				return templ_7745c5c3_Err
 			}
-			if gaps, _ := display.First(u.Report.Priceable(), mostUsageRows); len(gaps) > 0 {
+			if gaps, _ := display.First(u.Report.Priceable(), maxUsageRows); len(gaps) > 0 {
 				templ_7745c5c3_Err = templruntime.WriteString(templ_7745c5c3_Buffer, 33, "<details class=\"fold\"><summary>Add the price of ")
 				if templ_7745c5c3_Err != nil {
 					return templ_7745c5c3_Err

@@ -19,7 +19,7 @@ import (
 	"turnlog/views/transcript"
 )
 
-// Window is the stretch of a session that one answer holds.
+// Window is the range of a session that one answer holds.
 type Window struct {
 	Session *catalog.Session
 	Options transcript.Options

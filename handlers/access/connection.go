@@ -13,8 +13,8 @@ import (
 )
 
 // trustsSockets is whether the owner's browser, curl and wget need no credential.
-// Elsewhere a peer only limits where a cookie works, since the sockets that a
-// relay's children inherit are not told apart there.
+// Only on Linux can we tell a socket that curl opened from one that it inherited from
+// a relay. Elsewhere the peer only limits where a cookie works.
 const trustsSockets = runtime.GOOS == "linux"
 
 type peerKey struct{}
@@ -65,7 +65,7 @@ func RecognizesOwner(conn net.Conn) bool {
 func forwarded(r *http.Request) bool {
 	for name := range r.Header {
 		if name == "Via" || strings.Contains(name, "Forwarded") || strings.HasSuffix(name, "-Ip") {
-			return true // X-Forwarded-For, X-Real-Ip, Cf-Connecting-Ip and their kin
+			return true // X-Forwarded-For, X-Real-Ip, Cf-Connecting-Ip and the like
 		}
 	}
 	return false

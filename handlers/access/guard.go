@@ -1,5 +1,5 @@
 // Package access decides who gets in. Its Guard stands before every route, so
-// a handler may take it that the owner is asking.
+// a handler can assume that the owner is asking.
 package access
 
 import (
@@ -80,16 +80,16 @@ func (g *Guard) ServeHTTP(w http.ResponseWriter, r *http.Request) {
 	}
 }
 
-// recheckEvery is how long a live stream outlasts its credential at the most.
-const recheckEvery = time.Second
+// recheckInterval is how often the credential of a long request, such as a live stream, is checked again.
+const recheckInterval = time.Second
 
 // serveWhileAdmitted ends a request whose browser is signed out meanwhile.
 func (g *Guard) serveWhileAdmitted(w http.ResponseWriter, r *http.Request) {
 	ctx, cancel := context.WithCancel(r.Context())
 	defer cancel()
 	asked := r.Clone(r.Context())
-	watch := time.AfterFunc(recheckEvery, func() {
-		for ticks := time.Tick(recheckEvery); g.admits(asked); {
+	watch := time.AfterFunc(recheckInterval, func() {
+		for ticks := time.Tick(recheckInterval); g.admits(asked); {
 			select {
 			case <-ticks:
 			case <-ctx.Done():

@@ -12,10 +12,9 @@ import (
 	"time"
 )
 
-// An address that a server left behind may since have passed to a stranger. So
-// a command has the other end of each connection prove that it is the server it
-// wants, before it sends the token or believes an answer. The proof covers the
-// server's address, so a stranger cannot fetch one from the real server.
+// Before a command sends the token on a connection, the server must sign a challenge.
+// The address in server.json may be stale, and another program may now listen there.
+// The signature covers the server's address, so that program cannot relay the challenge.
 const (
 	identityPath   = signInPath + "/identity"
 	identityHeader = "Turnlog-Identity"
@@ -23,8 +22,8 @@ const (
 	identityTimeout = 5 * time.Second
 )
 
-// ErrStranger means that something else listens at the address.
-var ErrStranger = errors.New("the program at that address is not this turnlog")
+// ErrWrongServer means that something else listens at the address.
+var ErrWrongServer = errors.New("the program at that address is not this turnlog")
 
 func (g *Guard) identify(w http.ResponseWriter, r *http.Request) {
 	address := fmt.Sprint(r.Context().Value(http.LocalAddrContextKey))
@@ -61,7 +60,7 @@ func (k *Keys) challenge(conn net.Conn, instance string) error {
 	}
 	response, err := http.ReadResponse(bufio.NewReader(io.LimitReader(conn, 64<<10)), nil)
 	if err != nil || !k.verify(response.Header.Get(identityHeader), "identity", instance, conn.RemoteAddr().String(), challenge) {
-		return ErrStranger
+		return ErrWrongServer
 	}
 	return nil
 }

@@ -38,7 +38,7 @@ func TestDialReachesOnlyTheWantedServer(t *testing.T) {
 		"another instance":       serve(t, Options{Keys: keys, Instance: "b"}).Server,
 		"another user's turnlog": serve(t, Options{Instance: "a"}).Server,
 	} {
-		if _, err := keys.Dial(t.Context(), "a", server.Listener.Addr().String()); !errors.Is(err, ErrStranger) {
+		if _, err := keys.Dial(t.Context(), "a", server.Listener.Addr().String()); !errors.Is(err, ErrWrongServer) {
 			t.Errorf("%s: %v", what, err)
 		}
 	}

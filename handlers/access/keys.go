@@ -12,8 +12,6 @@ import (
 	"strings"
 	"sync"
 
-	"github.com/gofrs/flock"
-
 	"turnlog/search/userfile"
 )
 
@@ -112,19 +110,16 @@ func (k *Keys) RotateToken() error {
 	return err
 }
 
-// renew fills in what is missing once forget has had its turn. It takes a lock,
+// renew lets reset clear some values, and generates those that are then empty. It takes a lock,
 // so that processes which start together end up with the same credentials.
-func (k *Keys) renew(forget func(*credentials)) (credentials, error) {
-	if err := userfile.MkdirAll(k.dir); err != nil {
+func (k *Keys) renew(reset func(*credentials)) (credentials, error) {
+	unlock, err := userfile.Lock(k.file())
+	if err != nil {
 		return credentials{}, err
 	}
-	lock := flock.New(filepath.Join(k.dir, "credentials.lock"))
-	if err := lock.Lock(); err != nil {
-		return credentials{}, err
-	}
-	defer lock.Close()
+	defer unlock()
 	c, err := k.read()
-	if forget(&c); err != nil || c.complete() {
+	if reset(&c); err != nil || c.complete() {
 		return c, err
 	}
 	c.Version = credentialsVersion

@@ -10,8 +10,8 @@ import (
 	"turnlog/search/userfile"
 )
 
-// LinkLife is how long an unused sign-in link works.
-const LinkLife = 15 * time.Minute
+// LinkTTL is how long an unused sign-in link works.
+const LinkTTL = 15 * time.Minute
 
 const linkVersion = 1
 
@@ -30,7 +30,7 @@ func (k *Keys) NewLink(base string) (string, error) {
 	if err != nil {
 		return "", err
 	}
-	if err := userfile.Write(file, link{Version: linkVersion, Expires: time.Now().Add(LinkLife)}); err != nil {
+	if err := userfile.Write(file, link{Version: linkVersion, Expires: time.Now().Add(LinkTTL)}); err != nil {
 		return "", fmt.Errorf("no sign-in link could be made: %w", err)
 	}
 	return base + signInPath + "?code=" + code, nil

@@ -35,7 +35,7 @@ var (
 		Status: http.StatusUnauthorized,
 		Title:  "That link or token does not work",
 		Remedy: fmt.Sprintf("A link works once, within %.0f minutes. Run `turnlog link` for a new one, "+
-			"with the same `--data-dir` as the server if it has one.", LinkLife.Minutes()),
+			"with the same `--data-dir` as the server if it has one.", LinkTTL.Minutes()),
 	}
 	crossSiteWrite = refusal{
 		Status: http.StatusForbidden,

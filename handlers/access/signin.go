@@ -12,9 +12,9 @@ const (
 	signInPath = "/sign-in"
 
 	maxFormBytes = 64 << 10
-	// maxWantedBytes keeps the cookie that remembers a page within what browsers accept.
-	maxWantedBytes = 3500
-	wantedLife     = time.Hour
+	// maxNextBytes keeps the cookie that remembers a page within what browsers accept.
+	maxNextBytes  = 3500
+	nextCookieTTL = time.Hour
 )
 
 // askToSignIn refuses a request that has no credential, and remembers the page
@@ -25,8 +25,8 @@ func (g *Guard) askToSignIn(w http.ResponseWriter, r *http.Request) {
 		w.Header().Set("HX-Refresh", "true") // the refusal is a page, not a part of one
 	} else if isNavigation(r) {
 		refusal.Next = localPath(r.URL.RequestURI())
-		if wanted := url.QueryEscape(refusal.Next); len(wanted) <= maxWantedBytes {
-			g.setCookie(w, r, g.wantedCookie(), wanted, wantedLife)
+		if wanted := url.QueryEscape(refusal.Next); len(wanted) <= maxNextBytes {
+			g.setCookie(w, r, g.nextCookieName(), wanted, nextCookieTTL)
 		}
 	}
 	refuse(w, r, refusal)
@@ -38,7 +38,7 @@ func isNavigation(r *http.Request) bool {
 	return r.Method == http.MethodGet && strings.Contains(r.Header.Get("Accept"), "text/html")
 }
 
-func (g *Guard) wantedCookie() string { return g.cookieName(g.remoteScope()) + "-next" }
+func (g *Guard) nextCookieName() string { return g.cookieName(g.remoteScope()) + "-next" }
 
 // signIn answers a sign-in link, and the form into which one can paste a link
 // or the token.
@@ -55,7 +55,7 @@ func (g *Guard) signIn(w http.ResponseWriter, r *http.Request) {
 		offered = strings.TrimSpace(r.PostFormValue("key"))
 		good = g.Keys.isToken(offered) || g.Keys.redeem(codeIn(offered))
 	}
-	next := g.wantedPage(r)
+	next := g.nextPage(r)
 	if good {
 		good = g.grantCookie(w, r) == nil
 	}
@@ -68,7 +68,7 @@ func (g *Guard) signIn(w http.ResponseWriter, r *http.Request) {
 		refuse(w, r, refusal)
 		return
 	}
-	g.setCookie(w, r, g.wantedCookie(), "", -time.Second)
+	g.setCookie(w, r, g.nextCookieName(), "", -time.Second)
 	w.Header().Set("Location", next)
 	w.WriteHeader(http.StatusSeeOther)
 }
@@ -82,9 +82,9 @@ func codeIn(pasted string) string {
 	return pasted
 }
 
-func (g *Guard) wantedPage(r *http.Request) string {
+func (g *Guard) nextPage(r *http.Request) string {
 	var remembered string
-	if cookie, err := r.Cookie(g.wantedCookie()); err == nil {
+	if cookie, err := r.Cookie(g.nextCookieName()); err == nil {
 		remembered, _ = url.QueryUnescape(cookie.Value)
 	}
 	return localPath(cmp.Or(r.PostFormValue("next"), remembered))

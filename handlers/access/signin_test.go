@@ -90,7 +90,7 @@ func TestNoOpenRedirect(t *testing.T) {
 		"javascript:alert(1)", " //other.example", "other.example", "*", signInPath + "?code=x",
 	} {
 		posted := server.ask(http.MethodPost, signInPath, url.Values{"key": {server.token()}, "next": {next}}.Encode(), form)
-		remembered := server.get(server.link(), "Cookie: "+server.guard.wantedCookie()+"="+url.QueryEscape(next))
+		remembered := server.get(server.link(), "Cookie: "+server.guard.nextCookieName()+"="+url.QueryEscape(next))
 		if a, b := posted.Header.Get("Location"), remembered.Header.Get("Location"); a != "/" || b != "/" {
 			t.Errorf("%q leads to %q and %q", next, a, b)
 		}
@@ -127,7 +127,7 @@ func TestLinksExpireAndAreClearedAway(t *testing.T) {
 			return codeIn(link)
 		}
 		early, late := newCode(), newCode()
-		time.Sleep(LinkLife - time.Second)
+		time.Sleep(LinkTTL - time.Second)
 		if !keys.redeem(early) {
 			t.Error("a link expired early")
 		}

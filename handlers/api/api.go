@@ -43,7 +43,7 @@ func New(services *app.App) *echo.Echo {
 	get("/api/files", a.files)
 	get("/api/history", a.history)
 	e.POST("/api/blame", a.blame)
-	e.POST("/api/blame/clues", a.blameClues)
+	e.POST("/api/blame/clues", a.blamePaths)
 	get("/api/status", a.status)
 	get("/api/doctor", a.doctor)
 	get("/api/config", a.config)
@@ -88,10 +88,10 @@ func refuse(status int, format string, args ...any) error {
 
 func sendError(err error, c echo.Context) {
 	if c.Response().Committed {
-		panic(http.ErrAbortHandler) // so that the client does not take a part for the whole
+		panic(http.ErrAbortHandler) // drop the connection, so that a truncated answer does not look complete
 	}
-	answer, worded := errors.AsType[*Error](err)
-	if !worded {
+	answer, ok := errors.AsType[*Error](err)
+	if !ok {
 		answer = &Error{Status: app.Status(err), Message: err.Error()}
 	}
 	switch {

@@ -39,8 +39,8 @@ type BlamedLine struct {
 	Rewritten bool `json:"rewritten,omitempty"`
 }
 
-// Clues is the answer of /api/blame/clues.
-type Clues struct {
+// PathsToCheck is the answer of /api/blame/clues.
+type PathsToCheck struct {
 	Paths []string `json:"paths"`
 }
 
@@ -59,12 +59,12 @@ func (a *api) readBlame(c echo.Context) (request BlameRequest, log *changes.Log,
 	return request, log, err
 }
 
-func (a *api) blameClues(c echo.Context) error {
+func (a *api) blamePaths(c echo.Context) error {
 	request, log, err := a.readBlame(c)
 	if err != nil {
 		return err
 	}
-	return c.JSON(http.StatusOK, Clues{append([]string{}, log.Clues(request.Tree)...)})
+	return c.JSON(http.StatusOK, PathsToCheck{append([]string{}, log.PathsToCheck(request.Tree)...)})
 }
 
 func (a *api) blame(c echo.Context) error {

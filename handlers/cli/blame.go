@@ -12,6 +12,7 @@ import (
 
 	"turnlog/handlers/api"
 	"turnlog/handlers/client"
+	"turnlog/handlers/instance"
 	"turnlog/search/changes"
 	"turnlog/views/display"
 )
@@ -57,16 +58,12 @@ func (c *blameCommand) request() (request api.BlameRequest, err error) {
 	if ranged && (request.From < 1 || request.From > min(request.To, len(lines))) {
 		return request, fmt.Errorf("%s has %s, counted from 1: name one of them, or a range such as 1-%d", name, display.Count(len(lines), "line"), len(lines))
 	}
-	request.Tree = treeAround(name)
+	request.Tree = findTree(name)
 	return request, nil
 }
 
-func (c *blameCommand) Run(g *globals) error {
+func (c *blameCommand) Run(in *instance.Instance) error {
 	request, err := c.request()
-	if err != nil {
-		return err
-	}
-	in, err := g.instance()
 	if err != nil {
 		return err
 	}
@@ -89,17 +86,17 @@ func (c *blameCommand) Run(g *globals) error {
 // fetchBlame first asks which paths the answer depends on, and checks those that exist,
 // because the server never reads a working tree.
 func fetchBlame(ctx context.Context, c *client.Client, request api.BlameRequest, blame *api.Blame) error {
-	var clues api.Clues
-	var early sync.WaitGroup // the edits are gathered during the refresh, which seldom changes them
+	var candidates api.PathsToCheck
+	var early sync.WaitGroup // this request fills the server's cache of edits while the refresh runs
 	early.Go(func() { c.Post(ctx, "/api/blame/clues", request.Tree, nil) })
 	err := tryRefresh(ctx, c)
 	if early.Wait(); err != nil {
 		return err
 	}
-	if err := c.Post(ctx, "/api/blame/clues", request.Tree, &clues); err != nil {
+	if err := c.Post(ctx, "/api/blame/clues", request.Tree, &candidates); err != nil {
 		return err
 	}
-	for _, path := range clues.Paths {
+	for _, path := range candidates.Paths {
 		if _, err := os.Lstat(path); errors.Is(err, os.ErrNotExist) {
 			request.Missing = append(request.Missing, path)
 		}

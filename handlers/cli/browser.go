@@ -16,8 +16,8 @@ import (
 	"turnlog/search/userfile"
 )
 
-// knowsOwner reports whether the server lets this user's browser in without a credential.
-func knowsOwner(ctx context.Context, in *instance.Instance, keys *access.Keys, server instance.Server) bool {
+// recognizesOwner reports whether the server lets this user's browser in without a credential.
+func recognizesOwner(ctx context.Context, in *instance.Instance, keys *access.Keys, server instance.Server) bool {
 	if server.PublicURL != "" {
 		return false
 	}
@@ -37,7 +37,7 @@ func openBrowser(in *instance.Instance, keys *access.Keys, server instance.Serve
 		if err != nil {
 			return err
 		}
-		if address, err = hideInFile(filepath.Join(in.Dir(), "open.html"), link); err != nil {
+		if address, err = writeRedirectPage(filepath.Join(in.Dir(), "open.html"), link); err != nil {
 			return err
 		}
 	}
@@ -45,9 +45,9 @@ func openBrowser(in *instance.Instance, keys *access.Keys, server instance.Serve
 	return browser.OpenURL(address)
 }
 
-// hideInFile returns the address of a private page that leads on to link. The
+// writeRedirectPage returns the address of a private page that leads on to link. The
 // link itself would be in the browser's arguments, which other users can read.
-func hideInFile(file, link string) (string, error) {
+func writeRedirectPage(file, link string) (string, error) {
 	err := userfile.Replace(file, func(w io.Writer) error {
 		_, err := fmt.Fprintf(w, `<!doctype html>
 <title>turnlog</title>

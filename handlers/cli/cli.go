@@ -70,17 +70,19 @@ const (
 
 // Run carries out a command line, and returns the exit code.
 func Run(args []string) int {
-	quietLibraries()
+	silenceLibraryLogs()
 	limitMemory()
 	var all commands
 	parser := kong.Must(&all, kong.Name("turnlog"), kong.Description(description), kong.Vars{"version": "turnlog " + version()},
 		kong.ConfigureHelp(kong.HelpOptions{Compact: true, WrapUpperBound: 100}), kong.Help(printHelp))
 	command, err := parser.Parse(protectQuery(parser.Model, args))
 	if err != nil {
-		say("turnlog: %s", strings.TrimPrefix(err.Error(), "serve: ")) // a word that few will have typed
+		say("turnlog: %s", strings.TrimPrefix(err.Error(), "serve: ")) // the default command, which few will have typed
 		say("Run `%s --help` for how to use it.", commandIn(err))
 		return exitUsage
 	}
+	// A command whose Run takes an *instance.Instance gets the usual one.
+	command.BindToProvider(func() (*instance.Instance, error) { return all.instance() })
 	switch err := command.Run(&all.globals); {
 	case err == nil:
 		return exitDone

@@ -174,7 +174,7 @@ func (c *exportCommand) exportIndexed(g *globals, params url.Values) error {
 	return err
 }
 
-// printExport gives a file or a pipe the exact text, and a terminal a defused one.
+// printExport gives a file or a pipe the exact text, and escapes control characters for a terminal.
 func printExport(write func(io.Writer) error) error {
 	if !isTerminal(os.Stdout) {
 		return outputError(write(os.Stdout))

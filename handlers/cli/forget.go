@@ -11,6 +11,7 @@ import (
 
 	"turnlog/handlers/api"
 	"turnlog/handlers/client"
+	"turnlog/handlers/instance"
 	"turnlog/handlers/shares"
 )
 
@@ -29,11 +30,7 @@ Examples:
 	turnlog forget 019eacb9-e83e-7a4c-823b-1612dd272d13 --earlier`
 }
 
-func (c *forgetCommand) Run(g *globals) error {
-	in, err := g.instance()
-	if err != nil {
-		return err
-	}
+func (c *forgetCommand) Run(in *instance.Instance) error {
 	which := "?session=" + url.QueryEscape(c.ID)
 	var kept api.Kept
 	if _, err := askFor(in, "/api/kept"+which, &kept); err != nil {
@@ -43,7 +40,7 @@ func (c *forgetCommand) Run(g *globals) error {
 	if question := forgetQuestion(kept, earlier); question != "" && !c.Yes && isTerminal(os.Stdin) && !confirm(question) {
 		return errors.New("nothing was deleted")
 	}
-	err = ask(in, func(ctx context.Context, conn *client.Client) error {
+	err := ask(in, func(ctx context.Context, conn *client.Client) error {
 		return conn.Post(ctx, fmt.Sprint("/api/forget", which, "&earlier=", earlier), nil, nil)
 	})
 	if err != nil {

@@ -6,6 +6,7 @@ import (
 	"github.com/dustin/go-humanize"
 
 	"turnlog/handlers/api"
+	"turnlog/handlers/instance"
 	"turnlog/views/display"
 )
 
@@ -23,11 +24,7 @@ Examples:
 	turnlog inbox --json | jq '.waiting | length'`
 }
 
-func (c *inboxCommand) Run(g *globals) error {
-	in, err := g.instance()
-	if err != nil {
-		return err
-	}
+func (c *inboxCommand) Run(in *instance.Instance) error {
 	var inbox api.Inbox
 	links, err := askFor(in, "/api/inbox", &inbox)
 	if err != nil {
@@ -37,7 +34,7 @@ func (c *inboxCommand) Run(g *globals) error {
 		return printJSON(inbox)
 	}
 	if !c.All {
-		defer sayFolded(len(inbox.Stale))
+		defer sayStale(len(inbox.Stale))
 		inbox.Stale = nil
 	}
 	out := newOutput()
@@ -58,13 +55,13 @@ func (c *inboxCommand) Run(g *globals) error {
 	return nil
 }
 
-func sayFolded(stale int) {
+func sayStale(stale int) {
 	if stale > 0 {
 		say("--all also lists %s, probably abandoned.", display.Count(stale, "older wait"))
 	}
 }
 
-// state claims no more than the transcript shows.
+// state says "required" only if the transcript records the wait.
 func state(wait api.Wait) string {
 	switch {
 	case wait.Question:

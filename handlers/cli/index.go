@@ -6,6 +6,7 @@ import (
 
 	"turnlog/handlers/api"
 	"turnlog/handlers/client"
+	"turnlog/handlers/instance"
 	"turnlog/views/display"
 )
 
@@ -22,14 +23,10 @@ Examples:
 	turnlog index --full`
 }
 
-func (c *indexCommand) Run(g *globals) error {
-	in, err := g.instance()
-	if err != nil {
-		return err
-	}
+func (c *indexCommand) Run(in *instance.Instance) error {
 	var report api.Report
 	var found api.Diagnosis
-	err = ask(in, func(ctx context.Context, conn *client.Client) (err error) {
+	err := ask(in, func(ctx context.Context, conn *client.Client) (err error) {
 		if report, err = refresh(ctx, conn, c.Full); err != nil {
 			return err
 		}

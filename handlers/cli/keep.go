@@ -8,6 +8,7 @@ import (
 
 	"turnlog/handlers/api"
 	"turnlog/handlers/client"
+	"turnlog/handlers/instance"
 	"turnlog/views/display"
 )
 
@@ -28,13 +29,9 @@ Examples:
 	turnlog keep off`
 }
 
-func (c *keepCommand) Run(g *globals) error {
-	in, err := g.instance()
-	if err != nil {
-		return err
-	}
+func (c *keepCommand) Run(in *instance.Instance) error {
 	var state api.Keeping
-	err = ask(in, func(ctx context.Context, conn *client.Client) error {
+	err := ask(in, func(ctx context.Context, conn *client.Client) error {
 		if c.Action == "status" {
 			return getFresh(ctx, conn, "/api/keeping", &state)
 		}

@@ -46,7 +46,7 @@ func (c *linkCommand) Run(g *globals) error {
 	if err := printLine(link); err != nil {
 		return err
 	}
-	say("It works once, within %.0f minutes.", access.LinkLife.Minutes())
+	say("It works once, within %.0f minutes.", access.LinkTTL.Minutes())
 	if running == nil {
 		say("turnlog is not running: start it first.")
 	}

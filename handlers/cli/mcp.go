@@ -31,36 +31,31 @@ Examples:
 	claude mcp add --transport stdio --scope user turnlog -- turnlog mcp`
 }
 
-// Clients commonly give a tool a minute.
+// These limits add up to less than a minute, after which clients commonly give up on a tool.
 const (
-	// lockPatience is how long a call waits for another process to leave the index.
-	lockPatience = 25 * time.Second
-	// A call works on the index until it is indexPatience old, but for
-	// leastIndexing in any case. That is also all that it waits for a server,
-	// which goes on by itself.
-	indexPatience = 8 * time.Second
-	leastIndexing = 2 * time.Second
+	// lockTimeout is how long a call waits for another process to leave the index.
+	lockTimeout = 25 * time.Second
+	// A call updates the index until indexTimeout after it began, and for at least
+	// minIndexTime. With a server it waits only minIndexTime, since the server keeps indexing.
+	indexTimeout = 8 * time.Second
+	minIndexTime = 2 * time.Second
 )
 
 var errIndexBusy = errors.New("another turnlog is still building the index, which is unfinished: ask again in a minute")
 
-func (c *mcpCommand) Run(g *globals) error {
+func (c *mcpCommand) Run(in *instance.Instance) error {
 	ctx, release := untilSignal(exitDone)
 	defer release()
-	in, err := g.instance()
-	if err != nil {
-		return err
-	}
-	// Without a project it serves all the same: the agent shows a tool's
-	// refusal, whereas of a server that exits it says only that it failed.
+	// Without a project, keep serving and fail each call. Agents show the text of a
+	// tool's error, but not that of a server that exits.
 	scope, noProject := c.scope()
 	if noProject != nil {
 		say("%v.", noProject)
 	} else if isTerminal(os.Stdin) {
 		say("This command is for an agent to start: `turnlog mcp --help` says how. Ctrl-C ends it.")
 	}
-	index := &sharedIndex{in: in}
-	err = mcp.NewServer(version(), func(ctx context.Context, call mcp.Call) (string, error) {
+	index := &mcpBackend{in: in}
+	err := mcp.NewServer(version(), func(ctx context.Context, call mcp.Call) (string, error) {
 		if noProject != nil {
 			return "", noProject
 		}
@@ -85,30 +80,30 @@ func (c *mcpCommand) scope() (mcp.Scope, error) {
 	return mcp.ProjectAt(dir, home)
 }
 
-// sharedIndex has the index for one call at a time, so that other agents and the site get their turn.
-type sharedIndex struct {
-	in   *instance.Instance
-	left atomic.Int64 // when this process last had it open, in Unix nanoseconds
+// mcpBackend opens the index for each call and closes it after, so that other processes can use it in between.
+type mcpBackend struct {
+	in       *instance.Instance
+	lastUsed atomic.Int64 // when this process last closed the index, in Unix nanoseconds
 }
 
-func (x *sharedIndex) answer(ctx context.Context, call mcp.Call) (string, error) {
-	// Calls that follow each other closely would otherwise keep out whoever is waiting.
-	time.Sleep(min(time.Until(time.Unix(0, x.left.Load()).Add(client.PollInterval)), client.PollInterval))
+func (x *mcpBackend) answer(ctx context.Context, call mcp.Call) (string, error) {
+	// Leave one poll interval between calls, or a process that waits for the lock would never get it.
+	time.Sleep(min(time.Until(time.Unix(0, x.lastUsed.Load()).Add(client.PollInterval)), client.PollInterval))
 	start := time.Now()
-	waiting, cancel := context.WithTimeout(ctx, lockPatience)
+	waiting, cancel := context.WithTimeout(ctx, lockTimeout)
 	defer cancel()
 	var text []byte
 	outcome := errIndexBusy
 	err := client.Run(waiting, x.in, say, func(_ context.Context, conn *client.Client) error {
-		call.Site, call.Serving, call.IndexFor = conn.Site.URL(), conn.Site.Running, leastIndexing
+		call.Site, call.Serving, call.IndexFor = conn.Site.URL(), conn.Site.Running, minIndexTime
 		if !call.Serving {
-			call.IndexFor = max(leastIndexing, indexPatience-time.Since(start))
+			call.IndexFor = max(minIndexTime, indexTimeout-time.Since(start))
 		}
 		text, _, outcome = conn.Do(ctx, http.MethodPost, "/api/recall", call)
 		return outcome
 	})
 	if !call.Serving {
-		x.left.Store(time.Now().UnixNano())
+		x.lastUsed.Store(time.Now().UnixNano())
 	}
 	if waiting.Err() != nil { // an answer that came late is still good
 		err = outcome

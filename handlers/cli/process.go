@@ -9,9 +9,9 @@ import (
 	"github.com/KimMachineGun/automemlimit/memlimit"
 )
 
-// quietLibraries drops what goes to the standard logger. Bleve writes there when
+// silenceLibraryLogs drops what goes to the standard logger. Bleve writes there when
 // it meets damage, which turnlog puts in its own words.
-func quietLibraries() {
+func silenceLibraryLogs() {
 	slog.SetLogLoggerLevel(slog.LevelDebug)
 	slog.SetDefault(slog.New(slog.NewTextHandler(os.Stderr, nil)))
 }

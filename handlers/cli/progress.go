@@ -11,7 +11,7 @@ import (
 	"turnlog/handlers/client"
 )
 
-const redrawEvery = 200 * time.Millisecond
+const redrawInterval = 200 * time.Millisecond
 
 // showProgress draws the index's progress on a terminal, until end is called.
 func showProgress(ctx context.Context, c *client.Client) (end func()) {
@@ -36,7 +36,7 @@ func drawProgress(ctx context.Context, c *client.Client) {
 				fmt.Fprintf(os.Stderr, "\r%*s\r", width, "")
 			}
 			return
-		case <-time.After(redrawEvery):
+		case <-time.After(redrawInterval):
 		}
 		var status api.Status
 		if c.Get(ctx, "/api/status", &status) == nil && !status.Complete {

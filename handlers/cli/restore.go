@@ -7,6 +7,7 @@ import (
 
 	"turnlog/handlers/api"
 	"turnlog/handlers/client"
+	"turnlog/handlers/instance"
 	"turnlog/search/archive"
 )
 
@@ -23,14 +24,10 @@ Example:
 	turnlog restore 019eacb9-e83e-7a4c-823b-1612dd272d13 --to restored`
 }
 
-func (c *restoreCommand) Run(g *globals) error {
-	in, err := g.instance()
-	if err != nil {
-		return err
-	}
+func (c *restoreCommand) Run(in *instance.Instance) error {
 	var kept api.Kept
 	var paths []string
-	err = ask(in, func(ctx context.Context, conn *client.Client) (err error) {
+	err := ask(in, func(ctx context.Context, conn *client.Client) (err error) {
 		if err = getFresh(ctx, conn, "/api/kept?session="+url.QueryEscape(c.ID), &kept); err != nil {
 			return err
 		}

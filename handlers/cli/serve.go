@@ -37,7 +37,7 @@ Examples:
 	turnlog --listen :8443 --public-url https://dev.example.com:8443 --tls-cert cert.pem --tls-key key.pem`
 }
 
-// publicURL is the value of --public-url, or nil inside.
+// publicURL is the value of --public-url. Its url is nil if the flag is absent.
 type publicURL struct{ url *url.URL }
 
 func (p *publicURL) UnmarshalText(text []byte) (err error) {
@@ -68,7 +68,7 @@ func (c *serveCommand) Validate() error {
 	return checkPaths(c.Paths)
 }
 
-// checkPaths also meets every mistyped command, which is taken for a path.
+// checkPaths refuses a path that does not exist. A mistyped command ends up here too.
 func checkPaths(paths []string) error {
 	for _, path := range paths {
 		if _, err := os.Stat(path); errors.Is(err, fs.ErrNotExist) {
@@ -98,16 +98,16 @@ func (c *serveCommand) Run(g *globals) error {
 		Listen: c.Listen, PublicURL: c.PublicURL.url, TLSCert: c.TLSCert, TLSKey: c.TLSKey, Logf: say,
 		Ready: func(running instance.Server) {
 			printLine("turnlog is at " + running.URL())
-			c.welcome(ctx, in, running)
+			c.openSite(ctx, in, running)
 		},
 	})
 }
 
-// openerWait is how long a second turnlog stays for the program that opens the
+// browserTimeout is how long a second turnlog stays for the program that opens the
 // browser, which may not return until the browser is closed.
-const openerWait = 3 * time.Second
+const browserTimeout = 3 * time.Second
 
-// join stands in for serving when another process already does.
+// join opens the site of a server that is already running.
 func (c *serveCommand) join(ctx context.Context, in *instance.Instance, server instance.Server) error {
 	if err := printLine("turnlog is already at " + server.URL()); err != nil {
 		return err
@@ -115,27 +115,27 @@ func (c *serveCommand) join(ctx context.Context, in *instance.Instance, server i
 	if c.Listen != "" && c.Listen != server.Address || c.PublicURL.url != nil && c.PublicURL.String() != server.PublicURL {
 		say("To serve at another address, first stop that turnlog (process %d).", server.PID)
 	}
-	welcomed := make(chan struct{})
+	opened := make(chan struct{})
 	go func() {
-		defer close(welcomed)
-		c.welcome(ctx, in, server)
+		defer close(opened)
+		c.openSite(ctx, in, server)
 	}()
 	select {
-	case <-welcomed:
+	case <-opened:
 	case <-ctx.Done():
-	case <-time.After(openerWait):
+	case <-time.After(browserTimeout):
 	}
 	return nil
 }
 
-// welcome opens the browser, or says how to get in without.
-func (c *serveCommand) welcome(ctx context.Context, in *instance.Instance, server instance.Server) {
+// openSite opens the browser, or says how to get in without.
+func (c *serveCommand) openSite(ctx context.Context, in *instance.Instance, server instance.Server) {
 	keys := access.NewKeys(in.Data)
-	known := knowsOwner(ctx, in, keys, server)
+	known := recognizesOwner(ctx, in, keys, server)
 	if ctx.Err() != nil {
 		return
 	}
-	// The advice comes first, since opening may block, or seem to work and show no site.
+	// Print the advice first: opening the browser may block, or report success and show nothing.
 	if !known {
 		say("Run `turnlog link` for a link that signs a browser in.")
 	} else if os.Getenv("SSH_CONNECTION") != "" || os.Getenv("WSL_DISTRO_NAME") != "" {

@@ -69,15 +69,11 @@ func (c *shareCommand) Validate() (err error) {
 		}
 		c.Target = id
 	}
-	c.life, err = shares.ParseLife(c.Expires)
+	c.life, err = shares.ParseExpiry(c.Expires)
 	return err
 }
 
-func (c *shareCommand) Run(g *globals) error {
-	in, err := g.instance()
-	if err != nil {
-		return err
-	}
+func (c *shareCommand) Run(in *instance.Instance) error {
 	store := shares.Open(in.Data)
 	store.Sweep()
 	switch {

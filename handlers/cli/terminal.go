@@ -16,8 +16,8 @@ import (
 
 func isTerminal(file *os.File) bool { return term.IsTerminal(int(file.Fd())) }
 
-// defuse spells out the characters that a terminal would obey or that reorder
-// text, all but line ends and tabs. The spelling is JSON's, so JSON keeps its meaning.
+// escapeControls writes control characters and bidirectional marks as \uXXXX, except newlines
+// and tabs, so that a terminal does not act on them. JSON has the same escapes, so it stays valid.
 func escapeControls(text string) string {
 	var safe strings.Builder
 	for _, r := range strings.ReplaceAll(text, "\r\n", "\n") {
@@ -32,11 +32,11 @@ func escapeControls(text string) string {
 
 var lineEnds = strings.NewReplacer("\n", `\n`, "\t", " ")
 
-// oneLine defuses text that must not pass for further lines of our own output.
+// oneLine also escapes newlines, so that the text cannot imitate further lines of our output.
 func oneLine(text string) string { return lineEnds.Replace(escapeControls(text)) }
 
-// output prints a command's answer. Printed values are taken to be a stranger's
-// text; only formats are trusted.
+// output prints a command's answer. It escapes every string argument, since those come
+// from transcripts. Only the format string is trusted.
 type output struct {
 	*bufio.Writer
 	styled bool
@@ -48,7 +48,7 @@ func newOutput() *output {
 	return &output{Writer: bufio.NewWriter(os.Stdout), styled: styled}
 }
 
-// markedUp is text that has been defused and then styled.
+// markedUp is text that is already escaped and styled.
 type markedUp string
 
 func (o *output) line(format string, values ...any) {

@@ -12,6 +12,7 @@ import (
 	"strings"
 	"time"
 
+	"turnlog/handlers/instance"
 	"turnlog/search/usage"
 	"turnlog/views/display"
 )
@@ -58,11 +59,7 @@ func (c *usageCommand) params() url.Values {
 	return params
 }
 
-func (c *usageCommand) Run(g *globals) error {
-	in, err := g.instance()
-	if err != nil {
-		return err
-	}
+func (c *usageCommand) Run(in *instance.Instance) error {
 	var report usage.Report
 	links, err := askFor(in, "/api/usage?"+c.params().Encode(), &report)
 	switch {

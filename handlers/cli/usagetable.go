@@ -11,8 +11,8 @@ import (
 )
 
 const (
-	widestName = 44 // so that a table fits in 100 columns
-	fewRows    = 10 // of projects and sessions, when several tables are printed
+	maxNameWidth = 44 // so that a table fits in 100 columns
+	summaryRows  = 10 // of projects and sessions, when several tables are printed
 )
 
 // usageTable is one or more lists of a report, in columns that they share.
@@ -28,7 +28,7 @@ func newUsageTable(report *usage.Report, groupings []string, links links) (table
 	add := func(style string, cells ...string) { table = append(table, usageLine{style, cells}) }
 	addTotals := func(style, name string, totals usage.Totals) {
 		counts := totals.CountTexts(true)
-		add(style, ansi.Truncate(oneLine(parse.Excerpt(name, 200)), widestName, "…"), counts[0], counts[1], counts[2], counts[3], totals.CostText())
+		add(style, ansi.Truncate(oneLine(parse.Excerpt(name, 200)), maxNameWidth, "…"), counts[0], counts[1], counts[2], counts[3], totals.CostText())
 	}
 	for _, grouping := range groupings {
 		add("", "")
@@ -39,7 +39,7 @@ func newUsageTable(report *usage.Report, groupings []string, links links) (table
 			all = report.SessionCount
 		}
 		if len(groupings) > 1 && (grouping == "session" || grouping == "project") {
-			rows = rows[:min(len(rows), fewRows)]
+			rows = rows[:min(len(rows), summaryRows)]
 		}
 		for _, row := range rows {
 			addTotals("", row.Title(grouping), row.Totals)

@@ -38,9 +38,9 @@ func readText(name string) (string, error) {
 	return strings.ToValidUTF8(string(text), "\uFFFD"), err
 }
 
-// treeAround finds a file's repository and its other worktrees. It reads Git's
-// own notes of them, so Git need not be installed.
-func treeAround(name string) changes.Tree {
+// findTree finds a file's repository and its other worktrees. It reads the
+// files in .git, so Git need not be installed.
+func findTree(name string) changes.Tree {
 	typed := parse.Absolute(name)
 	tree := changes.Tree{Path: typed}
 	if resolved, err := filepath.EvalSymlinks(typed); err == nil {
@@ -65,8 +65,8 @@ func treeAround(name string) changes.Tree {
 
 func worktrees(root string) (checkouts []string) {
 	shared := filepath.Join(root, ".git")
-	if own := pathIn(shared); own != "" { // in a worktree, .git is a file
-		if shared = pathIn(filepath.Join(own, "commondir")); shared == "" {
+	if own := readGitPath(shared); own != "" { // in a worktree, .git is a file
+		if shared = readGitPath(filepath.Join(own, "commondir")); shared == "" {
 			return nil // a submodule
 		}
 		if filepath.Base(shared) == ".git" {
@@ -75,15 +75,15 @@ func worktrees(root string) (checkouts []string) {
 	}
 	entries, _ := os.ReadDir(filepath.Join(shared, "worktrees"))
 	for _, entry := range entries[:min(len(entries), changes.MaxCheckouts-2)] {
-		if marker := pathIn(filepath.Join(shared, "worktrees", entry.Name(), "gitdir")); marker != "" {
+		if marker := readGitPath(filepath.Join(shared, "worktrees", entry.Name(), "gitdir")); marker != "" {
 			checkouts = append(checkouts, filepath.Dir(marker))
 		}
 	}
 	return checkouts
 }
 
-// pathIn returns the path that one of Git's small files holds, or "".
-func pathIn(file string) string {
+// readGitPath returns the path that one of Git's small files holds, or "".
+func readGitPath(file string) string {
 	text, err := readText(file)
 	path := strings.TrimSpace(strings.TrimPrefix(text, "gitdir:"))
 	switch {

@@ -15,11 +15,11 @@ import (
 type Format struct {
 	Name  string
 	Media string
-	// Verbatim marks the model itself: it has everything unless told otherwise, and is never masked.
+	// Verbatim marks a format for programs: it has metadata by default, and is never masked.
 	Verbatim bool
-	// Inline marks a form that is for copying, so that a browser shows it rather than saves it.
+	// Inline marks a format that is for copying, so that a browser shows it rather than saves it.
 	Inline bool
-	// HoldsImages says that the form can carry their bytes.
+	// HoldsImages says that the format can embed images.
 	HoldsImages bool
 	Write       func(io.Writer, export.Document) error
 }

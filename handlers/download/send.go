@@ -12,8 +12,8 @@ import (
 // MaskedHeader says how many values an export hides. One that is not masked has none.
 const MaskedHeader = "Turnlog-Masked"
 
-// Send answers with a document. Unlike a page, it has no bound, so it is not
-// drawn in memory first; only the connection can fail it now.
+// Send answers with a document. It streams, unlike a page, because a document can be of
+// any size. The document is already loaded, so only a write can fail.
 func Send(w http.ResponseWriter, format *Format, d export.Document, key string) error {
 	disposition, name := "attachment", key
 	if format.Inline {

@@ -53,8 +53,8 @@ func userDataDir() (string, error) {
 func (f Folders) settingsFile() string { return filepath.Join(f.Config, "settings.json") }
 func (f Folders) instances() string    { return filepath.Join(f.Cache, "instances") }
 
-// fromCache names a folder in a way that survives the move of a --data-dir.
-func (f Folders) fromCache(dir string) string {
+// relativeToCache names a folder in a way that survives the move of a --data-dir.
+func (f Folders) relativeToCache(dir string) string {
 	if relative, err := filepath.Rel(f.Cache, dir); err == nil {
 		return relative
 	}

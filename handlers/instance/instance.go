@@ -47,9 +47,9 @@ func Find(folders Folders, paths []string) (*Instance, error) {
 
 func find(folders Folders, env parse.Env, paths []string) (*Instance, error) {
 	in := &Instance{Folders: folders, Kind: Main, env: env, paths: paths}
-	// A server with other credentials could not be asked. Which settings apply is
-	// part of the choice too, but not what they say.
-	choice := []string{folders.fromCache(folders.Data), folders.fromCache(folders.Config)}
+	// The name covers the data folder, since a command needs that server's credentials. It covers
+	// the settings' folder but not their content, so that a change in Settings keeps the instance.
+	choice := []string{folders.relativeToCache(folders.Data), folders.relativeToCache(folders.Config)}
 	if len(paths) > 0 {
 		setup, err := in.Setup()
 		if err != nil {
@@ -62,7 +62,7 @@ func find(folders Folders, env parse.Env, paths []string) (*Instance, error) {
 	} else {
 		choice = append(choice, filepath.Clean(env.Home))
 		choice = append(choice, movedRoots(env, func(string) bool { return false })...)
-		if len(movedRoots(env, describesSystem)) > 0 {
+		if len(movedRoots(env, isSystemVariable)) > 0 {
 			in.Kind = Variables
 		}
 	}
@@ -71,9 +71,9 @@ func find(folders Folders, env parse.Env, paths []string) (*Instance, error) {
 	return in, nil
 }
 
-// describesSystem tells the variables that a desktop sets for all programs from
-// those that a person sets to see other transcripts.
-func describesSystem(variable string) bool {
+// isSystemVariable reports whether a desktop sets the variable for all programs. Any other
+// was set by the person, to see other transcripts.
+func isSystemVariable(variable string) bool {
 	return strings.HasPrefix(variable, "XDG_") || strings.HasSuffix(variable, "APPDATA")
 }
 

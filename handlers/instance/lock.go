@@ -28,7 +28,7 @@ func (in *Instance) TryLock() (*Lock, error) {
 	if err := userfile.MkdirAll(in.instances()); err != nil {
 		return nil, err
 	}
-	// Unlike MkdirAll, this does not mind the folder being removed meanwhile.
+	// Not MkdirAll, which fails if another process removes the folder at the same moment.
 	if err := os.Mkdir(in.Dir(), 0o700); err != nil && !errors.Is(err, fs.ErrExist) {
 		return nil, err
 	}
@@ -54,13 +54,13 @@ func tryLock(dir string) (*Lock, error) {
 	}
 	// The last holder may have removed the file between our opening and our
 	// locking it, and a lock on that file keeps nobody out.
-	if !inPlace(file) {
+	if !isCurrentFile(file) {
 		return nil, file.Close()
 	}
 	return &Lock{dir: dir, file: file}, nil
 }
 
-func inPlace(file *flock.Flock) bool {
+func isCurrentFile(file *flock.Flock) bool {
 	held, heldErr := file.Stat()
 	named, namedErr := os.Stat(file.Path())
 	return heldErr == nil && namedErr == nil && os.SameFile(held, named)
@@ -68,7 +68,7 @@ func inPlace(file *flock.Flock) bool {
 
 // Renew takes the lock again if its file has been deleted, and reports whether it is held.
 func (l *Lock) Renew() bool {
-	if inPlace(l.file) {
+	if isCurrentFile(l.file) {
 		return true
 	}
 	userfile.MkdirAll(l.dir)

@@ -64,7 +64,7 @@ func Answer(ctx context.Context, lib *search.Library, cache *secrets.Cache, call
 	return "", Mistake("the call names no tool")
 }
 
-// refresh tells no counts of files or turns, since those would be of all projects.
+// refresh updates the index for up to IndexFor. Its caveat has no counts, which would include other projects.
 func (a *answerer) refresh() error {
 	indexing, cancel := context.WithTimeout(a.ctx, a.IndexFor)
 	defer cancel()
@@ -90,7 +90,7 @@ func (a *answerer) session(key string) (*masked, error) {
 	return a.masked(s)
 }
 
-// link is no Permalink, whose checksum of the prompt could confirm a guess at a masked value.
+// link does not use Permalink, because that has a checksum of the prompt, which could confirm a guess at a masked value.
 func (a *answerer) link(s *catalog.Session, turn, seq int) string {
 	return a.Site + s.TurnURL(turn, seq)
 }

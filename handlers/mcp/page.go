@@ -14,12 +14,12 @@ import (
 
 // An answer fills a model's context, so it is small unless more is asked for.
 const (
-	usualBytes = 6_000
-	leastBytes = 3_000
-	mostBytes  = 40_000
+	defaultBytes = 6_000
+	minBytes     = 3_000
+	maxBytes     = 40_000
 	// closingBytes is kept free for the lines that end a page.
 	closingBytes = 350
-	usualLimit   = 10
+	defaultLimit = 10
 )
 
 // Budget is the argument that every tool takes.
@@ -44,7 +44,7 @@ type page struct {
 }
 
 func (a *answerer) newPage(budget Budget, format string, args ...any) *page {
-	p := &page{budget: min(max(cmp.Or(budget.MaxBytes, usualBytes), leastBytes), mostBytes)}
+	p := &page{budget: min(max(cmp.Or(budget.MaxBytes, defaultBytes), minBytes), maxBytes)}
 	p.line(preface)
 	if a.caveat != "" {
 		p.line(a.caveat)
@@ -63,7 +63,7 @@ func (p *page) room() int { return p.budget - closingBytes - p.Len() }
 // list writes one page of a list. It asks for the entries in order, and for one
 // past the page; entry returns "" at the list's end.
 func (p *page) list(paging Paging, none string, entry func(index int) (string, error)) (string, error) {
-	limit, offset := cmp.Or(max(paging.Limit, 0), usualLimit), max(paging.Offset, 0)
+	limit, offset := cmp.Or(max(paging.Limit, 0), defaultLimit), max(paging.Offset, 0)
 	for shown := 0; ; shown++ {
 		text, err := entry(offset + shown)
 		switch {
@@ -121,7 +121,7 @@ func named(text string) string {
 	return strconv.Quote(strings.Map(printable, line))
 }
 
-// printable spares strconv.Quote its long escapes.
+// printable drops the characters that strconv.Quote would write as long escapes.
 func printable(r rune) rune {
 	if strconv.IsPrint(r) {
 		return r

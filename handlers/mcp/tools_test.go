@@ -73,7 +73,7 @@ func (a agent) pages(tool string, arguments args) (all []string) {
 	a.t.Helper()
 	for {
 		text := a.use(tool, arguments)
-		if all = append(all, text); len(text) > usualBytes || len(all) > 500 {
+		if all = append(all, text); len(text) > defaultBytes || len(all) > 500 {
 			a.t.Fatalf("page %d of %s has %d bytes", len(all), tool, len(text))
 		}
 		next := nextPlace.FindStringSubmatch(text)

@@ -27,11 +27,11 @@ import (
 const (
 	version        = 1
 	idLength       = 12
-	recordEnding   = ".json"
-	snapshotEnding = ".snapshot"
+	recordSuffix   = ".json"
+	snapshotSuffix = ".snapshot"
 )
 
-// Share is the record of one link. It cannot give the link away.
+// Share is the record of one link. It has only a hash of the link's secret.
 type Share struct {
 	Version int       `json:"version"`
 	ID      string    `json:"id"`   // the start of Hash
@@ -89,16 +89,16 @@ func (s *Store) Create(snapshot *export.Snapshot, session string, life time.Dura
 		Turns: snapshot.Range().String(), Masked: snapshot.Masked, Created: now, Expires: now.Add(life),
 	}
 	// The record comes last: without one, a snapshot is served to nobody.
-	err = userfile.Replace(s.file(share.ID, snapshotEnding), func(w io.Writer) error {
+	err = userfile.Replace(s.file(share.ID, snapshotSuffix), func(w io.Writer) error {
 		encoder := json.NewEncoder(w)
 		encoder.SetEscapeHTML(false)
 		return encoder.Encode(snapshotFile{version, snapshot})
 	})
 	if err == nil {
-		err = userfile.Write(s.file(share.ID, recordEnding), share)
+		err = userfile.Write(s.file(share.ID, recordSuffix), share)
 	}
 	if err != nil {
-		os.Remove(s.file(share.ID, snapshotEnding))
+		os.Remove(s.file(share.ID, snapshotSuffix))
 		return "", Share{}, fmt.Errorf("the share could not be stored: %w", err)
 	}
 	return Prefix + secret, share, nil
@@ -108,7 +108,7 @@ func (s *Store) Create(snapshot *export.Snapshot, session string, life time.Dura
 var ErrEmpty = errors.New("the toggles leave nothing of these turns to share")
 
 func (s *Store) record(id string) (share Share, err error) {
-	err = userfile.Read(s.file(id, recordEnding), version, &share)
+	err = userfile.Read(s.file(id, recordSuffix), version, &share)
 	return share, err
 }
 
@@ -122,7 +122,7 @@ func (s *Store) find(secret string) (Share, bool) {
 
 func (s *Store) snapshot(id string) (*export.Snapshot, error) {
 	var file snapshotFile
-	if err := userfile.Read(s.file(id, snapshotEnding), version, &file); err != nil {
+	if err := userfile.Read(s.file(id, snapshotSuffix), version, &file); err != nil {
 		return nil, err
 	}
 	if file.Snapshot == nil {
@@ -139,7 +139,7 @@ func (s *Store) List() ([]Share, error) {
 	}
 	all := []Share{}
 	for _, entry := range entries {
-		if id, isRecord := strings.CutSuffix(entry.Name(), recordEnding); isRecord {
+		if id, isRecord := strings.CutSuffix(entry.Name(), recordSuffix); isRecord {
 			if share, err := s.record(id); err == nil && share.ID == id && time.Now().Before(share.Expires) {
 				all = append(all, share)
 			}
@@ -172,12 +172,12 @@ func (s *Store) Revoke(idOrLink string) error {
 	if !validID.MatchString(id) {
 		return ErrNoShare
 	}
-	if err := userfile.Remove(s.file(id, recordEnding)); errors.Is(err, fs.ErrNotExist) {
+	if err := userfile.Remove(s.file(id, recordSuffix)); errors.Is(err, fs.ErrNotExist) {
 		return ErrNoShare
 	} else if err != nil {
 		return err
 	}
-	os.Remove(s.file(id, snapshotEnding)) // or else the next Sweep does
+	os.Remove(s.file(id, snapshotSuffix)) // or else the next Sweep does
 	return nil
 }
 

@@ -56,7 +56,7 @@ func TestALinkExpiresAndItsCopyIsDeleted(t *testing.T) {
 		}
 		store.Sweep()
 		left, _ := filepath.Glob(filepath.Join(store.dir, "*"))
-		if !slices.Equal(left, []string{store.file(lasting.ID, recordEnding), store.file(lasting.ID, snapshotEnding)}) {
+		if !slices.Equal(left, []string{store.file(lasting.ID, recordSuffix), store.file(lasting.ID, snapshotSuffix)}) {
 			t.Errorf("left %v", left)
 		}
 	})
@@ -68,7 +68,7 @@ func TestTheRecordIsNoCredential(t *testing.T) {
 	for _, wrong := range []string{Prefix, Prefix + share.ID, Prefix + share.Hash, path + "/", path[:len(path)-1]} {
 		wantAnswer(t, NewGuests(store), wrong, http.StatusNotFound, "does not work")
 	}
-	for _, ending := range []string{recordEnding, snapshotEnding} {
+	for _, ending := range []string{recordSuffix, snapshotSuffix} {
 		if info, err := os.Stat(store.file(share.ID, ending)); err != nil || runtime.GOOS != "windows" && info.Mode().Perm() != 0o600 {
 			t.Errorf("%s: %v, %v", ending, info, err)
 		}
@@ -86,7 +86,7 @@ func TestAVersion1ShareOpens(t *testing.T) {
 	store := Open(t.TempDir())
 	must(t, os.CopyFS(store.dir, os.DirFS(filepath.Join("..", "..", "testdata", "version1", "shares"))))
 	// The copy is made to expire a thousand years later.
-	path := store.file("ed9e1c3b2eef", recordEnding)
+	path := store.file("ed9e1c3b2eef", recordSuffix)
 	record, err := os.ReadFile(path)
 	must(t, err)
 	must(t, os.WriteFile(path, bytes.Replace(record, []byte(`"expires": "2`), []byte(`"expires": "3`), 1), 0o600))
@@ -99,7 +99,7 @@ func TestDamagedFiles(t *testing.T) {
 	store := Open(t.TempDir())
 	path, share := create(t, store, day)
 	for _, content := range []string{"", `{"version":1,"turns":[{"id`, `{"version":2,"turns":[]}`} {
-		must(t, os.WriteFile(store.file(share.ID, snapshotEnding), []byte(content), 0o600))
+		must(t, os.WriteFile(store.file(share.ID, snapshotSuffix), []byte(content), 0o600))
 		wantAnswer(t, NewGuests(store), path, http.StatusInternalServerError, "cannot be read")
 	}
 
@@ -118,8 +118,8 @@ func TestDamagedFiles(t *testing.T) {
 }
 
 func TestParseLife(t *testing.T) {
-	for text, want := range map[string]time.Duration{"7d": 7 * day, "90m": 90 * time.Minute, "365d": maxLife, "366d": 0, "0d": 0, "-1h": 0, "7": 0, "": 0, "d": 0, "999999999d": 0} {
-		if got, err := ParseLife(text); got != want || (err == nil) != (want > 0) {
+	for text, want := range map[string]time.Duration{"7d": 7 * day, "90m": 90 * time.Minute, "365d": maxExpiry, "366d": 0, "0d": 0, "-1h": 0, "7": 0, "": 0, "d": 0, "999999999d": 0} {
+		if got, err := ParseExpiry(text); got != want || (err == nil) != (want > 0) {
 			t.Errorf("ParseLife(%q) = %v, %v", text, got, err)
 		}
 	}

@@ -16,7 +16,7 @@ import (
 	"turnlog/views"
 )
 
-// keepingProblem stands in for the usual advice, since a rebuild of the index would not help.
+// keepingProblem explains an error of the archive. The usual advice, to rebuild the index, would not help.
 func keepingProblem(title string, err error) *problem {
 	p := &problem{status: app.Status(err), title: title, advice: "The cause: " + err.Error() + ". Put that right and try again."}
 	switch {
@@ -55,7 +55,7 @@ func (s *site) setKeeping(r *request) error {
 	return s.done(r, "unkeep")
 }
 
-// withKeeping adds to a session's header what only its owner is to see.
+// withKeeping adds the star and the kept copy to a session's header.
 func (s *site) withKeeping(head views.SessionHead) views.SessionHead {
 	head.CopyBytes = s.copyBytes(head.Session)
 	if head.Session.Version != nil {
@@ -93,7 +93,7 @@ func (s *site) downloadCopy(r *request) error {
 	header.Set("Content-Disposition", mime.FormatMediaType("attachment", map[string]string{"filename": session.MainKey() + ".zip"}))
 	if err := archive.Download(r.Response(), zips); err != nil {
 		if r.Response().Committed {
-			panic(http.ErrAbortHandler) // so that the browser does not take a part for the whole
+			panic(http.ErrAbortHandler) // drop the connection, so that a truncated zip does not look complete
 		}
 		header.Del("Content-Type")
 		header.Del("Content-Disposition")
@@ -112,15 +112,15 @@ func (s *site) confirmForget(r *request) error {
 	return s.show(r, view{Page: page, current: session})
 }
 
-// longestErasing is how long the page waits for forgotten text to leave the index's files.
-const longestErasing = 3 * time.Second
+// eraseTimeout is how long the page waits for forgotten text to leave the index's files.
+const eraseTimeout = 3 * time.Second
 
 func (s *site) forget(r *request) error {
 	session, err := s.findSession(r)
 	if err != nil {
 		return err
 	}
-	ctx, cancel := context.WithTimeout(r.ctx(), longestErasing)
+	ctx, cancel := context.WithTimeout(r.ctx(), eraseTimeout)
 	defer cancel()
 	err = s.Forget(ctx, session, false)
 	switch erasing := errors.Is(err, context.DeadlineExceeded); {

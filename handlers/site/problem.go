@@ -38,7 +38,7 @@ var (
 	errBadForm = badRequest("The form could not be read", "Reload the page and try again.")
 )
 
-// noSession tells a session that is not there from one that may not be read yet.
+// noSession explains a missing session. Until all transcripts are read, it may still turn up.
 func noSession(name string, allRead bool) *problem {
 	p := notFound("There is no such session",
 		"Its transcript may have been deleted, or lie in a folder that turnlog does not look in. Settings lists the folders, and takes more.")
@@ -80,8 +80,8 @@ func asProblem(err error) *problem {
 	return p
 }
 
-// showProblem answers any failed request: with a page, or with a passing
-// message if only a piece of a page was asked for.
+// showProblem answers any failed request: with a page, or with a toast
+// if only a piece of a page was asked for.
 func (s *site) showProblem(err error, c echo.Context) {
 	r := newRequest(c)
 	if r.Response().Committed || r.ctx().Err() != nil {

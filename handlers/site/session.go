@@ -84,10 +84,10 @@ func (s *site) session(r *request) error {
 	}
 	session, err := s.findSession(r)
 	if err != nil {
-		return s.redirectFromCopy(r, at, err)
+		return s.redirectFromVersion(r, at, err)
 	}
 	if target := r.target(); target != "" && target != "main" {
-		return s.sessionPiece(r, session, at)
+		return s.sessionFragment(r, session, at)
 	}
 	holder, turn := s.lib.Snapshot().Follow(session, at.Turn, r.QueryParam(catalog.AnchorParam))
 	if holder != nil && (holder != session || turn != at.Turn) {
@@ -142,9 +142,9 @@ func withQuery(path string, r *request) string {
 	return path + "?" + r.QueryString()
 }
 
-// redirectFromCopy leads from the address of an earlier version that no longer exists
+// redirectFromVersion leads from the address of an earlier version that no longer exists
 // to its session. Only a link with a token can tell which of that one's turns it meant.
-func (s *site) redirectFromCopy(r *request, at place, missing error) error {
+func (s *site) redirectFromVersion(r *request, at place, missing error) error {
 	key, suffix, _ := strings.Cut(r.Param("id"), "~")
 	session := s.lib.Snapshot().Session(key)
 	switch {
@@ -152,7 +152,7 @@ func (s *site) redirectFromCopy(r *request, at place, missing error) error {
 		return missing
 	case r.QueryParam(catalog.AnchorParam) != "":
 		return r.Redirect(http.StatusFound, withQuery(session.TurnURL(at.Turn, 0), r))
-	case len(session.Earlier) > 0 && !strings.HasPrefix(suffix, "v"): // the fuller copy, which was once a session of its own
+	case len(session.Earlier) > 0 && !strings.HasPrefix(suffix, "v"): // released links to a fuller copy have another suffix
 		return r.Redirect(http.StatusFound, r.options.Link(session.URL()))
 	}
 	return missing

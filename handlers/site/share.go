@@ -75,7 +75,7 @@ func (s *site) preview(r *request) error {
 }
 
 func (s *site) makeLink(r *request, session string, snapshot *export.Snapshot) (*shares.Link, error) {
-	life, err := shares.ParseLife(cmp.Or(r.FormValue("expires"), shares.UsualLife))
+	life, err := shares.ParseExpiry(cmp.Or(r.FormValue("expires"), shares.DefaultExpiry))
 	if err != nil {
 		return nil, badRequest("No link was made", "Choose again: "+err.Error()+".")
 	}
@@ -109,7 +109,7 @@ func (s *site) listShares(r *request) error {
 }
 
 func (s *site) revokeShare(r *request) error {
-	// One that has just expired is as revoked as can be.
+	// A share that has expired meanwhile counts as revoked.
 	if err := s.sharing.Shares.Revoke(r.Param("share")); err != nil && !errors.Is(err, shares.ErrNoShare) {
 		return err
 	}

@@ -78,7 +78,7 @@ func New(ctx context.Context, services *app.App, sharing Sharing) *echo.Echo {
 	return e
 }
 
-// currentCalendar files the sessions once for each snapshot.
+// currentCalendar groups the sessions by date, once for each snapshot.
 func (s *site) currentCalendar() *views.Calendar {
 	snapshot, calendar := s.lib.Snapshot(), s.calendar.Load()
 	if calendar == nil || calendar.Snapshot != snapshot {

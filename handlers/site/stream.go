@@ -15,13 +15,13 @@ import (
 )
 
 const (
-	// A stream rests after each update: for minRest, or for restFactor times as
+	// A stream pauses after each update: for minInterval, or for throttleFactor times as
 	// long as the update took, so that no page can keep a core busy.
-	minRest    = 250 * time.Millisecond
-	restFactor = 10
-	// While an agent is at work, its marks also change by mere age.
-	agingInterval = time.Minute
-	writeTimeout  = 30 * time.Second
+	minInterval    = 250 * time.Millisecond
+	throttleFactor = 10
+	// While an agent is working, pages are also updated this often, since "Working" expires with time.
+	ageInterval  = time.Minute
+	writeTimeout = 30 * time.Second
 )
 
 // stream is the server-sent events of one tab. An event's data is HTML whose
@@ -47,11 +47,11 @@ func (s *site) serveStream(r *request, update func(*stream) error) error {
 		if err := update(st); err != nil {
 			return err
 		}
-		rest := max(minRest, restFactor*time.Since(r.now))
+		pause := max(minInterval, throttleFactor*time.Since(r.now))
 		if err := st.flush(); err != nil || st.ended {
 			return err
 		}
-		if !s.await(r, nil, time.After(rest)) || !s.await(r, changed, s.aging(r.now)) {
+		if !s.await(r, nil, time.After(pause)) || !s.await(r, changed, s.ageTimer(r.now)) {
 			break
 		}
 	}
@@ -71,13 +71,13 @@ func (s *site) await(r *request, changed <-chan struct{}, timer <-chan time.Time
 	return true
 }
 
-// aging returns a timer if time alone can change what pages show, and else nil.
-func (s *site) aging(now time.Time) <-chan time.Time {
-	if slices.ContainsFunc(s.lib.Snapshot().Waits(now), func(wait catalog.Wait) bool { return views.IsEarly(wait, now) }) {
-		return time.After(views.Patience)
+// ageTimer returns a timer if time alone can change what pages show, and else nil.
+func (s *site) ageTimer(now time.Time) <-chan time.Time {
+	if slices.ContainsFunc(s.lib.Snapshot().Waits(now), func(wait catalog.Wait) bool { return views.InGracePeriod(wait, now) }) {
+		return time.After(views.GracePeriod)
 	}
 	if s.lib.Snapshot().AnyActive(now) {
-		return time.After(agingInterval)
+		return time.After(ageInterval)
 	}
 	return nil
 }

@@ -24,8 +24,8 @@ const (
 	contextBytes = 20_000
 )
 
-// pager fills one window.
-type pager struct {
+// windowBuilder fills one window.
+type windowBuilder struct {
 	views.Window
 	lib      *search.Library
 	renderer *transcript.Renderer
@@ -34,8 +34,8 @@ type pager struct {
 	bytes    int
 }
 
-func (s *site) newPager(r *request, session *catalog.Session) *pager {
-	return &pager{
+func (s *site) newWindowBuilder(r *request, session *catalog.Session) *windowBuilder {
+	return &windowBuilder{
 		Window:   views.Window{Session: session, Options: r.options},
 		lib:      s.lib,
 		earlier:  session.EarlierTurns(),
@@ -46,7 +46,7 @@ func (s *site) newPager(r *request, session *catalog.Session) *pager {
 
 // window returns the turns that an address opens at.
 func (s *site) window(r *request, session *catalog.Session, at place) (views.Window, error) {
-	p := s.newPager(r, session)
+	p := s.newWindowBuilder(r, session)
 	index, found := session.Turn(at.Turn)
 	var err error
 	switch {
@@ -73,7 +73,7 @@ func (s *site) window(r *request, session *catalog.Session, at place) (views.Win
 
 // addHiddenPreamble starts the window with a preamble that is just a heading.
 // Loading that afterwards would move the page under its reader.
-func (p *pager) addHiddenPreamble() error {
+func (p *windowBuilder) addHiddenPreamble() error {
 	if p.Earlier == nil || p.Earlier.Seq > 0 || p.Earlier.Turn != 1 || p.Session.Outline[0].ID != 0 {
 		return nil
 	}
@@ -84,13 +84,13 @@ func (p *pager) addHiddenPreamble() error {
 	return err
 }
 
-// sessionPiece answers for a page that wants more turns, or one row at more length.
-func (s *site) sessionPiece(r *request, session *catalog.Session, at place) error {
+// sessionFragment answers for a page that wants more turns, or one row at more length.
+func (s *site) sessionFragment(r *request, session *catalog.Session, at place) error {
 	if _, found := session.Turn(at.Turn); !found && at.Turn > 0 {
 		return catalog.ErrNotFound
 	}
 	if _, isRow := transcript.ReadPosition(r.target()); isRow && at.how == "at" {
-		p := s.newPager(r, session)
+		p := s.newWindowBuilder(r, session)
 		p.renderer.Pinned = at.Position
 		_, rows, err := p.load(at.Turn, 0, 0)
 		if err != nil {
@@ -113,7 +113,7 @@ func (s *site) sessionPiece(r *request, session *catalog.Session, at place) erro
 }
 
 // load returns a turn's empty card, and its rows from one seq up to another.
-func (p *pager) load(id, from, before int) (views.Card, []transcript.Row, error) {
+func (p *windowBuilder) load(id, from, before int) (views.Card, []transcript.Row, error) {
 	turn, err := p.lib.Turn(p.Session, id)
 	if err != nil {
 		return views.Card{}, nil, err
@@ -128,7 +128,7 @@ func (p *pager) load(id, from, before int) (views.Card, []transcript.Row, error)
 }
 
 // draw returns a row's HTML, if the window has room for it.
-func (p *pager) draw(row transcript.Row, room int) (html string, fits bool) {
+func (p *windowBuilder) draw(row transcript.Row, room int) (html string, fits bool) {
 	html = p.renderer.Draw(row)
 	if p.bytes > 0 && p.bytes+len(html) > room {
 		return "", false
@@ -137,10 +137,12 @@ func (p *pager) draw(row transcript.Row, room int) (html string, fits bool) {
 	return html, true
 }
 
-func (p *pager) isFull() bool { return p.bytes >= windowBytes || len(p.Cards) >= maxWindowTurns }
+func (p *windowBuilder) isFull() bool {
+	return p.bytes >= windowBytes || len(p.Cards) >= maxWindowTurns
+}
 
 // edge is the border before a turn's item, or nil if that is the session's start.
-func (p *pager) edge(index, seq int) *transcript.Position {
+func (p *windowBuilder) edge(index, seq int) *transcript.Position {
 	if index >= len(p.Session.Outline) || index == 0 && seq <= 1 {
 		return nil
 	}
@@ -152,7 +154,7 @@ func (p *pager) edge(index, seq int) *transcript.Position {
 
 // edgeBefore is the border before one of a turn's rows. Hidden items ahead of the
 // first row go with it, so that no window is left with nothing of the turn to show.
-func (p *pager) edgeBefore(index int, rows []transcript.Row, i int) *transcript.Position {
+func (p *windowBuilder) edgeBefore(index int, rows []transcript.Row, i int) *transcript.Position {
 	if i == 0 {
 		return p.edge(index, 0)
 	}
@@ -161,7 +163,7 @@ func (p *pager) edgeBefore(index int, rows []transcript.Row, i int) *transcript.
 
 // forward fills the window from an item of the outline's turn, or from shortly
 // before the pinned item if there is one.
-func (p *pager) forward(index, from int) error {
+func (p *windowBuilder) forward(index, from int) error {
 	p.Earlier = p.edge(index, from)
 	for ; index < len(p.Session.Outline); index, from = index+1, 0 {
 		if p.isFull() {
@@ -197,7 +199,7 @@ func (p *pager) forward(index, from int) error {
 }
 
 // backward fills the window up to an item of the outline's turn.
-func (p *pager) backward(index, before int) error {
+func (p *windowBuilder) backward(index, before int) error {
 	if index < len(p.Session.Outline) {
 		p.Later = &transcript.Position{Turn: p.Session.Outline[index].ID}
 		if before > 1 {
@@ -225,7 +227,7 @@ func (p *pager) backward(index, before int) error {
 }
 
 // drawUpwards draws as many of the last rows as there is room for.
-func (p *pager) drawUpwards(rows []transcript.Row, room int) []string {
+func (p *windowBuilder) drawUpwards(rows []transcript.Row, room int) []string {
 	var drawn []string
 	for _, row := range slices.Backward(rows) {
 		html, fits := p.draw(row, room)

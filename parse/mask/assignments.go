@@ -28,9 +28,9 @@ type assignment struct {
 
 // named finds the value of a name, if that is a secret's, and returns where to go on.
 func (s *scanner) named(start, end int) int {
-	a := assignment{name: judgeName(s.text[start:end]), nameAt: start}
+	a := assignment{name: classifyName(s.text[start:end]), nameAt: start}
 	if (a.word == "key" || a.word == "pass") && s.at(start-1) == ' ' && a.isOneWord() { // "API key", "tests pass"
-		a.meaning = judgeWord(a.text, []string{lastWord(s.wordBefore(start)), a.word}, 1).meaning
+		a.meaning = classifyWord(a.text, []string{lastWord(s.wordBefore(start)), a.word}, 1).meaning
 		if a.word == "pass" {
 			a.meaning = min(a.meaning, token)
 		}

@@ -42,7 +42,7 @@ func (s *scanner) call(callee string, open int) {
 	}
 	method := callee[strings.LastIndexByte(callee, '.')+1:]
 	position, takesSecret := secretPosition(callee)
-	n := judgeName(strings.TrimSuffix(method, "_set"))
+	n := classifyName(strings.TrimSuffix(method, "_set"))
 	isSetter := n.meaning >= token && !n.qualified && !fetchingWords[firstWord(method)]
 	if !takesSecret && !isSetter && !(method == "equals" && meaningOf(callee) == password) {
 		return
@@ -52,7 +52,7 @@ func (s *scanner) call(callee string, open int) {
 	case strings.HasSuffix(callee, ".auth") && len(arguments) == 1: // Redis needs no name
 		s.credentials(arguments, 0)
 	case (isSetter || !takesSecret) && len(arguments) == 1:
-		if text := s.textOf(arguments[0]); arguments[0].quoted && !namesASecret(text) && !isEveryday(text) && (n.isPasswordWord() || !takesSecret && !isSetter || looksChosen(text)) {
+		if text := s.textOf(arguments[0]); arguments[0].quoted && !namesASecret(text) && !isCommonText(text) && (n.isPasswordWord() || !takesSecret && !isSetter || looksLikePassword(text)) {
 			s.addArgument(arguments[0])
 		}
 	case isSetter && n.isPasswordWord():
@@ -63,8 +63,8 @@ func (s *scanner) call(callee string, open int) {
 }
 
 var (
-	encoders = wordSet("btoa b64encode")
-	starters = wordSet("new init initialize configure create")
+	encoders         = wordSet("btoa b64encode")
+	constructorWords = wordSet("new init initialize configure create")
 )
 
 // firstArgument masks a key with which a service's client is made, whatever
@@ -75,7 +75,7 @@ func (s *scanner) firstArgument(callee string, v value) {
 	case method == "":
 	case encoders[method] || callee == "Buffer.from":
 		s.nameAndPassword(v)
-	case len(text) >= 24 && alphanumeric.all(text) && upper.any(text) && lower.any(text) && (upper[method[0]] && callee == method || starters[firstWord(method)]) && looksLikeKey(text):
+	case len(text) >= 24 && alphanumeric.all(text) && upper.any(text) && lower.any(text) && (upper[method[0]] && callee == method || constructorWords[firstWord(method)]) && looksLikeKey(text):
 		s.addArgument(v)
 	}
 }
@@ -107,7 +107,7 @@ func secretPosition(callee string) (position int, takesSecret bool) {
 	return position, takesSecret
 }
 
-// credentials masks the argument at a position unless it is an everyday word
+// credentials masks the argument at a position unless it is a common word
 // or a place, and any other that looks like a key.
 func (s *scanner) credentials(arguments []value, position int) {
 	if len(arguments) > 2 && arguments[0].quoted && arguments[0].start == arguments[0].end { // smtp.PlainAuth("", name, password, host)
@@ -116,7 +116,7 @@ func (s *scanner) credentials(arguments []value, position int) {
 	arguments = slices.DeleteFunc(arguments, func(v value) bool { return !v.quoted && v.start < v.end }) // a port
 	if position == lastPosition {
 		position = max(1, len(arguments)-1)
-	} else if position == 1 && len(arguments) == 3 && arguments[1].quoted && isEveryday(s.textOf(arguments[1])) { // a database or a realm
+	} else if position == 1 && len(arguments) == 3 && arguments[1].quoted && isCommonText(s.textOf(arguments[1])) { // a database or a realm
 		position++
 	}
 	for i, v := range arguments {
@@ -124,8 +124,8 @@ func (s *scanner) credentials(arguments []value, position int) {
 		if !v.quoted || isLocation(text) || namesASecret(text) && i != position {
 			continue
 		}
-		isPlainWord := i == position && len(text) >= 5 && !isEveryday(text) && !isMeasure(text) && !isPattern(text) && !hasWord(text, stopWords) && (position < 2 || arguments[i-1].quoted || namesASecret(text))
-		if isPlainWord || i == position && looksChosen(text) || looksLikeKey(text) && (len(text) == 32 || !isDigest(text)) || position >= 0 && i > 0 && looksStrong(text) {
+		isPlainWord := i == position && len(text) >= 5 && !isCommonText(text) && !isMeasure(text) && !isPattern(text) && !hasWord(text, stopWords) && (position < 2 || arguments[i-1].quoted || namesASecret(text))
+		if isPlainWord || i == position && looksLikePassword(text) || looksLikeKey(text) && (len(text) == 32 || !isDigest(text)) || position >= 0 && i > 0 && looksStrong(text) {
 			s.addArgument(v)
 		}
 	}
@@ -133,7 +133,7 @@ func (s *scanner) credentials(arguments []value, position int) {
 
 func (s *scanner) addArgument(v value) {
 	v = s.readValue(v.start-1, len(s.text))
-	s.addUnlessStandIn(v.start, v.end)
+	s.addIfLiteral(v.start, v.end)
 }
 
 // arguments returns those of the bracket at open, as far as the lookahead. A
@@ -177,20 +177,20 @@ func (s *scanner) nameAndPassword(v value) bool {
 		return false
 	}
 	secret := text[sign+1:]
-	isWord := text[sign] == ':' && len(secret) >= 6 && letter.all(secret) && !isEveryday(secret)
-	if isStandIn(secret) || strings.ContainsAny(secret, ":/") && !looksStrong(secret) || !looksChosen(secret) && !isWord {
+	isWord := text[sign] == ':' && len(secret) >= 6 && letter.all(secret) && !isCommonText(secret)
+	if isReferenceOrPlaceholder(secret) || strings.ContainsAny(secret, ":/") && !looksStrong(secret) || !looksLikePassword(secret) && !isWord {
 		return false
 	}
 	s.add(v.start+sign+1, v.end)
 	return true
 }
 
-// stockUsers are the names of accounts that come with a product.
-const stockUsers = "admin administrator root sa postgres"
+// defaultUsers are the names of accounts that come with a product.
+const defaultUsers = "admin administrator root sa postgres"
 
-// afterStockUser masks a strong password that is paired with such a name, as
+// afterDefaultUser masks a strong password that is paired with such a name, as
 // in ("admin", "…"), admin:… or admin / …, whatever stands around them.
-func (s *scanner) afterStockUser(start, end int) {
+func (s *scanner) afterDefaultUser(start, end int) {
 	i := s.near(end).skip(end, afterName)
 	switch rest := s.from(i); {
 	case s.at(start-1) == '/':
@@ -208,6 +208,6 @@ func (s *scanner) afterStockUser(start, end int) {
 	}
 	v := s.readValue(i, lookahead)
 	if text := s.textOf(v); looksStrong(text) && !looksGenerated(text) && !strings.ContainsAny(text, ":/") && s.at(v.after()) != ':' {
-		s.addUnlessStandIn(v.start, v.end)
+		s.addIfLiteral(v.start, v.end)
 	}
 }

@@ -13,8 +13,8 @@ func (s *scanner) isCode(a assignment, v value) bool {
 	text := s.textOf(v)
 	switch {
 	case a.form == setting && !s.isArgument(a):
-		return isCall(text) && !hasStrayDigits(text) || isExpression(text) && namesASecret(text) && strings.Contains(text, ".")
-	case isExpression(text) || strings.HasSuffix(text, a.text[strings.LastIndexByte(a.text, '.')+1:]) && strings.Contains(text, ".") || isPattern(text) && !looksChosen(text):
+		return isCall(text) && !hasArbitraryDigits(text) || isExpression(text) && namesASecret(text) && strings.Contains(text, ".")
+	case isExpression(text) || strings.HasSuffix(text, a.text[strings.LastIndexByte(a.text, '.')+1:]) && strings.Contains(text, ".") || isPattern(text) && !looksLikePassword(text):
 		return true
 	case space.any(text):
 		return s.looksLikeProgram(a, v)
@@ -27,24 +27,24 @@ func (s *scanner) isCode(a assignment, v value) bool {
 		return true
 	}
 	if !identifier.all(word) || !letter.any(word) {
-		return strings.HasSuffix(text, ":") || isMeasure(text) && !digit.all(text) || !looksChosen(text) && !digit.all(text) && !s.standsAlone(a, v)
+		return strings.HasSuffix(text, ":") || isMeasure(text) && !digit.all(text) || !looksLikePassword(text) && !digit.all(text) && !s.standsAlone(a, v)
 	}
-	if hasStrayDigits(word) {
+	if hasArbitraryDigits(word) {
 		stem := strings.TrimRight(word, digits)
-		isNumberedVariable := len(word)-len(stem) == 1 && !hasStrayDigits(stem) && (namesASecret(stem) || isEveryday(stem) || len(stem) < 4)
-		isCamelCase := len(word) >= 12 && firstWord(word) != strings.ToLower(word) && isMostlyWords(word) && !hasWord(word, boastingWords)
+		isNumberedVariable := len(word)-len(stem) == 1 && !hasArbitraryDigits(stem) && (namesASecret(stem) || isCommonText(stem) || len(stem) < 4)
+		isCamelCase := len(word) >= 12 && firstWord(word) != strings.ToLower(word) && isMostlyWords(word) && !hasWord(word, passwordAdjectives)
 		return (isNumberedVariable || isCamelCase) && s.looksLikeProgram(a, v)
 	}
-	if strings.HasSuffix(text, "!") && len(word) >= 6 && !namesASecret(word) && !isEveryday(word) {
+	if strings.HasSuffix(text, "!") && len(word) >= 6 && !namesASecret(word) && !isCommonText(word) {
 		return false
 	}
 	if strings.HasPrefix(a.text, "--") {
-		return isEveryday(word) && (stopWords[word] || isDescribing(word) || !s.endsLine(v.end) && s.at(v.end+1) != '-') || isUpperCase(word)
+		return isCommonText(word) && (stopWords[word] || isDescribing(word) || !s.endsLine(v.end) && s.at(v.end+1) != '-') || isUpperCase(word)
 	}
 	if a.isData {
 		return false
 	}
-	isCompound := s.at(a.valueAt-1) == ':' && !quote[s.at(a.valueAt-2)] && (isEveryday(word) || len(word) < 6) // as in password:reset
+	isCompound := s.at(a.valueAt-1) == ':' && !quote[s.at(a.valueAt-2)] && (isCommonText(word) || len(word) < 6) // as in password:reset
 	return word != text || isCompound || isTypeOrVariable(a, word) || !s.standsAlone(a, v) || s.looksLikeProgram(a, v)
 }
 
@@ -55,8 +55,8 @@ func (s *scanner) isArgument(a assignment) bool {
 	return open > 0 && before[open] == '(' && identifier[before[open-1]] && quote.count(before[open:])%2 == 0
 }
 
-// boastingWords are in passwords such as MySuperSecret, and not in the names of types.
-var boastingWords = wordSet("my super very top strong")
+// passwordAdjectives are in passwords such as MySuperSecret, and not in the names of types.
+var passwordAdjectives = wordSet("my super very top strong")
 
 // isTypeOrVariable reports whether a word is named as types and variables are, and passwords are not.
 func isTypeOrVariable(a assignment, word string) bool {
@@ -65,12 +65,12 @@ func isTypeOrVariable(a assignment, word string) bool {
 	case digit.any(word) || sameWords(word, a.text):
 		return true
 	case !hasSeveralWords:
-		return namesASecret(word) || a.meaning == token && strings.Contains(word, a.word) || upper[word[0]] && isEveryday(word) && !isUpperCase(a.text)
+		return namesASecret(word) || a.meaning == token && strings.Contains(word, a.word) || upper[word[0]] && isCommonText(word) && !isUpperCase(a.text)
 	case typeWords[lastWord(word)] || isUpperCase(word) && namesASecret(word):
 		return true
 	}
-	return namesASecret(word) && (a.form == statement || a.meaning != password || upper[word[0]] && isEveryday(word) && !hasWord(word, boastingWords)) ||
-		a.form == statement && strings.Contains(word, "_") && isEveryday(word)
+	return namesASecret(word) && (a.form == statement || a.meaning != password || upper[word[0]] && isCommonText(word) && !hasWord(word, passwordAdjectives)) ||
+		a.form == statement && strings.Contains(word, "_") && isCommonText(word)
 }
 
 // standsAlone reports whether a bare word is the whole of a setting's value.
@@ -78,7 +78,7 @@ func (s *scanner) standsAlone(a assignment, v value) bool {
 	next := s.at(v.end)
 	return s.endsLine(v.end) || quote[next] || next == '<' || next == '\\' || a.isData ||
 		a.form == keyword && (blank[next] && s.at(v.end+1) != '=' || next == '&' || next == ';' && !s.endsLine(v.end+1) || next == ',' && s.startsPair(v.end+1, syntax{pairs: true})) ||
-		!isEveryday(s.textOf(v)) && s.followsUserName(a)
+		!isCommonText(s.textOf(v)) && s.followsUserName(a)
 }
 
 var userWords = wordSet("user username login email uid")
@@ -90,14 +90,14 @@ func (s *scanner) followsUserName(a assignment) bool {
 	return a.isPasswordWord() && a.form != statement && !strings.ContainsAny(before, "({"+quotes) && hasWord(before, userWords)
 }
 
-var declarers = wordSet("let var const val final readonly private public protected pub static mut local return my")
+var declarationWords = wordSet("let var const val final readonly private public protected pub static mut local return my")
 
 // looksLikeProgram reports whether the code around a bare word has it for a variable.
 func (s *scanner) looksLikeProgram(a assignment, v value) bool {
 	if a.isData {
 		return false
 	}
-	if s.isArgument(a) || parse.HasAnyPrefix(a.text, "self.", "this.") || s.at(a.nameAt-1) == '@' || s.at(a.nameAt-1) == '$' || declarers[s.wordBefore(a.nameAt)] && a.form != field ||
+	if s.isArgument(a) || parse.HasAnyPrefix(a.text, "self.", "this.") || s.at(a.nameAt-1) == '@' || s.at(a.nameAt-1) == '$' || declarationWords[s.wordBefore(a.nameAt)] && a.form != field ||
 		(s.at(v.end) == ',' || s.at(v.end) == ')' || s.at(v.end) == ';' && (a.form != keyword || s.endsLine(v.end+1))) && !s.followsUserName(a) && !s.startsPair(v.end+1, syntax{pairs: true}) && s.at(a.nameAt-1) != ';' {
 		return true
 	}

@@ -75,7 +75,7 @@ func (s *scanner) collection(a assignment) {
 	for m := range s.members(from, to) {
 		v := s.readValue(m.valueAt, lookahead)
 		text := s.textOf(v)
-		if isStandIn(text) || len(m.key) > maxName || isDescribing(lastWord(m.key)) && !(a.isPasswordWord() && m.key == "user") || namesASecret(text) {
+		if isReferenceOrPlaceholder(text) || len(m.key) > maxName || isDescribing(lastWord(m.key)) && !(a.isPasswordWord() && m.key == "user") || namesASecret(text) {
 			continue
 		}
 		var isSecret bool
@@ -83,8 +83,8 @@ func (s *scanner) collection(a assignment) {
 		case looksLikeKey(text):
 			isSecret = a.meaning >= login || !isDigest(text) && m.key == ""
 		case a.isPasswordWord():
-			isWord := (v.quoted || s.isYAML(m) || m.key == "") && len(text) >= 5 && !isEveryday(text) && !isLocation(text) && !space.any(text)
-			isSecret = a.plural && isWord || looksChosen(text)
+			isWord := (v.quoted || s.isYAML(m) || m.key == "") && len(text) >= 5 && !isCommonText(text) && !isLocation(text) && !space.any(text)
+			isSecret = a.plural && isWord || looksLikePassword(text)
 		default:
 			isSecret = a.meaning >= login && !isLexers && looksStrong(text)
 		}

@@ -5,13 +5,13 @@ import (
 	"strings"
 )
 
-// takes says what an option's argument is.
-type takes int
+// argumentKind says what an option's argument is.
+type argumentKind int
 
 const (
-	aPassword       takes = iota
-	aJoinedPassword       // -pPASSWORD; with a space, the next word is something else
-	aLogin                // name:password
+	aPassword       argumentKind = iota
+	aJoinedPassword              // -pPASSWORD; with a space, the next word is something else
+	aLogin                       // name:password
 	aCookie
 )
 
@@ -19,7 +19,7 @@ const (
 // say so. Options such as --password need no entry.
 var passwordFlags = []struct {
 	programs, flags string
-	takes           takes
+	argumentKind    argumentKind
 }{
 	{"curl", "-u --user -U --proxy-user", aLogin},
 	{"curl", "-b", aCookie},
@@ -98,7 +98,7 @@ func (s *scanner) options(words command) {
 			if program := programOf(text); keywordRule(program) != nil {
 				for i, p := range passwordFlags {
 					active[i] = active[i] || hasField(p.programs, program)
-					joins = joins || active[i] && p.takes == aJoinedPassword
+					joins = joins || active[i] && p.argumentKind == aJoinedPassword
 				}
 			} else if program == "ssh" || program == "scp" {
 				clear(active)
@@ -107,10 +107,10 @@ func (s *scanner) options(words command) {
 		}
 		for i, p := range passwordFlags {
 			if active[i] {
-				s.option(words[n:], p.flags, p.takes)
+				s.option(words[n:], p.flags, p.argumentKind)
 			}
 		}
-		if hasUser && !joins && (text == "-p" || text == "-P") && n+1 < len(words) && !strings.Contains(s.textOf(words[n+1]), ":") && looksChosen(s.textOf(words[n+1])) {
+		if hasUser && !joins && (text == "-p" || text == "-P") && n+1 < len(words) && !strings.Contains(s.textOf(words[n+1]), ":") && looksLikePassword(s.textOf(words[n+1])) {
 			s.commandArgument(words[n+1])
 		}
 		hasUser = hasUser || hasField("-u -U --user --username", text)
@@ -127,7 +127,7 @@ func hasField(list, word string) bool {
 }
 
 // option masks the argument of the first word, if that is one of the flags.
-func (s *scanner) option(words command, flags string, kind takes) {
+func (s *scanner) option(words command, flags string, kind argumentKind) {
 	text := s.textOf(words[0])
 	for flag := range strings.FieldsSeq(flags) {
 		var v value
@@ -145,7 +145,7 @@ func (s *scanner) option(words command, flags string, kind takes) {
 		switch sign := strings.IndexAny(s.textOf(v), ":%,"); {
 		case kind == aCookie:
 			s.cookies(v.start)
-		case kind == aLogin && sign >= 0 && sign == len(s.textOf(v))-1 && len(name) >= 16 && !isStandIn(name): // a key in place of a name
+		case kind == aLogin && sign >= 0 && sign == len(s.textOf(v))-1 && len(name) >= 16 && !isReferenceOrPlaceholder(name): // a key in place of a name
 			s.add(v.start, v.end-1)
 		case kind == aLogin && sign >= 0:
 			s.commandArgument(s.unquoted(v, v.start+sign+1))
@@ -161,7 +161,7 @@ func (s *scanner) commandArgument(v value) {
 		v.end = v.start + len(trimPunctuation(s.textOf(v)))
 	}
 	if text := s.textOf(v); v.quoted || !strings.HasPrefix(text, "-") && !stopWords[text] && !isDescribing(text) && !strings.HasPrefix(text, ">") {
-		s.addUnlessStandIn(v.start, v.end)
+		s.addIfLiteral(v.start, v.end)
 	}
 }
 
@@ -202,7 +202,7 @@ func (s *scanner) plainArguments(words command) {
 			}
 			isCommand := p.needs == "" || at == 0 || at > 0 && !hasField("net vault mc", program) // those are words too
 			if isCommand && position < len(operands) && len(operands) <= position+2 {
-				if v := operands[position]; v.quoted || v.end-v.start >= 5 && !isEveryday(s.textOf(v)) && !strings.Contains(s.textOf(v), "=") {
+				if v := operands[position]; v.quoted || v.end-v.start >= 5 && !isCommonText(s.textOf(v)) && !strings.Contains(s.textOf(v), "=") {
 					s.commandArgument(v)
 				}
 			}

@@ -36,7 +36,7 @@ func (s *scanner) cookies(i int) (end int) {
 // cookie masks a value unless it is too short or plain to name a session, as a theme or a language is.
 func (s *scanner) cookie(name string, v value) {
 	text := s.textOf(v)
-	if cookieAttributes[strings.ToLower(name)] || isStandIn(text) || isEveryday(text) && !s.cutAt(v.end) {
+	if cookieAttributes[strings.ToLower(name)] || isReferenceOrPlaceholder(text) || isCommonText(text) && !s.cutAt(v.end) {
 		return
 	}
 	if len(text) >= 8 || s.cutAt(v.end) || len(text) >= 4 && hasWord(name, sessionWords) {

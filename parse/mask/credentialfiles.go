@@ -49,7 +49,7 @@ func (s *scanner) pgpass(port int) {
 		v.end = max(v.end, l.end)
 	}
 	if !strings.HasPrefix(s.textOf(v), "*:") {
-		s.addUnlessStandIn(v.start, v.end)
+		s.addIfLiteral(v.start, v.end)
 	}
 }
 
@@ -90,17 +90,17 @@ func (s *scanner) directive(a assignment, end int) bool {
 	switch {
 	case text == "" || stopWords[text] || text[0] == '-' && !v.quoted:
 		return false
-	case directives[strings.ToLower(strings.TrimLeft(a.text, "-"))] && (isLast || v.quoted || !isEveryday(text)),
-		a.isPasswordWord() && v.quoted && s.at(v.end) != '`' && (isUpperCase(a.text) || isFirst || !isEveryday(text) && !space.any(text)),
-		a.text == "password" && (isLast || !isEveryday(text)) && s.followsAccount(a.nameAt) && !isTypeOrVariable(a, text),
-		a.text[0] == '-' && s.at(a.nameAt-1) == ' ' && a.meaning >= token && !isEveryday(text),
-		isFirst && isLast && (isUpperCase(a.text) && a.meaning >= token || strings.ContainsAny(a.text, "_-") && a.isPasswordWord()) && !isEveryday(text) && !isUpperCase(text) && !isExpression(text):
+	case directives[strings.ToLower(strings.TrimLeft(a.text, "-"))] && (isLast || v.quoted || !isCommonText(text)),
+		a.isPasswordWord() && v.quoted && s.at(v.end) != '`' && (isUpperCase(a.text) || isFirst || !isCommonText(text) && !space.any(text)),
+		a.text == "password" && (isLast || !isCommonText(text)) && s.followsAccount(a.nameAt) && !isTypeOrVariable(a, text),
+		a.text[0] == '-' && s.at(a.nameAt-1) == ' ' && a.meaning >= token && !isCommonText(text),
+		isFirst && isLast && (isUpperCase(a.text) && a.meaning >= token || strings.ContainsAny(a.text, "_-") && a.isPasswordWord()) && !isCommonText(text) && !isUpperCase(text) && !isExpression(text):
 		a.form, a.isData = keyword, true
-	case a.text == "AUTH" && !isEveryday(text) && !isUpperCase(text) && (isFirst || strings.HasSuffix(s.before(a.nameAt), "> ")): // Redis, with or without a user
+	case a.text == "AUTH" && !isCommonText(text) && !isUpperCase(text) && (isFirst || strings.HasSuffix(s.before(a.nameAt), "> ")): // Redis, with or without a user
 		if second := s.readValue(v.after()+1, lookahead); !isLast && blank[s.at(v.after())] && s.endsLine(second.after()) {
 			v = second
 		}
-		s.addUnlessStandIn(v.start, v.end)
+		s.addIfLiteral(v.start, v.end)
 		return true
 	default:
 		return false

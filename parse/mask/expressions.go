@@ -13,7 +13,7 @@ var (
 	conversionWords = wordSet("byte bytes from string str new of some ptr secret sensitive encode decode b64decode b64encode btoa atob buffer text spec securestring tostring")
 )
 
-// isConversion is false for text.encode("utf-8"), whose argument is not what it converts.
+// isConversion reports whether a function returns its argument as another type. text.encode("utf-8") does not.
 func isConversion(callee string) bool {
 	isFetching := fetchingWords[firstWord(callee[strings.LastIndexByte(callee, '.')+1:])]
 	return conversionWords[lastWord(callee)] && !isFetching && !strings.HasSuffix(callee, ".encode") && !strings.HasSuffix(callee, ".decode")
@@ -67,7 +67,7 @@ func continuesBelow(above, below string) bool {
 		parse.HasAnyPrefix(below, "||", "??", "?", ": ", "or ") || strings.HasPrefix(below, ".") && len(below) > 1 && letter[below[1]]
 }
 
-// operand judges one string of an expression by what stands before it.
+// operand classifies one string of an expression by what stands before it.
 func (s *scanner) operand(a assignment, opening int, previous string) {
 	text := s.textOf(s.readValue(opening, lookahead))
 	end := opening
@@ -89,10 +89,10 @@ func (s *scanner) operand(a assignment, opening int, previous string) {
 		return // the key under which the secret is looked up
 	case isFallbackSign(before) || hasWord(word, fallbackWords) && sign != "," && (sign != "(" || lastWord(word) != "default" || word == "default"),
 		sign == "," && isUpperCase(previous) && identifier.all(previous),
-		sign == "(" && (word == "" || isConversion(word) && !isLocation(text) && !isEveryday(text)):
+		sign == "(" && (word == "" || isConversion(word) && !isLocation(text) && !isCommonText(text)):
 		a.form = statement
 		s.literal(a)
-	case looksStrong(text) && !isStandIn(text) && a.meaning >= token && !a.qualified && sign != ":" && sign != "=":
+	case looksStrong(text) && !isReferenceOrPlaceholder(text) && a.meaning >= token && !a.qualified && sign != ":" && sign != "=":
 		s.literal(a)
 	}
 }
@@ -123,7 +123,7 @@ func (s *scanner) fallback(a assignment, end int) bool {
 	for _, sign := range comparisons {
 		if strings.HasPrefix(rest, sign) {
 			if a.valueAt = near.skip(next+len(sign), blank); quote[s.at(a.valueAt)] && s.at(a.valueAt) != jsonQuote {
-				if a.isPasswordWord() && !isEveryday(s.textOf(s.readValue(a.valueAt, lookahead))) {
+				if a.isPasswordWord() && !isCommonText(s.textOf(s.readValue(a.valueAt, lookahead))) {
 					a.form = statement
 				}
 				s.literal(a)
@@ -174,7 +174,7 @@ func (s *scanner) secondArgument(a assignment, end int) bool {
 	open := s.skipBack(s.skipBack(a.nameAt, inSelector), spaceOrQuote)
 	text := s.textOf(v)
 	isPair := s.at(open-1) == '(' && pairingWords[lastWord(s.wordBefore(open-1))] && (!space.any(text) || isUpperCase(a.text))
-	if strings.HasPrefix(a.text, "--") && !strings.HasPrefix(text, "-") && !isEveryday(text) || isPair && !(namesASecret(text) && isUpperCase(text)) {
+	if strings.HasPrefix(a.text, "--") && !strings.HasPrefix(text, "-") && !isCommonText(text) || isPair && !(namesASecret(text) && isUpperCase(text)) {
 		a.form = statement
 	}
 	if a.meaning == cookie && s.cookies(a.valueAt) > 0 {

@@ -22,7 +22,7 @@ var (
 // system it comes from. own is this user's, which may lie in an unusual place.
 func ShortenHomes(s *parse.Session, own string) {
 	homes := spellings(append(homesIn(s), strings.TrimRight(own, `/\`)))
-	Rewrite(s, func(text string) string {
+	rewriteTexts(s, func(text string) string {
 		for _, home := range homes {
 			text = shorten(text, home)
 		}

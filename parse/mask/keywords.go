@@ -28,7 +28,7 @@ func init() {
 	add("stringdata", (*scanner).stringData)
 	add("sensitive securestring secured is_secret issecret", (*scanner).markedRecord)
 	add("codes", (*scanner).recoveryCodes)
-	add(stockUsers, (*scanner).afterStockUser)
+	add(defaultUsers, (*scanner).afterDefaultUser)
 }
 
 func keywordHash(word string) uint16 {

@@ -108,7 +108,7 @@ func (s *scanner) storedValues(from, to int, encoded bool) {
 			v.end = l.end
 		}
 		done = v.end
-		if text := s.textOf(v); encoded && base64.all(text) && !isStandIn(text) {
+		if text := s.textOf(v); encoded && base64.all(text) && !isReferenceOrPlaceholder(text) {
 			s.add(v.start, v.end).local = userWords[lastWord(m.key)] || hasField("database name host port", lastWord(m.key))
 		} else {
 			s.storedValue(m.key, v)
@@ -120,6 +120,6 @@ func (s *scanner) storedValues(from, to int, encoded bool) {
 // says that it is a user's name, a host or an address.
 func (s *scanner) storedValue(key string, v value) {
 	if text := s.textOf(v); len(text) >= 3 && text[0] != '@' && !isDescribing(lastWord(key)) && !strings.Contains(text, "://") {
-		s.addUnlessStandIn(v.start, v.end)
+		s.addIfLiteral(v.start, v.end)
 	}
 }

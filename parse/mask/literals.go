@@ -7,13 +7,13 @@ import (
 	"turnlog/parse"
 )
 
-// isSecret judges a value by its looks, its name and the way the two are tied.
+// isSecret classifies a value by its looks, its name and the way the two are tied.
 func (s *scanner) isSecret(a assignment, v value) bool {
 	text := s.textOf(v)
-	if isStandIn(text) {
+	if isReferenceOrPlaceholder(text) {
 		return false
 	}
-	if s.cutAt(v.end) && a.meaning >= perhapsSecret && (a.form != adjacent && a.meaning >= token && !a.qualified || hasStrayDigits(text) && !space.any(text)) {
+	if s.cutAt(v.end) && a.meaning >= perhapsSecret && (a.form != adjacent && a.meaning >= token && !a.qualified || hasArbitraryDigits(text) && !space.any(text)) {
 		return true
 	}
 	if first, _, _ := strings.Cut(text, " "); s.at(v.start-1) == '`' && a.form == setting && programs[first] { // a command's output
@@ -29,7 +29,7 @@ func (s *scanner) isSecret(a assignment, v value) bool {
 		return digit.all(text) && len(text) >= 3 && len(text) <= 8 && (len(text) >= 4 || a.word != "pin")
 	case a.meaning == seedPhrase:
 		return strings.Count(text, " ") >= 11 && lower.count(text)+blank.count(text) == len(text) && !hasWord(text, articles)
-	case a.meaning == login && !a.qualified && (looksStrong(text) && a.word != "login" || isEncodedLogin(text) || a.word != "login" && isUpperCase(a.text) && looksChosen(text)):
+	case a.meaning == login && !a.qualified && (looksStrong(text) && a.word != "login" || isEncodedLogin(text) || a.word != "login" && isUpperCase(a.text) && looksLikePassword(text)):
 		return true
 	case a.meaning < token:
 		// Cache keys and checksums are named "key" and "signature" too.
@@ -37,13 +37,13 @@ func (s *scanner) isSecret(a assignment, v value) bool {
 		return looksLikeKey(text) && a.form != adjacent && (isHinted || !isDigest(text) && !hasDigestPart(text)) ||
 			isUpperCase(a.text) && a.form != adjacent && !a.qualified && !a.isOneWord() && looksStrong(text)
 	case a.form == adjacent:
-		return a.meaning == password && looksChosen(text) && strings.Count(text, "_") < 2 || looksLikeKey(text)
+		return a.meaning == password && looksLikePassword(text) && strings.Count(text, "_") < 2 || looksLikeKey(text)
 	case a.qualified || a.plural:
 		return isSecretUnderLooseName(a, text)
 	case a.meaning == token:
 		return s.isToken(a, v)
 	}
-	return utf8.RuneCountInString(text) >= 3 && (v.quoted || text[0] != '-' || looksChosen(text) && !strings.HasPrefix(text, "--"))
+	return utf8.RuneCountInString(text) >= 3 && (v.quoted || text[0] != '-' || looksLikePassword(text) && !strings.HasPrefix(text, "--"))
 }
 
 var (
@@ -70,25 +70,25 @@ func hasDigestPart(text string) bool {
 	return parse.HasAnyPrefix(text, "sha256", "sha512", "sha1-", "0x") && len(text) != len("0x")+64
 }
 
-// isSecretUnderLooseName judges the value of a name such as DB_PASSWORD_REPLICA, passwordInput or API_KEYS.
+// isSecretUnderLooseName classifies the value of a name such as DB_PASSWORD_REPLICA, passwordInput or API_KEYS.
 func isSecretUnderLooseName(a assignment, text string) bool {
 	isSetting := isUpperCase(a.text) || a.isPasswordWord() && strings.ContainsAny(a.text, "_.-")
 	switch {
 	case looksLikeKey(text):
 		return true
-	case looksChosen(text):
+	case looksLikePassword(text):
 		return a.meaning == password || isSetting || a.word != "token" || looksStrong(text)
 	case !isSetting || len(text) < 6 || isLocation(text) || isPattern(text) || namesASecret(text) || isUpperCase(text):
 		return false
 	case digit.all(text):
 		return a.meaning == password && !strings.HasSuffix(text, "00")
 	}
-	return !isEveryday(text) && !isMeasure(text) && (a.meaning == password || a.form == setting && len(text) >= 10)
+	return !isCommonText(text) && !isMeasure(text) && (a.meaning == password || a.form == setting && len(text) >= 10)
 }
 
 var sampleWords = wordSet("test fake dummy mock example sample invalid valid expired my some development dev")
 
-// isToken judges the value of a name such as token or API_KEY.
+// isToken classifies the value of a name such as token or API_KEY.
 func (s *scanner) isToken(a assignment, v value) bool {
 	text := s.textOf(v)
 	switch {
@@ -96,14 +96,14 @@ func (s *scanner) isToken(a assignment, v value) bool {
 		return len(text) >= 10 || len(text) >= 6 && a.word != "token"
 	case looksGenerated(text) && !space.any(text):
 		return true
-	case isEveryday(text) && (a.form != setting || hasWord(text, sampleWords)) || isMeasure(text) || isPattern(text) || text[0] == '-' || isLocation(text) && !hasStrayDigits(text):
+	case isCommonText(text) && (a.form != setting || hasWord(text, sampleWords)) || isMeasure(text) || isPattern(text) || text[0] == '-' || isLocation(text) && !hasArbitraryDigits(text):
 		return false
 	case isUpperCase(a.text) && !a.isOneWord() || a.form == setting:
 		return len(text) >= 3
 	case space.any(text):
 		return secretWords[a.word] == password && !hasWord(text, stopWords) && s.at(v.end) != '`' // pass and pwd
 	}
-	return looksChosen(text) || len(text) >= 16 && !namesASecret(text) || len(text) >= 6 && !(a.word == "token" && a.isOneWord()) && (v.quoted || len(text) >= 8)
+	return looksLikePassword(text) || len(text) >= 16 && !namesASecret(text) || len(text) >= 6 && !(a.word == "token" && a.isOneWord()) && (v.quoted || len(text) >= 8)
 }
 
 // validationWords occur in the messages that a form shows beside a password's field.
@@ -115,13 +115,13 @@ func isLabel(a assignment, text string) bool {
 		return true
 	}
 	if space.any(text) {
-		isSentence := upper[text[0]] && hasWord(text, stopWords) && (strings.Contains(".?:", text[len(text)-1:]) || isEveryday(text) || hasWord(text, validationWords))
-		return a.form != setting && (isSentence || namesASecret(text) && (upper[text[0]] || !hasWord(text, boastingWords) && (hasWord(text, stopWords) || isEveryday(text))))
+		isSentence := upper[text[0]] && hasWord(text, stopWords) && (strings.Contains(".?:", text[len(text)-1:]) || isCommonText(text) || hasWord(text, validationWords))
+		return a.form != setting && (isSentence || namesASecret(text) && (upper[text[0]] || !hasWord(text, passwordAdjectives) && (hasWord(text, stopWords) || isCommonText(text))))
 	}
 	if !namesASecret(text) {
-		return a.word == "secret" && isLocation(text) && !hasStrayDigits(text)
+		return a.word == "secret" && isLocation(text) && !hasArbitraryDigits(text)
 	}
-	isTypeOrHeader := a.meaning < password && !isUpperCase(a.text) && upper.any(text) && lastWord(text) == a.word && !hasWord(text, boastingWords)
+	isTypeOrHeader := a.meaning < password && !isUpperCase(a.text) && upper.any(text) && lastWord(text) == a.word && !hasWord(text, passwordAdjectives)
 	return isTypeOrHeader || identifier.all(text) && strings.Contains(text, "_") && isUpperCase(text) || a.form != setting && (sameWords(text, a.text[strings.LastIndexByte(a.text, '.')+1:]) || isLocation(text))
 }
 

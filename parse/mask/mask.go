@@ -1,14 +1,14 @@
-// Package mask hides secrets in text that leaves the owner's hands. It works by
+// Package mask hides secrets in text that is exported, shared or given to an agent. It works by
 // pattern, in time proportional to the text, and cannot see into images.
 //
-// Mask text before cutting or highlighting it. view.go undoes JSON escapes and
+// Mask text before cutting or highlighting it. unescape.go undoes JSON escapes and
 // colour codes, and scanner.go runs the rules over the result. A rule finds a
 // secret in one of four ways:
 //
 //   - By its shape: tokens.go and privatekeys.go.
-//   - By its name, which names.go judges. assignments.go finds the value beside
+//   - By its name, which names.go classifies. assignments.go finds the value beside
 //     it, values.go and phrases.go find where that ends, and literals.go and
-//     code.go tell it from code. below.go, expressions.go, records.go,
+//     code.go tell it from code. nextline.go, expressions.go, records.go,
 //     collections.go, tables.go and prose.go find a value further off.
 //   - By its place: urls.go, cookies.go, sql.go, calls.go, commands.go, stores.go,
 //     credentialfiles.go and kubernetes.go; and outputs.go, where another item tells.
@@ -24,14 +24,6 @@ import (
 
 // Placeholder stands where a secret was.
 const Placeholder = "[masked]"
-
-// Text masks one text, and counts the different values that it hid. JSON stays
-// valid, and a diff keeps its lines.
-func Text(text string) (masked string, count int) {
-	var m Masker
-	m.learn(text)
-	return m.Text(text), m.Count()
-}
 
 // A Masker masks many texts with one count. The zero value is ready to use; it
 // is not safe for concurrent use.
@@ -87,7 +79,7 @@ func (m *Masker) learn(text string) {
 
 // Mask masks every text in a *parse.Session, *parse.Turn or *parse.Item. It
 // writes to none of the slices that the part held.
-func (m *Masker) Mask(part any) { Rewrite(part, m.Text) }
+func (m *Masker) Mask(part any) { rewriteTexts(part, m.Text) }
 
 // Text masks one text.
 func (m *Masker) Text(text string) string {

@@ -240,3 +240,11 @@ func maskWhole(s *parse.Session) (count int) {
 	m.Mask(s)
 	return m.Count()
 }
+
+// Text masks one text, and counts the different values that it hid. JSON stays
+// valid, and a diff keeps its lines.
+func Text(text string) (masked string, count int) {
+	var m Masker
+	m.learn(text)
+	return m.Text(text), m.Count()
+}

@@ -117,11 +117,11 @@ var longStems = func() *stemSet {
 	return &set
 }()
 
-func meaningOf(text string) meaning { return judgeName(text).meaning }
+func meaningOf(text string) meaning { return classifyName(text).meaning }
 
-// judgeName goes by all the words of a name. The last says whether it only
+// classifyName goes by all the words of a name. The last says whether it only
 // describes a secret; otherwise the word that says most gives the meaning.
-func judgeName(text string) name {
+func classifyName(text string) name {
 	n := name{text: text}
 	if len(text) > maxName || !mayNameSecret(text) {
 		return n
@@ -142,7 +142,7 @@ func judgeName(text string) name {
 		words = words[:len(words)-1]
 	}
 	for i := range words {
-		if candidate := judgeWord(text, words, i); candidate.meaning != harmless && candidate.rank() >= n.rank() {
+		if candidate := classifyWord(text, words, i); candidate.meaning != harmless && candidate.rank() >= n.rank() {
 			n = candidate
 		}
 	}
@@ -160,8 +160,8 @@ func (n name) rank() int {
 	return int(n.meaning)
 }
 
-// judgeWord returns what one word makes of a name.
-func judgeWord(text string, words []string, i int) name {
+// classifyWord returns what one word makes of a name.
+func classifyWord(text string, words []string, i int) name {
 	n := name{text: text, qualified: i < len(words)-1}
 	before := ""
 	if i > 0 {
@@ -251,7 +251,7 @@ func (n name) isOneWord() bool {
 
 // namesASecret reports whether a value is itself such a name, as in `password: newPassword`.
 func namesASecret(text string) bool {
-	if hasStrayDigits(text) || symbol.any(strings.TrimLeft(text, "#$@&*")) {
+	if hasArbitraryDigits(text) || symbol.any(strings.TrimLeft(text, "#$@&*")) {
 		return false
 	}
 	for word := range wordsOf(text) {

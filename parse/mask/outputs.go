@@ -11,18 +11,18 @@ import (
 // outputs finds the secrets that only another text gives away: what a command
 // prints, what a file holds, and the answer to a question.
 type outputs struct {
-	secrets map[string][]secret // by the text that has them
-	calls   map[string]reveals  // by the call's id
-	last    reveals             // of the last call or reply, for what follows it without an id
+	secrets map[string][]secret   // by the text that has them
+	calls   map[string]likelihood // by the call's id
+	last    likelihood            // of the last call or reply, for what follows it without an id
 }
 
-// reveals says how likely a word that has a line to itself is a secret.
-type reveals int
+// likelihood says how likely it is that an output's word, alone on its line, is a secret.
+type likelihood int
 
 const (
-	nothing reveals = iota
-	perhaps         // if it looks like one
-	surely          // unless it is an everyday word; also if it looks like a checksum
+	unlikely likelihood = iota
+	possible            // if it looks like one
+	certain             // unless it is a common word; also if it looks like a checksum
 )
 
 func itemsOf(part any) iter.Seq[*parse.Item] {
@@ -50,10 +50,10 @@ func itemsOf(part any) iter.Seq[*parse.Item] {
 func (o *outputs) learn(item *parse.Item) (found []secret) {
 	switch item.Type {
 	case parse.ToolCall:
-		o.last = revealedBy(item)
-		if o.last != nothing && item.CallID != "" {
+		o.last = printsSecret(item)
+		if o.last != unlikely && item.CallID != "" {
 			if o.calls == nil {
-				o.calls = map[string]reveals{}
+				o.calls = map[string]likelihood{}
 			}
 			o.calls[item.CallID] = o.last
 		}
@@ -67,12 +67,12 @@ func (o *outputs) learn(item *parse.Item) (found []secret) {
 		o.last = askedFor(item.Content)
 	case parse.User:
 		if item.Command != "" {
-			o.last = revealedBy(item)
+			o.last = printsSecret(item)
 			return o.note(item.Content, o.last)
 		}
-		found, o.last = o.note(item.Content, min(o.last, perhaps)), nothing
+		found, o.last = o.note(item.Content, min(o.last, possible)), unlikely
 	case parse.Meta:
-		return o.note(item.Content, min(o.last, perhaps))
+		return o.note(item.Content, min(o.last, possible))
 	}
 	return found
 }
@@ -82,7 +82,7 @@ func (o *outputs) learnEdits(item *parse.Item) (found []secret) {
 	var written known
 	for _, edit := range item.Edits {
 		if holdsOneSecret(edit.Path) {
-			found = append(found, o.note(edit.Diff, surely)...)
+			found = append(found, o.note(edit.Diff, certain)...)
 		}
 	}
 	for _, f := range found {
@@ -94,8 +94,8 @@ func (o *outputs) learnEdits(item *parse.Item) (found []secret) {
 	return found
 }
 
-func (o *outputs) note(text string, level reveals) []secret {
-	if level == nothing {
+func (o *outputs) note(text string, level likelihood) []secret {
+	if level == unlikely {
 		return nil
 	}
 	found := find(text, func(s *scanner) { s.printed(level) })
@@ -109,14 +109,14 @@ func (o *outputs) note(text string, level reveals) []secret {
 }
 
 // askedFor reports whether a reply ends by asking for a secret.
-func askedFor(reply string) reveals {
+func askedFor(reply string) likelihood {
 	end := reply[max(0, len(reply)-lookahead):]
 	for word := range wordsOf(end) {
 		if secretWords[word] >= token || word == "key" {
-			return perhaps
+			return possible
 		}
 	}
-	return nothing
+	return unlikely
 }
 
 var secretFileEndings = wordSet(". .txt .key .secret .token .pass .pw")
@@ -128,13 +128,13 @@ func holdsOneSecret(file string) bool {
 	if ending := path.Ext(base); ending != "" && !secretFileEndings[ending] {
 		return false
 	}
-	n := judgeName(strings.TrimSuffix(base, ".txt"))
+	n := classifyName(strings.TrimSuffix(base, ".txt"))
 	return n.meaning >= token && !n.plural && !hasField("passwd htpasswd pgpass", base) || n.word == "key" && n.meaning != harmless && !n.plural && !n.qualified || strings.TrimPrefix(path.Base(path.Dir(file)), ".") == "secrets"
 }
 
 // printed masks the words of an output that have a line to themselves. In a
 // short one it also masks keys among other words, and a plain word.
-func (s *scanner) printed(level reveals) {
+func (s *scanner) printed(level likelihood) {
 	const shortOutput = 8 // lines, with those that an agent adds
 	whole := strings.TrimSpace(s.text)
 	isShort := strings.Count(s.text, "\n") <= shortOutput
@@ -155,35 +155,35 @@ func (s *scanner) printed(level reveals) {
 			if key, _ := s.fieldOf(v.start); !isDescribing(lastWord(key)) && isPrintedSecret(strings.TrimSuffix(text, "%"), level, isShort) {
 				s.add(v.start, v.end)
 			}
-		} else if level == surely && text == whole && isPassphrase(text) {
+		} else if level == certain && text == whole && isPassphrase(text) {
 			s.add(v.start, v.end)
-		} else if isShort && level == surely {
+		} else if isShort && level == certain {
 			s.printedAmongWords(l)
 		}
 	}
 }
 
-func isPrintedSecret(text string, level reveals, isShort bool) bool {
-	if name, _, assigns := strings.Cut(strings.TrimRight(text, "="), "="); isStandIn(text) || assigns && identifier.all(name) && !looksGenerated(name) || quote.any(text) && !looksStrong(text) || strings.HasPrefix(text, "{") {
+func isPrintedSecret(text string, level likelihood, isShort bool) bool {
+	if name, _, assigns := strings.Cut(strings.TrimRight(text, "="), "="); isReferenceOrPlaceholder(text) || assigns && identifier.all(name) && !looksGenerated(name) || quote.any(text) && !looksStrong(text) || strings.HasPrefix(text, "{") {
 		return false
 	}
-	if level == perhaps || !isShort {
-		return looksStrong(text) && !strings.Contains(text, ":") || looksLikeKey(text) && (level == surely || len(text) == 32) || isShort && looksChosen(text) && alphanumeric.all(text) && !isDigest(text)
+	if level == possible || !isShort {
+		return looksStrong(text) && !strings.Contains(text, ":") || looksLikeKey(text) && (level == certain || len(text) == 32) || isShort && looksLikePassword(text) && alphanumeric.all(text) && !isDigest(text)
 	}
-	isPlain := len(text) >= 5 && !isEveryday(text) && !isLocation(text) && !isExpression(text) && !strings.HasSuffix(text, ":") && (!isMeasure(text) || digit.all(text)) && alphanumeric.any(text)
-	return looksLikeKey(text) || looksChosen(text) || isPlain && !directives[text] && !(namesASecret(text) && !alphanumeric.all(text))
+	isPlain := len(text) >= 5 && !isCommonText(text) && !isLocation(text) && !isExpression(text) && !strings.HasSuffix(text, ":") && (!isMeasure(text) || digit.all(text)) && alphanumeric.any(text)
+	return looksLikeKey(text) || looksLikePassword(text) || isPlain && !directives[text] && !(namesASecret(text) && !alphanumeric.all(text))
 }
 
 // isPassphrase tells a few words from a message.
 func isPassphrase(text string) bool {
-	return len(text) < maxName && !strings.ContainsAny(text, ":=\t/") && !hasWord(text, stopWords) && !isEveryday(text) && !namesASecret(text)
+	return len(text) < maxName && !strings.ContainsAny(text, ":=\t/") && !hasWord(text, stopWords) && !isCommonText(text) && !namesASecret(text)
 }
 
 func (s *scanner) printedAmongWords(l line) {
 	within := s.upTo(l.end)
 	for i := l.content; i < l.end; i++ {
 		v := within.readIn(i, l.end, syntax{})
-		if text := s.textOf(v); looksStrong(text) && !strings.ContainsAny(strings.TrimRight(text, "="), "=:") && !isStandIn(text) {
+		if text := s.textOf(v); looksStrong(text) && !strings.ContainsAny(strings.TrimRight(text, "="), "=:") && !isReferenceOrPlaceholder(text) {
 			s.add(v.start, v.end)
 		}
 		i = max(i, v.after())

@@ -28,7 +28,7 @@ func (s *scanner) phraseEnd(a assignment, first value, in syntax) int {
 		}
 		words = append(words, s.text[next:end])
 	}
-	if len(words) == 1 || len(words) > maxWords || isStandIn(words[0]) && !letter.all(words[0]) || looksGenerated(words[0]) {
+	if len(words) == 1 || len(words) > maxWords || isReferenceOrPlaceholder(words[0]) && !letter.all(words[0]) || looksGenerated(words[0]) {
 		return first.end
 	}
 	hasEnd := s.at(end) == ';' && (in.onlySemicolons || s.startsPair(end+1, in)) || s.at(a.valueAt-1) == '>' && strings.HasPrefix(s.from(end), "</")
@@ -74,12 +74,12 @@ func isCommandOrCode(words []string) bool {
 func (s *scanner) isPhrase(a assignment, words []string) bool {
 	isProse, isPlain := false, true
 	for _, word := range words {
-		isProse, isPlain = isProse || stopWords[strings.ToLower(word)], isPlain && isEveryday(word)
+		isProse, isPlain = isProse || stopWords[strings.ToLower(word)], isPlain && isCommonText(word)
 	}
 	switch {
-	case looksChosen(words[0]) && stopWords[words[1]], placeholders[strings.ToLower(words[0])] && a.form != setting:
+	case looksLikePassword(words[0]) && stopWords[words[1]], placeholders[strings.ToLower(words[0])] && a.form != setting:
 		return false
-	case a.form == setting || a.form == keyword || boastingWords[words[0]]:
+	case a.form == setting || a.form == keyword || passwordAdjectives[words[0]]:
 		return true
 	case isPlain || namesASecret(strings.Join(words, " ")) && isProse:
 		return false

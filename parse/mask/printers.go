@@ -12,22 +12,22 @@ var (
 	filePrinters  = wordSet("cat head tail bat less type get-content")
 	// printingWords are the verbs and options of commands that print one value.
 	printingWords = wordSet("echo printf printenv print get read show output raw field query jsonpath reveal access find auth create generate decrypt view jq yq cut awk select")
-	// secretPrinters print a secret although none of their words names one.
-	secretPrinters = []string{"openssl rand", "pwgen", "wg genkey", "wg genpsk", "op read", "pass show", "gopass show", "/dev/urandom", "randomBytes", "secrets.token_", "Fernet.generate_key", "--with-decryption", "vault kv get", "vault read", "secret-tool lookup", "key:generate"}
+	// secretCommands print a secret although none of their words names one.
+	secretCommands = []string{"openssl rand", "pwgen", "wg genkey", "wg genpsk", "op read", "pass show", "gopass show", "/dev/urandom", "randomBytes", "secrets.token_", "Fernet.generate_key", "--with-decryption", "vault kv get", "vault read", "secret-tool lookup", "key:generate"}
 )
 
-// revealedBy judges a call by its command, or by the files that it reads.
-func revealedBy(call *parse.Item) (level reveals) {
+// printsSecret classifies a call by its command, or by the files that it reads.
+func printsSecret(call *parse.Item) (level likelihood) {
 	if len(call.Edits) > 0 {
-		return nothing
+		return unlikely
 	}
 	for _, file := range call.Paths {
 		if holdsOneSecret(file) {
-			return surely
+			return certain
 		}
 	}
 	if len(call.Command) > 16*lookahead {
-		return nothing
+		return unlikely
 	}
 	line, _, _ := strings.Cut(call.Command, "<<") // a here-document is no command
 	s := scanner{text: line}
@@ -35,7 +35,7 @@ func revealedBy(call *parse.Item) (level reveals) {
 		var pipeline []command
 		start := i
 		pipeline, i = s.pipeline(i, len(s.text), 0)
-		level = max(level, s.revealedByPipeline(pipeline, s.text[start:i]))
+		level = max(level, s.pipelinePrintsSecret(pipeline, s.text[start:i]))
 		if strings.Count(s.text[start:i], `"`)%2 == 1 { // nor is the rest of a message
 			break
 		}
@@ -43,10 +43,10 @@ func revealedBy(call *parse.Item) (level reveals) {
 	return level
 }
 
-func (s *scanner) revealedByPipeline(pipeline []command, text string) reveals {
-	for _, printer := range secretPrinters {
+func (s *scanner) pipelinePrintsSecret(pipeline []command, text string) likelihood {
+	for _, printer := range secretCommands {
 		if strings.Contains(text, printer) {
-			return surely
+			return certain
 		}
 	}
 	names, prints := false, false
@@ -59,7 +59,7 @@ func (s *scanner) revealedByPipeline(pipeline []command, text string) reveals {
 		}
 		program := programOf(s.textOf(words[0]))
 		if quietPrograms[program] && (len(pipeline) == 1 || program != "grep") {
-			return nothing
+			return unlikely
 		}
 		for _, word := range words {
 			arg := s.textOf(word)
@@ -75,11 +75,11 @@ func (s *scanner) revealedByPipeline(pipeline []command, text string) reveals {
 	}
 	switch {
 	case names && prints:
-		return surely
+		return certain
 	case names:
-		return perhaps
+		return possible
 	}
-	return nothing
+	return unlikely
 }
 
 // mentionsSecret reports whether an argument has a secret's name, other than to give it a value.
@@ -87,7 +87,7 @@ func mentionsSecret(argument string) bool {
 	s := scanner{text: argument}
 	for i := 0; i < len(argument); i++ {
 		end := s.skip(i, nameByte)
-		n := judgeName(argument[i:end])
+		n := classifyName(argument[i:end])
 		isGiven := s.at(end) == '=' || s.at(end) == ':' && s.at(end+1) == ' ' || n.text != "" && n.text[0] == '-' && !hasWord(n.text, printingWords)
 		if !isGiven && !isFileName(n.text) && (n.meaning >= token && (!n.plural || n.word != "token") || n.word == "key" && n.meaning != harmless && isUpperCase(n.text)) {
 			return true

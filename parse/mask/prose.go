@@ -36,7 +36,7 @@ func (s *scanner) sentence(a assignment, i int, previous string) {
 		}
 		v := s.proseWord(i)
 		text := s.textOf(v)
-		if strings.HasPrefix(text, Placeholder[:len(Placeholder)-1]) || !v.quoted && strings.ContainsAny(text, "({") && !looksChosen(text) || text == "=" && n > 0 || strings.Contains(strings.TrimRight(text, "="), "=") && !looksStrong(text) {
+		if strings.HasPrefix(text, Placeholder[:len(Placeholder)-1]) || !v.quoted && strings.ContainsAny(text, "({") && !looksLikePassword(text) || text == "=" && n > 0 || strings.Contains(strings.TrimRight(text, "="), "=") && !looksStrong(text) {
 			return
 		}
 		isLinked := n == 0 && s.at(i-2) != ',' && s.at(i-1) != ',' || linkWords[previous] || strings.HasSuffix(previous, ":")
@@ -64,7 +64,7 @@ func (s *scanner) valueBefore(a assignment) {
 		}
 		end := a.nameAt - len(before) + at
 		v := s.proseWord(max(s.skipBack(end, notSpace), s.lineAt(end).content))
-		if text := s.textOf(v); v.end <= end && !isStandIn(text) && !namesASecret(text) && (a.isPasswordWord() && looksChosen(text) && !isDigest(text) || looksLikeKey(text)) {
+		if text := s.textOf(v); v.end <= end && !isReferenceOrPlaceholder(text) && !namesASecret(text) && (a.isPasswordWord() && looksLikePassword(text) && !isDigest(text) || looksLikeKey(text)) {
 			s.add(v.start, v.end)
 		}
 		return
@@ -87,8 +87,8 @@ func (s *scanner) afterForeignLabels() {
 			if size := strings.IndexFunc(s.textOf(v), func(r rune) bool { return r >= utf8.RuneSelf }); size >= 0 {
 				v.end = v.start + size
 			}
-			if text := s.textOf(v); looksChosen(text) || len(text) >= 6 && strings.ContainsAny(rest[:at], ":：") && !isEveryday(text) && !isLocation(text) && s.at(v.start-1) != '[' {
-				s.addUnlessStandIn(v.start, v.end)
+			if text := s.textOf(v); looksLikePassword(text) || len(text) >= 6 && strings.ContainsAny(rest[:at], ":：") && !isCommonText(text) && !isLocation(text) && s.at(v.start-1) != '[' {
+				s.addIfLiteral(v.start, v.end)
 			}
 		}
 	}
@@ -112,14 +112,14 @@ func (s *scanner) proseWord(i int) value {
 // distance counts the words since the name.
 func (s *scanner) stated(a assignment, v value, distance int, link string) bool {
 	text := s.textOf(v)
-	if isStandIn(text) || text[0] == '-' && !v.quoted && distance == 0 || namesASecret(text) && !(v.quoted && lower.all(text)) {
+	if isReferenceOrPlaceholder(text) || text[0] == '-' && !v.quoted && distance == 0 || namesASecret(text) && !(v.quoted && lower.all(text)) {
 		return false
 	}
 	isNear := distance <= 2
 	var isSecret bool
 	switch {
 	case s.cutAt(v.end):
-		isSecret = a.meaning >= token && hasStrayDigits(text) && letter.any(text) && isNear
+		isSecret = a.meaning >= token && hasArbitraryDigits(text) && letter.any(text) && isNear
 	case a.meaning == pin || digit.all(text):
 		isSecret = digit.all(text) && len(text) >= 4 && len(text) <= 10 && (a.meaning == pin || a.isPasswordWord()) && distance == 1 && link == "is"
 	case a.meaning == seedPhrase:
@@ -131,9 +131,9 @@ func (s *scanner) stated(a assignment, v value, distance int, link string) bool 
 	case looksLikeKey(text):
 		isSecret = a.meaning >= token && !a.plural && (isNear || len(text) != 40 && link != "to") || !isDigest(text) && !hasDigestPart(text) && (a.meaning >= token || distance > 0 && isNear && link == "is")
 	case a.isPasswordWord() && !a.plural:
-		isSecret = looksChosen(text) && (isNear || !hex.all(text)) || statingWords[link] && s.isPlainPassword(v, isNear && (link != "to" || s.followsChange(a)))
+		isSecret = looksLikePassword(text) && (isNear || !hex.all(text)) || statingWords[link] && s.isPlainPassword(v, isNear && (link != "to" || s.followsChange(a)))
 	default:
-		isSecret = a.meaning >= login && a.meaning != cookie && (looksStrong(text) && !identifier.all(text) && symbol.any(text) || looksChosen(text) && !isDigest(text) &&
+		isSecret = a.meaning >= login && a.meaning != cookie && (looksStrong(text) && !identifier.all(text) && symbol.any(text) || looksLikePassword(text) && !isDigest(text) &&
 			(link == "/" && a.meaning == login || link == "is" && isNear && a.meaning >= token || looksStrong(text) && (link == "with" && a.meaning == login || link == "is")))
 	}
 	if isSecret {
@@ -159,7 +159,7 @@ var participleEndings = strings.Fields("ed ing ble ive ous ful less ent ant ary 
 // password: they are quoted, or one uncommon word ends the sentence.
 func (s *scanner) isPlainPassword(v value, isNear bool) bool {
 	text := s.textOf(v)
-	if len(text) < 5 || isEveryday(text) || isLocation(text) || isExpression(text) || isPattern(text) {
+	if len(text) < 5 || isCommonText(text) || isLocation(text) || isExpression(text) || isPattern(text) {
 		return false
 	}
 	if v.quoted {

@@ -170,7 +170,7 @@ func (s *scanner) valueFields(a assignment, stop string, from, to int) (any bool
 // isBareData reports whether a record has no quotes around its name, and an uncommon word for its value.
 func (s *scanner) isBareData(a assignment, m member) bool {
 	text := s.textOf(s.readValue(m.valueAt, lookahead))
-	return !quote[s.at(a.nameAt+len(a.text))] && len(text) >= 6 && lower.all(text[1:]) && !isEveryday(text)
+	return !quote[s.at(a.nameAt+len(a.text))] && len(text) >= 6 && lower.all(text[1:]) && !isCommonText(text)
 }
 
 // isYAML reports whether a member has a line to itself, without the punctuation of code.

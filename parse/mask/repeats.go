@@ -52,8 +52,8 @@ func (k *known) add(found secret) {
 	}
 	key.value, key.label = strings.Clone(key.value), strings.Clone(key.label) // or they would keep the whole text in memory
 	k.added[key], k.inOrder = true, append(k.inOrder, key)
-	// A title has its lines joined, which hides that the value ended one.
-	if label := strings.TrimLeft(found.label, "-._"); label != "" && len(label) < maxName && (!isEveryday(found.value) || !strings.Contains(label, "\n")) {
+	// Learn the value with its label too: a title joins lines, so the rules cannot see there where the value ends.
+	if label := strings.TrimLeft(found.label, "-._"); label != "" && len(label) < maxName && (!isCommonText(found.value) || !strings.Contains(label, "\n")) {
 		label = strings.TrimSuffix(strings.Join(strings.Fields(label+"."), " "), ".")
 		k.addPhrase(label+found.value, phrase{valueAt: uint8(len(label))})
 	}
@@ -64,7 +64,7 @@ func (k *known) add(found secret) {
 	if len(found.value) > lookahead {
 		return
 	}
-	if first, _, ok := strings.Cut(found.value, " "); ok && looksChosen(first) { // the rest may have been a command
+	if first, _, ok := strings.Cut(found.value, " "); ok && looksLikePassword(first) { // the rest may have been a command
 		k.addValue(first)
 	}
 	if plain, err := url.PathUnescape(found.value); err == nil && plain != found.value {
@@ -104,10 +104,10 @@ func isWorthRepeating(text string) bool {
 		return len(text) >= 6 || !strings.HasPrefix("12345", text) && !strings.HasSuffix(text, "00")
 	case len(text) > lookahead:
 		return true
-	case isEveryday(text):
+	case isCommonText(text):
 		return len(text) >= 16 && !namesASecret(text) || strings.Count(text, " ") >= 2
 	}
-	return len(text) >= 5 || hasStrayDigits(text) || symbol.any(text)
+	return len(text) >= 5 || hasArbitraryDigits(text) || symbol.any(text)
 }
 
 func (k *known) addPhrase(text string, p phrase) {
@@ -165,7 +165,7 @@ func (s *scanner) longestRepeat(k *known, from int) (start, end int) {
 				start, end = from, i
 			}
 		case p.isWhole && (startsWord && !alphanumeric[s.at(i)] || i-valueAt >= minInside),
-			startsWord && i-from >= minCut && i > valueAt && (s.cutAt(i) || p.valueAt == 0 && strings.HasPrefix(s.text[i:], "...") && hasStrayDigits(s.text[from:i])):
+			startsWord && i-from >= minCut && i > valueAt && (s.cutAt(i) || p.valueAt == 0 && strings.HasPrefix(s.text[i:], "...") && hasArbitraryDigits(s.text[from:i])):
 			start, end = valueAt, i
 		}
 	}

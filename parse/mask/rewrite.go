@@ -6,10 +6,10 @@ import (
 	"turnlog/parse"
 )
 
-// Rewrite passes every text in a *parse.Session, *parse.Turn or *parse.Item
+// rewriteTexts passes every text in a *parse.Session, *parse.Turn or *parse.Item
 // through change. It goes by reflection, so that a field added to the model
 // cannot be forgotten, and it copies slices and maps, which may be shared.
-func Rewrite(part any, change func(string) string) {
+func rewriteTexts(part any, change func(string) string) {
 	rewrite(reflect.ValueOf(part).Elem(), change)
 }
 

@@ -10,13 +10,13 @@ const lookahead = 256
 
 const ellipsis = "…"
 
-// secret is a stretch of text to hide.
+// secret is a range of text to hide.
 type secret struct {
 	start, end  int
 	value       string // without escapes
 	label       string // what gave it away, such as "password: "
 	continued   bool   // a further line of the secret before it
-	local       bool   // other text has it for other reasons, so its repeats stay
+	local       bool   // the value also occurs as an ordinary name, so its repeats are not masked
 	replacement string // if not the Placeholder
 }
 
@@ -91,9 +91,9 @@ func (s *scanner) add(start, end int) *secret {
 	return &s.found[len(s.found)-1]
 }
 
-// addUnlessStandIn masks a stretch whose place says that it is a secret, or stands in for one.
-func (s *scanner) addUnlessStandIn(start, end int) {
-	if start < end && !isStandIn(s.text[start:end]) {
+// addIfLiteral masks a range whose place says that it is a secret, unless it is a reference or a placeholder.
+func (s *scanner) addIfLiteral(start, end int) {
+	if start < end && !isReferenceOrPlaceholder(s.text[start:end]) {
 		s.add(start, end)
 	}
 }

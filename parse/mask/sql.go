@@ -21,8 +21,8 @@ func (s *scanner) identifiedBy(start, end int) {
 	v := s.readValue(i, lookahead)
 	text := s.textOf(v)
 	isSQL := upper[s.text[start+1]] || v.quoted && s.at(v.end) == '\'' || s.at(v.after()) == ';'
-	if isSQL && (v.quoted || !isEveryday(text) && !isExpression(text)) {
-		s.addUnlessStandIn(v.start, v.end)
+	if isSQL && (v.quoted || !isCommonText(text) && !isExpression(text)) {
+		s.addIfLiteral(v.start, v.end)
 	}
 }
 
@@ -39,7 +39,7 @@ func (s *scanner) insert(start, end int) {
 	}
 	var columns []name
 	for column := range strings.SplitSeq(head[open+1:close], ",") {
-		columns = append(columns, judgeName(strings.Trim(column, spaces+quotes+"[]")))
+		columns = append(columns, classifyName(strings.Trim(column, spaces+quotes+"[]")))
 	}
 	i := s.skipSpace(end + close + 1)
 	if !strings.EqualFold(s.upTo(i+len("VALUES")).from(i), "VALUES") {

@@ -50,11 +50,11 @@ func (s *scanner) settings(words command) {
 			} else {
 				s.storedValue(key, v)
 			}
-		case isStore && i >= 3 && i == len(words)-1 && s.textOf(words[i-2]) == "set" && s.at(words[i-1].start) != '-' && (word.quoted || looksChosen(text)):
+		case isStore && i >= 3 && i == len(words)-1 && s.textOf(words[i-2]) == "set" && s.at(words[i-1].start) != '-' && (word.quoted || looksLikePassword(text)):
 			s.storedValue(s.textOf(words[i-1]), word)
 		case inSelector.all(text) && !hasValue:
-			if judged := judgeName(text); judged.meaning >= perhapsSecret {
-				n = judged
+			if classified := classifyName(text); classified.meaning >= perhapsSecret {
+				n = classified
 				s.setByName(n, words, i)
 			}
 		}
@@ -71,7 +71,7 @@ func (s *scanner) setByName(n name, words command, i int) {
 		return
 	}
 	v := words[i+1]
-	if text := s.textOf(v); v.quoted || !isEveryday(trimPunctuation(text)) && !strings.HasPrefix(text, "-") && trimPunctuation(text) == text {
+	if text := s.textOf(v); v.quoted || !isCommonText(trimPunctuation(text)) && !strings.HasPrefix(text, "-") && trimPunctuation(text) == text {
 		if v.quoted = true; s.isSecret(assignment{name: n, form: statement}, v) {
 			s.add(v.start, v.end)
 		}
@@ -99,22 +99,22 @@ func (s *scanner) readsSecret(words command) bool {
 
 // input masks what a command is given with <<<, or by the echo that feeds it.
 // If the command takes other text too, the input must look like a password.
-func (s *scanner) input(words, feeder command, takesAnything bool) {
+func (s *scanner) input(words, producer command, takesAnything bool) {
 	if len(words) > 0 && !takesAnything && s.hereDocument(words[len(words)-1].start) > 0 {
 		return
 	}
 	var given command
 	if at := slices.IndexFunc(words, func(w value) bool { return s.textOf(w) == "<<<" }); at >= 0 {
 		given = words[at+1:]
-	} else if at := slices.IndexFunc(feeder, func(w value) bool { return hasField("echo printf", s.textOf(w)) }); at >= 0 {
-		given = feeder[at+1:]
+	} else if at := slices.IndexFunc(producer, func(w value) bool { return hasField("echo printf", s.textOf(w)) }); at >= 0 {
+		given = producer[at+1:]
 	}
 	if given = s.operands(given); len(given) == 0 {
 		return
 	}
 	v := given[len(given)-1]
 	v.end = v.start + len(strings.TrimSuffix(strings.TrimSuffix(s.textOf(v), `\n`), "\n"))
-	if takesAnything && (s.nameAndPassword(v) || !looksChosen(s.textOf(v))) {
+	if takesAnything && (s.nameAndPassword(v) || !looksLikePassword(s.textOf(v))) {
 		return
 	}
 	if name, _, ok := strings.Cut(s.textOf(v), ":"); ok && slices.ContainsFunc(words, func(w value) bool { return s.textOf(w) == "chpasswd" }) {
@@ -136,7 +136,7 @@ func (s *scanner) expectScripts() {
 		call, _, _ := strings.Cut(s.upTo(min(below.end, below.content+maxName)).from(below.content), "\n")
 		if open := strings.IndexAny(call, `"'`); open > 0 && strings.Contains(call[:open], "send") {
 			v := s.readValue(below.content+open, lookahead)
-			s.addUnlessStandIn(v.start, v.start+len(strings.TrimSuffix(strings.TrimSuffix(s.textOf(v), `\r`), `\n`)))
+			s.addIfLiteral(v.start, v.start+len(strings.TrimSuffix(strings.TrimSuffix(s.textOf(v), `\r`), `\n`)))
 		}
 	}
 }

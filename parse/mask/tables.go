@@ -145,7 +145,7 @@ func (s *scanner) header(l line, separator string) tableHeader {
 		if !inLabel.all(text) {
 			return tableHeader{hasBars: t.hasBars}
 		}
-		t.names, t.offsets = append(t.names, judgeLabel(text)), append(t.offsets, cell.start-l.start)
+		t.names, t.offsets = append(t.names, classifyLabel(text)), append(t.offsets, cell.start-l.start)
 	}
 	return t
 }
@@ -155,13 +155,13 @@ func (s *scanner) isInColumn(a, b line) bool {
 	return strings.IndexByte(s.contentOf(a), '|') == strings.IndexByte(s.contentOf(b), '|')
 }
 
-// judgeLabel judges the text of a cell, which may have a remark in brackets.
-func judgeLabel(text string) name {
+// classifyLabel classifies the text of a cell, which may have a remark in brackets.
+func classifyLabel(text string) name {
 	label, _, _ := strings.Cut(text, " (")
 	if strings.Count(label, " ") > 3 || !inLabel.all(strings.TrimSuffix(label, ":")) || hasWord(label, stopWords) && !strings.Contains(label, "_") {
 		return name{text: text}
 	}
-	n := judgeName(label)
+	n := classifyName(label)
 	if n.word == "pass" && n.isOneWord() && !n.plural { // the cell tells it from a test's result
 		n.meaning = password
 	}
@@ -180,7 +180,7 @@ func (s *scanner) columns(t tableHeader, l line, cells []value) {
 		}
 		if column < len(t.names) {
 			n := t.names[column]
-			s.cell(n, cell, t.isCertain && n.isPasswordWord() && !isEveryday(s.textOf(cell)))
+			s.cell(n, cell, t.isCertain && n.isPasswordWord() && !isCommonText(s.textOf(cell)))
 		}
 	}
 }
@@ -191,7 +191,7 @@ func (s *scanner) row(t tableHeader, cells []value) {
 	var n name
 	for i, cell := range cells {
 		if n.meaning == harmless {
-			n = judgeLabel(s.textOf(cell))
+			n = classifyLabel(s.textOf(cell))
 			if i > 1 || strings.HasSuffix(n.text, ":") {
 				n = name{}
 			}
@@ -201,7 +201,7 @@ func (s *scanner) row(t tableHeader, cells []value) {
 		if len(t.names) == len(cells) {
 			heading = t.names[i].text
 		}
-		isValue := hasWord(heading, valueColumns) || !t.isAligned && len(cells) == 2 && !isDescribing(lastWord(heading)) && !isEveryday(s.textOf(cell)) && !space.any(s.textOf(cell)) && (t.hasBars || s.isFramed(cell))
+		isValue := hasWord(heading, valueColumns) || !t.isAligned && len(cells) == 2 && !isDescribing(lastWord(heading)) && !isCommonText(s.textOf(cell)) && !space.any(s.textOf(cell)) && (t.hasBars || s.isFramed(cell))
 		if isValue || !t.isCertain || !isDescribing(lastWord(heading)) {
 			s.cell(n, cell, isValue)
 		}
@@ -215,11 +215,11 @@ func (s *scanner) isFramed(last value) bool {
 // cell masks one that a name applies to. Unless the header says that it is a value, it must look like a secret.
 func (s *scanner) cell(n name, v value, isValue bool) {
 	text := s.textOf(v)
-	if n.meaning < pin || n.word == "pass" && n.isOneWord() && (!letter.any(text) || isMeasure(text) || isEveryday(text)) || isStandIn(text) || namesASecret(text) && !isValue || strings.HasPrefix(text, "(") && strings.HasSuffix(text, ")") || !alphanumeric.any(text) {
+	if n.meaning < pin || n.word == "pass" && n.isOneWord() && (!letter.any(text) || isMeasure(text) || isCommonText(text)) || isReferenceOrPlaceholder(text) || namesASecret(text) && !isValue || strings.HasPrefix(text, "(") && strings.HasSuffix(text, ")") || !alphanumeric.any(text) {
 		return
 	}
 	a := assignment{name: n, form: adjacent, nameAt: v.start, valueAt: v.start}
-	if isValue && !(space.any(text) && (hasWord(text, stopWords) || isEveryday(text))) || n.meaning < token && !isDigest(text) && n.meaning != pin {
+	if isValue && !(space.any(text) && (hasWord(text, stopWords) || isCommonText(text))) || n.meaning < token && !isDigest(text) && n.meaning != pin {
 		a.form = field
 	}
 	v.quoted = v.quoted || isValue

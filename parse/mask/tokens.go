@@ -177,7 +177,7 @@ func (s *scanner) telegram(i int) int {
 
 var betweenCells = classOf(",:;|" + spaces + quotes)
 
-// awsSecret finds the nameless half of an AWS key, where it follows the key's id.
+// awsSecret finds an AWS secret key, which has no prefix, where it follows the key's id.
 func (s *scanner) awsSecret(afterID int) {
 	start := s.skip(afterID, betweenCells)
 	if end := s.skip(start, base64); end-start == 40 && upper.any(s.text[start:end]) {
@@ -237,11 +237,11 @@ var (
 func (s *scanner) policyPassword(opening int) {
 	end := s.near(opening).skip(opening+1, inPassword)
 	text := s.text[opening+1 : end]
-	if s.at(end) != s.text[opening] || len(text) < 8 || len(text) > 32 || !upper.any(text) || !lower.any(text) || !looksChosen(text) || !hasStrayDigits(text) {
+	if s.at(end) != s.text[opening] || len(text) < 8 || len(text) > 32 || !upper.any(text) || !lower.any(text) || !looksLikePassword(text) || !hasArbitraryDigits(text) {
 		return
 	}
 	// An escape in an address, a format and an issue's number have those too.
-	if isNumbered := strings.Contains(text, "#") && digit.all(text[strings.IndexByte(text, '#')+1:]); !isNumbered && strings.ContainsAny(text, "!@#") && !isStandIn(text) {
+	if isNumbered := strings.Contains(text, "#") && digit.all(text[strings.IndexByte(text, '#')+1:]); !isNumbered && strings.ContainsAny(text, "!@#") && !isReferenceOrPlaceholder(text) {
 		s.add(opening+1, end)
 	}
 }

@@ -21,7 +21,7 @@ func (s *scanner) urls() {
 			continue
 		}
 		if size := passwordSize(address[colon+1:], s.cutAt(end)); size > 0 {
-			s.addUnlessStandIn(start+colon+1, start+colon+1+size)
+			s.addIfLiteral(start+colon+1, start+colon+1+size)
 		}
 	}
 	for end := range s.occurrences("@tcp(") { // name:password@tcp(host), for MySQL in Go
@@ -31,7 +31,7 @@ func (s *scanner) urls() {
 			start--
 		}
 		if s.at(start-1) == ':' {
-			s.addUnlessStandIn(start, end)
+			s.addIfLiteral(start, end)
 		}
 	}
 	for start := range s.occurrences("jdbc:oracle:thin:") {
@@ -71,7 +71,7 @@ func (s *scanner) oracleLogin(start, end int) {
 	if host := strings.LastIndexByte(s.text[slash:end], '@'); host >= 0 {
 		end = slash + host
 	}
-	s.addUnlessStandIn(slash+1, end)
+	s.addIfLiteral(slash+1, end)
 }
 
 var inSegment = classOf(alphanumerics + "_-")

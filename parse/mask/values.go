@@ -163,7 +163,7 @@ func (s *scanner) assignedValue(a assignment, limit int) value {
 			v.end = v.start + size
 		}
 	} else if s.at(a.valueAt-1) == '=' && s.at(v.start) == '{' && before == ';' { // ODBC's braces
-		if size := strings.IndexByte(s.near(v.start).from(v.start), '}'); size > 0 && hasStrayDigits(s.text[v.start:v.start+size]) {
+		if size := strings.IndexByte(s.near(v.start).from(v.start), '}'); size > 0 && hasArbitraryDigits(s.text[v.start:v.start+size]) {
 			return value{start: v.start + 1, end: v.start + size, quoted: true}
 		}
 	} else if (a.meaning == password || a.meaning == seedPhrase) && a.form != adjacent {

@@ -79,22 +79,22 @@ func (set *stemSet) occursIn(name string) bool {
 	return false
 }
 
-// isEveryday reports whether a text has only words that programmers use all
+// isCommonText reports whether a text has only words that programmers use all
 // day. Such a text is masked where its place says that it is a password, but
 // not on a mere hint, and not where it is repeated.
-func isEveryday(text string) bool {
+func isCommonText(text string) bool {
 	if len(text) > maxName {
 		return false
 	}
 	for word := range wordsOf(text) {
-		if !isEverydayWord(word) {
+		if !isCommonWord(word) {
 			return false
 		}
 	}
 	return !symbol.any(text) && isASCII(text)
 }
 
-func isEverydayWord(word string) bool {
+func isCommonWord(word string) bool {
 	if digit.any(word) {
 		return isTechnicalWord(word) || isListed(word)
 	}
@@ -111,7 +111,7 @@ func isEverydayWord(word string) bool {
 
 // listedWords holds the words of all the larger lists. It is made at the first need, since most commands mask nothing.
 var listedWords = sync.OnceValue(func() map[string]bool {
-	all := wordSet(everydayWords)
+	all := wordSet(commonWords)
 	for _, set := range []map[string]bool{stopWords, describingWords, placeholders, typeWords, programs} {
 		maps.Copy(all, set)
 	}
@@ -148,7 +148,7 @@ var typeWords = wordSet(`string str text bytes byte buffer array list map set sl
 	type like data info ref source provider store manager handler service config settings pair material value field input hash kind model schema result
 	context reader writer stream node mapping dict callable`)
 
-const everydayWords = `
+const commonWords = `
 	about above absent accept access account action active actual add address admin administrator after again agent all allow already always anonymous another
 	api app append application apply argument ascii ask assert async automatic available await back backend backup bad bar base basic baz bcrypt before begin below best
 	between bind blank block body both branch broken browser bug build cache call case change changeit changeme check choose class clean clear cli click client

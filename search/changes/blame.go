@@ -67,11 +67,11 @@ func (l *Log) BlameFile(ctx context.Context, tree Tree, lines []string) (*Blame,
 	}
 	var all, named []*location
 	for _, c := range sources {
-		if all = append(all, c.location); c.kinship != samePlace {
+		if all = append(all, c.location); c.matchLevel != sameRelativePath {
 			named = append(named, c.location)
 		}
 	}
-	details, err := Details(ctx, l.reader, applied(l.trail(all)))
+	details, err := Details(ctx, l.reader, applied(l.changesAt(all)))
 	if err != nil {
 		return nil, err
 	}
@@ -82,7 +82,7 @@ func (l *Log) BlameFile(ctx context.Context, tree Tree, lines []string) (*Blame,
 	if result.Unrelated = unrelated; len(named) == 0 || len(named) == len(all) {
 		return result, nil
 	}
-	return result, result.prefer(ctx, l.trail(named), details, lines)
+	return result, result.prefer(ctx, l.changesAt(named), details, lines)
 }
 
 // prefer gives a line back to the project's own edits, if one of them wrote it
@@ -114,7 +114,7 @@ func attribute(ctx context.Context, details []Detail, lines []string) (*Blame, e
 	result := &Blame{Lines: make([]Line, len(lines)), Edits: len(edits)}
 	for i, author := range authors {
 		if result.Lines[i].Text = lines[i]; author != blame.Nobody {
-			result.Lines[i].By, result.Lines[i].Rewritten = &details[author], edits[author].Blind
+			result.Lines[i].By, result.Lines[i].Rewritten = &details[author], edits[author].Overwrites
 		}
 	}
 	return result, nil
@@ -127,7 +127,7 @@ func applied(changes []*Change) []*Change {
 func blameEdits(details []Detail) []blame.Edit {
 	edits, lastAt := make([]blame.Edit, len(details)), map[string]*Change{}
 	for i, d := range details {
-		edits[i] = blame.Edit{Diff: d.Diff, Turn: i, Blind: d.isBlind(lastAt[pathKey(d.Path)]), Fragment: !d.wholeLines}
+		edits[i] = blame.Edit{Diff: d.Diff, Turn: i, Overwrites: d.overwritesUnseen(lastAt[pathKey(d.Path)]), Fragment: !d.wholeLines}
 		if i > 0 && sameTurn(details[i-1].Change, d.Change) {
 			edits[i].Turn = edits[i-1].Turn
 		}
@@ -141,9 +141,9 @@ func blameEdits(details []Detail) []blame.Edit {
 
 func sameTurn(a, b *Change) bool { return a.Session == b.Session && a.Turn == b.Turn }
 
-// isBlind reports whether an edit may have replaced text that its diff does not
+// overwritesUnseen reports whether an edit may have replaced text that its diff does not
 // show. The previous edit of its path may be nil.
-func (d *Detail) isBlind(previous *Change) bool {
+func (d *Detail) overwritesUnseen(previous *Change) bool {
 	if d.Op != parse.OpCreate {
 		return !strings.Contains(d.Diff, "\n-") && !strings.Contains(d.Diff, "\n ") && (!d.wholeLines || d.Removed > 0)
 	}

@@ -88,9 +88,9 @@ func TestWhichFileIsMeant(t *testing.T) {
 
 	// blame asks as the command does, in a tree that has only these other files.
 	blame := func(tree changes.Tree, content string, others ...string) *changes.Blame {
-		for _, clue := range log.Clues(tree) {
-			if !strings.Contains(fmt.Sprint(others), clue) {
-				tree.Missing = append(tree.Missing, clue)
+		for _, candidate := range log.PathsToCheck(tree) {
+			if !strings.Contains(fmt.Sprint(others), candidate) {
+				tree.Missing = append(tree.Missing, candidate)
 			}
 		}
 		return blameFile(t, log, tree, content)

@@ -59,7 +59,7 @@ func Details(ctx context.Context, r Reader, changes []*Change) ([]Detail, error)
 // fill copies what it takes, since the turn's memory is used again.
 func fill(details []*Detail, turn *parse.Turn) {
 	prompt := ""
-	delegated := map[string]bool{} // the calls in which someone talks, unlike a script
+	delegated := map[string]bool{} // the calls that hold messages, and so ran a sub-agent and not a script
 	for i := range turn.Items {
 		switch item := &turn.Items[i]; {
 		case item.StartsTurn():

@@ -23,7 +23,7 @@ func (l *Log) History(path string) *History {
 	if start == nil {
 		return nil
 	}
-	h := &History{File: start.file, Path: start.path, Changes: l.trail(start.file.locations)}
+	h := &History{File: start.file, Path: start.path, Changes: l.changesAt(start.file.locations)}
 	slices.Reverse(h.Changes)
 	listed := map[string]bool{start.key: true}
 	for _, c := range h.Changes {
@@ -43,7 +43,7 @@ func (l *Log) lookUp(path string) (found *location) {
 	}
 	end := strings.TrimPrefix(slashed(path), "/")
 	for _, file := range l.files {
-		i := slices.IndexFunc(file.locations, func(at *location) bool { return sharedEnd(at.key, end) == depth(end) })
+		i := slices.IndexFunc(file.locations, func(at *location) bool { return commonSuffixDepth(at.key, end) == depth(end) })
 		if i >= 0 && found != nil {
 			return nil
 		} else if i >= 0 {
@@ -53,13 +53,13 @@ func (l *Log) lookUp(path string) (found *location) {
 	return found
 }
 
-// trail returns the changes at some paths, and those made under former names,
+// changesAt returns the changes at some paths, and those made under former names,
 // oldest first.
-func (l *Log) trail(locations []*location) []*Change {
+func (l *Log) changesAt(locations []*location) []*Change {
 	found := map[*Change]bool{}
 	var renames []*Change
 	enter := func(c *Change, at *location) {
-		if c.OldPath != "" && c.Counts() && !at.leftBy(c) {
+		if c.OldPath != "" && c.Counts() && !at.renamedAwayBy(c) {
 			renames = append(renames, c)
 		}
 		found[c] = true
@@ -73,7 +73,7 @@ func (l *Log) trail(locations []*location) []*Change {
 		former := l.byPath[pathKey(renames[i].OldPath)]
 		end, _ := slices.BinarySearchFunc(former.changes, renames[i].order, func(c *Change, order int) int { return c.order - order })
 		for _, c := range slices.Backward(former.changes[:end]) {
-			if found[c] || former.leftBy(c) { // what came before that was another file
+			if found[c] || former.renamedAwayBy(c) { // what came before that was another file
 				break
 			}
 			enter(c, former)
@@ -82,7 +82,7 @@ func (l *Log) trail(locations []*location) []*Change {
 	return slices.SortedFunc(maps.Keys(found), func(a, b *Change) int { return a.order - b.order })
 }
 
-// leftBy reports whether a change renamed the file away from this path.
-func (at *location) leftBy(c *Change) bool {
+// renamedAwayBy reports whether a change renamed the file away from this path.
+func (at *location) renamedAwayBy(c *Change) bool {
 	return c.OldPath != "" && c.Counts() && pathKey(c.Path) != at.key
 }

@@ -62,7 +62,7 @@ func Read(ctx context.Context, r Reader, keep func(*catalog.Session) bool) (*Log
 	if err != nil {
 		return nil, err
 	}
-	// Originals come before their copies. One that its copy does not name has stopped sooner.
+	// Sort originals before their copies. If a copy does not name its original, take the one that stopped first.
 	slices.SortStableFunc(transcripts, func(a, b transcript) int {
 		return cmp.Or(a.forks-b.forks, a.StartedAt.Compare(b.StartedAt), a.UpdatedAt.Compare(b.UpdatedAt))
 	})
@@ -102,11 +102,11 @@ func (l *Log) locate(all []*Change) (locations []*location) {
 
 func (at *location) last() *Change { return at.changes[len(at.changes)-1] }
 
-// remains reports whether the transcripts leave a file at this path.
-func (at *location) remains() bool {
+// stillExists reports whether the transcripts leave a file at this path.
+func (at *location) stillExists() bool {
 	for _, c := range slices.Backward(at.changes) {
 		if c.Counts() {
-			return c.Op != parse.OpDelete && !at.leftBy(c)
+			return c.Op != parse.OpDelete && !at.renamedAwayBy(c)
 		}
 	}
 	return false

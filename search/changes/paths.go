@@ -68,8 +68,8 @@ func inMainCheckout(name string) string {
 // depth counts the names in a relative path.
 func depth(relative string) int { return strings.Count(relative, "/") + 1 }
 
-// sharedEnd counts the last names that two slashed paths have in common.
-func sharedEnd(a, b string) (names int) {
+// commonSuffixDepth counts the last names that two slashed paths have in common.
+func commonSuffixDepth(a, b string) (names int) {
 	for a != "" && b != "" {
 		i, j := strings.LastIndexByte(a, '/'), strings.LastIndexByte(b, '/')
 		if !strings.EqualFold(a[i+1:], b[j+1:]) {

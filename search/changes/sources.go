@@ -8,13 +8,13 @@ import (
 )
 
 // What a file from elsewhere must have in common with the text, so that a
-// namesake in an unrelated project is not taken for it.
+// file of the same name in an unrelated project is not taken for it.
 const (
-	leastShareByName = 0.3 // in a project of the same name
-	leastShare       = 0.5
-	leastLines       = 2
-	leastWeight      = 30
-	leastWitnesses   = 3 // fewer say nothing about a project
+	minShareByName = 0.3 // in a project of the same name
+	minShare       = 0.5
+	minLines       = 2
+	minWeight      = 30
+	minSiblings    = 3 // with fewer, their absence proves nothing
 )
 
 // A file is read in full only if one of so many of its edits has a line of the text.
@@ -27,32 +27,32 @@ func (l *Log) sources(ctx context.Context, tree Tree, lines []string) (sources [
 	for _, name := range tree.Missing {
 		missing[name] = true
 	}
-	candidates := slices.DeleteFunc(l.candidates(tree), func(c candidate) bool { return c.kinship == samePlace && c.isDisowned(missing) })
-	for _, n := range l.neighbours(tree) {
+	candidates := slices.DeleteFunc(l.candidates(tree), func(c candidate) bool { return c.matchLevel == sameRelativePath && c.isOtherProject(missing) })
+	for _, n := range l.renameSources(tree) {
 		if missing[n.here] {
 			candidates = append(candidates, candidate{location: n.location})
 		}
 	}
-	likeness := blame.NewLikeness(lines)
-	promising, err := l.sample(ctx, candidates, likeness)
+	similarity := blame.NewSimilarity(lines)
+	promising, err := l.sample(ctx, candidates, similarity)
 	if err != nil {
 		return nil, nil, err
 	}
 	for _, c := range candidates {
-		if c.kinship == sameProject {
+		if c.matchLevel == sameProject {
 			sources = append(sources, c)
 			continue
 		}
-		if c.kinship == samePlace && !promising[c.location] {
+		if c.matchLevel == sameRelativePath && !promising[c.location] {
 			continue
 		}
-		details, err := Details(ctx, l.reader, applied(l.trail([]*location{c.location})))
+		details, err := Details(ctx, l.reader, applied(l.changesAt([]*location{c.location})))
 		if err != nil {
 			return nil, nil, err
 		}
 		switch {
-		case !c.resembles(likeness.Of(diffs(details))):
-		case c.isDisowned(missing):
+		case !c.isSimilar(similarity.Of(diffs(details))):
+		case c.isOtherProject(missing):
 			unrelated = append(unrelated, c.path)
 		default:
 			sources = append(sources, c)
@@ -63,11 +63,11 @@ func (l *Log) sources(ctx context.Context, tree Tree, lines []string) (sources [
 
 // sample reads the last and the largest edit of each doubtful candidate, and
 // returns those worth reading in full. Every project has a README.md.
-func (l *Log) sample(ctx context.Context, candidates []candidate, likeness *blame.Likeness) (map[*location]bool, error) {
+func (l *Log) sample(ctx context.Context, candidates []candidate, similarity *blame.Similarity) (map[*location]bool, error) {
 	var sampled []*Change
 	var of []*location
 	for _, c := range candidates {
-		if edits := applied(c.changes); c.kinship == samePlace && len(edits) > 0 {
+		if edits := applied(c.changes); c.matchLevel == sameRelativePath && len(edits) > 0 {
 			slices.Reverse(edits)
 			slices.SortStableFunc(edits[1:], func(a, b *Change) int { return b.Added - a.Added })
 			for _, edit := range edits[:min(len(edits), sampledEdits)] {
@@ -78,7 +78,7 @@ func (l *Log) sample(ctx context.Context, candidates []candidate, likeness *blam
 	details, err := Details(ctx, l.reader, sampled)
 	promising := map[*location]bool{}
 	for i, detail := range details {
-		promising[of[i]] = promising[of[i]] || detail.OldPath != "" || likeness.Of([]string{detail.Diff}).Lines > 0
+		promising[of[i]] = promising[of[i]] || detail.OldPath != "" || similarity.Of([]string{detail.Diff}).Lines > 0
 	}
 	return promising, err
 }
@@ -90,21 +90,21 @@ func diffs(details []Detail) (all []string) {
 	return all
 }
 
-func (c candidate) resembles(overlap blame.Overlap) bool {
-	if c.kinship == sameName {
-		return overlap.Share >= leastShareByName
+func (c candidate) isSimilar(overlap blame.Overlap) bool {
+	if c.matchLevel == sameProjectName {
+		return overlap.Share >= minShareByName
 	}
-	return overlap.Share >= leastShare && overlap.Lines >= leastLines && overlap.Weight >= leastWeight
+	return overlap.Share >= minShare && overlap.Lines >= minLines && overlap.Weight >= minWeight
 }
 
-// isDisowned reports whether the tree lacks most files of the candidate's
+// isOtherProject reports whether the tree lacks most files of the candidate's
 // project. That tells apart what content cannot, such as two copies of a licence.
-func (c candidate) isDisowned(missing map[string]bool) bool {
+func (c candidate) isOtherProject(missing map[string]bool) bool {
 	here := 0
-	for _, witness := range c.witnesses {
-		if !missing[witness] {
+	for _, sibling := range c.siblingPaths {
+		if !missing[sibling] {
 			here++
 		}
 	}
-	return len(c.witnesses) >= leastWitnesses && 3*here < len(c.witnesses)
+	return len(c.siblingPaths) >= minSiblings && 3*here < len(c.siblingPaths)
 }

@@ -15,7 +15,7 @@ type Tree struct {
 	Root string `json:"root,omitempty"` // of its repository, if it is in one
 	// Checkouts are the roots of the repository's other worktrees, and other paths to this one.
 	Checkouts []string `json:"checkouts,omitempty"`
-	// Missing are those of the Clues that do not exist.
+	// Missing are those of the PathsToCheck that do not exist.
 	Missing []string `json:"missing,omitempty"`
 }
 
@@ -34,43 +34,43 @@ func (t Tree) Check() error {
 	return nil
 }
 
-// kinship says how much its path speaks for a file being the one in the tree.
-type kinship int
+// matchLevel says how closely a file's path matches that of the one in the tree.
+type matchLevel int
 
 const (
-	samePlace   kinship = iota // the same path in some project
-	sameName                   // and that project's folder has the same name
-	sameProject                // the very file, or the same in a known checkout
+	sameRelativePath matchLevel = iota // the same path in some project
+	sameProjectName                    // and that project's folder has the same name
+	sameProject                        // the very file, or the same in a known checkout
 )
 
 // candidate is a file that may be the one in the tree.
 type candidate struct {
 	*location
-	kinship kinship
-	// witnesses are the paths in the tree at which the other files of its project would be.
-	witnesses []string
+	matchLevel matchLevel
+	// siblingPaths are the paths in the tree at which the other files of its project would be.
+	siblingPaths []string
 }
 
 // Limits on the files that are looked for in a tree.
 const (
-	maxWitnesses   = 20
+	maxSiblings    = 20
 	maxFormerNames = 2000
 )
 
-// Clues lists the paths in the tree whose absence would matter to BlameFile. A
+// PathsToCheck lists the paths in the tree whose absence would matter to BlameFile. A
 // file that is gone may be this one before a rename, and a project whose files
 // are not here is another project.
-func (l *Log) Clues(tree Tree) []string {
-	clues := map[string]bool{}
+func (l *Log) PathsToCheck(tree Tree) []string {
+	paths := map[string]bool{}
 	for _, c := range l.candidates(tree) {
-		for _, witness := range c.witnesses {
-			clues[witness] = true
+		for _, sibling := range c.siblingPaths {
+			paths[sibling] = true
 		}
 	}
-	for _, n := range l.neighbours(tree) {
-		clues[n.here] = true
+	for _, n := range l.renameSources(tree) {
+		paths[n.here] = true
 	}
-	return slices.Sorted(maps.Keys(clues))
+	return slices.Sorted(maps.Keys(paths))
 }
 
 // here returns where a file of the tree's own repository is in the tree.
@@ -98,21 +98,21 @@ func (l *Log) candidates(tree Tree) (found []candidate) {
 		}
 		if local, own := tree.here(at.path); own || pathKey(inMainCheckout(at.path)) == pathKey(target) {
 			if !own || SamePath(local, tree.Path) {
-				found = append(found, candidate{location: at, kinship: sameProject})
+				found = append(found, candidate{location: at, matchLevel: sameProject})
 			}
 			continue
 		}
-		c, shared := candidate{location: at}, sharedEnd(inMainCheckout(at.path), target)
+		c, shared := candidate{location: at}, commonSuffixDepth(inMainCheckout(at.path), target)
 		switch {
 		case at.root != "" && shared > depth(at.name), rooted && shared > depth(inRepository):
-			c.kinship = sameName
+			c.matchLevel = sameProjectName
 		case shared < depth(at.name) && shared < depth(inRepository):
 			continue
 		}
 		if projects == nil {
 			projects = l.byProject()
 		}
-		c.witnesses = witnesses(at, projects[at.root], target, tree)
+		c.siblingPaths = siblingPaths(at, projects[at.root], target, tree)
 		found = append(found, c)
 	}
 	return found
@@ -122,20 +122,20 @@ func (l *Log) candidates(tree Tree) (found []candidate) {
 func (l *Log) byProject() map[string][]*location {
 	projects := map[string][]*location{}
 	for _, at := range l.locations {
-		if at.root != "" && at.remains() {
+		if at.root != "" && at.stillExists() {
 			projects[at.root] = append(projects[at.root], at)
 		}
 	}
 	return projects
 }
 
-// witnesses takes evenly from the other files of a candidate's project, so that
-// one branch's work does not speak for all of it.
-func witnesses(at *location, project []*location, target string, tree Tree) (paths []string) {
+// siblingPaths samples the other files of a candidate's project, as paths in the tree. The sample
+// is spread evenly, so that it does not hold only the files of one branch.
+func siblingPaths(at *location, project []*location, target string, tree Tree) (paths []string) {
 	main := inMainCheckout(at.path)
-	shared := min(sharedEnd(main, target), depth(at.name))
+	shared := min(commonSuffixDepth(main, target), depth(at.name))
 	there, here := above(main, shared), above(slashed(tree.Path), shared)
-	for i := 0; i < len(project); i += 1 + len(project)/maxWitnesses {
+	for i := 0; i < len(project); i += 1 + len(project)/maxSiblings {
 		if rest, inside := below(there, project[i].root+"/"+project[i].name); inside && project[i].name != at.name {
 			paths = append(paths, path.Join(here, rest))
 		}
@@ -143,15 +143,15 @@ func witnesses(at *location, project []*location, target string, tree Tree) (pat
 	return paths
 }
 
-// neighbour is another file of the tree's own repository.
-type neighbour struct {
+// renameSource is another file of the tree's own repository.
+type renameSource struct {
 	*location
 	here string
 }
 
-// neighbours returns the files that the one in the tree could have been renamed
+// renameSources returns the files that the one in the tree could have been renamed
 // from: those with its ending or its stem, the last changed first.
-func (l *Log) neighbours(tree Tree) (found []neighbour) {
+func (l *Log) renameSources(tree Tree) (found []renameSource) {
 	name := strings.ToLower(path.Base(slashed(tree.Path)))
 	ending, stem := path.Ext(name), strings.TrimSuffix(name, path.Ext(name))
 	for _, at := range l.locations {
@@ -159,8 +159,8 @@ func (l *Log) neighbours(tree Tree) (found []neighbour) {
 		if path.Ext(other) != ending && strings.TrimSuffix(other, path.Ext(other)) != stem {
 			continue
 		}
-		if local, own := tree.here(at.path); own && at.remains() && !SamePath(local, tree.Path) {
-			if found = append(found, neighbour{at, local}); len(found) == maxFormerNames {
+		if local, own := tree.here(at.path); own && at.stillExists() && !SamePath(local, tree.Path) {
+			if found = append(found, renameSource{at, local}); len(found) == maxFormerNames {
 				break
 			}
 		}

@@ -123,7 +123,7 @@ func checkFolder(dir string) error {
 	return nil
 }
 
-// Cause words a file error for a message that already names the file.
+// Cause returns a file error without its path, for a message that already names the file.
 func Cause(err error) string {
 	if pathErr, ok := errors.AsType[*fs.PathError](err); ok {
 		return pathErr.Err.Error()

@@ -9,7 +9,7 @@ import (
 	"turnlog/search/catalog"
 )
 
-// sameAs goes by key, since each change of the catalog makes new entries.
+// sameAs compares keys and not pointers, since a session that changes gets a new pointer.
 func sameAs(s *catalog.Session) func(*catalog.Session) bool {
 	return func(other *catalog.Session) bool { return other.Key == s.Key }
 }
@@ -23,8 +23,8 @@ func sortByOrigin(c *catalog.Snapshot, sessions []sessionUsage) {
 		activity time.Time // shared by the transcripts with its id
 	}
 	origins := make(map[*catalog.Session]origin, len(sessions))
-	for _, b := range sessions {
-		s := b.Session
+	for _, u := range sessions {
+		s := u.Session
 		o := origin{started: s.StartedAt, activity: cmp.Or(c.ByID(s.ID), s).UpdatedAt}
 		for _, ancestor := range c.Ancestors(s) {
 			if o.descent++; ancestor.StartedAt.After(o.started) {
@@ -54,8 +54,8 @@ func sources(c *catalog.Snapshot, s *catalog.Session) []*catalog.Session {
 	return sources
 }
 
-// subAgents lists those whose tokens count for s. What a client starts for
-// itself is in no list, so it stands alone.
+// subAgents lists those whose tokens count for s. Unlisted sessions, such as
+// a client's warm-ups, are left out: they have rows of their own.
 func subAgents(c *catalog.Snapshot, s *catalog.Session) []*catalog.Session {
 	return slices.DeleteFunc(c.SubAgents(s), func(other *catalog.Session) bool {
 		return other.Unlisted || !slices.ContainsFunc(c.Parents(other), sameAs(s))

@@ -50,8 +50,8 @@ func readPrices(path string) *Prices {
 	return &Prices{File: path, tables: []*table{own, builtin()}}
 }
 
-// mistake is something wrong in a table that is valid JSON.
-type mistake struct {
+// tableError is something wrong in a table that is valid JSON.
+type tableError struct {
 	offset  int
 	message string
 }
@@ -59,18 +59,18 @@ type mistake struct {
 // tableReader keeps the first mistake, so that reading need not stop at each step.
 type tableReader struct {
 	table
-	wrong *mistake
+	wrong *tableError
 }
 
 func (r *tableReader) check(holds bool, at gjson.Result, format string, args ...any) {
 	if !holds && r.wrong == nil {
-		r.wrong = &mistake{at.Index, fmt.Sprintf(format, args...)}
+		r.wrong = &tableError{at.Index, fmt.Sprintf(format, args...)}
 	}
 }
 
 // readTable reads a table that is to lie over another. It is strict, since a
 // misspelt name that was passed over would give a wrong figure.
-func readTable(text string, under *table) (*table, *mistake) {
+func readTable(text string, under *table) (*table, *tableError) {
 	r := tableReader{table: table{models: map[string][]price{}, aliases: map[string]string{}}}
 	file := r.object(gjson.Parse(text), `{"prices": […]}`, "prices", "aliases", "version", "asOf", "source")
 	r.asOf = file["asOf"].Str
@@ -127,8 +127,8 @@ func (r *tableReader) readPrices(list gjson.Result) {
 	}
 }
 
-// mostPerMillion is far above any price, and keeps sums finite.
-const mostPerMillion = 1e6
+// maxRate is far above any price, and keeps sums finite.
+const maxRate = 1e6
 
 var priceNames = slices.Concat([]string{"model", "from", "above", "tier", "hours"}, rateNames[:], []string{"webSearch"})
 
@@ -140,7 +140,7 @@ func (r *tableReader) readPrice(row gjson.Result) (name string, p price) {
 	p = noPrice
 	p.condition = r.readCondition(members)
 	if rate, given := members["webSearch"]; given {
-		r.check(rate.Type == gjson.Number && rate.Num >= 0 && rate.Num <= mostPerMillion, rate,
+		r.check(rate.Type == gjson.Number && rate.Num >= 0 && rate.Num <= maxRate, rate,
 			`"webSearch" is %s, and must be dollars per thousand searches: a number like 10`, shown(rate.Raw))
 		p.webSearch = rate.Num
 	}
@@ -148,7 +148,7 @@ func (r *tableReader) readPrice(row gjson.Result) (name string, p price) {
 		rate, given := members[rateName]
 		r.check(given || kind != input && kind != output, row, "%q needs %q, in dollars per million tokens", name, rateName)
 		if given {
-			r.check(rate.Type == gjson.Number && rate.Num >= 0 && rate.Num <= mostPerMillion, rate,
+			r.check(rate.Type == gjson.Number && rate.Num >= 0 && rate.Num <= maxRate, rate,
 				"%q is %s, and must be dollars per million tokens: a number like 1.25, without quotes", rateName, shown(rate.Raw))
 			// Other tools' tables give the price of one token.
 			r.check(rate.Num == 0 || rate.Num >= 0.001, rate, "%q is %s, which looks like the price of one token: give that of a million", rateName, shown(rate.Raw))

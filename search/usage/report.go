@@ -55,11 +55,11 @@ type Row struct {
 
 // Report adds up a period. It reads the facts of every session, since a response in the period
 // may be the copy of one that was made before it.
-func (m *Reporter) Report(ctx context.Context, q Query) (*Report, error) {
-	unfinished, c := !m.lib.Status().Searchable, m.lib.Snapshot()
-	defer m.release.Reset(idleAfter)
+func (r *Reporter) Report(ctx context.Context, q Query) (*Report, error) {
+	unfinished, c := !r.lib.Status().Searchable, r.lib.Snapshot()
+	defer r.release.Reset(releaseDelay)
 	var sessions []sessionUsage
-	err := facts.Each(ctx, m.lib, c, func(s *catalog.Session, f *facts.Session) {
+	err := facts.Each(ctx, r.lib, c, func(s *catalog.Session, f *facts.Session) {
 		sessions = append(sessions, newSessionUsage(s, f))
 	})
 	if err != nil {
@@ -68,9 +68,9 @@ func (m *Reporter) Report(ctx context.Context, q Query) (*Report, error) {
 	sortByOrigin(c, sessions)
 	dropRepeatsOfSubAgents(c, sessions)
 
-	t := newTally(q, m.Prices(), newSeen(sessions))
-	for _, b := range sessions {
-		t.addSession(b, c.Top(b.Session))
+	t := newReportBuilder(q, r.Prices(), newDeduplicator(sessions))
+	for _, u := range sessions {
+		t.addSession(u, c.Top(u.Session))
 	}
 	report := t.report()
 	report.Unfinished = unfinished
@@ -85,16 +85,18 @@ func (r *Report) By(grouping string) []Row {
 	return [][]Row{r.Days, r.Months, r.Models, r.Projects, r.Agents, r.Sessions}[slices.Index(Groupings, grouping)]
 }
 
-// longestDaily is how many days still make a chart or table that one can take in.
-const longestDaily = 100
+// maxDailyDays is how many days still make a chart or table that one can take in.
+const maxDailyDays = 100
 
 // Step is "day", or "month" for a period that has too many days to show each.
 func (r *Report) Step() string {
 	first, _, _ := Period{}.readDays(r.From)
-	if _, last, _ := (Period{}).readDays(r.To); last-first < longestDaily {
+	if _, last, _ := (Period{}).readDays(r.To); last-first < maxDailyDays {
 		return "day"
 	}
 	return "month"
 }
 
-func passes(filter, value string) bool { return filter == "" || strings.EqualFold(filter, value) }
+func matchesFilter(filter, value string) bool {
+	return filter == "" || strings.EqualFold(filter, value)
+}

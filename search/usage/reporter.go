@@ -1,8 +1,8 @@
 // Package usage says how many tokens the models took, and what that would cost
 // at API prices.
 //
-// It reads the sessions' facts for each question. sessionusage.go, once.go and family.go
-// decide whose a copied response is, modelid.go and prices.go what it costs, and
+// It reads the sessions' facts for each question. sessionusage.go, dedupe.go and family.go
+// decide which session a copied response counts for, modelid.go and prices.go what it costs, and
 // report.go and session.go add it up.
 package usage
 
@@ -27,8 +27,8 @@ type Reader interface {
 type Reporter struct {
 	lib       Reader
 	priceFile string
-	last      atomic.Pointer[answered]
-	// release hands back the memory of a Report, which the runtime would take minutes over.
+	last      atomic.Pointer[cachedSession]
+	// release returns a Report's memory to the system, which the runtime would take minutes to do.
 	release *time.Timer
 
 	mu     sync.Mutex
@@ -36,27 +36,27 @@ type Reporter struct {
 	readAt filestate.Fingerprint
 }
 
-const idleAfter = 5 * time.Second
+const releaseDelay = 5 * time.Second
 
 // NewReporter returns a Reporter that lays the prices in a file, which need not
 // exist, over the built-in ones.
 func NewReporter(lib Reader, priceFile string) *Reporter {
-	release := time.AfterFunc(idleAfter, debug.FreeOSMemory)
+	release := time.AfterFunc(releaseDelay, debug.FreeOSMemory)
 	release.Stop()
 	return &Reporter{lib: lib, priceFile: priceFile, release: release}
 }
 
 // Prices returns the prices as the user's file has them now.
-func (m *Reporter) Prices() *Prices {
-	state := filestate.Stat(m.priceFile)
-	m.mu.Lock()
-	defer m.mu.Unlock()
-	if m.prices != nil && state == m.readAt {
-		return m.prices
+func (r *Reporter) Prices() *Prices {
+	state := filestate.Stat(r.priceFile)
+	r.mu.Lock()
+	defer r.mu.Unlock()
+	if r.prices != nil && state == r.readAt {
+		return r.prices
 	}
-	prices := readPrices(m.priceFile)
-	if m.prices = nil; !state.Racy() && prices.Mistake == nil {
-		m.prices, m.readAt = prices, state
+	prices := readPrices(r.priceFile)
+	if r.prices = nil; !state.Racy() && prices.Mistake == nil {
+		r.prices, r.readAt = prices, state
 	}
 	return prices
 }

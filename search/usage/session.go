@@ -17,8 +17,8 @@ type Session struct {
 	Mistake error
 }
 
-// answered is a Session, and all that it was worked out from.
-type answered struct {
+// cachedSession is a Session, and all that it was worked out from.
+type cachedSession struct {
 	family []*catalog.Session
 	prices *Prices
 	Session
@@ -26,9 +26,9 @@ type answered struct {
 
 // Session adds up one session from the facts of its family. It remembers its
 // last answer, which every further page of a long session asks for again.
-func (m *Reporter) Session(s *catalog.Session) (Session, error) {
-	c := m.lib.Snapshot()
-	prices, subAgents := m.Prices(), subAgents(c, s)
+func (r *Reporter) Session(s *catalog.Session) (Session, error) {
+	c := r.lib.Snapshot()
+	prices, subAgents := r.Prices(), subAgents(c, s)
 	family := append([]*catalog.Session{s}, subAgents...)
 	inFamily := map[string]bool{}
 	for _, member := range family {
@@ -39,12 +39,12 @@ func (m *Reporter) Session(s *catalog.Session) (Session, error) {
 			family, inFamily[source.Key] = append(family, source), true
 		}
 	}
-	if last := m.last.Load(); last != nil && last.prices == prices && slices.Equal(last.family, family) {
+	if last := r.last.Load(); last != nil && last.prices == prices && slices.Equal(last.family, family) {
 		return last.Session, nil
 	}
 	sessions := make([]sessionUsage, len(family))
 	for i, member := range family {
-		f, err := m.lib.Facts(member)
+		f, err := r.lib.Facts(member)
 		if err != nil {
 			return Session{}, err
 		}
@@ -53,25 +53,25 @@ func (m *Reporter) Session(s *catalog.Session) (Session, error) {
 	sortByOrigin(c, sessions)
 	dropRepeatsOfSubAgents(c, sessions)
 
-	answer, counted := Session{Mistake: prices.Mistake}, newSeen(sessions)
-	for _, b := range sessions {
-		part := prices.split(b, counted)
-		if b.Session == s {
+	answer, counted := Session{Mistake: prices.Mistake}, newDeduplicator(sessions)
+	for _, u := range sessions {
+		part := prices.split(u, counted)
+		if u.Session == s {
 			answer.Own, answer.Inherited = part.Own, part.Inherited
 			answer.SubAgents.add(&part.SubAgents)
-		} else if slices.Contains(subAgents, b.Session) {
+		} else if slices.Contains(subAgents, u.Session) {
 			answer.SubAgents = answer.SubAgents.Plus(part.Own).Plus(part.SubAgents)
 		}
 	}
-	m.last.Store(&answered{family, prices, answer})
+	r.last.Store(&cachedSession{family, prices, answer})
 	return answer, nil
 }
 
 // split adds up one session. Its SubAgents are only those responses that it holds for them.
-func (p *Prices) split(b sessionUsage, counted seen) (s Session) {
-	models := p.models(b.models)
-	for n := range b.responses {
-		switch r, isNew := &b.responses[n], counted.first(b, n); {
+func (p *Prices) split(u sessionUsage, counted deduplicator) (s Session) {
+	models := p.models(u.models)
+	for n := range u.responses {
+		switch r, isNew := &u.responses[n], counted.first(u, n); {
 		case isNew && r.Child != "":
 			s.SubAgents.count(r, &models[r.Model])
 		case isNew:

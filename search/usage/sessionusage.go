@@ -16,18 +16,18 @@ type sessionUsage struct {
 }
 
 func newSessionUsage(s *catalog.Session, f *facts.Session) sessionUsage {
-	b := sessionUsage{s, f.Models, f.Responses}
-	if s.Unlisted || anyHasCounts(b.responses) {
-		return b
+	u := sessionUsage{s, f.Models, f.Responses}
+	if s.Unlisted || anyHasCounts(u.responses) {
+		return u
 	}
-	// A session that says nothing of its tokens lacks those of every turn.
-	b.models, b.responses = []string{""}, nil
+	// A session with no token counts gets an empty response for each turn, which marks its days as lower bounds.
+	u.models, u.responses = []string{""}, nil
 	for _, turn := range s.Outline {
 		if turn.ID > 0 {
-			b.responses = append(b.responses, facts.Response{Unix: turn.Unix, LowerBound: parse.AllLow})
+			u.responses = append(u.responses, facts.Response{Unix: turn.Unix, LowerBound: parse.AllLow})
 		}
 	}
-	return b
+	return u
 }
 
 // hasCounts is false of the zeros that clients save for a request that failed,
@@ -47,18 +47,18 @@ func isUncounted(r *facts.Response) bool { return r.LowerBound != parse.Exact &&
 // as far as their own transcripts say it too. Those have the fuller counts.
 func dropRepeatsOfSubAgents(c *catalog.Snapshot, sessions []sessionUsage) {
 	byID := make(map[string][]facts.Response, len(sessions))
-	for _, b := range sessions {
-		if len(b.responses) >= len(byID[b.ID]) { // the fullest of several copies
-			byID[b.ID] = b.responses
+	for _, u := range sessions {
+		if len(u.responses) >= len(byID[u.ID]) { // the fullest of several copies
+			byID[u.ID] = u.responses
 		}
 	}
 	for i := range sessions {
-		b := &sessions[i]
-		if !slices.ContainsFunc(b.responses, func(r facts.Response) bool { return r.Child != "" }) {
+		u := &sessions[i]
+		if !slices.ContainsFunc(u.responses, func(r facts.Response) bool { return r.Child != "" }) {
 			continue
 		}
-		children := map[string]*recorded{}
-		b.responses = slices.DeleteFunc(slices.Clone(b.responses), func(r facts.Response) bool {
+		children := map[string]*childResponses{}
+		u.responses = slices.DeleteFunc(slices.Clone(u.responses), func(r facts.Response) bool {
 			if r.Child == "" {
 				return false
 			}
@@ -72,22 +72,22 @@ func dropRepeatsOfSubAgents(c *catalog.Snapshot, sessions []sessionUsage) {
 				return true
 			}
 			if children[r.Child] == nil {
-				children[r.Child] = newRecorded(own)
+				children[r.Child] = newChildResponses(own)
 			}
 			return children[r.Child].take(&r)
 		})
 	}
 }
 
-// recorded is the responses in a sub-agent's own transcript. They are matched by
+// childResponses is the responses in a sub-agent's own transcript. They are matched by
 // their input too, since the ids of a gateway say nothing.
-type recorded struct {
+type childResponses struct {
 	ids    map[uint64]bool
 	inputs map[[3]int64]int
 }
 
-func newRecorded(responses []facts.Response) *recorded {
-	all := &recorded{map[uint64]bool{}, map[[3]int64]int{}}
+func newChildResponses(responses []facts.Response) *childResponses {
+	all := &childResponses{map[uint64]bool{}, map[[3]int64]int{}}
 	for i := range responses {
 		all.ids[responses[i].ID] = responses[i].ID != 0
 		all.inputs[inputOf(&responses[i])]++
@@ -96,7 +96,7 @@ func newRecorded(responses []facts.Response) *recorded {
 }
 
 // take reports whether a response is among those not yet taken.
-func (all *recorded) take(r *facts.Response) bool {
+func (all *childResponses) take(r *facts.Response) bool {
 	all.inputs[inputOf(r)]--
 	return all.ids[r.ID] || all.inputs[inputOf(r)] >= 0
 }

@@ -3,8 +3,8 @@
 import { closest, find, findAll, onHtmx, part, targetOf, toast } from "./dom.js";
 
 const storageKey = "turnlog.notify";
-/** A call that merely has no result is most often running, and is given views.Patience to finish. */
-const patience = 20_000;
+/** A call that merely has no result is most often running, and is given views.GracePeriod to finish. */
+const gracePeriod = 20_000;
 
 /** The waits that this tab has been told of. */
 const known = new Set(waits().map((wait) => wait.value));
@@ -26,7 +26,7 @@ export function updateTitle() {
 export function countChanged() {
   updateTitle();
   for (const { value, dataset } of waits()) {
-    if (!known.has(value)) setTimeout(notify, "certain" in dataset ? 0 : patience, value);
+    if (!known.has(value)) setTimeout(notify, "certain" in dataset ? 0 : gracePeriod, value);
     known.add(value);
   }
 }

@@ -3,6 +3,7 @@
 package display
 
 import (
+	"cmp"
 	"slices"
 	"strings"
 	"unicode/utf8"
@@ -31,6 +32,9 @@ func Count(n int, noun string) string {
 
 // Label cuts a name from a transcript, which may be of any length, to fit one line.
 func Label(name string) string { return parse.Excerpt(name, 120) }
+
+// Title is a session's title, or "Untitled session".
+func Title(title string) string { return cmp.Or(title, "Untitled session") }
 
 // TurnName is the heading of a turn.
 func TurnName(turn int) string {

@@ -22,14 +22,14 @@ func (e *Entry) addCall() {
 		return
 	}
 	e.Blocks = callFacts(e.Item)
-	told := wordSet{}
+	seen := wordSet{}
 	for _, block := range e.Blocks {
-		told.add(block.Text)
+		seen.add(block.Text)
 	}
-	// A patch, the texts before and after an edit, and a list of steps are told in full.
+	// A patch, the texts before and after an edit, and a list of steps are shown in full by the facts.
 	isPatch, isPlan := hasHunks(e.Edits), len(e.Plan) > 0
 	if !isObject(e.Content) {
-		if !isPatch && !told.has(e.Content) {
+		if !isPatch && !seen.has(e.Content) {
 			e.add(Block{Label: "Arguments", Text: e.Content})
 		}
 		return
@@ -39,7 +39,7 @@ func (e *Entry) addCall() {
 		case value.Type == gjson.JSON && (isPatch || isPlan), isPatch && strings.Contains(value.Str, "\n"):
 		case value.Type != gjson.String:
 			e.add(Block{Label: name.Str, Text: value.Raw})
-		case !told.has(value.Str):
+		case !seen.has(value.Str):
 			e.add(Block{Label: name.Str, Text: value.Str})
 		}
 		return true
@@ -65,20 +65,20 @@ func factsBeyondArguments(call *parse.Item) []Block {
 	if len(facts) == 0 || call.Content == "" {
 		return facts
 	}
-	told := wordSet{}
+	seen := wordSet{}
 	if isObject(call.Content) {
-		told.addStrings(gjson.Parse(call.Content), maxArgumentDepth)
+		seen.addStrings(gjson.Parse(call.Content), maxArgumentDepth)
 	} else {
-		told.add(call.Content)
+		seen.add(call.Content)
 	}
 	return slices.DeleteFunc(facts, func(fact Block) bool {
 		switch {
 		case fact.Kind == Checklist:
-			return !slices.ContainsFunc(call.Plan, func(step parse.Step) bool { return !told.has(step.Text) })
+			return !slices.ContainsFunc(call.Plan, func(step parse.Step) bool { return !seen.has(step.Text) })
 		case fact.Language == "diff":
-			return !slices.ContainsFunc(call.Edits, func(edit parse.Edit) bool { return !told.hasEdit(edit) })
+			return !slices.ContainsFunc(call.Edits, func(edit parse.Edit) bool { return !seen.hasEdit(edit) })
 		}
-		return told.has(fact.Text)
+		return seen.has(fact.Text)
 	})
 }
 
@@ -86,7 +86,7 @@ func isObject(text string) bool {
 	return strings.HasPrefix(strings.TrimSpace(text), "{") && parse.ValidJSON(text)
 }
 
-// wordSet tells whether a text says anything new, however it is quoted or laid out.
+// wordSet holds the words that were already written, to skip a text that only repeats them.
 type wordSet map[string]bool
 
 func isSeparator(r rune) bool { return !unicode.IsLetter(r) && !unicode.IsDigit(r) }

@@ -14,11 +14,11 @@ type Choice struct {
 	Turns   Range
 	Header  bool // a range keeps the title, summaries and all else that tells of the whole session
 	Full    bool // calls are drawn opened
-	Images  bool // which no pattern can see into
+	Images  bool // images are included, although they cannot be masked
 	Secrets bool // nothing is masked
 }
 
-// Range is a stretch of turns, with both ends. The zero value is all of them.
+// Range is consecutive turns, including both ends. The zero value is all of them.
 type Range struct {
 	First, Last int
 	Limited     bool

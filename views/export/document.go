@@ -77,7 +77,7 @@ func rangeHeader(s *parse.Session, turns []parse.Turn) parse.Session {
 	return header
 }
 
-// shownWaits keeps the waits of the chosen turns. One at a hidden item loses its words.
+// shownWaits keeps the waits of the chosen turns. One at a hidden item loses its command and reason.
 func shownWaits(all []parse.Pending, turns []parse.Turn, toggles Toggles) (waits []parse.Pending) {
 	for _, wait := range all {
 		i := slices.IndexFunc(turns, func(turn parse.Turn) bool { return turn.ID == wait.Turn })
@@ -126,8 +126,8 @@ func maskPart(part, whole *parse.Session, known mask.Secrets) (count int) {
 	return count
 }
 
-// firstPrompt names a part anew, since the prompt that named its session may not
-// be in it, or may have been cut within a secret. It prefers what the person typed to a command or a button.
+// firstPrompt makes a title from the chosen turns, preferring a typed prompt to a command. The
+// session's own title may come from a turn that is left out, or be cut in the middle of a secret.
 func firstPrompt(turns []parse.Turn) (title string) {
 	const titleRunes = 100
 	for _, turn := range turns {

@@ -129,7 +129,7 @@ func (e Entry) Text() string {
 		if block.Label != "" {
 			out.WriteString(block.Label + ": ")
 		}
-		out.WriteString(terminated(block.Text))
+		out.WriteString(withNewline(block.Text))
 	}
 	return out.String()
 }

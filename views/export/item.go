@@ -91,7 +91,7 @@ func patchText(edits []parse.Edit) string {
 		case parse.OpDelete:
 			to = "/dev/null"
 		}
-		fmt.Fprintf(&out, "--- %s\n+++ %s\n%s", from, to, terminated(edit.Diff))
+		fmt.Fprintf(&out, "--- %s\n+++ %s\n%s", from, to, withNewline(edit.Diff))
 	}
 	return out.String()
 }
@@ -124,7 +124,7 @@ func usageText(usage *parse.Usage) string {
 // fenced puts text in a fence that is longer than any inside it.
 func fenced(text, language string) string {
 	fence := strings.Repeat("`", max(3, longestBackticks(text)+1))
-	return fence + language + "\n" + terminated(text) + fence
+	return fence + language + "\n" + withNewline(text) + fence
 }
 
 func longestBackticks(text string) int {
@@ -138,7 +138,7 @@ func longestBackticks(text string) int {
 	return longest
 }
 
-func terminated(text string) string {
+func withNewline(text string) string {
 	if text == "" || strings.HasSuffix(text, "\n") {
 		return text
 	}

@@ -43,7 +43,7 @@ func Markdown(w io.Writer, d Document) error {
 				return err
 			}
 			for _, block := range entry.Blocks {
-				out.WriteString("\n" + terminated(markdownBlock(entry, block)))
+				out.WriteString("\n" + withNewline(markdownBlock(entry, block)))
 			}
 			heading, previous = "", item
 		}
@@ -121,10 +121,10 @@ func markdownBlock(item Entry, block Block) string {
 	switch {
 	case block.Kind == Prose:
 		if closer, ok := markup.Closer(block.Text); ok {
-			return terminated(block.Text) + closer
+			return withNewline(block.Text) + closer
 		}
 		return fenced(block.Text, "markdown")
-	case block.Kind == Typed && !markdownHazard.MatchString(block.Text):
+	case block.Kind == Typed && !markdownSyntax.MatchString(block.Text):
 		return block.Text
 	case block.Kind == Checklist:
 		return checklist(item.Plan, inline)
@@ -138,10 +138,10 @@ func markdownBlock(item Entry, block Block) string {
 	return inline(block.Label) + ":\n\n" + fenced(block.Text, block.Language)
 }
 
-// markdownHazard finds what keeps a prompt from being plain paragraphs, which every
+// markdownSyntax finds what keeps a prompt from being plain paragraphs, which every
 // Markdown reader shows as typed. Such a prompt goes in a fence, since escapes
 // would change it for whoever reads the file as text.
-var markdownHazard = regexp.MustCompile(strings.Join([]string{
+var markdownSyntax = regexp.MustCompile(strings.Join([]string{
 	"[\\\\`*\\[~|$]", `<\S|&#?\w+;`, `(?:^|[^[:alnum:]])_|_(?:$|[^[:alnum:]])`, // inline syntax
 	`(?m:^)(?:[^\pL\d"'(/\n]|\d+[.)])`,                         // block syntax
 	`[^\n]\n[^\n]|\n\n\n|\A\n|  | (?m:$)|[\x00-\x09\x0b-\x1f]`, // white space that would be joined or dropped

@@ -64,7 +64,7 @@ func (w xmlWriter) nextTag(kind string) string {
 
 func (w xmlWriter) element(kind, attributes, body string) error {
 	tag := w.nextTag(kind)
-	_, err := fmt.Fprintf(w, "<%s%s>\n%s</%s>\n", tag, attributes, escapeOwnTags(terminated(body)), tag)
+	_, err := fmt.Fprintf(w, "<%s%s>\n%s</%s>\n", tag, attributes, escapeOwnTags(withNewline(body)), tag)
 	return err
 }
 

@@ -14,13 +14,13 @@ const (
 	maxHighlightBytes = 64 << 10 // of one block; the rest is plain
 	blockDeadline     = 100 * time.Millisecond
 	maxEmptyTokens    = 100 // in a row; some lexers would go on for ever
-	// A block that ran out of time may only have met a busy machine.
+	// A block that timed out is tried again after this long, since the machine may only have been busy.
 	retryAfter = time.Minute
 )
 
 var sharedHighlighter = newHighlighter(blockDeadline)
 
-// highlighter runs lexers against the clock, and remembers the results.
+// highlighter runs lexers with a deadline, and caches the results.
 type highlighter struct {
 	deadline time.Duration
 	cache    blockCache

@@ -121,7 +121,7 @@ func (w *htmlWriter) table(table *gfm.Table) {
 
 func (w *htmlWriter) inlines(parent ast.Node) {
 	for node := range children(parent) {
-		if w.overgrown(w.Len()) {
+		if w.isTooLong(w.Len()) {
 			return
 		}
 		switch n := node.(type) {

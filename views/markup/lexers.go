@@ -21,8 +21,8 @@ var editorNames = map[string]string{
 	"javascriptreact": "jsx", "typescriptreact": "tsx",
 }
 
-// lexerIndex answers in nanoseconds what chroma's own look-up, which tries
-// every pattern of every lexer, answers in milliseconds.
+// lexerIndex finds a lexer by map look-ups. Chroma's own look-up tries every
+// pattern of every lexer, which takes milliseconds.
 type lexerIndex struct {
 	byName, byFile, byExtension map[string]chroma.Lexer
 }
@@ -39,9 +39,9 @@ var languages = sync.OnceValue(func() lexerIndex {
 		}
 		for _, pattern := range config.Filenames {
 			if extension, ok := strings.CutPrefix(pattern, "*."); ok {
-				claim(index.byExtension, extension, lexer)
+				addByPriority(index.byExtension, extension, lexer)
 			} else {
-				claim(index.byFile, pattern, lexer)
+				addByPriority(index.byFile, pattern, lexer)
 			}
 		}
 	}
@@ -51,8 +51,8 @@ var languages = sync.OnceValue(func() lexerIndex {
 	return index
 })
 
-// claim gives a key that several lexers want to the one of highest priority.
-func claim(index map[string]chroma.Lexer, key string, lexer chroma.Lexer) {
+// addByPriority gives a key that several lexers want to the one of highest priority.
+func addByPriority(index map[string]chroma.Lexer, key string, lexer chroma.Lexer) {
 	if holder := index[key]; holder == nil || (chroma.PrioritisedLexers{lexer, holder}).Less(0, 1) {
 		index[key] = lexer
 	}

@@ -23,9 +23,9 @@ func tooLarge(source string) bool {
 	return len(source) > maxMarkdownBytes || strings.Count(source, "\n") > maxMarkdownLines
 }
 
-// overgrown reports whether output is out of all proportion to the source, as
+// isTooLong reports whether output is out of all proportion to the source, as
 // when one long link definition is used a thousand times.
-func (d document) overgrown(size int) bool { return size > 64<<10+32*len(d.source) }
+func (d document) isTooLong(size int) bool { return size > 64<<10+32*len(d.source) }
 
 // depthLimit leaves quotes and lists that are nested too deeply as text.
 type depthLimit struct{ parser.BlockParser }
@@ -41,22 +41,22 @@ func (p depthLimit) Open(parent ast.Node, reader text.Reader, pc parser.Context)
 	return p.BlockParser.Open(parent, reader, pc)
 }
 
-// effort is what a document may still spend on the parser's quadratic work.
-type effort struct {
+// stepBudget is how many steps of quadratic work the parser may still do for a document.
+type stepBudget struct {
 	steps    int64
 	admitted ast.Node // the last block whose inlines were paid for
 }
 
-var effortKey = parser.NewContextKey()
+var stepBudgetKey = parser.NewContextKey()
 
-func newEffort(sourceBytes int) *effort {
-	return &effort{steps: baseSteps + stepsPerByte*int64(sourceBytes)}
+func newStepBudget(sourceBytes int) *stepBudget {
+	return &stepBudget{steps: baseSteps + stepsPerByte*int64(sourceBytes)}
 }
 
-func effortOf(pc parser.Context) *effort { return pc.Get(effortKey).(*effort) }
+func stepBudgetOf(pc parser.Context) *stepBudget { return pc.Get(stepBudgetKey).(*stepBudget) }
 
-// afford takes count × each steps, if that many are left.
-func (e *effort) afford(count, each int) bool {
+// spend takes count × each steps, if that many are left.
+func (e *stepBudget) spend(count, each int) bool {
 	steps := int64(count) * int64(each)
 	if steps > e.steps {
 		return false
@@ -93,12 +93,12 @@ type inlineLimit struct{}
 func (inlineLimit) Trigger() []byte { return []byte(inlineSyntax) }
 
 func (inlineLimit) Parse(parent ast.Node, block text.Reader, pc parser.Context) ast.Node {
-	effort := effortOf(pc)
-	if effort.admitted == parent {
+	stepBudget := stepBudgetOf(pc)
+	if stepBudget.admitted == parent {
 		return nil
 	}
-	if size, count := measure(parent.Lines(), block.Source(), inlineSyntax); effort.afford(count, size) {
-		effort.admitted = parent
+	if size, count := measure(parent.Lines(), block.Source(), inlineSyntax); stepBudget.spend(count, size) {
+		stepBudget.admitted = parent
 		return nil
 	}
 	var rest []byte

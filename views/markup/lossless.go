@@ -83,7 +83,7 @@ func (definitionReader) Transform(node *ast.Paragraph, reader text.Reader, pc pa
 		return
 	}
 	const stepsPerPairOfLines = 8
-	if !effortOf(pc).afford(lines.Len(), stepsPerPairOfLines*lines.Len()) {
+	if !stepBudgetOf(pc).spend(lines.Len(), stepsPerPairOfLines*lines.Len()) {
 		return
 	}
 	holder, scratch := ast.NewDocument(), ast.NewParagraph()
@@ -98,7 +98,7 @@ type tableReader struct{ parser.ParagraphTransformer }
 
 func (p tableReader) Transform(node *ast.Paragraph, reader text.Reader, pc parser.Context) {
 	source, parent, next := reader.Source(), node.Parent(), node.NextSibling()
-	if !affordTable(node.Lines(), source, effortOf(pc)) {
+	if !spendOnTable(node.Lines(), source, stepBudgetOf(pc)) {
 		return
 	}
 	p.ParagraphTransformer.Transform(node, reader, pc)
@@ -113,9 +113,9 @@ func (p tableReader) Transform(node *ast.Paragraph, reader text.Reader, pc parse
 	}
 }
 
-// affordTable pays for the cells that pad short rows, and for escaped pipes,
+// spendOnTable pays for the cells that pad short rows, and for escaped pipes,
 // which are compared with every code span.
-func affordTable(lines *text.Segments, source []byte, effort *effort) bool {
+func spendOnTable(lines *text.Segments, source []byte, stepBudget *stepBudget) bool {
 	const stepsPerCell = 400
 	columns, escapedPipes := 0, 0
 	for i := range lines.Len() {
@@ -125,7 +125,7 @@ func affordTable(lines *text.Segments, source []byte, effort *effort) bool {
 		}
 		escapedPipes += bytes.Count(line, []byte(`\|`))
 	}
-	return columns > 0 && effort.afford(lines.Len(), columns*stepsPerCell) && effort.afford(escapedPipes, len(source))
+	return columns > 0 && stepBudget.spend(lines.Len(), columns*stepsPerCell) && stepBudget.spend(escapedPipes, len(source))
 }
 
 func extendToLineEnd(row ast.Node, source []byte) {

@@ -32,7 +32,7 @@ func (r *Renderer) Markdown(text string) string {
 	if doc, ok := parseMarkdown(text); ok {
 		w := htmlWriter{document: doc, renderer: r}
 		w.Grow(len(text) + len(text)/2)
-		if w.blocks(doc.root); !doc.overgrown(w.Len()) {
+		if w.blocks(doc.root); !doc.isTooLong(w.Len()) {
 			return w.String()
 		}
 	}

@@ -65,7 +65,7 @@ func parseWith(p parser.Parser, source string) (doc document, ok bool) {
 	// A fault in the parser costs one message its formatting, not the page.
 	defer func() { ok = recover() == nil }()
 	context := parser.NewContext()
-	context.Set(effortKey, newEffort(len(source)))
+	context.Set(stepBudgetKey, newStepBudget(len(source)))
 	doc = document{source: source, bytes: []byte(source)}
 	doc.root = p.Parse(text.NewReader(doc.bytes), parser.WithContext(context))
 	return doc, true

@@ -14,7 +14,7 @@ func PlainText(markdown string) string {
 	text := unixLines(markdown)
 	if doc, ok := parseMarkdown(text); ok {
 		w := plainWriter{document: doc}
-		if plain := w.blocks(doc.root, "\n\n"); !doc.overgrown(w.linkBytes) {
+		if plain := w.blocks(doc.root, "\n\n"); !doc.isTooLong(w.linkBytes) {
 			text = plain
 		}
 	}
@@ -125,7 +125,7 @@ func (w *plainWriter) inlines(parent ast.Node) string {
 }
 
 func (w *plainWriter) linkText(node ast.Node) string {
-	if w.overgrown(w.linkBytes) {
+	if w.isTooLong(w.linkBytes) {
 		return ""
 	}
 	l := w.link(node)

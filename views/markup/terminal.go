@@ -79,7 +79,7 @@ func (s *screen) draw(line string) {
 			var parameters string
 			var command byte
 			size, parameters, command = parse.ScanEscape(line)
-			s.obey(command, parameters)
+			s.execute(command, parameters)
 		case r == '\r':
 			s.column = 0
 		case r == '\b':
@@ -104,8 +104,8 @@ func (s *screen) put(r rune) {
 	s.column++
 }
 
-// obey carries out a control sequence, if it is one that shapes a line.
-func (s *screen) obey(command byte, parameters string) {
+// execute carries out a control sequence, if it is one that shapes a line.
+func (s *screen) execute(command byte, parameters string) {
 	number, _ := strconv.Atoi(parameters)
 	count := min(max(1, number), maxColumns)
 	switch command {

@@ -15,11 +15,11 @@ import (
 // callLine says in one line what a call did: "$", "go test ./...".
 type callLine struct{ verb, object string }
 
-// brief is just enough of the line to tell its call from those around it.
+// brief shortens the line, for where it only has to identify the call.
 func (l callLine) brief() callLine { return callLine{l.verb, parse.Excerpt(l.object, 40)} }
 
-// extent says how much an output holds.
-func extent(output *parse.Item) string {
+// outputSize says how much an output holds.
+func outputSize(output *parse.Item) string {
 	switch text := strings.TrimSpace(readable(output.Content)); {
 	case text != "":
 		return display.Count(strings.Count(text, "\n")+1, "line")
@@ -148,13 +148,13 @@ func arguments(content string) []field {
 	return fields
 }
 
-// namesItsOnlyPath says that an item's Paths need no list of their own.
-func namesItsOnlyPath(item *parse.Item) bool {
+// pathsAreRedundant says that an item's Paths need no list of their own.
+func pathsAreRedundant(item *parse.Item) bool {
 	return len(item.Paths) == 0 || len(item.Paths) == 1 && item.Type == parse.ToolCall && strings.Contains(item.Content, item.Paths[0])
 }
 
-// isRetold says that a call's arguments are already on show in a better form.
-func isRetold(call *parse.Item) bool {
+// hasParsedArguments reports whether a call is shown as a command, edits or a plan, which its raw arguments would repeat.
+func hasParsedArguments(call *parse.Item) bool {
 	return call.Command != "" || len(call.Edits) > 0 || len(call.Plan) > 0
 }
 

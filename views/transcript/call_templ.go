@@ -91,7 +91,7 @@ func (d *rowView) call() templ.Component {
 		if templ_7745c5c3_Err != nil {
 			return templ_7745c5c3_Err
 		}
-		if call.Subject != "" && isRetold(call) {
+		if call.Subject != "" && hasParsedArguments(call) {
 			templ_7745c5c3_Err = templruntime.WriteString(templ_7745c5c3_Buffer, 8, "<p>")
 			if templ_7745c5c3_Err != nil {
 				return templ_7745c5c3_Err
@@ -179,8 +179,8 @@ func (d *rowView) call() templ.Component {
 	})
 }
 
-// outputApart is an output that does not follow its call directly.
-func (d *rowView) outputApart() templ.Component {
+// detachedOutput is an output that does not follow its call directly.
+func (d *rowView) detachedOutput() templ.Component {
 	return templruntime.GeneratedTemplate(func(templ_7745c5c3_Input templruntime.GeneratedComponentInput) (templ_7745c5c3_Err error) {
 		templ_7745c5c3_W, ctx := templ_7745c5c3_Input.Writer, templ_7745c5c3_Input.Context
 		if templ_7745c5c3_CtxErr := ctx.Err(); templ_7745c5c3_CtxErr != nil {
@@ -253,9 +253,9 @@ func (d *rowView) outputApart() templ.Component {
 			return templ_7745c5c3_Err
 		}
 		var templ_7745c5c3_Var8 string
-		templ_7745c5c3_Var8, templ_7745c5c3_Err = templ.JoinStringErrs(extent(d.Item))
+		templ_7745c5c3_Var8, templ_7745c5c3_Err = templ.JoinStringErrs(outputSize(d.Item))
 		if templ_7745c5c3_Err != nil {
-			return templ.Error{Err: templ_7745c5c3_Err, FileName: `views/transcript/call.templ`, Line: 60, Col: 22}
+			return templ.Error{Err: templ_7745c5c3_Err, FileName: `views/transcript/call.templ`, Line: 60, Col: 26}
 		}
 		_, templ_7745c5c3_Err = templ_7745c5c3_Buffer.WriteString(templ.EscapeString(templ_7745c5c3_Var8))
 		if templ_7745c5c3_Err != nil {
@@ -511,12 +511,12 @@ func (d *rowView) arguments(call *parse.Item) templ.Component {
 		fields := arguments(call.Content)
 		switch {
 		case len(fields) == 0 || call.Content == call.Command:
-		case isRetold(call) || len(call.Content) > toolLimit.Bytes:
+		case hasParsedArguments(call) || len(call.Content) > toolLimit.Bytes:
 			templ_7745c5c3_Err = templruntime.WriteString(templ_7745c5c3_Buffer, 41, "<details class=\"arguments\"")
 			if templ_7745c5c3_Err != nil {
 				return templ_7745c5c3_Err
 			}
-			if d.position(call) == d.Pinned && !d.landed && (d.searches(call) || !isRetold(call)) {
+			if d.position(call) == d.Pinned && !d.landed && (d.searches(call) || !hasParsedArguments(call)) {
 				templ_7745c5c3_Err = templruntime.WriteString(templ_7745c5c3_Buffer, 42, " open")
 				if templ_7745c5c3_Err != nil {
 					return templ_7745c5c3_Err

@@ -138,8 +138,8 @@ func (d *rowView) words(item *parse.Item, text string) templ.Component {
 	return Marked(text, nil)
 }
 
-// drawer picks how an item's Content is drawn.
-func (d *rowView) drawer(item *parse.Item) func(string) string {
+// contentRenderer picks how an item's Content is drawn.
+func (d *rowView) contentRenderer(item *parse.Item) func(string) string {
 	switch {
 	case item.Type == parse.User && item.Command == "":
 		return d.markup.Prompt
@@ -180,8 +180,8 @@ func (d *rowView) speaker() string {
 	return "You"
 }
 
-// gist is the one line that stands for a meta item or a token count.
-func gist(item *parse.Item) string {
+// summaryLine is the one line that stands for a meta item or a token count.
+func summaryLine(item *parse.Item) string {
 	if item.Type == parse.TokenCount {
 		return cmp.Or(tokens(item.Usage), parse.Excerpt(item.Content, 200))
 	}
@@ -242,7 +242,7 @@ func Marked(text string, marks [][2]int) templ.Component {
 	return templ.Raw(out.String())
 }
 
-// WaitTitle claims no more than the transcript shows.
+// WaitTitle says "required" only if the transcript records the wait.
 func WaitTitle(p parse.Pending) string {
 	switch {
 	case p.Question:

@@ -20,9 +20,9 @@ func TestRelativePath(t *testing.T) {
 	}
 }
 
-func TestAGistHasNoHeadingMarks(t *testing.T) {
+func TestASummaryLineHasNoHeadingMarks(t *testing.T) {
 	item := parse.Item{Type: parse.Meta, Name: "compaction", Content: "## Goal\nFix #12 in __init__.py\n\n### Next\nTests"}
-	if got, want := gist(&item), "Goal Fix #12 in __init__.py Next Tests"; got != want {
-		t.Errorf("the gist is %q, want %q", got, want)
+	if got, want := summaryLine(&item), "Goal Fix #12 in __init__.py Next Tests"; got != want {
+		t.Errorf("the line is %q, want %q", got, want)
 	}
 }

@@ -17,7 +17,7 @@ var (
 	toolLimit    = Limit{Bytes: 1_200, Lines: 20, Entries: 20}
 	landingLimit = Limit{Bytes: 24_000, Lines: 500, Entries: 50} // the item that a link names
 	FullLimit    = Limit{Bytes: 500_000, Lines: 10_000, Entries: 500}
-	// A file or a share has nowhere else to lead its reader, so it holds everything.
+	// A file or a share cannot link to the rest of a text, so it cuts nothing.
 	noLimit = Limit{Bytes: math.MaxInt / 2, Lines: math.MaxInt / 2, Entries: math.MaxInt}
 )
 

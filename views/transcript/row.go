@@ -80,14 +80,14 @@ func (r *Renderer) Rows(turn *parse.Turn, from, before int) []Row {
 		item := &turn.Items[i]
 		row := Row{Position: Position{turn.ID, item.Seq}, Item: item}
 		isTool := item.Type == parse.ToolCall || item.Type == parse.ToolOutput
-		// Tools are paired before they are hidden, so that a pinned half keeps the other.
+		// Calls and outputs are paired before any is hidden, so that pinning one of a pair shows both.
 		if item.Seq < from || before > 0 && item.Seq >= before || !isTool && !r.shows(row) {
 			continue
 		}
 		if !row.Holds(r.Pinned) {
 			row.Item = r.Options.Trim(item)
 		}
-		if last := len(rows) - 1; last >= 0 && rows[last].awaits(item) {
+		if last := len(rows) - 1; last >= 0 && rows[last].isCallOf(item) {
 			rows[last].Output, rows[last].OutputAt = item, 0
 			continue
 		}
@@ -108,7 +108,7 @@ func (r *Renderer) Rows(turn *parse.Turn, from, before int) []Row {
 	return shown
 }
 
-func (row Row) awaits(output *parse.Item) bool {
+func (row Row) isCallOf(output *parse.Item) bool {
 	return row.Item.Type == parse.ToolCall && row.Output == nil &&
 		output.Type == parse.ToolOutput && output.CallID == row.Item.CallID
 }
@@ -157,7 +157,7 @@ func (r *Renderer) limitFor(row Row) (l Limit, maxBytes int) {
 	return toolLimit, maxRowBytes
 }
 
-// Unchanged stands in a live update for a row that the page already has.
+// Unchanged is the empty element that a live update sends for a row that the page already has.
 func Unchanged(row Row, version string) string {
 	return `<div id="` + row.ID() + `" data-v="` + version + `"></div>`
 }

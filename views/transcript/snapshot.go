@@ -2,7 +2,6 @@ package transcript
 
 import (
 	"bufio"
-	"cmp"
 	"context"
 	"crypto/sha256"
 	"encoding/base64"
@@ -77,8 +76,6 @@ func (p *Pages) renderer() *Renderer {
 	everything := export.Toggles{Thoughts: true, Tools: true, Meta: true}
 	return &Renderer{Session: p.session, Options: Options{Toggles: everything, Full: p.Opened}, standalone: true}
 }
-
-func (p *Pages) title() string { return cmp.Or(p.Title, "Untitled session") }
 
 func (p *Pages) project() string { return p.Cwd[strings.LastIndexAny(p.Cwd, `/\`)+1:] }
 

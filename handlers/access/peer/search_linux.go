@@ -36,7 +36,7 @@ func findProgram(inode uint32, accepted time.Time) string {
 
 // openerOf traces a socket from a process that holds it to the one that opened it.
 // A relay's children may inherit its sockets, and a curl or browser among them
-// must not vouch for the relay. So a parent that holds the socket too is the
+// must not be taken for the client. So a parent that holds the socket too is the
 // opener, and a process that is younger than the connection is not.
 func openerOf(socket string, holder process, descriptor string, acceptedAt time.Duration) (opener process, found bool) {
 	for {

@@ -18,20 +18,20 @@ type side struct {
 	hunk  []int // of each line
 }
 
-// spot is some text in one hunk, or with none in any.
-type spot struct {
+// hunkKey is some text in one hunk, or with none in any.
+type hunkKey struct {
 	hunk int
 	key  string
 }
 
 const none = -1
 
-func (s side) spot(i int) spot { return spot{s.hunk[i], s.lines[i].key} }
+func (s side) hunkKey(i int) hunkKey { return hunkKey{s.hunk[i], s.lines[i].key} }
 
-func (s side) positions() map[spot][]int {
-	found := map[spot][]int{}
+func (s side) positions() map[hunkKey][]int {
+	found := map[hunkKey][]int{}
 	for i, l := range s.lines {
-		for _, at := range []spot{s.spot(i), {none, l.key}} {
+		for _, at := range []hunkKey{s.hunkKey(i), {none, l.key}} {
 			found[at] = append(found[at], i)
 		}
 	}
@@ -52,12 +52,12 @@ func align(lines []diffLine) *alignment {
 		if l.sign != '-' {
 			a.after = side{append(a.after.lines, l), append(a.after.hunk, hunk)}
 		}
-		if l == border {
+		if l == separator {
 			hunk++
 		}
 	}
 	a.partner, a.taken = slices.Repeat([]int{none}, len(a.byDiff)), make([]bool, len(a.before.lines))
-	if !slices.ContainsFunc(a.before.lines, func(l diffLine) bool { return l != border }) {
+	if !slices.ContainsFunc(a.before.lines, func(l diffLine) bool { return l != separator }) {
 		a.partner = a.byDiff // a new file
 		return a
 	}
@@ -79,12 +79,12 @@ func (a *alignment) pair(i, j int) {
 }
 
 // pairUnique pairs the lines that say something and occur once on each side.
-func (a *alignment) pairUnique(before map[spot][]int) {
+func (a *alignment) pairUnique(before map[hunkKey][]int) {
 	after := a.after.positions()
 	for i, l := range a.after.lines {
-		for _, at := range []spot{a.after.spot(i), {none, l.key}} {
-			telling := l.weight >= distinctive || at.hunk != none && (l.weight > 0 || l == border)
-			if telling && len(before[at]) == 1 && len(after[at]) == 1 {
+		for _, at := range []hunkKey{a.after.hunkKey(i), {none, l.key}} {
+			significant := l.weight >= distinctive || at.hunk != none && (l.weight > 0 || l == separator)
+			if significant && len(before[at]) == 1 && len(after[at]) == 1 {
 				a.pair(i, before[at][0])
 			}
 		}
@@ -118,9 +118,9 @@ func (a *alignment) pairFollowers() {
 
 // pairRest pairs what is left by its neighbour below, as the diff does, or else
 // in order. A line that a hunk both removes and adds is not new.
-func (a *alignment) pairRest(before map[spot][]int, due func(int) bool) {
+func (a *alignment) pairRest(before map[hunkKey][]int, due func(int) bool) {
 	for i := len(a.partner) - 2; i >= 0; i-- {
-		if due(i) && a.after.lines[i+1] != border {
+		if due(i) && a.after.lines[i+1] != separator {
 			a.pair(i, a.partner[i+1]-1)
 		}
 	}
@@ -130,7 +130,7 @@ func (a *alignment) pairRest(before map[spot][]int, due func(int) bool) {
 		}
 	}
 	for i := range a.partner {
-		for at := a.after.spot(i); due(i) && len(before[at]) > 0; before[at] = before[at][1:] {
+		for at := a.after.hunkKey(i); due(i) && len(before[at]) > 0; before[at] = before[at][1:] {
 			a.pair(i, before[at][0])
 		}
 	}

@@ -1,6 +1,6 @@
 // Package blame says which of a file's edits wrote each line of a text.
 //
-// It takes the edits back one by one, newest first: what an edit added is
+// It undoes the edits one by one, newest first: what an edit added is
 // credited to it and taken out of the text, and what it removed is put back, so
 // that each older edit meets the text much as it left it. Lines are found by
 // their content and their neighbours, never by number, since people edit the
@@ -18,8 +18,8 @@ type Edit struct {
 	// Turn is the same for neighbouring edits that were made in one turn. A line
 	// that one of them removes and another adds has only moved.
 	Turn int
-	// Blind says that the edit may have replaced text that its diff does not show.
-	Blind bool
+	// Overwrites says that the edit may have replaced text that its diff does not show.
+	Overwrites bool
 	// Fragment says that a hunk may begin or end in the middle of a line.
 	Fragment bool
 }
@@ -34,7 +34,7 @@ func Authors(ctx context.Context, lines []string, edits []Edit) ([]int, error) {
 	for i, content := range lines {
 		given[i] = newDiffLine(' ', content)
 	}
-	text, nodes := newSheet(), newNodes(given)
+	text, nodes := newLineList(), newNodes(given)
 	for _, n := range nodes {
 		text.insert(n, text.end)
 	}
@@ -57,7 +57,7 @@ func Authors(ctx context.Context, lines []string, edits []Edit) ([]int, error) {
 				return nil, err
 			}
 			for _, h := range slices.Backward(hunks) {
-				text.takeBack(h, start+i, edits[start+i])
+				text.undo(h, start+i, edits[start+i])
 			}
 		}
 		end = start
@@ -66,13 +66,13 @@ func Authors(ctx context.Context, lines []string, edits []Edit) ([]int, error) {
 	for i, n := range nodes {
 		authors[i] = n.source().author
 	}
-	forgetTwins(given, authors)
+	clearAmbiguousRepeats(given, authors)
 	return authors, nil
 }
 
-// forgetTwins drops the authors of a few lines that stand twice in a row
+// clearAmbiguousRepeats drops the authors of a few lines that stand twice in a row
 // and were not written together. No diff can tell which of the two is the new one.
-func forgetTwins(lines []diffLine, authors []int) {
+func clearAmbiguousRepeats(lines []diffLine, authors []int) {
 	const longest = 4
 	found := slices.Clone(authors)
 	for size := 1; size <= longest; size++ {

@@ -20,7 +20,7 @@ func TestAnAuthorWroteTheLine(t *testing.T) {
 			for _, line := range someLines.Draw(t, "diff") {
 				diff.WriteString(rapid.SampledFrom([]string{"+", "+", "-", " ", "@@\n+"}).Draw(t, "sign") + line + "\n")
 			}
-			return Edit{Diff: diff.String(), Turn: rapid.IntRange(0, 1).Draw(t, "turn"), Blind: rapid.Bool().Draw(t, "blind"), Fragment: rapid.Bool().Draw(t, "fragment")}
+			return Edit{Diff: diff.String(), Turn: rapid.IntRange(0, 1).Draw(t, "turn"), Overwrites: rapid.Bool().Draw(t, "blind"), Fragment: rapid.Bool().Draw(t, "fragment")}
 		}), 0, 6).Draw(t, "edits")
 		lines := someLines.Draw(t, "lines")
 		authors, err := Authors(t.Context(), lines, edits)
@@ -40,9 +40,9 @@ func BenchmarkAuthors(b *testing.B) {
 	for name, line := range map[string]func(int) string{
 		"distinct": func(i int) string { return fmt.Sprint("statement number ", i) },
 		"same":     func(int) string { return "the same statement" },
-		"cycles":   func(i int) string { return fmt.Sprint("statement number ", i/(maxAlike*50), "-", i%50) },
+		"cycles":   func(i int) string { return fmt.Sprint("statement number ", i/(maxEqualLines*50), "-", i%50) },
 		"braces": func(i int) string {
-			return []string{fmt.Sprint("statement number ", i/1000/maxAlike), "}"}[min(1, i%1000)]
+			return []string{fmt.Sprint("statement number ", i/1000/maxEqualLines), "}"}[min(1, i%1000)]
 		},
 	} {
 		for _, size := range []int{20_000, 40_000} {

@@ -6,7 +6,7 @@ import "strings"
 const maxScanned = 5_000_000
 
 // locateEnds finds the first and last line of a hunk as parts of longer lines.
-func (s *sheet) locateEnds(lines []line, matches []match, taken map[*node]bool) {
+func (s *lineList) locateEnds(lines []line, matches []match, taken map[*node]bool) {
 	last := len(lines) - 1
 	starts := func(n *node) bool { return !taken[n] && lines[0].key != "" && strings.HasSuffix(n.key, lines[0].key) }
 	ends := func(n *node) bool {
@@ -30,7 +30,7 @@ func (s *sheet) locateEnds(lines []line, matches []match, taken map[*node]bool) 
 }
 
 // only returns the one line that fits, or nil.
-func (s *sheet) only(fits func(*node) bool) (found *node) {
+func (s *lineList) only(fits func(*node) bool) (found *node) {
 	for n := s.end.next; n != s.end; n = n.next {
 		if s.scanned++; s.scanned > maxScanned || found != nil && fits(n) {
 			return nil

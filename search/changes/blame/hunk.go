@@ -2,7 +2,7 @@ package blame
 
 import "strings"
 
-// hunk is a stretch of a file as an edit left it.
+// hunk is a range of a file as an edit left it.
 type hunk struct {
 	lines   []line // kept and added ones
 	changes []change
@@ -23,16 +23,16 @@ type change struct {
 	removed  []*node
 }
 
-// border stands after each hunk, so that all of an edit can be aligned at once.
-var border = diffLine{sign: ' ', key: "\n", indent: -1}
+// separator stands after each hunk, so that all of an edit can be aligned at once.
+var separator = diffLine{sign: ' ', key: "\n", indent: -1}
 
-// readDiff returns a diff's lines, with borders.
+// readDiff returns a diff's lines, with separators.
 func readDiff(diff string) (all []diffLine) {
 	var lines []diffLine
 	for text := range strings.Lines(diff + "\n@@") {
 		switch sign := text[0]; {
 		case sign == '@' && len(lines) > 0:
-			all, lines = append(append(append(all, lines...), hiddenContext(lines)...), border), nil
+			all, lines = append(append(append(all, lines...), hiddenContext(lines)...), separator), nil
 		case sign == '+' || sign == '-' || sign == ' ':
 			lines = append(lines, newDiffLine(sign, text[1:]))
 		}
@@ -54,7 +54,7 @@ func readHunks(diff string) (hunks []hunk) {
 	for i, after := range a.after.lines {
 		l := line{key: after.key, weight: after.weight, added: true}
 		switch j := a.partner[i]; {
-		case after == border:
+		case after == separator:
 			endChange(j)
 			h.openers = openersOf(a.after.lines[i-len(h.lines) : i])
 			hunks, h, from = append(hunks, h), hunk{}, 0

@@ -37,7 +37,7 @@ func keyOf(line string) string {
 // distinctive is the weight from which lines are unlikely to be alike by chance.
 const distinctive = 8
 
-// weightOf says how much a line tells: the bytes in its words, without those
+// weightOf says how distinctive a line is: the bytes in its words, without those
 // that any program is full of. `}` and `return nil` weigh nothing.
 func weightOf(line string) (weight int) {
 	for word := range strings.FieldsFuncSeq(line, func(r rune) bool { return r < utf8.RuneSelf && !isWordByte(byte(r)) || unicode.IsSpace(r) }) {

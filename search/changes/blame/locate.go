@@ -1,13 +1,13 @@
 package blame
 
-// match is where a line of a hunk stands in the sheet, if it does.
+// match is where a line of a hunk stands in the list, if it does.
 type match struct {
 	*node
 	lone bool // its neighbours in the hunk are not its neighbours there
 }
 
 // locate finds the lines of a hunk. Trivial lines are found only along with others.
-func (s *sheet) locate(h hunk, fragment bool) []match {
+func (s *lineList) locate(h hunk, fragment bool) []match {
 	accept := func(r run) bool {
 		switch {
 		case len(r.nodes) == len(h.lines):

@@ -31,11 +31,11 @@ func pairMoves(edits [][]hunk) {
 
 // pairRuns links added lines to removed ones, where enough of them are alike.
 func pairRuns(replacements []replacement) {
-	removed := newSheet()
+	removed := newLineList()
 	var added []line
 	var places []*line
 	for _, r := range replacements {
-		removed.appendApart(slices.DeleteFunc(slices.Clone(r.removed), func(n *node) bool { return n.moved }))
+		removed.appendAfterGap(slices.DeleteFunc(slices.Clone(r.removed), func(n *node) bool { return n.moved }))
 		for i := range r.added {
 			if r.added[i].was == nil {
 				added, places = append(added, r.added[i]), append(places, &r.added[i])

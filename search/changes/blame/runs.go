@@ -5,7 +5,7 @@ import (
 	"slices"
 )
 
-// run is a stretch of lines that stand in the same order in a sheet.
+// run is a range of lines that stand in the same order in a list.
 type run struct {
 	from     int // the first of the lines
 	nodes    []*node
@@ -37,12 +37,12 @@ func (r run) score() int {
 	return score
 }
 
-// A line that a sheet has more often than this is found only through its
+// A line that a list has more often than this is found only through its
 // neighbours, which keeps the work in proportion to the number of lines.
-const maxAlike = 32
+const maxEqualLines = 32
 
 // runs returns every longest run of these lines.
-func (s *sheet) runs(lines []line) (found []run) {
+func (s *lineList) runs(lines []line) (found []run) {
 	type pair struct {
 		line int
 		node *node
@@ -50,7 +50,7 @@ func (s *sheet) runs(lines []line) (found []run) {
 	reached := map[pair]bool{}
 	for i, l := range lines {
 		alike := s.byKey[l.key]
-		if l.key == "" || len(alike) > maxAlike {
+		if l.key == "" || len(alike) > maxEqualLines {
 			continue
 		}
 		for _, n := range alike {

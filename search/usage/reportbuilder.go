@@ -10,12 +10,12 @@ import (
 	"turnlog/search/catalog"
 )
 
-// tally is a Report in the making.
-type tally struct {
+// reportBuilder sums responses into the rows of a Report.
+type reportBuilder struct {
 	Query
 	prices   *Prices
 	calendar calendar
-	counted  seen
+	counted  deduplicator
 	known    map[string]*model // by id
 
 	total                                            Totals
@@ -36,16 +36,16 @@ func (all rows) totals(heading Row) *Totals {
 	return &all[heading.Name].Totals
 }
 
-func newTally(q Query, prices *Prices, counted seen) *tally {
+func newReportBuilder(q Query, prices *Prices, counted deduplicator) *reportBuilder {
 	q.Model = prices.model(q.Model).name
-	return &tally{
+	return &reportBuilder{
 		Query: q, prices: prices, calendar: calendar{zone: q.Period.zone}, counted: counted, known: map[string]*model{},
 		days: rows{}, months: rows{}, models: rows{}, projects: rows{}, agents: rows{}, sessions: rows{},
 		first: latest, last: earliest, needs: map[string]kindSet{}, uncounted: map[*Totals]*catalog.Session{},
 	}
 }
 
-func (t *tally) model(id string) *model {
+func (t *reportBuilder) model(id string) *model {
 	if t.known[id] == nil {
 		t.known[id] = new(t.prices.model(id))
 	}
@@ -62,17 +62,17 @@ type run struct {
 
 // addSession counts the responses that no earlier session had. top is the session in
 // whose row they go.
-func (t *tally) addSession(b sessionUsage, top *catalog.Session) {
-	s := b.Session
-	wanted := (passes(t.Agent, s.Agent) || passes(t.Agent, s.AgentLabel)) && passes(t.Project, s.Project)
+func (t *reportBuilder) addSession(u sessionUsage, top *catalog.Session) {
+	s := u.Session
+	wanted := (matchesFilter(t.Agent, s.Agent) || matchesFilter(t.Agent, s.AgentLabel)) && matchesFilter(t.Project, s.Project)
 	var models []*model
-	for _, id := range b.models {
+	for _, id := range u.models {
 		models = append(models, t.model(id))
 	}
 	var current run
-	for n := range b.responses {
-		r := &b.responses[n]
-		if !hasCounts(r) && !isUncounted(r) || !t.counted.first(b, n) || !wanted {
+	for n := range u.responses {
+		r := &u.responses[n]
+		if !hasCounts(r) && !isUncounted(r) || !t.counted.first(u, n) || !wanted {
 			continue
 		}
 		on, m := t.calendar.day(r.Unix), models[r.Model]
@@ -91,8 +91,8 @@ func (t *tally) addSession(b sessionUsage, top *catalog.Session) {
 	t.addRun(s, top, &current)
 }
 
-func (t *tally) addRun(s, top *catalog.Session, r *run) {
-	if r.model == nil || !passes(t.Model, r.model.name) {
+func (t *reportBuilder) addRun(s, top *catalog.Session, r *run) {
+	if r.model == nil || !matchesFilter(t.Model, r.model.name) {
 		return
 	}
 	date := r.day.String()
@@ -114,7 +114,7 @@ func (t *tally) addRun(s, top *catalog.Session, r *run) {
 	t.needs[r.model.name] |= r.needs
 }
 
-func (t *tally) report() *Report {
+func (t *reportBuilder) report() *Report {
 	from, to := min(t.Period.today, t.Period.to, t.first), max(t.Period.today, t.Period.from, t.last)
 	if t.Period.from != earliest {
 		from = t.Period.from
@@ -139,7 +139,7 @@ func (t *tally) report() *Report {
 	return r
 }
 
-func (all rows) sorted(order func(a, b *Row) int) []Row {
+func (all rows) sorted(order func(a, u *Row) int) []Row {
 	for _, row := range all {
 		row.finish()
 	}
@@ -150,12 +150,12 @@ func (all rows) sorted(order func(a, b *Row) int) []Row {
 	return list
 }
 
-func byName(a, b *Row) int { return strings.Compare(a.Name, b.Name) }
+func byName(a, u *Row) int { return strings.Compare(a.Name, u.Name) }
 
 // byCost ranks what has no price by its tokens.
-func byCost(a, b *Row) int {
-	if order := cmp.Compare(b.Cost.Value, a.Cost.Value); order != 0 {
+func byCost(a, u *Row) int {
+	if order := cmp.Compare(u.Cost.Value, a.Cost.Value); order != 0 {
 		return order
 	}
-	return cmp.Or(cmp.Compare(b.Tokens().Value, a.Tokens().Value), byName(a, b))
+	return cmp.Or(cmp.Compare(u.Tokens().Value, a.Tokens().Value), byName(a, u))
 }

@@ -38,7 +38,7 @@ func longestRun(text string, such *class) (longest int) {
 	return longest
 }
 
-// looksGenerated is stricter: no identifier, however long, passes.
+// looksGenerated is stricter than looksRandom: no identifier, however long, passes.
 func looksGenerated(text string) bool {
 	if len(text) < 16 {
 		return false
@@ -76,7 +76,7 @@ func isMostlyWords(text string) bool {
 	inWords := 0
 	for word := range wordsOf(text[:min(len(text), lookahead)]) {
 		start := word[:len(word)-len(strings.TrimLeft(word, lowerCase))]
-		if len(word) > 2 && isEverydayWord(word) || numberedWords[word] {
+		if len(word) > 2 && isCommonWord(word) || numberedWords[word] {
 			inWords += len(word)
 		} else if len(start) > 3 && !hex.all(start) && isPronounceable(start) {
 			inWords += len(start)
@@ -91,16 +91,16 @@ func looksLikeKey(text string) bool {
 	return looksGenerated(text) && !isSlug && !space.any(text) && !isLocation(text) && !isExpression(text) && !isPattern(text) && !startsWithDate(text)
 }
 
-// looksChosen reports whether a text has the digits or symbols that people put
+// looksLikePassword reports whether a text has the digits or symbols that people put
 // in passwords, and is not a term, place, version, pattern or code.
-func looksChosen(text string) bool {
+func looksLikePassword(text string) bool {
 	if len(text) < 6 || space.any(text) || !letter.any(text) || isLocation(text) || isExpression(text) || isPattern(text) || isMeasure(text) {
 		return false
 	}
-	return symbol.any(strings.Trim(text, "*?&@$#")) || hasStrayDigits(text)
+	return symbol.any(strings.Trim(text, "*?&@$#")) || hasArbitraryDigits(text)
 }
 
-// looksStrong is stricter than looksChosen, for where little else speaks for a secret.
+// looksStrong is stricter than looksLikePassword, for places that only hint at a secret.
 func looksStrong(text string) bool {
 	kinds := 0
 	for _, kind := range []*class{lower, upper, digit, symbol} {
@@ -108,11 +108,11 @@ func looksStrong(text string) bool {
 			kinds++
 		}
 	}
-	return len(text) >= 8 && kinds >= 3 && looksChosen(text) || looksLikeKey(text) && !isDigest(text)
+	return len(text) >= 8 && kinds >= 3 && looksLikePassword(text) || looksLikeKey(text) && !isDigest(text)
 }
 
-// hasStrayDigits reports whether a text has digits that are no part of a term such as Uint8Array.
-func hasStrayDigits(text string) bool {
+// hasArbitraryDigits reports whether a text has digits that are no part of a term such as Uint8Array.
+func hasArbitraryDigits(text string) bool {
 	if !digit.any(text) {
 		return false
 	}
@@ -196,7 +196,7 @@ func isLocation(text string) bool {
 	if !strings.Contains(text, "/") || !inLocation.all(text) {
 		return false
 	}
-	return strings.Contains(text, ".") || !upper.any(text) || !looksGenerated(text) && (text[0] == '/' || !hasStrayDigits(text) && (len(text) < 20 || isMostlyWords(text)))
+	return strings.Contains(text, ".") || !upper.any(text) || !looksGenerated(text) && (text[0] == '/' || !hasArbitraryDigits(text) && (len(text) < 20 || isMostlyWords(text)))
 }
 
 // isExpression reports whether a value without quotes is code, or the start of some.
@@ -210,7 +210,7 @@ func isExpression(text string) bool {
 	}
 	if strings.Contains("([{", text[:1]) {
 		inside := strings.TrimLeft(text, "([{")
-		return !hasStrayDigits(inside) || !letter.any(inside) || strings.ContainsAny(inside, "]),;:") && !strings.Contains(inside, "!")
+		return !hasArbitraryDigits(inside) || !letter.any(inside) || strings.ContainsAny(inside, "]),;:") && !strings.Contains(inside, "!")
 	}
 	for _, part := range []string{"::", "->", ");", "})", "}}", "))"} {
 		if strings.Contains(text, part) {
@@ -226,7 +226,7 @@ func isSelector(text string) bool {
 		return false
 	}
 	last := text[strings.LastIndexByte(text, '.')+1:]
-	return !hasStrayDigits(text) || firstWord(last) != strings.ToLower(last) && isMostlyWords(last) || meaningOf(text) != harmless && !digit[text[len(text)-1]]
+	return !hasArbitraryDigits(text) || firstWord(last) != strings.ToLower(last) && isMostlyWords(last) || meaningOf(text) != harmless && !digit[text[len(text)-1]]
 }
 
 // isCall reports whether a value starts as a call, an index or a generic type does.
@@ -236,9 +236,9 @@ func isCall(text string) bool {
 		return false
 	}
 	callee, inside := text[:open], text[open+1:]
-	if hasStrayDigits(callee) {
+	if hasArbitraryDigits(callee) {
 		isNumbered := digit.count(callee) == 1 && !symbol.any(strings.ReplaceAll(inside, "+", "")) && (strings.HasSuffix(inside, "]") || !digit.any(inside))
 		return strings.Contains(callee, ".") && !upper.any(callee) || !looksGenerated(callee) && (isNumbered || inside == "" || inside == ")" || strings.ContainsAny(callee, "._"))
 	}
-	return !hasStrayDigits(inside) || !letter.any(inside) || strings.ContainsAny(callee, "._") || (isEveryday(callee) || firstWord(callee) != strings.ToLower(callee) && isMostlyWords(callee)) && !strings.ContainsAny(inside, "!&*?")
+	return !hasArbitraryDigits(inside) || !letter.any(inside) || strings.ContainsAny(callee, "._") || (isCommonText(callee) || firstWord(callee) != strings.ToLower(callee) && isMostlyWords(callee)) && !strings.ContainsAny(inside, "!&*?")
 }

@@ -2,12 +2,12 @@ package blame
 
 import "slices"
 
-// takeBack credits the lines that a hunk added, and returns the sheet to how it
+// undo credits the lines that a hunk added, and returns the list to how it
 // was before.
-func (s *sheet) takeBack(h hunk, author int, edit Edit) {
-	matches := s.locate(h, edit.Fragment && !edit.Blind)
+func (s *lineList) undo(h hunk, author int, edit Edit) {
+	matches := s.locate(h, edit.Fragment && !edit.Overwrites)
 	for _, c := range h.changes {
-		s.putBack(c, matches)
+		s.restoreRemoved(c, matches)
 	}
 	for i, m := range matches {
 		switch l := h.lines[i]; {
@@ -18,8 +18,8 @@ func (s *sheet) takeBack(h hunk, author int, edit Edit) {
 		case l.was != nil && l.was.source() != m.node:
 			m.was = l.was
 			s.remove(m.node)
-		case edit.Blind:
-			m.author, m.claim = author, blind
+		case edit.Overwrites:
+			m.author, m.claim = author, overwritten
 		case m.lone:
 			m.author, m.claim = author, lone
 		default:
@@ -29,9 +29,9 @@ func (s *sheet) takeBack(h hunk, author int, edit Edit) {
 	}
 }
 
-// putBack restores the lines that a change removed. Older edits then find them
+// restoreRemoved restores the lines that a change removed. Older edits then find them
 // there, rather than in some other line that reads the same.
-func (s *sheet) putBack(c change, matches []match) {
+func (s *lineList) restoreRemoved(c change, matches []match) {
 	if len(c.removed) == 0 {
 		return
 	}
@@ -50,7 +50,7 @@ func (s *sheet) putBack(c change, matches []match) {
 			s.insert(n, place)
 		}
 	case slices.ContainsFunc(c.removed, func(n *node) bool { return n.moved }):
-		s.appendApart(c.removed)
+		s.appendAfterGap(c.removed)
 	}
 }
 
@@ -82,10 +82,10 @@ func placeOf(c change, matches []match) *node {
 	return after
 }
 
-// settleRewritten leaves a line with the blind edit that claimed it, once it
+// settleRewritten leaves a line with the overwriting edit that claimed it, once it
 // turns out that the file had lost that line before.
-func (s *sheet) settleRewritten(removed *node) {
-	if alike := s.byKey[removed.key]; len(alike) == 1 && alike[0].claim == blind && !removed.moved && removed.weight >= distinctive {
+func (s *lineList) settleRewritten(removed *node) {
+	if alike := s.byKey[removed.key]; len(alike) == 1 && alike[0].claim == overwritten && !removed.moved && removed.weight >= distinctive {
 		s.remove(alike[0])
 	}
 }

@@ -12,7 +12,7 @@ import (
 // A page whose own rows have changed by more than this is loaded afresh instead.
 const maxCatchUpBytes = 4 << 20
 
-// state names a moment in a session's life.
+// state identifies a version of a session: the index's epoch, and the highest revision of its turns.
 type state struct {
 	epoch    uint64
 	revision uint32
@@ -28,12 +28,12 @@ func stateOf(epoch uint64, session *catalog.Session) state {
 
 func (s state) String() string { return fmt.Sprintf("%d.%d", s.epoch, s.revision) }
 
-// follower knows what one tab shows of a session, and keeps that current.
-type follower struct {
+// sessionTab knows what one tab shows of a session, and keeps that current.
+type sessionTab struct {
 	seen    state
 	pinned  transcript.Position
 	earlier transcript.Position  // where the page's turns start
-	later   *transcript.Position // where they end, unless with the session
+	later   *transcript.Position // where they end, or nil at the end of the session
 	last    transcript.Position  // the last row or card; of turn -1 if there is none
 
 	fromStart bool // nothing came before earlier
@@ -45,7 +45,7 @@ type follower struct {
 }
 
 func (s *site) liveSession(r *request) error {
-	f := &follower{}
+	f := &sessionTab{}
 	if _, err := fmt.Sscanf(r.QueryParam("seen"), "%d.%d", &f.seen.epoch, &f.seen.revision); err != nil {
 		return badRequest("This address is a page’s live stream", "Open the session itself instead.")
 	}
@@ -66,13 +66,13 @@ func (s *site) liveSession(r *request) error {
 	return s.serveStream(r, func(st *stream) error { return s.updateSession(st, f) })
 }
 
-func (s *site) updateSession(st *stream, f *follower) error {
+func (s *site) updateSession(st *stream, f *sessionTab) error {
 	status := s.lib.Status()
 	session := s.lib.Snapshot().SessionOrVersion(st.Param("id"))
 	switch {
 	case session == nil && !status.Searchable: // being read again
 		return s.updatePage(st, nil, regions{})
-	case session == nil || status.Epoch != f.seen.epoch || !f.stillFits(session):
+	case session == nil || status.Epoch != f.seen.epoch || !f.canUpdate(session):
 		st.reload()
 		return nil
 	}
@@ -82,7 +82,7 @@ func (s *site) updateSession(st *stream, f *follower) error {
 	if session == f.session {
 		return nil
 	}
-	p, lastOnPage, now := s.newPager(st.request, session), f.last.Turn, stateOf(status.Epoch, session)
+	p, lastOnPage, now := s.newWindowBuilder(st.request, session), f.last.Turn, stateOf(status.Epoch, session)
 	p.renderer.Pinned = f.pinned
 	if err := f.catchUp(p); errors.Is(err, errTooFarBehind) {
 		st.reload()
@@ -100,9 +100,9 @@ func (s *site) updateSession(st *stream, f *follower) error {
 	return err
 }
 
-// stillFits reports whether the session has the turns that the page has, and
+// canUpdate reports whether the session has the turns that the page has, and
 // no new one ahead of them.
-func (f *follower) stillFits(session *catalog.Session) bool {
+func (f *sessionTab) canUpdate(session *catalog.Session) bool {
 	if f.last.Turn < 0 {
 		return true
 	}
@@ -112,9 +112,9 @@ func (f *follower) stillFits(session *catalog.Session) bool {
 
 var errTooFarBehind = errors.New("too much of the page has changed")
 
-// catchUp fills the pager with the page's turns that have changed, and with up
-// to a window of new rows. Rows that the page has as they are become stand-ins.
-func (f *follower) catchUp(p *pager) error {
+// catchUp fills the window with the page's turns that have changed, and with up
+// to a window of new rows. Rows that the page has as they are are sent as empty placeholders.
+func (f *sessionTab) catchUp(p *windowBuilder) error {
 	versions, redrawn := map[transcript.Position]string{}, 0
 	start, _ := p.Session.Turn(f.earlier.Turn)
 	for index := start; index < len(p.Session.Outline) && p.Later == nil; index++ {
@@ -174,8 +174,8 @@ func (f *follower) catchUp(p *pager) error {
 	return nil
 }
 
-// span returns the part of a turn that belongs on the page, as for pager.load.
-func (f *follower) span(turn int) (from, before int, onPage bool) {
+// span returns the part of a turn that belongs on the page, as for windowBuilder.load.
+func (f *sessionTab) span(turn int) (from, before int, onPage bool) {
 	if turn == f.earlier.Turn {
 		from = f.earlier.Seq
 	}

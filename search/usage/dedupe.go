@@ -6,9 +6,9 @@ import (
 	"github.com/bits-and-blooms/bitset"
 )
 
-// seen is the responses that have been counted. Given sessions in the order of
-// sortByOrigin, it leaves each response to the session that made it.
-type seen struct {
+// deduplicator remembers the responses that have been counted. Given sessions in the order
+// of sortByOrigin, it counts each response for the session that made it.
+type deduplicator struct {
 	keys map[uint64]struct{}
 	// shared marks the slots that several keys fall into. Most responses are in
 	// no such slot, and so are known to be new without the cost of the map.
@@ -17,15 +17,15 @@ type seen struct {
 
 const slotsPerResponse = 16
 
-func newSeen(sessions []sessionUsage) seen {
+func newDeduplicator(sessions []sessionUsage) deduplicator {
 	slots := uint(1)
-	for _, b := range sessions {
-		slots += slotsPerResponse * uint(len(b.responses))
+	for _, u := range sessions {
+		slots += slotsPerResponse * uint(len(u.responses))
 	}
-	counted, taken := seen{map[uint64]struct{}{}, bitset.New(slots)}, bitset.New(slots)
-	for _, b := range sessions {
-		for n := range b.responses {
-			if slot := counted.slot(b.key(n)); taken.Test(slot) {
+	counted, taken := deduplicator{map[uint64]struct{}{}, bitset.New(slots)}, bitset.New(slots)
+	for _, u := range sessions {
+		for n := range u.responses {
+			if slot := counted.slot(u.key(n)); taken.Test(slot) {
 				counted.shared.Set(slot)
 			} else {
 				taken.Set(slot)
@@ -35,11 +35,11 @@ func newSeen(sessions []sessionUsage) seen {
 	return counted
 }
 
-func (counted seen) slot(key uint64) uint { return uint(key % uint64(counted.shared.Len())) }
+func (counted deduplicator) slot(key uint64) uint { return uint(key % uint64(counted.shared.Len())) }
 
 // first reports whether a session's nth response is new, and remembers it.
-func (counted seen) first(b sessionUsage, n int) bool {
-	key := b.key(n)
+func (counted deduplicator) first(u sessionUsage, n int) bool {
+	key := u.key(n)
 	if !counted.shared.Test(counted.slot(key)) {
 		return true
 	}
@@ -51,11 +51,11 @@ func (counted seen) first(b sessionUsage, n int) bool {
 var seed = maphash.MakeSeed()
 
 // key is the same for every copy of the nth response.
-func (b sessionUsage) key(n int) uint64 {
-	r := &b.responses[n]
+func (u sessionUsage) key(n int) uint64 {
+	r := &u.responses[n]
 	key := r.ID
-	if key == 0 { // then only another copy of the same session can be told to repeat it
-		key = maphash.String(seed, b.ID) + uint64(n)
+	if key == 0 { // with no id, only the same response in a copy of this session is recognised
+		key = maphash.String(seed, u.ID) + uint64(n)
 	}
 	// Some local servers and proxies give many responses one id. Output is left
 	// out because a copy made during a response has too little of it.

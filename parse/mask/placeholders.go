@@ -6,8 +6,8 @@ import (
 	"turnlog/parse"
 )
 
-// isStandIn reports whether a value stands where a secret would, without being one.
-func isStandIn(text string) bool { return isReference(text) || isPlaceholder(text) }
+// isReferenceOrPlaceholder reports whether a value only refers to a secret, or is a blank for one.
+func isReferenceOrPlaceholder(text string) bool { return isReference(text) || isPlaceholder(text) }
 
 var (
 	referenceStarts = []string{
@@ -26,11 +26,11 @@ func isReference(text string) bool {
 	switch text[0] {
 	case '$':
 		variable, _, _ := strings.Cut(inside, ":")
-		return inPath.all(variable) && (!lower.any(variable) || !hasStrayDigits(variable)) && !looksGenerated(variable)
+		return inPath.all(variable) && (!lower.any(variable) || !hasArbitraryDigits(variable)) && !looksGenerated(variable)
 	case '%':
 		return len(inside) <= 1 || text[len(text)-1] == '%' && identifier.all(inside)
 	case '{', '<':
-		return (inBrackets.all(inside) && (len(inside) < len(text)-1 || !hasStrayDigits(inside)) || quote.any(inside)) && !looksGenerated(text)
+		return (inBrackets.all(inside) && (len(inside) < len(text)-1 || !hasArbitraryDigits(inside)) || quote.any(inside)) && !looksGenerated(text)
 	case '/':
 		return isLocation(text)
 	}

@@ -11,7 +11,7 @@ import (
 	"github.com/dustin/go-humanize/english"
 )
 
-// The site and the terminal share these words, so that neither claims more than the other.
+// The site and the terminal both format figures here, so that both mark lower bounds alike.
 
 const atLeast = "≥ "
 
@@ -51,7 +51,7 @@ func (t Totals) Counts() [len(CountNames)]Count {
 	return [...]Count{t.Input, t.Cached, t.CacheWrite, t.Output}
 }
 
-// CountTexts words the Counts, in full or briefly. A dash is a kind that the agent
+// CountTexts formats the Counts, in full or briefly. A dash is a kind that the agent
 // does not count apart from the rest of the input.
 func (t Totals) CountTexts(brief bool) (texts [len(CountNames)]string) {
 	for i, count := range t.Counts() {
@@ -67,7 +67,7 @@ func (t Totals) CountTexts(brief bool) (texts [len(CountNames)]string) {
 	return texts
 }
 
-// TokensText words the sum of all counts briefly: "5.1M", or "≥ 5.1M".
+// TokensText formats the sum of all counts briefly: "5.1M", or "≥ 5.1M".
 func (t Totals) TokensText() string { return countText(t.Tokens().Value, true, t.Low&allCounts != 0) }
 
 func countText(n int64, brief, low bool) string {
@@ -82,7 +82,7 @@ func countText(n int64, brief, low bool) string {
 	return humanize.Comma(n)
 }
 
-// threeDigits rounds down, since a lower bound that was rounded up would be none.
+// threeDigits rounds down, so that a lower bound stays one.
 func threeDigits(n int64) int64 {
 	unit := int64(1)
 	for n/unit >= 1000 {

@@ -6,27 +6,27 @@ import (
 	"turnlog/parse"
 )
 
-// Likeness compares a text with what some edits show of a file, to tell whether
+// Similarity compares a text with what some edits show of a file, to tell whether
 // they are the same file.
-type Likeness struct {
-	text       map[string]int // the weights of its telling lines
+type Similarity struct {
+	text       map[string]int // the weights of its significant lines
 	textWeight int
 }
 
-// NewLikeness prepares to compare files with a text.
-func NewLikeness(lines []string) *Likeness {
-	l := &Likeness{text: map[string]int{}}
+// NewSimilarity prepares to compare files with a text.
+func NewSimilarity(lines []string) *Similarity {
+	l := &Similarity{text: map[string]int{}}
 	for _, line := range lines {
-		if key, weight := telling(line); weight > 0 && l.text[key] == 0 {
+		if key, weight := significant(line); weight > 0 && l.text[key] == 0 {
 			l.text[key], l.textWeight = weight, l.textWeight+weight
 		}
 	}
 	return l
 }
 
-// telling gives no weight to the lines that unrelated files often share:
+// significant gives no weight to the lines that unrelated files often share:
 // trivial ones, imports, and comments, which hold licences.
-func telling(line string) (key string, weight int) {
+func significant(line string) (key string, weight int) {
 	line = strings.TrimSpace(line)
 	if parse.HasAnyPrefix(line, "//", "/*", "*", "#", "--", "import ", "from ", "use ", "using ", "package ", "require") {
 		return "", 0
@@ -41,12 +41,12 @@ func telling(line string) (key string, weight int) {
 type Overlap struct {
 	Lines, Weight int
 	// Share is the part of the smaller of the two that is in the other, from 0 to 1.
-	// It is 1 if the edits show nothing telling.
+	// It is 1 if the edits show nothing significant.
 	Share float64
 }
 
 // Of compares the text with the file that some diffs, oldest first, leave.
-func (l *Likeness) Of(diffs []string) Overlap {
+func (l *Similarity) Of(diffs []string) Overlap {
 	seen, present := map[string]int{}, map[string]bool{}
 	for _, diff := range diffs {
 		for _, signs := range []string{"-", "+ "} {
@@ -54,7 +54,7 @@ func (l *Likeness) Of(diffs []string) Overlap {
 				if !strings.Contains(signs, line[:1]) {
 					continue
 				}
-				if key, weight := telling(line[1:]); weight > 0 {
+				if key, weight := significant(line[1:]); weight > 0 {
 					seen[key], present[key] = weight, signs != "-"
 				}
 			}

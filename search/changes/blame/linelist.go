@@ -1,20 +1,20 @@
 package blame
 
-// sheet is a text whose lines can be found by content, added and taken out, each
+// lineList is a text whose lines can be found by content, added and taken out, each
 // in constant time.
-type sheet struct {
+type lineList struct {
 	end      *node // follows the last line and precedes the first
 	byKey    map[string][]*node
 	original int // how many lines it began with
 	scanned  int // lines searched for fragments so far
 }
 
-// node is a line of a sheet.
+// node is a line of a list.
 type node struct {
 	key        string
 	weight     int
-	prev, next *node // nil while it is in no sheet
-	slot       int   // in sheet.byKey
+	prev, next *node // nil while it is in no list
+	slot       int   // in lineList.byKey
 	repeated   bool  // the text to blame has it more than once
 	closer     *node // of the block that it opens
 
@@ -29,9 +29,9 @@ type node struct {
 type claim int
 
 const (
-	unclaimed claim = iota
-	lone            // found without any of its neighbours
-	blind           // written over text that is not known
+	unclaimed   claim = iota
+	lone              // found without any of its neighbours
+	overwritten       // written over text that is not known
 )
 
 func newNodes(lines []diffLine) []*node {
@@ -48,28 +48,28 @@ func newNodes(lines []diffLine) []*node {
 // newGap returns a node that matches no line, since keys hold no spaces.
 func newGap() *node { return &node{key: " "} }
 
-func newSheet() *sheet {
+func newLineList() *lineList {
 	end := newGap()
 	end.prev, end.next = end, end
-	return &sheet{end: end, byKey: map[string][]*node{}}
+	return &lineList{end: end, byKey: map[string][]*node{}}
 }
 
-func (s *sheet) insert(n, before *node) {
+func (s *lineList) insert(n, before *node) {
 	n.prev, n.next = before.prev, before
 	n.prev.next, before.prev = n, n
 	n.slot = len(s.byKey[n.key])
 	s.byKey[n.key] = append(s.byKey[n.key], n)
 }
 
-// appendApart adds lines at the end, with no neighbours but each other.
-func (s *sheet) appendApart(nodes []*node) {
+// appendAfterGap adds lines at the end, with no neighbours but each other.
+func (s *lineList) appendAfterGap(nodes []*node) {
 	s.insert(newGap(), s.end)
 	for _, n := range nodes {
 		s.insert(n, s.end)
 	}
 }
 
-func (s *sheet) remove(n *node) {
+func (s *lineList) remove(n *node) {
 	n.prev.next, n.next.prev = n.next, n.prev
 	n.prev, n.next = nil, nil
 	alike := s.byKey[n.key]

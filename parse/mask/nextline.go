@@ -28,7 +28,7 @@ func (s *scanner) concatenated(v value) int {
 			break
 		}
 		next := s.readValue(i, len(s.text))
-		if text := s.textOf(next); s.at(s.near(next.end).skip(next.after(), blank)) == ':' || !looksChosen(text) && !looksGenerated(text) {
+		if text := s.textOf(next); s.at(s.near(next.end).skip(next.after(), blank)) == ':' || !looksLikePassword(text) && !looksGenerated(text) {
 			break
 		}
 		s.add(next.start, next.end).continued = true
@@ -86,11 +86,11 @@ func (s *scanner) wordBelow(a assignment, above line) {
 	v := s.proseWord(l.content)
 	text := s.textOf(v)
 	isAlone := s.endsLine(s.near(v.end).skip(v.after(), emphasis)) || v.end-v.start > lookahead/2
-	if !isAlone || isStandIn(text) || namesASecret(text) || strings.Contains(strings.TrimRight(text, "="), "=") && !looksGenerated(text) {
+	if !isAlone || isReferenceOrPlaceholder(text) || namesASecret(text) || strings.Contains(strings.TrimRight(text, "="), "=") && !looksGenerated(text) {
 		return
 	}
 	isIndented := a.nameAt <= above.content && l.number == above.number+1 && l.indent() > above.indent() && !s.startsItem(l)
-	isPassword := a.isPasswordWord() && (looksChosen(text) || isIndented && len(text) >= 5 && !isEveryday(text) && !isExpression(text))
+	isPassword := a.isPasswordWord() && (looksLikePassword(text) || isIndented && len(text) >= 5 && !isCommonText(text) && !isExpression(text))
 	if isPassword || looksLikeKey(text) && (a.meaning >= token || !isDigest(text)) || a.meaning >= token && !a.plural && looksStrong(text) {
 		if v.end-v.start > lookahead/2 {
 			v.end = s.readIn(v.start, len(s.text), syntax{}).end
