@@ -4,7 +4,6 @@ import (
 	"context"
 	"encoding/base64"
 	"errors"
-	"slices"
 
 	"turnlog/handlers/secrets"
 	"turnlog/parse"
@@ -20,7 +19,7 @@ var ErrTooLarge = errors.New("too large")
 // Load reads the chosen part of an indexed session, and masks it unless the choice keeps
 // secrets. If maxBytes is not 0, it returns ErrTooLarge as soon as the part is larger.
 func Load(ctx context.Context, lib *search.Library, cache *secrets.Cache, entry *catalog.Session, choice export.Choice, maxBytes int) (export.Document, error) {
-	l, session, weight := loader{entry: entry, choice: choice}, entry.Session, 0
+	session, weight := entry.Session, 0
 	session.Turns = nil
 	for _, info := range entry.Outline {
 		// Masking needs the other turns too, since a chosen one may repeat a secret that only they name.
@@ -28,10 +27,11 @@ func Load(ctx context.Context, lib *search.Library, cache *secrets.Cache, entry 
 			continue
 		}
 		turn, err := lib.Turn(entry, info.ID)
-		if err == nil && choice.Turns.Holds(info.ID) {
-			var added int
-			added, err = l.loadImages(&turn)
-			weight += added
+		for i := 0; err == nil && choice.Turns.Holds(info.ID) && i < len(turn.Items); i++ {
+			if item := &turn.Items[i]; choice.Shows(item) {
+				item.Images, err = loadImages(entry, item.Images, choice.Images)
+				weight += export.Weight(choice.Trim(item))
+			}
 		}
 		if err != nil {
 			return export.Document{}, err
@@ -51,39 +51,21 @@ func Load(ctx context.Context, lib *search.Library, cache *secrets.Cache, entry 
 	return export.Prepare(&session, choice, known)
 }
 
-type loader struct {
-	entry  *catalog.Session
-	choice export.Choice
-}
-
-// loadImages gives a chosen turn its images, and returns the weight of what it shows.
-func (l *loader) loadImages(turn *parse.Turn) (weight int, err error) {
-	for i := range turn.Items {
-		item := &turn.Items[i]
-		if !l.choice.Shows(item) {
-			continue
-		}
-		item.Images = slices.Clone(item.Images)
-		for n, image := range item.Images {
-			if item.Images[n], err = l.image(image); err != nil {
-				return 0, err
+// loadImages returns a copy of the images, with their data if withData is set and it is not damaged.
+func loadImages(entry *catalog.Session, images []parse.Image, withData bool) (loaded []parse.Image, err error) {
+	for _, image := range images {
+		if !withData {
+			image = parse.Image{MediaType: image.MediaType}
+		} else if image.Data == "" {
+			content, err := raw.Image(entry, image)
+			if _, damaged := errors.AsType[base64.CorruptInputError](err); damaged {
+				content = nil
+			} else if err != nil {
+				return nil, err
 			}
+			image = parse.Image{MediaType: image.MediaType, Data: base64.StdEncoding.EncodeToString(content)}
 		}
-		weight += export.Weight(l.choice.Trim(item))
+		loaded = append(loaded, image)
 	}
-	return weight, nil
-}
-
-func (l *loader) image(image parse.Image) (parse.Image, error) {
-	if !l.choice.Images {
-		return parse.Image{MediaType: image.MediaType}, nil
-	}
-	if image.Data != "" {
-		return image, nil
-	}
-	content, err := raw.Image(l.entry, image)
-	if _, damaged := errors.AsType[base64.CorruptInputError](err); damaged {
-		return parse.Image{MediaType: image.MediaType}, nil
-	}
-	return parse.Image{MediaType: image.MediaType, Data: base64.StdEncoding.EncodeToString(content)}, err
+	return loaded, nil
 }
