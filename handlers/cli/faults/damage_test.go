@@ -156,7 +156,8 @@ func TestACommandSaysOnceThatItRebuilds(t *testing.T) {
 	t.Parallel()
 	m := newMachine(t, 2e5)
 	want := m.mustRun("search", "error", "--json")
-	m.damage("messages.bleve/store/*.zap", harms[0])
+	// The segment must still load. If it does not, Bleve may open an earlier state instead, which needs no rebuild.
+	m.damage("messages.bleve/store/*.zap", harm{do: zero(1, 2)})
 	for _, said := range []string{damageNotice, ""} {
 		if got := m.run("search", "error", "--json"); got != (clitest.Result{Stdout: want, Stderr: said}) {
 			t.Errorf("exit %d, said %q, %s", got.Code, got.Stderr, difference(got.Stdout, want))
