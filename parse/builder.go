@@ -2,95 +2,205 @@ package parse
 
 import (
 	"cmp"
-	"fmt"
+	"iter"
+	"regexp"
 	"slices"
+	"strconv"
 	"strings"
+	"time"
 )
 
 // Builder collects what a format reads, and turns it into a Session. A reader
-// sets the session's own fields and adds items in file order; the Builder cuts
+// sets the session's own fields and adds items in file order. The Builder cuts
 // them into turns, numbers them, pairs calls with outputs and adds up usage.
 type Builder struct {
-	Session
+	progress
+	src *Source
 
-	items      []*Item
-	calls      map[string]*Item
-	withdrawn  map[*Item]bool
-	trailing   map[*Item]bool // token counts that go at the end of their turn
-	lostCounts []int          // broken lines that held token counts, or may have
-	memory     int64          // what the items may take, all the way to the index
+	cells      []cell // the items that have not been released
+	calls      *Table[Ref]
+	callIDs    map[string]int  // how often UniqueCallID has met each repeated id
+	shownFiles map[string]bool // by SavedOutput
+
+	// The rest is used only for a Tail.
+	tail     *Tail
+	released released
+	shown    shown
+	tables   []interface{ forget(before int) }
+	undo     []func() // not nil while Reader.Finish runs
+	finishAt int      // how many items there were before it
+}
+
+// progress is the part of a Builder that is put back after Reader.Finish by copying it.
+type progress struct {
+	Session
 	waits      []wait
-	unlisted   int // broken lines beyond MaxErrors
+	lostCounts []int // broken lines that held token counts, or may have
+	unlisted   int   // broken lines beyond MaxErrors
+	spoken     bool  // some item is not metadata
+	memory     int64 // what the items may take, all the way to the index
 }
 
 type wait struct {
 	Pending
-	at *Item
+	at Ref
 }
 
-// Add appends an item, and returns it so that later records can amend it. The
-// item's strings are copied, so that it does not keep its whole line alive.
-func (b *Builder) Add(item Item) *Item {
-	b.makeRoom(&item)
-	it := &item
-	it.detach()
-	b.items = append(b.items, it)
-	if it.Type == ToolCall && it.CallID != "" {
-		if b.calls == nil {
-			b.calls = map[string]*Item{}
+func newBuilder(src *Source) *Builder {
+	b := &Builder{src: src, callIDs: map[string]int{}, shownFiles: map[string]bool{}}
+	b.calls = NewTable[Ref](b)
+	return b
+}
+
+// Add appends an item. Its strings are copied, so that it does not keep its whole line in memory.
+func (b *Builder) Add(item Item) Ref {
+	b.countMemory(&item)
+	item.cloneStrings()
+	added, c := Ref{b, b.Len()}, cell{item: &item, call: noCall, changed: true}
+	if item.Type == ToolOutput {
+		if call := b.Call(item.CallID); call.Exists() {
+			c.call = call.index
+			pair(call, &item)
 		}
-		b.calls[it.CallID] = it
 	}
-	if it.Type == ToolOutput {
-		b.pair(it)
+	b.cells, b.spoken = append(b.cells, c), b.spoken || item.Type != Meta
+	if item.Type == ToolCall {
+		b.calls.put(item.CallID, added)
 	}
-	return it
+	return added
 }
 
 // pair shares the facts that belong to both a call and its output.
-func (b *Builder) pair(output *Item) {
-	call := b.calls[output.CallID]
-	if call == nil {
-		return
-	}
+func pair(ref Ref, output *Item) {
+	ref.MarkAnswered()
+	call := ref.Item()
 	output.Name = cmp.Or(output.Name, call.Name)
 	output.ParentCallID = cmp.Or(output.ParentCallID, call.ParentCallID)
 	call.Failed = call.Failed || output.Failed
 	call.ExitCode = cmp.Or(call.ExitCode, output.ExitCode)
 }
 
-func (it *Item) detach() {
+func (it *Item) cloneStrings() {
 	for _, text := range []*string{
 		&it.Content, &it.Name, &it.CallID, &it.ParentCallID, &it.Model, &it.Command, &it.Subject, &it.Child, &it.ResponseID, &it.Tier,
 	} {
 		*text = strings.Clone(*text)
 	}
-	for i := range it.Images {
-		it.Images[i].MediaType = strings.Clone(it.Images[i].MediaType)
+}
+
+// AddCall adds a call that awaits its result. Its edits count as waiting until
+// an output with its CallID is added, or it is marked as answered.
+func (b *Builder) AddCall(item Item) Ref {
+	item.Type = ToolCall
+	call := b.Add(item)
+	call.cell().unanswered = true
+	return call
+}
+
+// AddProse adds a reply or thought, unless it is blank and has nothing attached.
+func (b *Builder) AddProse(item Item, model string) {
+	if strings.TrimSpace(item.Content) != "" || len(item.Images)+len(item.Paths) > 0 {
+		item.Model = model
+		b.Add(item)
 	}
 }
 
-// Call returns the latest call with this id, or nil.
-func (b *Builder) Call(id string) *Item { return b.calls[id] }
-
-// Items returns the items added so far.
-func (b *Builder) Items() []*Item { return b.items }
-
-// Drop takes back an item that a later record shows to be a copy.
-func (b *Builder) Drop(it *Item) { it.Type = "" }
-
-// Withdraw marks the turn that holds the item as rewound or rolled back.
-func (b *Builder) Withdraw(it *Item) {
-	if b.withdrawn == nil {
-		b.withdrawn = map[*Item]bool{}
-	}
-	b.withdrawn[it] = true
+// AddMeta adds a meta item with this label, which is shown only on request.
+func (b *Builder) AddMeta(from ItemSource, label, text string) Ref {
+	item := from.Item(Meta, text)
+	item.Name = label
+	return b.Add(item)
 }
 
-// Wait records that the session ends with this call or question unanswered.
-// The call's id, tool, command and time, and the session's directory, fill in
-// what p leaves empty.
-func (b *Builder) Wait(at *Item, p Pending) { b.waits = append(b.waits, wait{p, at}) }
+// AddNotice adds a meta item without which the conversation makes no sense.
+func (b *Builder) AddNotice(from ItemSource, label, text string) Ref {
+	notice := b.AddMeta(from, label, text)
+	notice.Item().Notice = true
+	return notice
+}
+
+// AddError adds the notice of a failure.
+func (b *Builder) AddError(from ItemSource, label, text string) Ref {
+	notice := b.AddNotice(from, label, text)
+	notice.Item().Failed = true
+	return notice
+}
+
+// AddFeedback adds the words with which the person refused a call, if there are
+// any. They belong to the conversation even when tools are hidden.
+func (b *Builder) AddFeedback(from ItemSource, words string) {
+	if strings.TrimSpace(words) != "" {
+		b.AddNotice(from, "feedback", words)
+	}
+}
+
+// AddUnknown keeps a record that the reader has no rule for, as a meta item, and counts its type.
+func (b *Builder) AddUnknown(from ItemSource, recordType, text string) Ref {
+	label := cmp.Or(Excerpt(recordType, maxLabelRunes), "record")
+	b.CountUnknown(label, 1)
+	return b.AddMeta(from, label, text)
+}
+
+// CountUnknown adds to Session.Unknown.
+func (b *Builder) CountUnknown(recordType string, count int) {
+	if b.Unknown == nil {
+		b.Unknown = map[string]int{}
+	}
+	b.Unknown[recordType] += count
+}
+
+// Call returns the latest call with this id, if there is one.
+func (b *Builder) Call(id string) Ref { return b.calls.Get(id) }
+
+// UniqueCallID returns id, with a suffix if a call has it already. Some providers number the calls of every response alike.
+func (b *Builder) UniqueCallID(id string) string {
+	for id = cmp.Or(id, "call"); b.calls.Has(id); {
+		uses := max(1, b.callIDs[id]) + 1
+		Set(b, b.callIDs, strings.Clone(id), uses)
+		id += "~" + strconv.Itoa(uses)
+	}
+	return id
+}
+
+// Len returns how many items have been added.
+func (b *Builder) Len() int { return b.released.items + len(b.cells) }
+
+// Last returns the item that was added last, if there is one.
+func (b *Builder) Last() Ref {
+	if b.Len() == 0 {
+		return Ref{}
+	}
+	return Ref{b, b.Len() - 1}
+}
+
+// Since yields the items that were added after Len returned start.
+func (b *Builder) Since(start int) iter.Seq[Ref] {
+	return func(yield func(Ref) bool) {
+		for i := start; i < b.Len() && yield(Ref{b, i}); i++ {
+		}
+	}
+}
+
+// OnlyMetadata reports whether the transcript has had nothing but metadata of known types so far.
+func (b *Builder) OnlyMetadata() bool { return !b.spoken && len(b.Errors) == 0 && len(b.Unknown) == 0 }
+
+// ActiveAt notes activity that no item's Timestamp shows.
+func (b *Builder) ActiveAt(t time.Time) {
+	if t.After(b.UpdatedAt) {
+		b.UpdatedAt = t
+	}
+}
+
+// isSafeID keeps an id from passing for an option, or for more than one word.
+var isSafeID = regexp.MustCompile(`^\w[\w.-]*$`).MatchString
+
+// AddResume adds a command that continues the session, if id is safe in one. The
+// command is split at spaces, and has %s for the id.
+func (b *Builder) AddResume(command, id string) {
+	if isSafeID(id) {
+		b.Resume.Commands = append(slices.Clip(b.Resume.Commands), strings.Fields(strings.Replace(command, "%s", id, 1)))
+	}
+}
 
 // Broken reports a line that could not be read.
 func (b *Builder) Broken(line int, message string) {
@@ -99,113 +209,4 @@ func (b *Builder) Broken(line int, message string) {
 		return
 	}
 	b.Errors = append(b.Errors, Error{Line: line, Message: message})
-}
-
-// AddUnknown keeps a record that the reader has no rule for, as a meta item.
-func (b *Builder) AddUnknown(item Item, recordType string) *Item {
-	item.Type, item.Name = Meta, cmp.Or(Excerpt(recordType, 60), "record")
-	it := b.Add(item)
-	if b.Unknown == nil {
-		b.Unknown = map[string]int{}
-	}
-	b.Unknown[it.Name]++
-	return it
-}
-
-// Finish returns the session. The Builder must not be used afterwards.
-func (b *Builder) Finish() *Session {
-	s := b.Session
-	s.Turns = []Turn{}
-	b.items = slices.DeleteFunc(b.items, func(it *Item) bool { return it.Type == "" })
-	b.finishUsage()
-	items := make([]Item, len(b.items))
-	turnOf := map[*Item]int{}
-	for _, w := range b.waits {
-		turnOf[w.at] = 0
-	}
-
-	start, prompts := 0, 0
-	for i, it := range b.items {
-		if it.StartsTurn() {
-			prompts++
-		}
-		if it.StartsTurn() || i == 0 {
-			start = i
-			s.Turns = append(s.Turns, Turn{ID: prompts})
-		}
-		it.Seq = i - start + 1
-		b.settle(it)
-		items[i] = *it
-		if _, waits := turnOf[it]; waits {
-			turnOf[it] = prompts
-		}
-
-		turn := &s.Turns[len(s.Turns)-1]
-		turn.Items = items[start : i+1 : i+1]
-		turn.Withdrawn = turn.Withdrawn || b.withdrawn[it] && turn.ID > 0
-		turn.StartedAt = cmp.Or(turn.StartedAt, it.Timestamp)
-		if it.Child == "" {
-			s.Usage = s.Usage.Plus(it.Usage)
-		}
-		s.StartedAt = cmp.Or(s.StartedAt, it.Timestamp)
-		if it.Timestamp.After(s.UpdatedAt) {
-			s.UpdatedAt = it.Timestamp
-		}
-	}
-	if !s.Usage.HasCounts() {
-		s.Usage = nil
-	}
-	if s.StartedAt.After(s.UpdatedAt) {
-		s.UpdatedAt = s.StartedAt
-	}
-
-	for _, w := range b.waits {
-		p := w.Pending
-		p.CallID, p.Tool = cmp.Or(p.CallID, w.at.CallID), cmp.Or(p.Tool, w.at.Name)
-		p.Command, p.Cwd = cmp.Or(p.Command, w.at.Command), cmp.Or(p.Cwd, s.Cwd)
-		p.Since, p.Turn, p.Seq = cmp.Or(p.Since, w.at.Timestamp), turnOf[w.at], w.at.Seq
-		s.Pending = append(s.Pending, p)
-	}
-	slices.SortStableFunc(s.Errors, func(a, b Error) int { return cmp.Compare(a.Line, b.Line) })
-	if b.unlisted > 0 {
-		s.Errors = append(s.Errors, Error{Message: fmt.Sprintf("%d more lines are broken", b.unlisted)})
-	}
-	if s.Title = Excerpt(s.Title, maxTitleRunes); s.Title == "" {
-		s.Title, s.Untitled = firstPrompt(s.Turns), true
-	}
-	return &s
-}
-
-// settle makes an item agree with what later records said about its call.
-func (b *Builder) settle(it *Item) {
-	if call := b.calls[it.CallID]; it.Type == ToolOutput && call != nil && call.Failed {
-		it.Failed = true
-	}
-	for i := range it.Edits {
-		if it.Failed {
-			it.Edits[i].Status = cmp.Or(it.Edits[i].Status, EditFailed)
-		}
-	}
-}
-
-const (
-	maxTitleRunes    = 200
-	promptTitleRunes = 100
-)
-
-// firstPrompt prefers what the person typed to a command or a button.
-func firstPrompt(turns []Turn) string {
-	fallback := ""
-	for _, turn := range turns {
-		prompt := &turn.Items[0]
-		if !prompt.StartsTurn() {
-			continue
-		}
-		text := Excerpt(prompt.Content, promptTitleRunes)
-		if text != "" && (prompt.Origin == "" || prompt.Origin == FromAgent) {
-			return text
-		}
-		fallback = cmp.Or(fallback, text)
-	}
-	return fallback
 }

@@ -4,6 +4,8 @@ import (
 	"strings"
 
 	"github.com/aymanbagabas/go-udiff"
+
+	"turnlog/parse/lazyjson"
 )
 
 // Edit is a change to one file.
@@ -43,6 +45,7 @@ func EditFromDiff(path, diff string) Edit {
 	if start := strings.Index(diff, "\n@@"); start >= 0 && hasFileHeader(diff) {
 		diff = diff[start+1:]
 	}
+	diff = strings.ReplaceAll(diff, "\n\\ No newline at end of file", "")
 	edit := Edit{Path: strings.Clone(path), Diff: strings.Clone(diff)}
 	for line := range strings.Lines(diff) {
 		switch line[0] {
@@ -77,6 +80,37 @@ func EditFromFragments(path, before, after string) Edit {
 	}
 	edit.Diff = diff.String()
 	return edit
+}
+
+// EditFromReplacements is EditFromFragments for the arguments of a call, which hold
+// the two pieces under these keys, or a list of such objects under "edits".
+// Replacing nothing is how such tools create a file.
+func EditFromReplacements(path string, arguments lazyjson.Object, oldKey, newKey string) Edit {
+	steps := arguments.Get("edits").Objects()
+	if steps == nil {
+		steps = []lazyjson.Object{arguments}
+	}
+	creates := steps[0].Get(oldKey) == `""`
+	var diff strings.Builder
+	for i, step := range steps {
+		if i == 0 && creates {
+			diff.WriteString(NewFile(path, step.Text(newKey)).Diff)
+		} else {
+			diff.WriteString(EditFromFragments(path, step.Text(oldKey), step.Text(newKey)).Diff)
+		}
+	}
+	edit := EditFromDiff(path, diff.String())
+	if creates {
+		edit.Op = OpCreate
+	}
+	return edit
+}
+
+// MarkEdits gives all the edits one status.
+func MarkEdits(edits []Edit, status EditStatus) {
+	for i := range edits {
+		edits[i].Status = status
+	}
 }
 
 // NewFile returns the edit that creates a file.

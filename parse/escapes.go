@@ -2,8 +2,8 @@ package parse
 
 import "strings"
 
-// Escapes are read here rather than by charmbracelet/x/ansi, whose width tables
-// take longer to set up than the whole program takes to start.
+// Escapes are read here and not by charmbracelet/x/ansi, which acts as a terminal does:
+// after a sequence that never ends it drops the rest of the text, and outputs are often cut in one.
 
 // ScanEscape measures the escape sequence at the start of a line (ECMA-48). For
 // a standard control sequence it also returns the parameters and the command.

@@ -57,3 +57,17 @@ func (Disk) Names(dir string) ([]string, error) {
 	}
 	return names, err
 }
+
+// openRegular opens a file on the disk, and returns the state of that very file.
+func openRegular(path string) (*os.File, fs.FileInfo, error) {
+	opened, _, err := Disk{}.Open(path)
+	if err != nil {
+		return nil, nil, err
+	}
+	file := opened.(*os.File)
+	info, err := file.Stat()
+	if err != nil {
+		return nil, nil, errors.Join(err, file.Close())
+	}
+	return file, info, nil
+}

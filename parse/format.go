@@ -2,10 +2,14 @@ package parse
 
 import (
 	"io"
+	"strings"
 	"time"
+
+	"turnlog/parse/lazyjson"
 )
 
-// Format is all that turnlog knows about one agent.
+// Format is all that turnlog knows about one agent. Its functions of a path do no
+// I/O, and every format is asked about every path.
 type Format struct {
 	Name  string // as in the model and in `agent:` filters: "codex"
 	Label string // as people write it: "Codex"
@@ -13,27 +17,29 @@ type Format struct {
 	// index then reads this format's files again, and no others.
 	Version int
 
-	// Roots lists the folders in which the agent may keep transcripts. They
-	// need not exist.
+	// Roots lists the folders in which the agent may keep transcripts. They need not exist.
 	Roots func(Env) []Root
-	// Claims reports whether a file's path is that of a transcript. It does no I/O.
+	// Claims reports whether a file with this path may be a transcript, and so is worth opening.
 	Claims func(path string) bool
-	// Disowns reports whether a file is the agent's own but no transcript, so
-	// that other formats' wide Claims do not get it reported. Optional.
-	Disowns func(path string) bool
+	// Owns reports whether only this agent gives a transcript such a path, in whatever root it lies.
+	Owns func(path string) bool
+	// Excludes reports whether a file is the agent's own but no transcript, so
+	// that no format's Claims gets it reported. Optional.
+	Excludes func(path string) bool
 	// Skips reports whether a folder holds no transcripts at any depth, so that
 	// it need not be walked or watched. Optional.
 	Skips func(dir string) bool
-	// Recognises reports whether a file's text is of this format, given its
-	// first HeadBytes. The head may stop in mid-line, and lines may be broken.
-	Recognises func(head string) bool
-	// Read adds the transcript to b. Bad lines are reported to b; an error
-	// means that the file as a whole cannot be read.
+	// Recognises says how well the first HeadBytes of a file fit the format. The
+	// head may stop in mid-line, and lines may be broken.
+	Recognises func(head string) Match
+
+	// Read adds the transcript to b, or for a log ends by calling b.ReadLog. Bad
+	// lines are reported to b. An error means that the file as a whole cannot be read.
 	Read func(src *Source, b *Builder) error
-	// Stamp returns whatever the reading of a transcript takes from files that
-	// it shares with others, such as its title in a common index. The transcript
-	// is read again when that changes. It is called on every scan. Optional.
-	Stamp func(path string) string
+	// Fingerprint returns whatever a transcript takes from files that it shares with
+	// others, such as its title in a common index. The transcript is read again when
+	// that changes. It is called on every scan. Optional.
+	Fingerprint func(path string) string
 	// Database is set by a format that keeps many sessions in one file.
 	Database *Database
 	// Retention says how the agent deletes the transcripts in one of its roots,
@@ -41,11 +47,47 @@ type Format struct {
 	Retention func(env Env, root Root) Retention
 }
 
+// Match is how well a file's content fits a format.
+type Match int
+
+const (
+	NoMatch Match = iota
+	// Possible content is also written by other programs. It is enough for a file
+	// in one of the format's roots, or with a path that the format Owns.
+	Possible
+	// Certain content is written by this agent alone. It is enough anywhere.
+	Certain
+)
+
+// CertainIf returns Certain or NoMatch.
+func CertainIf(matches bool) Match {
+	if matches {
+		return Certain
+	}
+	return NoMatch
+}
+
+// MatchLines returns the best match among the first lines of a head that are not
+// blank. They are few, since a format is asked about every other's files as well.
+func MatchLines(head string, match func(line lazyjson.Object) Match) (best Match) {
+	const most = 40
+	tried := 0
+	for line := range strings.Lines(head) {
+		if line = strings.Trim(line, "\x00 \t\r\n"); line == "" {
+			continue
+		}
+		if best, tried = max(best, match(lazyjson.Value(line).Object())), tried+1; best == Certain || tried == most {
+			break
+		}
+	}
+	return best
+}
+
 // Database is a file of many sessions, which may hold other things too. It is
 // never served or copied as a whole. Format.Read reads the session that
 // Source.Key names.
 type Database struct {
-	// Claims reports whether a path is that of such a file. It does no I/O.
+	// Claims reports whether a path is that of such a file.
 	Claims func(path string) bool
 	// Companions lists the files beside it in which changes may show first.
 	Companions func(path string) []string
@@ -69,20 +111,5 @@ type Retention struct {
 	Setting string        // where the person can change that
 }
 
-// Root is a folder of transcripts.
-type Root struct {
-	Name string // short and URL-safe, unique among the format's roots: "codex-archived"
-	Dir  string
-	Why  string // "the default", or "set by CODEX_HOME"
-	// Asked says that the person named this place, and should hear if it is missing.
-	Asked bool
-	// Shared lists the files outside Dir that Format.Stamp reads.
-	Shared []string
-}
-
-// Env is the part of a machine's set-up that decides where agents keep files.
-type Env struct {
-	OS     string // as runtime.GOOS
-	Home   string
-	Getenv func(string) string
-}
+// Day is the unit in which agents give a MaxAge.
+const Day = 24 * time.Hour

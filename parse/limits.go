@@ -5,7 +5,6 @@ import (
 	"errors"
 	"fmt"
 	"io"
-	"strings"
 )
 
 // Limits on one transcript. A file past one of the first three is refused whole.
@@ -13,7 +12,6 @@ const (
 	MaxLineBytes       = 512 << 20 // the longest string that VS Code can write
 	MaxTranscriptBytes = 8 << 30   // unpacked
 	MaxLines           = 5_000_000
-	MaxDepth           = 1000 // of nested JSON; a deeper line is a broken line
 	MaxErrors          = 1000 // broken lines listed one by one; the rest are counted
 
 	maxZstdWindow = 128 << 20 // what the zstd command accepts by default
@@ -28,25 +26,26 @@ var (
 	errTooManyLines       = fmt.Errorf("%w: over the limit of %d lines", ErrTooLarge, MaxLines)
 )
 
-// checkLimits refuses an oversized file before any memory is spent on it.
-func (s *Source) checkLimits(size int64) error {
-	switch {
+// checkLimits refuses an oversized file before any memory is spent on it. Only
+// the text after the given position is still to be read.
+func (s *Source) checkLimits(size int64, from position) error {
+	switch unread := size - from.offset; {
 	case size > MaxTranscriptBytes:
 		return errTranscriptTooLarge
-	case size <= MaxLines && !s.compressed():
-		return nil // too small to break any limit but that on items, which the Builder keeps
+	case unread+int64(from.lines) <= MaxLines && !s.compressed():
+		return nil // too small to break any limit but that on items, which the Builder enforces
 	}
-	r, err := s.Open()
+	r, err := s.openAt(from.offset)
 	if err != nil {
 		return err
 	}
 	defer r.Close()
-	var meter sizeMeter
+	meter := sizeMeter{lines: int64(from.lines)}
 	if _, err := io.Copy(&meter, r); errors.Is(err, ErrTooLarge) {
 		return err
 	}
-	// Any other failure is met again, at its line, by the reading itself.
-	return s.reserve(meter.total, meter.lines, meter.longest)
+	// Reading meets any other failure again, and reports its line.
+	return s.reserve(meter.total, meter.lines-int64(from.lines), meter.longest)
 }
 
 // sizeMeter is a writer that fails once its input is past a limit.
@@ -70,29 +69,4 @@ func (m *sizeMeter) Write(chunk []byte) (int, error) {
 		return 0, errTooManyLines
 	}
 	return len(chunk), nil
-}
-
-// tooDeep guards gjson, which recurses once per level of nesting.
-func tooDeep(text string) bool {
-	if len(text) <= MaxDepth || strings.Count(text, "[")+strings.Count(text, "{") <= MaxDepth {
-		return false
-	}
-	depth, quoted := 0, false
-	for i := 0; i < len(text); i++ {
-		switch c := text[i]; {
-		case c == '"':
-			quoted = !quoted
-		case quoted:
-			if c == '\\' {
-				i++
-			}
-		case c == '[' || c == '{':
-			if depth++; depth > MaxDepth {
-				return true
-			}
-		case c == ']' || c == '}':
-			depth--
-		}
-	}
-	return false
 }

@@ -38,14 +38,15 @@ func (s *Source) reserve(bytes, lines, longest int64) error {
 	return nil
 }
 
-// outOfRoom is the panic by which a Builder stops its reader.
-type outOfRoom struct{ error }
+// outOfMemory is the panic by which a Builder stops its reader.
+type outOfMemory struct{ error }
 
-func (b *Builder) makeRoom(item *Item) {
+// countMemory adds an item to what the Builder holds, and stops the reader if that is too much.
+func (b *Builder) countMemory(item *Item) {
 	const checkEvery = 16 << 20 // since asking for the limit stops the world
 	before := b.memory
 	b.memory += memoryFor(int64(len(item.Content)+len(item.Command)), 1, 0)
 	if b.memory/checkEvery != before/checkEvery && b.memory > MemoryLimit() {
-		panic(outOfRoom{fmt.Errorf("%w: its first %d items could take %d MB", ErrMemory, len(b.items)+1, b.memory/1e6)})
+		panic(outOfMemory{fmt.Errorf("%w: its first %d items could take %d MB", ErrMemory, b.Len()+1, b.memory/1e6)})
 	}
 }

@@ -74,3 +74,9 @@ func Absolute(name string) string {
 	}
 	return name
 }
+
+// BaseName returns the last element of a path from any operating system.
+func BaseName(path string) string {
+	path = strings.TrimRight(path, `/\`)
+	return path[strings.LastIndexAny(path, `/\`)+1:]
+}

@@ -17,15 +17,18 @@ import (
 )
 
 // texts reads each line's "t" as a prompt.
-var texts = &parse.Format{Name: "texts", Read: func(src *parse.Source, b *parse.Builder) error {
-	return src.Records(b, func(r parse.Record) bool {
-		if r.Get("panic").Exists() {
-			panic("boom")
-		}
-		b.Add(r.Item(parse.User, r.Get("t").Str))
-		return true
-	})
-}}
+var texts = &parse.Format{Name: "texts", Read: func(_ *parse.Source, b *parse.Builder) error { return b.ReadLog(textReader{b}) }}
+
+type textReader struct{ b *parse.Builder }
+
+func (r textReader) Record(line *parse.Record) {
+	if line.Has("panic") {
+		panic("boom")
+	}
+	r.b.Add(line.Item(parse.User, line.Text("t")))
+}
+
+func (textReader) Finish() {}
 
 func packed(text string) string {
 	encoder, _ := zstd.NewWriter(nil)
@@ -121,7 +124,7 @@ func TestWhatCannotFitInMemoryIsRefused(t *testing.T) {
 	defer debug.SetMemoryLimit(debug.SetMemoryLimit(60e6))
 	const line = `{"t":"a"}` + "\n"
 	whole := &parse.Format{Name: "whole", Read: func(src *parse.Source, b *parse.Builder) error {
-		_, err := src.Document(b)
+		_, err := b.ReadDocument()
 		return err
 	}}
 	long := `{"t":"` + strings.Repeat("a", 6e6) + `"}`

@@ -18,12 +18,12 @@ var (
 )
 
 // SavedOutput returns a tool's output that the agent saved in a file of its own,
-// because it was too long for the transcript. The file counts as a side file.
+// because it was too long for the transcript. The file counts as a sidecar.
 //
-// Dir is the folder for such files, built from s.Path. Of the path that the
+// Dir is the folder for such files, built from the Source's Path. Of the path that the
 // transcript mentions, only the names below that folder are used, and no link is
 // followed: the path goes stale when folders move, and any output can imitate it.
-func (s *Source) SavedOutput(dir, mentioned string) (string, error) {
+func (b *Builder) SavedOutput(dir, mentioned string) (string, error) {
 	const deepest = 3
 	names := strings.FieldsFunc(strings.TrimSpace(mentioned), func(r rune) bool { return r == '/' || r == '\\' })
 	first := max(0, len(names)-1)
@@ -38,23 +38,17 @@ func (s *Source) SavedOutput(dir, mentioned string) (string, error) {
 	}
 	path := dir
 	for _, name := range names {
-		if !isPlainName(name) || !filepath.IsLocal(name) || s.From == nil && isLink(path) { // a kept copy holds no links
+		if !isPlainName(name) || !filepath.IsLocal(name) || b.src.From == nil && isLink(path) { // a kept copy holds no links
 			return "", errNotSavedOutput
 		}
 		path = filepath.Join(path, name)
 	}
-	if s.shown[path] {
+	if b.shownFiles[path] {
 		return "", errShownEarlier // or a short transcript could fill the memory
 	}
-	text, err := s.SideText(path)
-	if s.shown == nil {
-		s.shown = map[string]bool{}
-	}
-	s.shown[path] = err == nil
-	if cause, ok := errors.AsType[*fs.PathError](err); ok {
-		err = cause.Err // without the path, which differs from machine to machine
-	}
-	return text, err
+	text, err := b.src.Sidecar(path).Text()
+	Set(b, b.shownFiles, path, err == nil)
+	return text, withoutPath(err)
 }
 
 // isLink is for folders, since Disk refuses only a link to a file. A junction of Windows is irregular.

@@ -4,8 +4,8 @@ import (
 	"bufio"
 	"errors"
 	"io"
-	"maps"
-	"slices"
+	"math"
+	"os"
 	"strings"
 
 	"github.com/klauspost/compress/zstd"
@@ -16,7 +16,7 @@ import (
 // HeadBytes is how much of a file a format gets to recognise it by.
 const HeadBytes = 256 << 10
 
-// Source is a transcript. It remembers the side files that a reader asks for,
+// Source is a transcript. It remembers the sidecars that a reader asks for,
 // so that a change in one can be noticed, and a copy can include them.
 type Source struct {
 	Path string
@@ -28,8 +28,10 @@ type Source struct {
 	// and may wait until that is free. Optional.
 	Reserve func(bytes int64)
 
-	sides map[string]bool
-	shown map[string]bool // the files of SavedOutput
+	sidecars map[string]Sidecar
+	// While a Tail calls Reader.Finish, the sidecars go here, since the next Finish reads them again.
+	finishSidecars map[string]Sidecar
+	followed       bool // by a Tail
 }
 
 func (s *Source) files() Files {
@@ -49,6 +51,18 @@ func (s *Source) size() (int64, error) {
 
 // Open returns the transcript's text, unpacked and in UTF-8.
 func (s *Source) Open() (io.ReadCloser, error) { return s.open(64 << 10) }
+
+// openAt is Open from an offset in the file. Only plain UTF-8 can be opened at any but 0.
+func (s *Source) openAt(offset int64) (io.ReadCloser, error) {
+	if offset == 0 {
+		return s.Open()
+	}
+	file, err := os.Open(s.Path)
+	if err != nil {
+		return nil, err
+	}
+	return &textReader{Reader: io.NewSectionReader(file, offset, math.MaxInt64-offset), file: file}, nil
+}
 
 func (s *Source) open(bufferBytes int) (io.ReadCloser, error) {
 	file, size, err := s.files().Open(s.Path)
@@ -140,30 +154,6 @@ func (s *Source) read(limit int) (string, error) {
 	defer r.Close()
 	var text strings.Builder
 	text.Grow(int(min(size, int64(limit))))
-	_, err = io.Copy(&text, io.LimitReader(r, int64(limit)))
+	_, err = io.CopyBuffer(&text, io.LimitReader(r, int64(limit)), make([]byte, min(size+1, int64(limit), 32<<10)))
 	return text.String(), err
 }
-
-// Side returns a file that belongs to this transcript, such as a large tool
-// output, and notes that the reading depends on it, even if it is missing.
-// Build the path from s.Path, never from a path in the transcript.
-func (s *Source) Side(path string) *Source {
-	if s.sides == nil {
-		s.sides = map[string]bool{}
-	}
-	s.sides[path] = true
-	if s.From != nil {
-		return &Source{Path: path, From: s.From}
-	}
-	return &Source{Path: path, From: Disk{NoLinks: true}}
-}
-
-// SideText returns the text of a Side.
-func (s *Source) SideText(path string) (string, error) { return s.Side(path).Text() }
-
-// SideNames lists the files in a folder that belongs to this transcript, in
-// order, and notes that the reading depends on which there are.
-func (s *Source) SideNames(dir string) ([]string, error) { return s.Side(dir).files().Names(dir) }
-
-// Sides lists the side files and folders asked for so far.
-func (s *Source) Sides() []string { return slices.Sorted(maps.Keys(s.sides)) }

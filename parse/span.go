@@ -17,9 +17,12 @@ type Span struct {
 }
 
 func spanOf(text string, offset int64) Span {
-	// The checksum only reads the bytes; a conversion would copy every line.
-	sum := crc32.ChecksumIEEE(unsafe.Slice(unsafe.StringData(text), len(text)))
-	return Span{Offset: offset, Length: int64(len(text)), Sum: sum}
+	return Span{Offset: offset, Length: int64(len(text)), Sum: addToSum(0, text)}
+}
+
+// addToSum goes on with a CRC-32. It only reads the bytes, and converting the text would copy them.
+func addToSum(sum uint32, text string) uint32 {
+	return crc32.Update(sum, crc32.IEEETable, unsafe.Slice(unsafe.StringData(text), len(text)))
 }
 
 // ErrChanged says that a file no longer holds what was read from it.
@@ -69,16 +72,17 @@ type Image struct {
 }
 
 // Image returns the image whose base64 text was taken from this record.
-func (r Record) Image(mediaType, data string) Image {
-	start := strings.Index(r.Raw, data)
-	if start < 0 || r.span == (Span{}) { // written with escapes
-		return Image{MediaType: mediaType, Data: data}
+func (r *Record) Image(mediaType, data string) Image {
+	if r.span != (Span{}) {
+		if start := strings.Index(string(r.Raw), data); start >= 0 { // unless it is written with escapes
+			return Image{MediaType: strings.Clone(mediaType), Record: r.span, Start: start, End: start + len(data)}
+		}
 	}
-	return Image{MediaType: mediaType, Record: r.span, Start: start, End: start + len(data)}
+	return Image{MediaType: strings.Clone(mediaType), Data: data}
 }
 
 // ImageFromURL is Image for a base64 data: URL. It reports false for any other.
-func (r Record) ImageFromURL(url string) (Image, bool) {
+func (r *Record) ImageFromURL(url string) (Image, bool) {
 	rest, isData := strings.CutPrefix(url, "data:")
 	mediaType, data, isBase64 := strings.Cut(rest, ";base64,")
 	if !isData || !isBase64 {

@@ -3,6 +3,9 @@ package parse
 import (
 	"slices"
 	"strings"
+	"unicode"
+
+	"turnlog/parse/lazyjson"
 )
 
 // UUIDLength is the length of a UUID with its dashes.
@@ -57,3 +60,69 @@ func HasAnyPrefix(text string, prefixes ...string) bool {
 func AfterBlock(text string) string {
 	return strings.TrimLeft(strings.TrimLeft(text, " "), "\r\n")
 }
+
+// Excerpt returns text on one line, cut to at most limit characters.
+func Excerpt(text string, limit int) string {
+	var out strings.Builder
+	count, gap := 0, false
+	// Even the longest colour codes leave enough of this for the excerpt.
+	for _, r := range StripEscapes(text[:min(len(text), 64<<10)]) {
+		if unicode.IsSpace(r) || unicode.IsControl(r) {
+			gap = count > 0
+			continue
+		}
+		if gap {
+			count++
+		}
+		if count++; count > limit {
+			return out.String() + "…"
+		}
+		if gap {
+			out.WriteByte(' ')
+		}
+		out.WriteRune(r)
+		gap = false
+	}
+	return out.String()
+}
+
+var wordBreaks = strings.NewReplacer("_", " ", "-", " ", ".", " ")
+
+// Label turns one of a client's identifiers into words, as the name of a meta item.
+func Label(identifier string) string { return Excerpt(wordBreaks.Replace(identifier), maxLabelRunes) }
+
+const maxLabelRunes = 60
+
+// Headings returns a function that turns the tags around the sections of a
+// summary into words: <next_steps> into "Next steps: ".
+func Headings(headings ...string) func(summary string) string {
+	var pairs []string
+	for _, heading := range headings {
+		tag := strings.ReplaceAll(strings.ToLower(heading), " ", "_")
+		pairs = append(pairs, "<"+tag+">", heading+": ", "</"+tag+">", "\n")
+	}
+	replacer := strings.NewReplacer(pairs...)
+	return func(summary string) string { return strings.TrimSpace(replacer.Replace(summary)) }
+}
+
+// Block is text that a client put in front of a prompt, for the model.
+type Block struct{ Label, Text string }
+
+// CutBlocks takes any <tag>…</tag> with one of these tags off the start of a message.
+func CutBlocks(text string, tags ...string) (blocks []Block, rest string) {
+	for {
+		opened, isTag := strings.CutPrefix(strings.TrimLeftFunc(text, unicode.IsSpace), "<")
+		tag, opened, _ := strings.Cut(opened, ">")
+		if !isTag || !slices.Contains(tags, tag) {
+			return blocks, text
+		}
+		inside, after, closed := strings.Cut(opened, "</"+tag+">")
+		if !closed {
+			return blocks, text
+		}
+		blocks, text = append(blocks, Block{Label(tag), strings.TrimSpace(inside)}), AfterBlock(after)
+	}
+}
+
+// ValidJSON reports whether text is one JSON value, and not nested too deeply to recurse into.
+func ValidJSON(text string) bool { return lazyjson.Valid(text) }

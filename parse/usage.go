@@ -3,10 +3,7 @@ package parse
 import (
 	"cmp"
 	"fmt"
-	"math"
-	"regexp"
 	"slices"
-	"sync"
 )
 
 // Usage counts tokens. A nil count is unknown, which is not the same as zero.
@@ -62,24 +59,37 @@ func (u *Usage) Plus(other *Usage) *Usage {
 	if u == nil || other == nil {
 		return cmp.Or(u, other)
 	}
-	sum := &Usage{
-		Input:      AddCounts(u.Input, other.Input),
-		Cached:     AddCounts(u.Cached, other.Cached),
-		CacheWrite: AddCounts(u.CacheWrite, other.CacheWrite),
-		Output:     AddCounts(u.Output, other.Output),
+	return (*Usage)(nil).add(u).add(other)
+}
 
-		CacheWriteHour: AddCounts(u.CacheWriteHour, other.CacheWriteHour),
-		WebSearches:    u.WebSearches + other.WebSearches,
-		LowerBound:     max(u.LowerBound, other.LowerBound),
-	}
+// add is Plus in place, for a u that is nil or that add has returned.
+func (u *Usage) add(other *Usage) *Usage {
+	switch {
+	case other == nil:
+		return u
+	case u == nil:
+		u = &Usage{}
 	// A count that only one of the two has is too low for both. That does not hold
 	// for the cache, whose counts are left out when it goes unused.
-	if (u.Input == nil) != (other.Input == nil) {
-		sum.LowerBound = AllLow
-	} else if (u.Output == nil) != (other.Output == nil) {
-		sum.LowerBound = max(sum.LowerBound, OutputLow)
+	case (u.Input == nil) != (other.Input == nil):
+		u.LowerBound = AllLow
+	case (u.Output == nil) != (other.Output == nil):
+		u.LowerBound = max(u.LowerBound, OutputLow)
 	}
-	return sum
+	add := func(sum **int64, count *int64) {
+		if count != nil && *sum == nil {
+			*sum = new(*count)
+		} else if count != nil {
+			**sum += *count
+		}
+	}
+	add(&u.Input, other.Input)
+	add(&u.Cached, other.Cached)
+	add(&u.CacheWrite, other.CacheWrite)
+	add(&u.Output, other.Output)
+	add(&u.CacheWriteHour, other.CacheWriteHour)
+	u.WebSearches, u.LowerBound = u.WebSearches+other.WebSearches, max(u.LowerBound, other.LowerBound)
+	return u
 }
 
 // AddCounts returns the sum of two counts, which is unknown only if both are.
@@ -90,88 +100,16 @@ func AddCounts(a, b *int64) *int64 {
 	return new(*a + *b)
 }
 
-// AddTrailingCount adds a token count that goes at the end of the current turn.
-// Links name items by their place in a turn, so a count that may appear or vanish
-// as the transcript grows must not stand before others.
-func (b *Builder) AddTrailingCount(item Item) *Item {
-	item.Type = TokenCount
-	it := b.Add(item)
-	if b.trailing == nil {
-		b.trailing = map[*Item]bool{}
+// SubtractCount subtracts a part from a count, down to zero. An unknown count stays unknown.
+func SubtractCount(count, part *int64) *int64 {
+	if count == nil || part == nil {
+		return count
 	}
-	b.trailing[it] = true
-	return it
+	return new(max(0, *count-*part))
 }
 
-// AddUncounted adds a trailing count for tokens that were spent and not recorded,
-// which makes every total around it a lower bound. The item says where and when,
-// and what is a noun phrase: "the compaction".
-func (b *Builder) AddUncounted(item Item, what string) *Item {
-	return b.AddTrailingCount(uncounted(&item, what))
-}
-
-func uncounted(at *Item, what string) Item {
-	return Item{
-		Type: TokenCount, Content: "The tokens of " + what + " are not recorded.", Usage: &Usage{LowerBound: AllLow},
-		Line: at.Line, Timestamp: at.Timestamp, Record: at.Record, Raw: at.Raw,
-		ParentCallID: at.ParentCallID, Model: at.Model, ResponseID: at.ResponseID,
-	}
-}
-
-// tokenCountKey matches how every agent names a count, or an object of counts.
-var tokenCountKey = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`[tT]okens"\s*:`) })
-
-func (b *Builder) noteLostCounts(line int) {
-	if len(b.lostCounts) < MaxErrors {
-		b.lostCounts = append(b.lostCounts, line)
-	}
-}
-
-// finishUsage moves trailing counts to the end of their turns, and marks each turn
-// that has a reply and no count, or a count on a broken line. A session with no counts
-// at all gets no marks, since its usage is simply unknown.
-func (b *Builder) finishUsage() {
-	if !slices.ContainsFunc(b.items, func(it *Item) bool { return it.Usage.HasCounts() }) {
-		b.items = slices.DeleteFunc(b.items, func(it *Item) bool { return b.trailing[it] })
-		return
-	}
-	lastSum := -1
-	for i, it := range b.items {
-		if it.Summed {
-			lastSum = i
-		}
-	}
-	var (
-		ordered  = make([]*Item, 0, len(b.items))
-		trailing []*Item
-		reply    *Item // the turn's last, unless a sum covers it
-		counted  bool
-	)
-	endTurn := func(nextLine int) {
-		for ; len(ordered) > 0 && len(b.lostCounts) > 0 && b.lostCounts[0] < nextLine; b.lostCounts = b.lostCounts[1:] {
-			at := Item{Line: b.lostCounts[0], Timestamp: ordered[len(ordered)-1].Timestamp, Raw: "{}"}
-			trailing, counted = append(trailing, new(uncounted(&at, "a broken line"))), true
-		}
-		if reply != nil && !counted {
-			trailing = append(trailing, new(uncounted(reply, "this turn")))
-		}
-		ordered = append(ordered, trailing...)
-		trailing, reply, counted = trailing[:0], nil, false
-	}
-	for i, it := range b.items {
-		if it.StartsTurn() {
-			endTurn(it.Line)
-		}
-		if it.Type == Assistant && i > lastSum {
-			reply = it
-		}
-		counted = counted || it.Usage != nil && it.Child == ""
-		if it.Type == TokenCount && b.trailing[it] {
-			trailing = append(trailing, it)
-		} else {
-			ordered = append(ordered, it)
-		}
-	}
-	endTurn(math.MaxInt)
-	b.items = ordered
+// WithoutCache returns the usage of an agent whose input includes what was read from the cache and written to it.
+func (u Usage) WithoutCache() *Usage {
+	u.Input = SubtractCount(SubtractCount(u.Input, u.Cached), u.CacheWrite)
+	return &u
 }

@@ -8,14 +8,14 @@ import (
 )
 
 func TestTrailingCountsMoveNoItem(t *testing.T) {
-	var b Builder
+	b := newBuilder(&Source{})
 	b.Add(Item{Type: User})
 	b.Add(Item{Type: TokenCount, Usage: &Usage{Output: new(int64(5))}})
 	b.AddTrailingCount(Item{Child: "helper", Usage: &Usage{Output: new(int64(70))}})
 	b.Add(Item{Type: Assistant})
 	b.Add(Item{Type: User})
 	b.Add(Item{Type: Assistant})
-	s := b.Finish()
+	s := b.assemble().Session
 
 	var places []string
 	for _, turn := range s.Turns {
@@ -33,10 +33,10 @@ func TestTrailingCountsMoveNoItem(t *testing.T) {
 }
 
 func TestUsageWithNoCountsIsAbsent(t *testing.T) {
-	var b Builder
+	b := newBuilder(&Source{})
 	b.Add(Item{Type: User})
 	b.AddUncounted(Item{}, "a request")
-	if s := b.Finish(); s.Usage != nil || len(s.Turns[0].Items) != 1 {
+	if s := b.assemble().Session; s.Usage != nil || len(s.Turns[0].Items) != 1 {
 		t.Errorf("got %+v and %+v, want no usage and only the prompt", s.Usage, s.Turns[0].Items)
 	}
 }

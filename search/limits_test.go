@@ -19,11 +19,12 @@ func TestAParsersPanicCostsOneFile(t *testing.T) {
 	faulty := &parse.Format{
 		Name: "faulty", Label: "Faulty",
 		Claims: func(string) bool { return false },
-		Recognises: func(head string) bool {
+		Owns:   func(string) bool { return false },
+		Recognises: func(head string) parse.Match {
 			if strings.Contains(head, "while recognising") {
 				panic("while recognising")
 			}
-			return strings.Contains(head, "while reading")
+			return parse.CertainIf(strings.Contains(head, "while reading"))
 		},
 		Read: func(*parse.Source, *parse.Builder) error { panic("while reading") },
 		Database: &parse.Database{

@@ -28,7 +28,7 @@ func TestEveryFormatConforms(t *testing.T) {
 		if !agents.Claimed(path) || skipped(root, path) {
 			continue
 		}
-		format, err := agents.Detect(&parse.Source{Path: path})
+		format, err := agents.Detect(&parse.Source{Path: path}, "")
 		if err != nil {
 			t.Fatalf("%s: %v", path, err)
 		}
@@ -75,7 +75,7 @@ func inventory(t *testing.T, root string) map[string]string {
 func checkOnlyOwner(t *testing.T, owner *parse.Format, path string) {
 	head, _ := (&parse.Source{Path: path}).Head()
 	for _, format := range agents.All {
-		if format != owner && format.Recognises(head) {
+		if format != owner && format.Recognises(head) != parse.NoMatch {
 			t.Errorf("%s takes %s too", format.Name, path)
 		}
 	}

@@ -10,16 +10,14 @@ import (
 )
 
 func TestAPromptKeepsEveryCharacter(t *testing.T) {
-	const id, typed = "11111111-1111-4111-8111-111111111111", "\n\n    if x:\n\n\t\ty = 1  \n \n"
+	const typed = "\n\n    if x:\n\n\t\ty = 1  \n \n"
 	agentstest.Each(t, func(t *testing.T, agent agentstest.Agent) {
-		src := &parse.Source{Path: agent.Write(t, t.TempDir(), agentstest.Conversation{ID: id, Turns: []agentstest.Turn{{At: agentstest.Start, Prompt: typed}}})}
+		src := &parse.Source{Path: agent.Write(t, t.TempDir(), agentstest.Conversation{ID: someID, Turns: []agentstest.Turn{{At: agentstest.Start, Prompt: typed}}})}
 		if agents.DatabaseAt(src.Path) != nil {
-			src.Key = id
+			src.Key = someID
 		}
 		session, err := agents.ReadNamed(src)
-		if err != nil {
-			t.Fatal(err)
-		}
+		must(t, err)
 		parsetest.Equal(t, "prompts", parsetest.Contents(session, parse.User), []string{typed})
 	})
 }

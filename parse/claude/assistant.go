@@ -29,7 +29,7 @@ func (r *reader) assistant(rec *record) {
 		r.syntheticReply(rec, rec.content(message.Get("content")).text())
 		return
 	}
-	if r.response(rec, speaker{thread: rec.place.thread}, rec.Object, message) {
+	if r.response(rec, speaker{thread: rec.place.thread}, rec.Fields, message) {
 		r.calls.supersede(rec.place.thread)
 	}
 
@@ -64,19 +64,16 @@ func (r *reader) assistant(rec *record) {
 }
 
 func (r *reader) say(rec *record, kind parse.Type, text, model string) {
-	if text = trimLines(text); text == "" || text == noContent {
-		return
+	if text = trimLines(text); text != noContent {
+		r.b.AddProse(rec.Item(kind, text), model)
 	}
-	item := rec.item(kind, text)
-	item.Model = model
-	r.b.Add(item)
 }
 
 func (r *reader) syntheticReply(rec *record, text string) {
 	if rec.IsTrue("isApiErrorMessage") || rec.Text("error") != "" || strings.HasPrefix(text, "API Error") {
-		r.notice(rec, "API error", text).Failed = true
+		r.b.AddError(rec, "API error", text)
 	} else {
-		r.meta(rec, "client reply", text).Notice = text != "No response requested." && text != noContent && text != ""
+		r.b.AddMeta(rec, "client reply", text).Item().Notice = text != "No response requested." && text != noContent && text != ""
 	}
 	r.stop(rec)
 }

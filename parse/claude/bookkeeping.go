@@ -41,9 +41,9 @@ func (r *reader) bookkeeping(rec *record) {
 	case repeats[rec.kind]:
 	case !isState:
 		r.unknown(rec, rec.kind)
-	case r.states[rec.kind] != rec.source.Raw: // the client saves it again and again
-		r.states[rec.kind] = rec.source.Raw
-		r.meta(rec, label(rec.kind), rec.Text(field))
+	case r.states[rec.kind] != rec.Raw: // the client saves it again and again
+		r.states[rec.kind] = rec.Raw
+		r.b.AddMeta(rec, parse.Label(rec.kind), rec.Text(field))
 	}
 }
 
@@ -66,10 +66,9 @@ func (r *reader) attachment(rec *record) {
 	if strings.HasPrefix(kind, "hook_") {
 		gist = parse.JoinPresent(": ", attachment.Text("hookName"), parse.Excerpt(attachment.Text("content"), maxContextRunes))
 	}
-	item := r.meta(rec, cmp.Or(label(kind), "attachment"), gist)
-
-	if kind == "file" && r.prompt != nil && mentions(r.prompt, gist) {
-		r.prompt.Paths = append(r.prompt.Paths, item.Content)
+	r.b.AddMeta(rec, cmp.Or(parse.Label(kind), "attachment"), gist)
+	if kind == "file" && r.prompt.Exists() && mentions(r.prompt.Item(), gist) {
+		r.prompt.Item().Paths = append(r.prompt.Item().Paths, strings.Clone(gist))
 	}
 }
 

@@ -55,7 +55,7 @@ func streams(text, kind string) (stdout, stderr string) {
 }
 
 func (r *reader) commandOutput(rec *record, stdout, stderr string) *parse.Item {
-	output := r.meta(rec, "command output", parse.JoinPresent("\n", trimLines(stdout), trimLines(stderr)))
+	output := r.b.AddMeta(rec, "command output", parse.JoinPresent("\n", trimLines(stdout), trimLines(stderr))).Item()
 	output.Notice = output.Content != "" && output.Content != noContent
 	if r.inCommand {
 		r.setWorking(rec, false)

@@ -36,7 +36,7 @@ func (rec *record) content(body lazyjson.Value) content {
 			c.texts = append(c.texts, block.Text("tool_name"))
 		case "image":
 			if source := block.Get("source").Object(); source.Text("type") == "base64" {
-				c.images = append(c.images, rec.source.Image(source.Text("media_type"), source.Text("data")))
+				c.images = append(c.images, rec.Image(source.Text("media_type"), source.Text("data")))
 				break
 			}
 			fallthrough
@@ -53,18 +53,10 @@ func placeholder(block lazyjson.Object) string {
 	if detail := cmp.Or(block.Text("title"), source.Text("url"), source.Text("media_type")); detail != "" {
 		kind += ": " + detail
 	}
-	return "[" + parse.Excerpt(kind, maxSubjectRunes) + "]"
+	return "[" + parse.Subject(kind) + "]"
 }
 
 func (c content) text() string { return strings.Join(c.texts, "\n\n") }
-
-// cutTag splits text that starts with <name>…</name> into the inside and the rest.
-func cutTag(text, name string) (inside, rest string, found bool) {
-	if text, found = strings.CutPrefix(text, "<"+name+">"); !found {
-		return "", "", false
-	}
-	return strings.Cut(text, "</"+name+">")
-}
 
 var openingTag = regexp.MustCompile(`^<([a-z][a-z_-]*)( [^<>\n]*)?>`)
 
@@ -121,8 +113,3 @@ func trimLines(text string) string {
 	blank := len(text) - len(strings.TrimLeft(text, " \t\r\n"))
 	return text[strings.LastIndexByte(text[:blank], '\n')+1:]
 }
-
-var wordBreaks = strings.NewReplacer("_", " ", "-", " ")
-
-// label turns one of the client's identifiers into the name of a meta item.
-func label(identifier string) string { return parse.Excerpt(wordBreaks.Replace(identifier), 60) }

@@ -1,6 +1,7 @@
 package claude
 
 import (
+	"cmp"
 	"fmt"
 	"strings"
 
@@ -12,32 +13,26 @@ import (
 // better source: they have line numbers, every match of replace_all, and any
 // change that the person made before approving. Failed and waiting calls, and
 // many in sub-agents, have only their arguments.
-func edits(c *call, details lazyjson.Object, output string) []parse.Edit {
-	var fromInput func(path string, input lazyjson.Object) parse.Edit
-	switch c.Name {
-	case "Edit":
-		fromInput = replacement
-	case "MultiEdit":
-		fromInput = replacements
-	case "Write":
-		fromInput = func(path string, input lazyjson.Object) parse.Edit { return wholeFile(path, input, details, output) }
-	case "NotebookEdit":
-		fromInput = func(path string, input lazyjson.Object) parse.Edit { return notebookCell(path, input, details) }
+func edits(c *parse.Item, details lazyjson.Object, output string) []parse.Edit {
+	if c.Name != "Edit" && c.Name != "MultiEdit" && c.Name != "Write" && c.Name != "NotebookEdit" {
+		return nil
+	}
+	input := arguments(c)
+	var edit parse.Edit
+	switch path, diff := filePath(input), unifiedDiff(details.Get("structuredPatch")); {
+	case path == "":
+		return nil
+	case diff != "":
+		replaced := cmp.Or(cmp.Or(input.Get("edits").Array()...).Get("old_string"), input.Get("old_string"))
+		if edit = parse.EditFromDiff(path, diff); details.Text("type") == "create" || replaced == `""` && edit.Removed == 0 {
+			edit.Op = parse.OpCreate
+		}
+	case c.Name == "Write":
+		edit = wholeFile(path, input, details, output)
+	case c.Name == "NotebookEdit":
+		edit = notebookCell(path, input, details)
 	default:
-		return nil
-	}
-	input := c.input()
-	path := filePath(input)
-	if path == "" {
-		return nil
-	}
-	diff := unifiedDiff(details.Get("structuredPatch"))
-	if diff == "" {
-		return []parse.Edit{fromInput(path, input)}
-	}
-	edit := parse.EditFromDiff(path, diff)
-	if details.Text("type") == "create" || startsFile(input) && edit.Removed == 0 {
-		edit.Op = parse.OpCreate
+		edit = parse.EditFromReplacements(path, input, "old_string", "new_string")
 	}
 	return []parse.Edit{edit}
 }
@@ -56,34 +51,6 @@ func unifiedDiff(patch lazyjson.Value) string {
 		}
 	}
 	return diff.String()
-}
-
-// startsFile reports whether a call replaces nothing, which is how Edit and
-// MultiEdit create a file.
-func startsFile(input lazyjson.Object) bool {
-	for first := range input.Get("edits").Elements() {
-		return first.Get("old_string") == `""`
-	}
-	return input.Get("old_string") == `""`
-}
-
-func replacement(path string, input lazyjson.Object) parse.Edit {
-	if startsFile(input) {
-		return parse.NewFile(path, input.Text("new_string"))
-	}
-	return parse.EditFromFragments(path, input.Text("old_string"), input.Text("new_string"))
-}
-
-func replacements(path string, input lazyjson.Object) parse.Edit {
-	var diff strings.Builder
-	for element := range input.Get("edits").Elements() {
-		diff.WriteString(replacement(path, element.Object()).Diff)
-	}
-	edit := parse.EditFromDiff(path, diff.String())
-	if startsFile(input) {
-		edit.Op = parse.OpCreate
-	}
-	return edit
 }
 
 func wholeFile(path string, input, details lazyjson.Object, output string) parse.Edit {

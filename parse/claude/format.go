@@ -15,10 +15,11 @@ import (
 var Format = &parse.Format{
 	Name:       "claude",
 	Label:      "Claude Code",
-	Version:    1,
+	Version:    2,
 	Roots:      roots,
 	Claims:     claims,
-	Disowns:    disowns,
+	Owns:       owns,
+	Excludes:   excludes,
 	Skips:      skips,
 	Recognises: recognises,
 	Read:       read,
@@ -29,31 +30,24 @@ var Format = &parse.Format{
 const desktopFolder = "local-agent-mode-sessions"
 
 func roots(env parse.Env) []parse.Root {
-	var found []parse.Root
-	if dir := env.Getenv("CLAUDE_CONFIG_DIR"); dir != "" {
-		found = []parse.Root{{Name: "claude", Dir: filepath.Join(dir, "projects"), Why: "set by CLAUDE_CONFIG_DIR", Asked: true}}
-	} else if env.Home != "" {
-		config := env.Getenv("XDG_CONFIG_HOME")
-		if config == "" {
-			config = filepath.Join(env.Home, ".config")
-		}
-		found = []parse.Root{
-			{Name: "claude", Dir: filepath.Join(env.Home, ".claude", "projects"), Why: "the default"},
-			{Name: "claude-xdg", Dir: filepath.Join(config, "claude", "projects"), Why: "used by some 1.0 releases"},
-		}
+	config := env.Variable("CLAUDE_CONFIG_DIR", ".claude")
+	found := []parse.Root{config.Root("claude", "projects")}
+	if !config.Asked {
+		found = append(found, env.SystemVariable("XDG_CONFIG_HOME", ".config").Because("used by some 1.0 releases").Root("claude-xdg", "claude/projects"))
 	}
-	if env.OS == "darwin" && env.Home != "" {
-		dir := filepath.Join(env.Home, "Library", "Application Support", "Claude", desktopFolder)
-		found = append(found, parse.Root{Name: "claude-desktop", Dir: dir, Why: "used by the desktop app"})
+	if env.OS == "darwin" {
+		found = append(found, env.Settings().Because("used by the desktop app").Root("claude-desktop", "Claude/"+desktopFolder))
 	}
-	return found
+	return parse.Roots(found...)
 }
+
+func owns(path string) bool { return strings.Contains(filepath.ToSlash(path), "/.claude/projects/") }
 
 func claims(path string) bool {
-	return filepath.Ext(path) == ".jsonl" && !disowns(path) && !skips(filepath.Dir(path))
+	return filepath.Ext(path) == ".jsonl" && !excludes(path) && !skips(filepath.Dir(path))
 }
 
-func disowns(path string) bool {
+func excludes(path string) bool {
 	dir, slashed := filepath.Dir(path), "/"+filepath.ToSlash(path)
 	switch name := filepath.Base(path); {
 	case name == "journal.jsonl" && strings.Contains(slashed, "/subagents/"),
@@ -87,34 +81,31 @@ func skips(dir string) bool {
 	}
 }
 
-func recognises(head string) bool {
+func recognises(head string) (best parse.Match) {
 	for line := range strings.Lines(head) {
-		if isOwnRecord(lazyjson.Value(strings.TrimLeft(line, " \t\x00")).Object()) {
-			return true
+		if best = max(best, match(lazyjson.Value(strings.TrimLeft(line, " \t\x00")).Object())); best == parse.Certain {
+			break
 		}
 	}
-	return false
+	return best
 }
 
-// isOwnRecord looks for keys that no other agent writes at the top level. Each
-// test is met by the start of a record, which may be all that there is of it.
-func isOwnRecord(fields lazyjson.Object) bool {
-	if fields.Has("parentUuid") || fields.Has("isSidechain") {
-		return true
+// match goes by keys near the start of a record, which may be all that there is of it.
+func match(fields lazyjson.Object) parse.Match {
+	kind, message := fields.Text("type"), fields.Object("message")
+	_, isState := stateFields[kind]
+	switch {
+	case message.Has("parts") || fields.Has("systemPayload"): // Qwen Code has the same envelope around other content
+		return parse.NoMatch
+	case (kind == "user" || kind == "assistant") && message.Text("role") == kind && message.Has("content"),
+		fields.Has("isSidechain") && (fields.Has("userType") || message.Has("content")),
+		kind == "summary" && fields.Has("leafUuid"),
+		strings.HasPrefix(kind, "file-history-") && fields.Has("messageId"),
+		kind == "queue-operation" && fields.Has("operation"),
+		(kind == "custom-title" || kind == "ai-title" || isState || repeats[kind]) && fields.Has("sessionId"):
+		return parse.Certain
+	case fields.Has("parentUuid") || fields.Has("isSidechain"):
+		return parse.Possible
 	}
-	switch kind := fields.Text("type"); kind {
-	case "user", "assistant":
-		return fields.Get("message").Get("role").Text() == kind
-	case "summary":
-		return fields.Has("leafUuid")
-	case "file-history-snapshot", "file-history-delta":
-		return fields.Has("messageId")
-	case "queue-operation":
-		return fields.Has("operation")
-	case "custom-title", "ai-title":
-		return fields.Has("sessionId")
-	default:
-		_, isState := stateFields[kind]
-		return (isState || repeats[kind]) && fields.Has("sessionId")
-	}
+	return parse.NoMatch
 }

@@ -86,7 +86,7 @@ func TestRecognises(t *testing.T) {
 		"long, type first":  `{ "type": "user", "message": { "role": "user", "content": "` + long,
 		"long queued text":  `{"type":"queue-operation","operation":"enqueue","content":"` + long,
 	} {
-		parsetest.Equal(t, name, Format.Recognises(head), true)
+		parsetest.Equal(t, name, Format.Recognises(head) != parse.NoMatch, true)
 	}
 	for name, head := range map[string]string{
 		"nothing":     "",
@@ -98,6 +98,6 @@ func TestRecognises(t *testing.T) {
 		"history":     `{"display":"hi","timestamp":1,"project":"/p","sessionId":"s"}`,
 		"quoted":      `{"type":"event_msg","payload":{"parentUuid":null},"text":"{\"parentUuid\":null}"}`,
 	} {
-		parsetest.Equal(t, name, Format.Recognises(head), false)
+		parsetest.Equal(t, name, Format.Recognises(head) != parse.NoMatch, false)
 	}
 }

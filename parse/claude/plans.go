@@ -10,15 +10,6 @@ import (
 	"turnlog/parse/lazyjson"
 )
 
-func todoList(input lazyjson.Object) []parse.Step {
-	var steps []parse.Step
-	for element := range input.Get("todos").Elements() {
-		todo := element.Object()
-		steps = append(steps, parse.NewStep(todo.Text("content"), todo.Text("status")))
-	}
-	return steps
-}
-
 // taskList is the to-do list that TaskCreate and TaskUpdate change one entry at
 // a time. Each of those calls shows the list as it left it.
 type taskList []task
@@ -33,26 +24,26 @@ const maxTasks = 100
 
 var createdTask = regexp.MustCompile(`^Task #(\S+) created`)
 
-func (list *taskList) create(c *call, details lazyjson.Object, output string) {
+func (list *taskList) create(c *parse.Item, details lazyjson.Object, output string) {
 	id := details.Get("task").Get("id").Display()
 	if match := createdTask.FindStringSubmatch(output); id == "" && match != nil {
 		id = match[1]
 	}
-	list.append(task{strings.Clone(id), parse.Step{Text: c.input().Text("subject"), Status: parse.StepPending}})
+	list.append(task{strings.Clone(id), parse.NewStep(arguments(c).Text("subject"), "")})
 	c.Plan = list.steps()
 }
 
-func (list *taskList) update(c *call) {
-	input := c.input()
+func (list *taskList) update(c *parse.Item) {
+	input := arguments(c)
 	id := input.Get("taskId").Display()
 	i := slices.IndexFunc(*list, func(t task) bool { return t.id == id })
 	if i < 0 { // made by another session or agent
-		list.append(task{id, parse.Step{Text: "Task " + id, Status: parse.StepPending}})
+		list.append(task{strings.Clone(id), parse.Step{Text: "Task " + id, Status: parse.StepPending}})
 		i = len(*list) - 1
 	}
 	changed := &(*list)[i]
-	changed.Text = cmp.Or(input.Text("subject"), changed.Text)
-	c.Subject = parse.Excerpt(changed.Text, maxSubjectRunes)
+	changed.Text = cmp.Or(input.Clone("subject"), changed.Text)
+	c.Subject = parse.Subject(changed.Text)
 	if status := input.Text("status"); status == "deleted" {
 		*list = slices.Delete(*list, i, i+1)
 	} else if status != "" {

@@ -4,6 +4,7 @@ import (
 	"slices"
 	"strings"
 
+	"turnlog/parse"
 	"turnlog/parse/lazyjson"
 )
 
@@ -21,9 +22,7 @@ func (r *reader) queueOperation(rec *record) {
 	q := &r.queue
 	switch operation := rec.Text("operation"); operation {
 	case "enqueue":
-		kept := *rec
-		kept.Object = slices.Clone(rec.Object)
-		q.waiting = append(q.waiting, &kept)
+		q.waiting = append(q.waiting, rec)
 	case "dequeue":
 		q.take(rec.Get("content"))
 		q.dequeued = true
@@ -70,7 +69,7 @@ func (r *reader) queuedCommand(rec *record, attachment lazyjson.Object) {
 	case "task-notification":
 		r.notification(rec, strings.TrimSpace(c.text()))
 	default:
-		r.meta(rec, "queued "+label(mode), unwrap(c.text()))
+		r.b.AddMeta(rec, "queued "+parse.Label(mode), unwrap(c.text()))
 	}
 }
 
@@ -89,8 +88,8 @@ func (r *reader) deliverQueued() {
 	}
 	for _, message := range removed {
 		if message.Has("content") {
-			message.place = r.tree.end()
-			r.input(message, message.content(message.Get("content")), nil)
+			delivered := &record{message.Record, message.kind, r.tree.end()}
+			r.input(delivered, message.content(message.Get("content")), nil)
 		}
 	}
 }
@@ -111,12 +110,7 @@ func (r *reader) beforePrompt(text string) {
 // abandonQueue keeps the messages that the model never got, as meta items.
 func (r *reader) abandonQueue() {
 	for _, message := range r.queue.waiting {
-		r.meta(message, "queued message", unwrap(message.content(message.Get("content")).text()))
+		r.b.AddMeta(message, "queued message", unwrap(message.content(message.Get("content")).text()))
 	}
 	r.queue.waiting = nil
-}
-
-func (r *reader) finishQueue() {
-	r.deliverQueued()
-	r.abandonQueue()
 }

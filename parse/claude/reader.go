@@ -1,8 +1,8 @@
 package claude
 
 import (
+	"slices"
 	"strings"
-	"time"
 
 	"turnlog/parse"
 	"turnlog/parse/lazyjson"
@@ -22,64 +22,57 @@ type reader struct {
 	subagents subagents
 	responses responses
 
-	states    map[string]string // the latest bookkeeping record of each type
-	prompt    *parse.Item       // the one that started the current turn
-	inCommand bool              // the latest work is a command's, and ends with its output
-	compacted bool              // a compaction awaits its summary
+	states    map[string]lazyjson.Value // the latest bookkeeping record of each type
+	prompt    parse.Ref                 // the one that started the current turn
+	inCommand bool                      // the latest work is a command's, and ends with its output
+	compacted bool                      // a compaction awaits its summary
 }
 
 // record is one line of a transcript.
 type record struct {
-	lazyjson.Object
-	source parse.Record
-	kind   string
-	time   time.Time
-	place  place
+	*parse.Record
+	kind  string
+	place place
 }
 
 func read(src *parse.Source, b *parse.Builder) error {
 	b.ID = parse.Stem(src.Path)
-	r := &reader{
+	return b.ReadLog(&reader{
 		src:       src,
 		b:         b,
 		origins:   origins{namedByID: parse.IsUUID(b.ID)},
-		tree:      tree{places: map[string]place{}, missing: map[string]place{}},
-		calls:     calls{byID: map[string]*call{}, rounds: map[string]int{}, started: map[string]bool{}},
+		tree:      tree{places: parse.NewTable[place](b), missing: map[string]place{}},
+		calls:     calls{b: b, byID: parse.NewTable[*call](b), rounds: map[string]int{}, started: parse.NewTable[bool](b)},
 		subagents: subagents{ownFile: strings.HasPrefix(b.ID, agentPrefix) && folderAboveSubagents(src.Path) != ""},
-		responses: newResponses(),
-		states:    map[string]string{},
-	}
-	var rec record
-	err := src.Records(b, func(source parse.Record) bool {
-		rec = record{source: source, Object: lazyjson.Value(source.Raw).AppendMembers(rec.Object[:0])}
-		rec.kind, rec.time = rec.Text("type"), rec.Get("timestamp").Time()
-		r.record(&rec)
-		return true
+		responses: responses{latest: parse.NewTable[*response](b), inputs: map[speaker]int{}, lastOf: map[speaker]*response{}},
+		states:    map[string]lazyjson.Value{},
 	})
-	if err != nil {
-		return err
-	}
-	r.finishQueue()
-	r.finishCalls()
-	r.finishResponses()
-	for _, prompt := range r.tree.rewound() {
-		b.Withdraw(prompt)
-	}
-	r.finishSession()
-	return nil
 }
 
-func (r *reader) record(rec *record) {
+func (r *reader) Flush() {
+	r.tree.markRewound()
+	r.calls.open = slices.DeleteFunc(r.calls.open, func(c *call) bool { return !r.calls.isOpen(c) })
+}
+
+func (r reader) Finish() {
+	r.deliverQueued()
+	r.abandonQueue()
+	r.addWaits()
+	r.describeSession()
+}
+
+func (r *reader) Record(line *parse.Record) {
 	// A record of any type, even an unknown one, may be another's parent.
-	uuid := rec.Text("uuid")
-	if r.tree.has(uuid) {
+	uuid := line.Text("uuid")
+	if r.tree.places.Has(uuid) {
 		return // written again, as part of a replayed history
 	}
-	rec.place = r.tree.locate(rec)
+	rec := &record{Record: line, kind: line.Text("type"), place: r.tree.locate(line.Get("parentUuid"))}
 	if uuid != "" || rec.Has("message") && !repeats[rec.kind] {
 		r.placeSidechain(rec)
 		r.noteOrigins(rec)
 	}
+	rec.Time, rec.ParentCallID = rec.Get("timestamp").Time(), rec.place.thread
 
 	switch rec.kind {
 	case "user":
@@ -102,29 +95,10 @@ func (r *reader) record(rec *record) {
 	default:
 		r.bookkeeping(rec)
 	}
-	r.tree.add(uuid, rec.place)
+	r.tree.places.Put(uuid, rec.place)
 }
 
-// item returns an item that comes from the record.
-func (rec *record) item(kind parse.Type, content string) parse.Item {
-	item := rec.source.Item(kind, content)
-	item.Timestamp, item.ParentCallID = rec.time, rec.place.thread
-	return item
-}
-
-// meta adds an item that is shown only on request.
-func (r *reader) meta(rec *record, name, content string) *parse.Item {
-	return r.b.AddMeta(rec.item(parse.Meta, content), name)
-}
-
-// notice adds a meta item without which the conversation makes no sense.
-func (r *reader) notice(rec *record, name, content string) *parse.Item {
-	return r.b.AddNotice(rec.item(parse.Meta, content), name)
-}
-
-func (r *reader) unknown(rec *record, kind string) {
-	r.b.AddUnknown(rec.item(parse.Meta, rec.Text("content")), kind)
-}
+func (r *reader) unknown(rec *record, kind string) { r.b.AddUnknown(rec, kind, rec.Text("content")) }
 
 // setWorking notes whether the session's own agent has more to do after this record.
 func (r *reader) setWorking(rec *record, working bool) {

@@ -13,15 +13,10 @@ import (
 // responses puts the lines of a transcript together into model responses, so that
 // each is counted once. Every line repeats its response's id and usage.
 type responses struct {
-	all    []*response
-	latest map[responseKey]*response
+	latest *parse.Table[*response] // by speaker and id
 	// inputs counts the prompts and results that each speaker has been given.
 	inputs map[speaker]int
 	lastOf map[speaker]*response
-}
-
-func newResponses() responses {
-	return responses{latest: map[responseKey]*response{}, inputs: map[speaker]int{}, lastOf: map[speaker]*response{}}
 }
 
 // model returns that of a speaker's latest response.
@@ -36,21 +31,16 @@ func (all *responses) model(who speaker) string {
 // sub-agent whose messages are repeated in progress records.
 type speaker struct{ thread, child string }
 
-type responseKey struct {
-	speaker
-	id string
-}
-
 // responseLine is what one line says of the response that it is part of.
 type responseLine struct {
-	responseKey
-	requestID string
-	time      time.Time
-	counts    counts
-	stop      string // the stop_reason as JSON: empty, null or a string
-	aborted   bool
-	prompt    *parse.Item // that of the turn
-	inputs    int         // the speaker's, so far
+	speaker
+	id, requestID string
+	time          time.Time
+	counts        counts
+	stop          string // the stop_reason as JSON: empty, null or a string
+	aborted       bool
+	prompt        parse.Ref // that of the turn
+	inputs        int       // the speaker's, so far
 }
 
 func (l *responseLine) finished() bool { return strings.HasPrefix(l.stop, `"`) }
@@ -59,8 +49,8 @@ type response struct {
 	last    responseLine
 	model   string
 	started time.Time
-	items   []*parse.Item // its token counts: the model's own, then any others
-	counts  counts        // of the line that the items are from
+	items   []parse.Ref // its token counts: the model's own, then any others
+	counts  counts      // of the line that the items are from
 	// sharesID says that a gateway gave its id to other responses too.
 	sharesID bool
 
@@ -100,22 +90,24 @@ func (resp *response) continues(line *responseLine) bool {
 func (r *reader) response(rec *record, who speaker, envelope, message lazyjson.Object) (starts bool) {
 	all, usage := &r.responses, message.Object("usage")
 	line := responseLine{
-		responseKey: responseKey{who, strings.Clone(cmp.Or(message.Text("id"), envelope.Text("requestId"), envelope.Text("uuid")))},
-		requestID:   envelope.Kept("requestId"), time: cmp.Or(envelope.Get("timestamp").Time(), rec.time),
+		speaker: who, id: cmp.Or(message.Clone("id"), envelope.Clone("requestId"), envelope.Clone("uuid")),
+		requestID: envelope.Clone("requestId"), time: cmp.Or(envelope.Get("timestamp").Time(), rec.Time),
 		counts: readCounts(usage), stop: strings.Clone(string(message.Get("stop_reason"))), aborted: envelope.IsTrue("isAbortedMidStream"),
 		prompt: r.prompt, inputs: all.inputs[who],
 	}
 	if who != (speaker{}) {
-		line.prompt = nil // a sub-agent works on through the person's next prompt
+		line.prompt = parse.Ref{} // a sub-agent works on through the person's next prompt
 	}
-	resp := all.latest[line.responseKey]
+	key := who.thread + "/" + who.child + "/" + line.id
+	resp := all.latest.Get(key)
 	if starts = resp == nil || line.id == "" || !resp.continues(&line); starts {
 		earlier := resp
-		resp = &response{model: message.Kept("model"), started: line.time}
+		resp = &response{model: message.Clone("model"), started: line.time}
 		if earlier != nil && line.id != "" {
 			earlier.sharesID, resp.sharesID = true, true
+			earlier.markCounts()
 		}
-		all.all, all.latest[line.responseKey], all.lastOf[who] = append(all.all, resp), resp, resp
+		all.lastOf[who] = resp
 	}
 
 	grew := resp.counts.known && line.counts.output > resp.counts.output
@@ -126,6 +118,8 @@ func (r *reader) response(rec *record, who speaker, envelope, message lazyjson.O
 	}
 	resp.last = line
 	resp.measure(message.Get("content"))
+	resp.markCounts()
+	all.latest.Put(key, resp)
 	return starts
 }
 
@@ -134,12 +128,12 @@ func (r *reader) response(rec *record, who speaker, envelope, message lazyjson.O
 func (r *reader) setCounts(resp *response, rec *record, line *responseLine, usage lazyjson.Object, model string) {
 	parts := splitUsage(usage, model)
 	for i, part := range parts {
-		item := rec.item(parse.TokenCount, "")
+		item := rec.Item(parse.TokenCount, "")
 		item.Timestamp, item.Child = line.time, line.child
 		item.Usage, item.Model, item.Tier = part.usage, part.model, part.tier
 		switch {
 		case i < len(resp.items):
-			it := resp.items[i]
+			it := resp.items[i].Item()
 			it.Usage, it.Record, it.Model, it.Tier = item.Usage, item.Record, strings.Clone(item.Model), strings.Clone(item.Tier)
 		case i == 0 && line.child == "":
 			resp.items = append(resp.items, r.b.Add(item))
@@ -148,7 +142,7 @@ func (r *reader) setCounts(resp *response, rec *record, line *responseLine, usag
 		}
 	}
 	for _, stale := range resp.items[len(parts):] {
-		r.b.Drop(stale)
+		stale.Drop()
 	}
 	resp.items = resp.items[:len(parts)]
 }
@@ -185,27 +179,23 @@ func (resp *response) outputIsLow() bool {
 	return resp.last.aborted || bytes/mostBytesPerToken > output
 }
 
-// finishResponses names each token count, and marks those that are too low.
-func (r *reader) finishResponses() {
-	for _, resp := range r.responses.all {
-		if len(resp.items) == 0 {
-			continue
-		}
-		id := resp.last.id
-		if resp.sharesID { // a fork's copy keeps the times
-			id += "@" + resp.started.Format(time.RFC3339Nano)
-		}
-		own := resp.items[0]
-		own.ResponseID = id
-		for i, item := range resp.items[1:] {
-			if id != "" {
-				item.ResponseID = fmt.Sprint(id, "/", i+1)
-			}
-		}
-		if resp.advised && len(resp.items) == 1 { // the advisor's count is missing
-			own.Usage.LowerBound = parse.AllLow
-		} else if resp.outputIsLow() {
-			own.Usage.LowerBound = parse.OutputLow
+// markCounts names each token count of the response, and marks it if it is too low so far.
+func (resp *response) markCounts() {
+	id := resp.last.id
+	if resp.sharesID { // a fork's copy keeps the times
+		id += "@" + resp.started.Format(time.RFC3339Nano)
+	}
+	for i, ref := range resp.items {
+		switch item := ref.Item(); {
+		case i > 0 && id != "":
+			item.ResponseID = fmt.Sprint(id, "/", i)
+		case i > 0:
+		case resp.advised && len(resp.items) == 1: // the advisor's count is missing
+			item.ResponseID, item.Usage.LowerBound = id, parse.AllLow
+		case resp.outputIsLow():
+			item.ResponseID, item.Usage.LowerBound = id, parse.OutputLow
+		default:
+			item.ResponseID, item.Usage.LowerBound = id, parse.Exact
 		}
 	}
 }

@@ -3,7 +3,6 @@ package claude
 import (
 	"cmp"
 	"regexp"
-	"strconv"
 	"strings"
 
 	"turnlog/parse"
@@ -18,7 +17,7 @@ func (r *reader) result(rec *record, block lazyjson.Object, alone bool) {
 		details = rec.Get("toolUseResult").Object()
 	}
 	body := rec.content(block.Get("content"))
-	output := rec.item(parse.ToolOutput, r.wholeOutput(withoutReminders(body.text()), details))
+	output := rec.Item(parse.ToolOutput, r.wholeOutput(withoutReminders(body.text()), details))
 	output.CallID, output.Images = block.Text("tool_use_id"), body.images
 	output.Failed = block.IsTrue("is_error") || details.IsTrue("interrupted") || alone && rec.Text("toolDenialKind") != ""
 
@@ -29,23 +28,21 @@ func (r *reader) result(rec *record, block lazyjson.Object, alone bool) {
 		}
 		output.Content, reason = splitRefusal(output.Content)
 	}
-	if c := r.calls.byID[output.CallID]; c != nil {
-		r.answer(c, &output, details)
+	if c := r.calls.byID.Get(output.CallID); c != nil {
+		c.OnFinish(nil)
+		r.answer(c.Item(), &output, details)
 	}
 	r.countTool(&output, details)
 	r.b.Add(output)
 	if alone {
 		reason = cmp.Or(reason, rec.Text("userFeedback"))
 	}
-	if reason != "" {
-		r.notice(rec, "feedback", reason)
-	}
+	r.b.AddFeedback(rec, reason)
 }
 
 // answer takes from a result the facts of its call, and puts a person's words
 // in place of those that were meant for the model.
-func (r *reader) answer(c *call, output *parse.Item, details lazyjson.Object) {
-	c.answered = true
+func (r *reader) answer(c *parse.Item, output *parse.Item, details lazyjson.Object) {
 	c.Edits = edits(c, details, output.Content)
 	switch {
 	case runsShell(c.Name) && output.Failed:
@@ -60,7 +57,7 @@ func (r *reader) answer(c *call, output *parse.Item, details lazyjson.Object) {
 	case c.Name == "AskUserQuestion":
 		output.Content = cmp.Or(answers(details), output.Content)
 	default:
-		c.setChild(details.Text("agentId")) // a skill can run as a sub-agent
+		setChild(c, details.Text("agentId")) // a skill can run as a sub-agent
 	}
 }
 
@@ -68,9 +65,7 @@ var exitLine = regexp.MustCompile(`^(?:Error: )?Exit code (-?\d+)\b`)
 
 func exitCode(output string) *int {
 	if match := exitLine.FindStringSubmatch(output); match != nil {
-		if code, err := strconv.Atoi(match[1]); err == nil {
-			return &code
-		}
+		return parse.ExitCode(match[1])
 	}
 	return nil
 }

@@ -12,7 +12,6 @@ import (
 const (
 	cleanupSetting     = "cleanupPeriodDays"
 	defaultCleanupDays = 30
-	day                = 24 * time.Hour
 )
 
 // retention reads the settings in the config folder that holds a root.
@@ -21,14 +20,14 @@ func retention(_ parse.Env, root parse.Root) parse.Retention {
 		return parse.Retention{}
 	}
 	settings := parse.Source{Path: filepath.Join(filepath.Dir(root.Dir), "settings.json")}
-	rule := parse.Retention{MaxAge: defaultCleanupDays * day, Setting: cleanupSetting + " in " + settings.Path}
+	rule := parse.Retention{MaxAge: defaultCleanupDays * parse.Day, Setting: cleanupSetting + " in " + settings.Path}
 	text, _ := settings.Text() // without usable settings, the default is the safer guess
 	switch days := lazyjson.Embedded(text).Get(cleanupSetting); {
 	case !days.IsNumber() || days.Float() < 1:
-	case days.Float() > float64(math.MaxInt64/day): // people write 999999 for "never"
+	case days.Float() > float64(math.MaxInt64/parse.Day): // people write 999999 for "never"
 		rule.MaxAge = 0
 	default:
-		rule.MaxAge = time.Duration(days.Int()) * day
+		rule.MaxAge = time.Duration(days.Int()) * parse.Day
 	}
 	return rule
 }

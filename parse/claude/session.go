@@ -55,7 +55,7 @@ func (r *reader) copiedFrom(rec *record) string {
 // noteOwnStart takes a prompt for the start of a fork, until a copied record follows it.
 func (r *reader) noteOwnStart(rec *record) {
 	if r.origins.ownStart.IsZero() && r.copiedFrom(rec) == "" {
-		r.origins.ownStart = rec.time
+		r.origins.ownStart = rec.Time
 	}
 }
 
@@ -81,7 +81,7 @@ func (r *reader) title(rec *record) {
 	case "ai-title":
 		keep(&r.titles.generated, strings.TrimSpace(rec.Text("aiTitle")))
 	case "summary":
-		text := r.meta(rec, "summary", rec.Text("summary")).Content
+		text := r.b.AddMeta(rec, "summary", rec.Text("summary")).Item().Content
 		if !isFailedSummary(text) {
 			r.titles.summaries = append(r.titles.summaries, summary{strings.Clone(rec.Text("leafUuid")), text})
 		}
@@ -96,21 +96,21 @@ func isFailedSummary(text string) bool {
 
 func (r *reader) ownSummary() string {
 	for _, s := range slices.Backward(r.titles.summaries) {
-		if r.tree.has(s.leaf) {
+		if r.tree.places.Has(s.leaf) {
 			return s.text
 		}
 	}
 	return ""
 }
 
-func (r *reader) finishSession() {
+func (r *reader) describeSession() {
 	b := r.b
 	b.Title = cmp.Or(r.titles.custom, r.titles.generated, r.ownSummary())
-	onlyBookkeeping := !r.origins.spoken && len(b.Errors) == 0 && len(b.Unknown) == 0
-	onlyWarmUp := r.subagents.warmUp && (r.subagents.ownFile || r.prompt == nil)
+	onlyBookkeeping := !r.origins.spoken && b.OnlyMetadata()
+	onlyWarmUp := r.subagents.warmUp && (r.subagents.ownFile || !r.prompt.Exists())
 	b.Unlisted = onlyBookkeeping || onlyWarmUp
 	if r.subagents.ownFile {
-		r.finishSubagent()
+		r.describeSubagent()
 		return
 	}
 	if b.ForkedFrom != "" {
@@ -121,6 +121,6 @@ func (r *reader) finishSession() {
 		id = b.ID
 	}
 	if r.origins.spoken && parse.IsUUID(id) {
-		b.Resume.Commands = [][]string{{"claude", "--resume", id}}
+		b.AddResume("claude --resume %s", id)
 	}
 }

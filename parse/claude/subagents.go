@@ -2,8 +2,6 @@ package claude
 
 import (
 	"cmp"
-	"errors"
-	"io/fs"
 	"path/filepath"
 	"regexp"
 	"strings"
@@ -36,7 +34,7 @@ func (r *reader) placeSidechain(rec *record) {
 	if s.ownFile {
 		return
 	}
-	if rec.place.thread == "" && rec.Text("parentUuid") != "" && !r.tree.has(rec.Text("parentUuid")) {
+	if rec.place.thread == "" && rec.Text("parentUuid") != "" && !r.tree.places.Has(rec.Text("parentUuid")) {
 		rec.place.thread = s.latest // its parent is on a broken line
 	}
 	if rec.place.thread == "" {
@@ -51,15 +49,15 @@ func (r *reader) placeSidechain(rec *record) {
 // the oldest that has no sub-agent yet.
 func (r *reader) claimCall(task string) string {
 	for len(r.subagents.unclaimed) > 0 {
-		c := takeMatch(&r.subagents.unclaimed, func(c *call) bool { return c.input().Text("prompt") == task })
+		c := takeMatch(&r.subagents.unclaimed, func(c *call) bool { return r.calls.isOpen(c) && arguments(c.Item()).Text("prompt") == task })
 		if r.calls.isOpen(c) {
-			return c.CallID
+			return c.id
 		}
 	}
 	return ""
 }
 
-func (c *call) setChild(agentID string) {
+func setChild(c *parse.Item, agentID string) {
 	if agentID != "" {
 		c.Child = agentPrefix + agentID
 	}
@@ -70,15 +68,15 @@ var agentTrailer = regexp.MustCompile(`^\nagentId: ([\w-]+) \(`)
 
 // subagentAnswer links a call to its sub-agent, and returns the output without
 // the client's instructions to the model.
-func subagentAnswer(c *call, details lazyjson.Object, output string) string {
+func subagentAnswer(c *parse.Item, details lazyjson.Object, output string) string {
 	launched := details.Text("status") == "async_launched" || strings.HasPrefix(output, "Async agent launched")
 	if start := strings.LastIndex(output, "\nagentId: "); start >= 0 {
 		if match := agentTrailer.FindStringSubmatch(output[start:]); match != nil {
-			c.setChild(match[1])
+			setChild(c, match[1])
 			output = trimLines(output[:start])
 		}
 	}
-	c.setChild(details.Text("agentId"))
+	setChild(c, details.Text("agentId"))
 	if launched {
 		return "Started in the background."
 	}
@@ -91,11 +89,12 @@ func (r *reader) notification(rec *record, text string) {
 	heading, _, _ := strings.Cut(text, "<result>")
 	status := parse.Tagged(heading, "status")
 	said := parse.JoinPresent("\n\n", strings.TrimSpace(parse.Tagged(heading, "summary")), trimLines(parse.TaggedToLast(text, "result")))
-	item := r.notice(rec, "background task", cmp.Or(said, status, unwrap(text)))
+	item := r.b.AddNotice(rec, "background task", cmp.Or(said, status, unwrap(text))).Item()
 	item.Failed = status == "failed"
-	if c := r.calls.byID[parse.Tagged(heading, "tool-use-id")]; c != nil {
+	if call := r.b.Call(parse.Tagged(heading, "tool-use-id")); call.Exists() {
+		c := call.Item()
 		if startsSubagent(c.Name) {
-			c.setChild(parse.Tagged(heading, "task-id"))
+			setChild(c, parse.Tagged(heading, "task-id"))
 		}
 		item.CallID, item.Child = c.CallID, c.Child
 		c.Failed = c.Failed || item.Failed
@@ -104,8 +103,8 @@ func (r *reader) notification(rec *record, text string) {
 	r.setWorking(rec, true)
 }
 
-// finishSubagent fills in the session of a sub-agent that has its own file.
-func (r *reader) finishSubagent() {
+// describeSubagent fills in the session of a sub-agent that has its own file.
+func (r *reader) describeSubagent() {
 	b := r.b
 	b.Unlisted = b.Unlisted || strings.HasPrefix(b.ID, agentPrefix+"acompact-")
 	b.Parent = r.origins.sessionID
@@ -114,15 +113,7 @@ func (r *reader) finishSubagent() {
 		b.Parent = folder
 	}
 
-	name := b.ID + ".meta.json"
-	text, err := r.src.SideText(filepath.Join(filepath.Dir(r.src.Path), name))
-	switch text = strings.TrimSpace(text); {
-	case err != nil && !errors.Is(err, fs.ErrNotExist):
-		b.Broken(0, name+" cannot be read: "+err.Error())
-	case text != "" && !parse.ValidJSON(text):
-		b.Broken(0, name+" is not valid JSON")
-	}
-	meta := lazyjson.Value(text).Object()
+	meta := b.SidecarJSON(filepath.Join(filepath.Dir(r.src.Path), b.ID+".meta.json")).Object()
 	b.Title = cmp.Or(meta.Text("description"), b.Title)
 	if outer := meta.Text("parentAgentId"); outer != "" {
 		b.Parent = agentPrefix + outer

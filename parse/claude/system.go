@@ -22,15 +22,15 @@ func (r *reader) system(rec *record) {
 		r.compacted = true
 	case "api_error":
 		// One notice tells of the trouble; up to ten retries follow it.
-		item := r.meta(rec, "API error", cmp.Or(text, retryText(rec)))
+		item := r.b.AddMeta(rec, "API error", cmp.Or(text, retryText(rec))).Item()
 		item.Failed, item.Notice = true, rec.Get("retryAttempt").Int() <= 1
 	case "turn_duration":
 		took := time.Duration(rec.Get("durationMs").Int()) * time.Millisecond
-		r.meta(rec, label(subtype), took.Round(100*time.Millisecond).String())
+		r.b.AddMeta(rec, parse.Label(subtype), took.Round(100*time.Millisecond).String())
 		r.stop(rec)
 	case "", "informational", "stop_hook_summary", "away_summary", "microcompact_boundary":
 		level := rec.Text("level")
-		item := r.meta(rec, cmp.Or(label(subtype), "system"), parse.StripEscapes(text))
+		item := r.b.AddMeta(rec, cmp.Or(parse.Label(subtype), "system"), parse.StripEscapes(text)).Item()
 		item.Notice = text != "" && (level == "warning" || level == "error")
 	default:
 		r.unknown(rec, "system/"+subtype)
@@ -46,12 +46,12 @@ func (r *reader) compaction(rec *record) {
 	if tokens := details.Get("preTokens").Int(); tokens > 0 {
 		text += fmt.Sprintf(" at %d tokens", tokens)
 	}
-	r.notice(rec, "compaction", text)
-	request := rec.item(parse.TokenCount, "")
+	r.b.AddNotice(rec, "compaction", text)
+	request := rec.Item(parse.TokenCount, "")
 	request.ResponseID = rec.Text("uuid")
 	r.b.AddUncounted(request, "the compaction")
-	if before, found := r.tree.places[rec.Text("logicalParentUuid")]; found {
-		rec.place.turn = before.turn
+	if before := rec.Text("logicalParentUuid"); r.tree.places.Has(before) {
+		rec.place.turn = r.tree.places.Get(before).turn
 	}
 	r.tree.carryOn(rec)
 	r.calls.supersede(rec.place.thread)
@@ -62,7 +62,7 @@ func (r *reader) compactionSummary(rec *record, text string) {
 		r.compaction(rec)
 	}
 	r.compacted = false
-	r.meta(rec, "compaction summary", text)
+	r.b.AddMeta(rec, "compaction summary", text)
 	r.tree.carryOn(rec)
 }
 

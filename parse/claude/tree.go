@@ -4,16 +4,18 @@ import (
 	"strings"
 
 	"turnlog/parse"
+	"turnlog/parse/lazyjson"
 )
 
 // tree follows the parentUuid links, which alone show a rewind: the next prompt
 // hangs from the same point as the abandoned one. Parallel calls and progress
 // ticks branch too, so only branches that begin with a prompt count.
 type tree struct {
-	places  map[string]place // by uuid
-	missing map[string]place // parents on a broken line, or in another file
-	turns   []branch
-	points  int
+	places   *parse.Table[place] // by uuid
+	missing  map[string]place    // parents on a broken line, or in another file
+	turns    []branch
+	points   int
+	branched bool // some turn since markRewound does not follow the one before it
 }
 
 // place is where a record stands in the conversation.
@@ -28,30 +30,19 @@ type place struct {
 
 // branch is a turn, and the place that its prompt hangs from.
 type branch struct {
-	prompt *parse.Item
-	from   place
-}
-
-func (t *tree) has(uuid string) bool {
-	_, found := t.places[uuid]
-	return found
-}
-
-func (t *tree) add(uuid string, at place) {
-	if uuid != "" {
-		t.places[strings.Clone(uuid)] = at
-	}
+	prompt    parse.Ref
+	from      place
+	abandoned bool
 }
 
 // locate returns the place of a record's parent.
-func (t *tree) locate(rec *record) place {
-	link := rec.Get("parentUuid")
+func (t *tree) locate(link lazyjson.Value) place {
 	if link == "null" {
 		return place{}
 	}
 	parent := link.Text()
-	if at, found := t.places[parent]; found {
-		return at
+	if t.places.Has(parent) {
+		return t.places.Get(parent)
 	}
 	if at, found := t.missing[parent]; found {
 		return at
@@ -85,15 +76,20 @@ func (t *tree) carryOn(rec *record) {
 	t.advance(rec)
 }
 
-func (t *tree) startTurn(rec *record, prompt *parse.Item) {
-	t.turns = append(t.turns, branch{prompt, rec.place})
+func (t *tree) startTurn(rec *record, prompt parse.Ref) {
+	t.branched = t.branched || rec.place.turn != len(t.turns)
+	t.turns = append(t.turns, branch{prompt: prompt, from: rec.place})
 	rec.place.turn = len(t.turns)
 	t.advance(rec)
 }
 
-// rewound returns the prompts of the abandoned turns. Of the branches from one
+// markRewound withdraws the abandoned turns. Of the branches from one
 // point, the live one is that which was last added to.
-func (t *tree) rewound() []*parse.Item {
+func (t *tree) markRewound() {
+	if !t.branched {
+		return
+	}
+	t.branched = false
 	latest := make([]int, len(t.turns)+1) // the last turn at or below each turn
 	live := map[int]int{}                 // the last turn below each point
 	for turn := len(t.turns); turn > 0; turn-- {
@@ -102,14 +98,12 @@ func (t *tree) rewound() []*parse.Item {
 		latest[from.turn] = max(latest[from.turn], latest[turn])
 		live[from.point] = max(live[from.point], latest[turn])
 	}
-	var prompts []*parse.Item
-	abandoned := make([]bool, len(t.turns)+1)
-	for i, b := range t.turns {
-		turn := i + 1
-		if abandoned[b.from.turn] || latest[turn] < live[b.from.point] {
-			abandoned[turn] = true
-			prompts = append(prompts, b.prompt)
+	for i := range t.turns {
+		b := &t.turns[i]
+		abandoned := b.from.turn > 0 && t.turns[b.from.turn-1].abandoned || latest[i+1] < live[b.from.point]
+		if abandoned != b.abandoned {
+			b.abandoned = abandoned
+			b.prompt.SetWithdrawn(abandoned)
 		}
 	}
-	return prompts
 }

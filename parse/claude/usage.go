@@ -112,14 +112,14 @@ func (r *reader) countProgress(rec *record, data lazyjson.Object) {
 // countTool adds the requests that a tool made by itself, as far as its result tells.
 func (r *reader) countTool(output *parse.Item, details lazyjson.Object) {
 	at := parse.Item{Line: output.Line, Timestamp: output.Timestamp, Record: output.Record, ParentCallID: output.ParentCallID}
-	switch c, agent := r.calls.byID[output.CallID], details.Text("agentId"); {
+	switch c, agent := r.calls.byID.Get(output.CallID), details.Text("agentId"); {
 	case agent != "":
 		at.Child, at.ResponseID = agentPrefix+agent, output.CallID+"/"+agent
 		r.countLastResponse(at, details)
 	case c == nil || output.Failed:
-	case c.Name == "WebSearch" || c.Name == "WebFetch":
-		at.Model, at.ResponseID = r.responses.model(speaker{thread: c.ParentCallID}), c.CallID+"/"+c.Name
-		usage := r.b.AddUncounted(at, "the request that "+c.Name+" made").Usage
+	case c.tool == "WebSearch" || c.tool == "WebFetch":
+		at.Model, at.ResponseID = r.responses.model(speaker{thread: c.thread}), c.id+"/"+c.tool
+		usage := r.b.AddUncounted(at, "the request that "+c.tool+" made").Item().Usage
 		for result := range details.Get("results").Elements() {
 			if result.IsObject() { // the others are the model's comments
 				usage.WebSearches++

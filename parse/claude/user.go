@@ -3,7 +3,6 @@ package claude
 import (
 	"cmp"
 	"strings"
-	"unicode"
 
 	"turnlog/parse"
 	"turnlog/parse/lazyjson"
@@ -23,7 +22,7 @@ func (r *reader) user(rec *record) {
 	}
 	c := rec.content(body)
 	if len(c.results) == 0 {
-		r.input(rec, c, rec.Object)
+		r.input(rec, c, rec.Fields)
 		return
 	}
 	for _, result := range c.results {
@@ -36,15 +35,19 @@ func (r *reader) user(rec *record) {
 	case isInterruption(text):
 		r.interruption(rec, text)
 	case text != "" || len(c.images) > 0:
-		note := r.meta(rec, "note", unwrap(text))
-		note.Images, note.Notice = detached(c.images), leadingTag(text) != "system-reminder" && !rec.IsTrue("isMeta")
+		note := r.b.AddMeta(rec, "note", unwrap(text)).Item()
+		note.Images, note.Notice = c.images, leadingTag(text) != "system-reminder" && !rec.IsTrue("isMeta")
 	}
 }
 
 // input tells who is speaking in a message to the model. flags is the object
 // that marks it: the record, or the attachment of a queued message.
 func (r *reader) input(rec *record, c content, flags lazyjson.Object) {
-	context, text := splitContext(c.text(), flags.Has("promptSource"))
+	tags := contextTags
+	if flags.Has("promptSource") {
+		tags = tags[:len(tags)-2]
+	}
+	context, text := parse.CutBlocks(c.text(), tags...)
 	sender := flags.Get("origin").Get("kind").Text()
 	switch trimmed := strings.TrimSpace(text); {
 	case sender == "task-notification" || leadingTag(trimmed) == "task-notification":
@@ -55,16 +58,16 @@ func (r *reader) input(rec *record, c content, flags lazyjson.Object) {
 		r.interruption(rec, trimmed)
 	case trimmed == "" && len(c.images) == 0:
 		if len(context) == 0 {
-			r.meta(rec, "empty message", "")
+			r.b.AddMeta(rec, "empty message", "")
 		}
 	case sender != "" && sender != "human" && !rec.IsTrue("isSidechain"):
-		r.notice(rec, label(sender)+" message", unwrap(trimmed)).Images = detached(c.images)
+		r.b.AddNotice(rec, parse.Label(sender)+" message", unwrap(trimmed)).Item().Images = c.images
 		r.tree.advance(rec)
 		r.setWorking(rec, true)
 	case flags.IsTrue("isMeta"):
-		r.injected(rec, trimmed).Images = detached(c.images)
+		r.injected(rec, trimmed).Item().Images = c.images
 	case rec.IsTrue("isSidechain"):
-		r.subagents.warmUp = r.subagents.warmUp || trimmed == "Warmup" && r.prompt == nil
+		r.subagents.warmUp = r.subagents.warmUp || trimmed == "Warmup" && !r.prompt.Exists()
 		r.addPrompt(rec, parse.Item{Content: trimLines(text), Images: c.images, Origin: parse.FromAgent})
 	case r.command(rec, trimmed, c.images):
 	default:
@@ -76,17 +79,17 @@ func (r *reader) input(rec *record, c content, flags lazyjson.Object) {
 	}
 	// These follow the prompt that they came with, so as to be in its turn.
 	for _, block := range context {
-		r.meta(rec, label(block.tag), block.text)
+		r.b.AddMeta(rec, block.Label, block.Text)
 	}
 }
 
 // addPrompt adds a user item with the given content. Outside an inline
 // sub-agent, it starts a turn.
 func (r *reader) addPrompt(rec *record, said parse.Item) {
-	item := rec.item(parse.User, said.Content)
+	item := rec.Item(parse.User, said.Content)
 	item.Origin, item.Command, item.Images = said.Origin, said.Command, said.Images
 	prompt := r.b.Add(item)
-	if prompt.StartsTurn() {
+	if item.StartsTurn() {
 		r.prompt = prompt
 		r.tree.startTurn(rec, prompt)
 	}
@@ -94,43 +97,21 @@ func (r *reader) addPrompt(rec *record, said parse.Item) {
 	if rec.kind != "system" {
 		r.calls.supersede(rec.place.thread)
 		r.setWorking(rec, true)
-		r.inCommand = prompt.Origin == parse.FromCommand
+		r.inCommand = item.Origin == parse.FromCommand
 	}
 }
 
-// contextBlock is something that the client put in front of a prompt.
-type contextBlock struct{ tag, text string }
-
-// splitContext takes the client's blocks off the start of a message. prompted
-// says that the client has marked the message as somebody's prompt.
-func splitContext(text string, prompted bool) (blocks []contextBlock, rest string) {
-	for {
-		trimmed := strings.TrimLeftFunc(text, unicode.IsSpace)
-		tag := leadingTag(trimmed)
-		switch tag {
-		case "system-reminder", "ide_opened_file", "ide_selection", "session-start-hook", "local-command-caveat":
-		case "goal", "tick":
-			if prompted { // people structure their prompts with such words too
-				return blocks, text
-			}
-		default:
-			return blocks, text
-		}
-		inside, after, closed := cutTag(trimmed, tag)
-		if !closed {
-			return blocks, text
-		}
-		blocks, text = append(blocks, contextBlock{tag, strings.TrimSpace(inside)}), parse.AfterBlock(after)
-	}
-}
+// contextTags enclose what the client puts in front of a prompt. People structure their own
+// prompts with the last two as well, so those count only in a message that is not marked as one.
+var contextTags = []string{"system-reminder", "ide_opened_file", "ide_selection", "session-start-hook", "local-command-caveat", "goal", "tick"}
 
 // injected adds text that the client wrote for the model.
-func (r *reader) injected(rec *record, text string) *parse.Item {
+func (r *reader) injected(rec *record, text string) parse.Ref {
 	if feedback, found := strings.CutPrefix(text, "Stop hook feedback:"); found {
 		r.setWorking(rec, true)
-		return r.notice(rec, "stop hook", strings.TrimSpace(feedback))
+		return r.b.AddNotice(rec, "stop hook", strings.TrimSpace(feedback))
 	}
-	return r.meta(rec, cmp.Or(label(leadingTag(text)), "context"), unwrap(text))
+	return r.b.AddMeta(rec, cmp.Or(parse.Label(leadingTag(text)), "context"), unwrap(text))
 }
 
 func isInterruption(text string) bool {
@@ -138,15 +119,6 @@ func isInterruption(text string) bool {
 }
 
 func (r *reader) interruption(rec *record, text string) {
-	r.notice(rec, "interrupted", strings.Trim(text, "[]"))
+	r.b.AddNotice(rec, "interrupted", strings.Trim(text, "[]"))
 	r.stop(rec)
-}
-
-// detached lets images be given to an item that was already added, without
-// keeping their whole line in memory.
-func detached(images []parse.Image) []parse.Image {
-	for i := range images {
-		images[i].MediaType = strings.Clone(images[i].MediaType)
-	}
-	return images
 }

@@ -3,6 +3,7 @@
 package codex
 
 import (
+	"cmp"
 	"path/filepath"
 	"strings"
 
@@ -12,31 +13,21 @@ import (
 
 // Format describes Codex to the rest of turnlog.
 var Format = &parse.Format{
-	Name:       "codex",
-	Label:      "Codex",
-	Version:    1,
-	Roots:      roots,
-	Claims:     claims,
-	Disowns:    disowns,
-	Recognises: recognises,
-	Read:       read,
-	Stamp:      stamp,
+	Name:        "codex",
+	Label:       "Codex",
+	Version:     2,
+	Roots:       roots,
+	Claims:      claims,
+	Owns:        func(path string) bool { return strings.HasPrefix(filepath.Base(path), rolloutPrefix) },
+	Excludes:    excludes,
+	Recognises:  recognises,
+	Read:        read,
+	Fingerprint: fingerprint,
 }
 
 func roots(env parse.Env) []parse.Root {
-	home, why, asked := env.Getenv("CODEX_HOME"), "set by CODEX_HOME", true
-	if home == "" {
-		if env.Home == "" {
-			return nil
-		}
-		home, why, asked = filepath.Join(env.Home, ".codex"), "the default", false
-	}
-	shared := []string{filepath.Join(home, indexName)}
-	return []parse.Root{
-		{Name: "codex", Dir: filepath.Join(home, sessionsDir), Why: why, Asked: asked, Shared: shared},
-		// Never asked for: it does not exist until something is archived.
-		{Name: "codex-archived", Dir: filepath.Join(home, archiveDir), Why: why, Shared: shared},
-	}
+	home := env.Variable("CODEX_HOME", ".codex")
+	return parse.Roots(home.Root("codex", sessionsDir, indexName), home.Optional().Root("codex-archived", archiveDir, indexName))
 }
 
 // claims takes JSONL files of any name, as people keep renamed copies.
@@ -44,42 +35,37 @@ func claims(path string) bool {
 	name := strings.TrimSuffix(filepath.Base(path), ".zst")
 	switch filepath.Ext(name) {
 	case ".jsonl":
-		return !disowns(name)
+		return !excludes(name)
 	case ".json":
 		return strings.HasPrefix(name, rolloutPrefix)
 	}
 	return false
 }
 
-func disowns(path string) bool {
+func excludes(path string) bool {
 	name := filepath.Base(path)
 	return name == indexName || name == "history.jsonl"
 }
 
-func recognises(head string) bool {
-	if isDocument(head) {
-		return true
-	}
-	for record := range lazyjson.FirstRecords(head) {
-		if isTelltale(record) {
-			return true
-		}
-	}
-	return false
+func recognises(head string) parse.Match {
+	return max(parse.CertainIf(isDocument(head)), parse.MatchLines(head, match))
 }
 
-// isTelltale reports whether only Codex writes such a line.
-func isTelltale(line lazyjson.Object) bool {
+func match(line lazyjson.Object) parse.Match {
 	switch line.Text("type") {
 	case "session_meta", "response_item", "event_msg", "turn_context", "compacted", "token_usage_record", "world_state":
-		return line.Get("payload").IsObject()
-	case "message":
-		parts := line.Get("content").Objects()
-		return line.Has("role") && len(parts) > 0 && (parts[0].Text("type") == "input_text" || parts[0].Text("type") == "output_text")
+		return parse.CertainIf(line.Get("payload").IsObject())
+	case "message": // as in any log of OpenAI's API
+		if kind := cmp.Or(line.Get("content").Array()...).Get("type").Text(); line.Has("role") && (kind == "input_text" || kind == "output_text") {
+			return parse.Possible
+		}
 	case "":
-		return isBareHeader(line) || line.Text("record_type") == "state"
+		if isBareHeader(line) && !line.Has("instructions") {
+			return parse.Possible
+		}
+		return parse.CertainIf(isBareHeader(line) || line.Text("record_type") == "state")
 	}
-	return false
+	return parse.NoMatch
 }
 
 func isBareHeader(line lazyjson.Object) bool {

@@ -99,7 +99,7 @@ func TestRecognises(t *testing.T) {
 		"bare without header":     bareLines[3],
 		"document":                document,
 	} {
-		parsetest.Equal(t, name, Format.Recognises(text), true)
+		parsetest.Equal(t, name, Format.Recognises(text) != parse.NoMatch, true)
 	}
 	for name, text := range map[string]string{
 		"Claude Code":        `{"type":"user","sessionId":"s","timestamp":"t","message":{"role":"user","content":` + toJSON(head()) + `}}`,
@@ -111,7 +111,7 @@ func TestRecognises(t *testing.T) {
 		"some service's log": `{"id":"1","timestamp":"t","level":"info"}`,
 		"nothing":            "",
 	} {
-		parsetest.Equal(t, name, Format.Recognises(text), false)
+		parsetest.Equal(t, name, Format.Recognises(text) != parse.NoMatch, false)
 	}
 }
 
@@ -131,21 +131,21 @@ func TestTitles(t *testing.T) {
 
 	renamed := parsetest.Write(t, home, "sessions/kept.jsonl", head())
 	parsetest.Equal(t, "title of a renamed file", parsetest.Read(t, Format, renamed).Title, "Second")
-	before := Format.Stamp(renamed)
+	before := Format.Fingerprint(renamed)
 
 	parsetest.Write(t, home, indexName, index+name(idAt(5), "Another thread"))
 	var scans sync.WaitGroup
 	for range 4 {
-		scans.Go(func() { parsetest.Equal(t, "stamp", Format.Stamp(path), "Second") })
+		scans.Go(func() { parsetest.Equal(t, "fingerprint", Format.Fingerprint(path), "Second") })
 	}
 	scans.Wait()
-	parsetest.Equal(t, "a renamed file's stamp moves", Format.Stamp(renamed) != before, true)
+	parsetest.Equal(t, "a renamed file's fingerprint moves", Format.Fingerprint(renamed) != before, true)
 
 	indexPath := parsetest.Write(t, home, indexName, strings.Replace(index, "Second", "Latest", 1)+name(idAt(5), "Another thread"))
 	if err := os.Chtimes(indexPath, time.Time{}, noon); err != nil {
 		t.Fatal(err)
 	}
-	parsetest.Equal(t, "stamp after a rewrite at the same size", Format.Stamp(path), "Latest")
+	parsetest.Equal(t, "fingerprint after a rewrite at the same size", Format.Fingerprint(path), "Latest")
 }
 
 func TestArchivedAndCompressed(t *testing.T) {

@@ -19,7 +19,7 @@ type header struct {
 	origin string
 }
 
-func (r *reader) addHeader(rec record) {
+func (r *reader) addHeader(rec *record) {
 	body := rec.body
 	// If a fork's own header is broken, only the file's name shows this one to be a copy.
 	if r.header.seen || len(r.b.Errors) > 0 && r.header.thread != "" && body.Text("id") != r.header.thread {
@@ -28,15 +28,15 @@ func (r *reader) addHeader(rec record) {
 	}
 	subAgent := body.Object("source").Get("subagent")
 	spawn := subAgent.Object().Object("thread_spawn")
-	forkedFrom, base := body.Kept("forked_from_id"), body.Object("history_base").Kept("thread_id")
+	forkedFrom, base := body.Clone("forked_from_id"), body.Object("history_base").Clone("thread_id")
 	continuesThread := r.header.thread != r.b.ID // as the file's name has it
 
-	r.b.Parent = cmp.Or(body.Kept("parent_thread_id"), spawn.Kept("parent_thread_id"))
+	r.b.Parent = cmp.Or(body.Clone("parent_thread_id"), spawn.Clone("parent_thread_id"))
 	r.header = header{
 		seen:     true,
-		thread:   cmp.Or(body.Kept("id"), r.header.thread),
+		thread:   cmp.Or(body.Clone("id"), r.header.thread),
 		subAgent: !subAgent.IsNull() || r.b.Parent != "",
-		nickname: cmp.Or(body.Kept("agent_nickname"), spawn.Kept("agent_nickname")),
+		nickname: cmp.Or(body.Clone("agent_nickname"), spawn.Clone("agent_nickname")),
 		origin:   forkedFrom,
 	}
 	switch {
@@ -49,35 +49,35 @@ func (r *reader) addHeader(rec record) {
 	}
 
 	r.setCwd(body.Text("cwd"))
-	r.b.Branch = body.Object("git").Kept("branch")
+	r.b.Branch = body.Object("git").Clone("branch")
 	r.b.StartedAt = body.Get("timestamp").Time()
 	if t := r.b.StartedAt; rec.bare && !t.IsZero() { // local time, although it ends in Z
 		r.b.StartedAt = time.Date(t.Year(), t.Month(), t.Day(), t.Hour(), t.Minute(), t.Second(), t.Nanosecond(), time.Local).UTC()
 	}
-	r.addMeta(rec, "Session", strings.TrimSpace(body.Text("originator")+" "+body.Text("cli_version")))
+	r.b.AddMeta(rec, "Session", strings.TrimSpace(body.Text("originator")+" "+body.Text("cli_version")))
 
 	if base == "" && (forkedFrom != "" && !continuesThread || !body.Get(startOrdinalKey).IsNull()) {
-		r.ownFrom = r.firstOwnLine(rec.source.Line, forkedFrom, body.Get(startOrdinalKey).OptionalInt())
+		r.findCopies(rec.Line, forkedFrom, body.Get(startOrdinalKey).OptionalInt())
 	}
 }
 
 // addLaterHeader reads a copy of the parent's header that nothing announced.
-func (r *reader) addLaterHeader(rec record) {
-	parent := rec.body.Kept("id")
-	if r.ownFrom > 0 || len(r.prompts.live) > 0 || parent == r.header.thread {
-		r.addMeta(rec, "Session", parent)
+func (r *reader) addLaterHeader(rec *record) {
+	parent := rec.body.Clone("id")
+	if r.copied != nil || len(r.prompts.live) > 0 || parent == r.header.thread {
+		r.b.AddMeta(rec, "Session", parent)
 		return
 	}
 	if r.b.Parent == "" {
 		r.b.ForkedFrom = cmp.Or(r.b.ForkedFrom, parent)
 	}
 	r.header.seen = true
-	r.ownFrom = r.firstOwnLine(rec.source.Line-1, parent, nil)
+	r.findCopies(rec.Line-1, parent, nil)
 	r.passOverCopy(rec)
 }
 
-func (r *reader) applyContext(rec record) {
-	r.model = cmp.Or(rec.body.Kept("model"), r.model)
+func (r *reader) applyContext(rec *record) {
+	r.model = cmp.Or(rec.body.Clone("model"), r.model)
 	r.tokens.applyTier(rec.body)
 	r.unattended = rec.body.Text("approval_policy") == "never"
 	r.setCwd(rec.body.Text("cwd"))
@@ -98,7 +98,8 @@ func (r *reader) setCwd(dir string) {
 func (r *reader) describeSession() {
 	b, path, thread := r.b, r.src.Path, r.header.thread
 	b.ID = cmp.Or(b.ID, thread)
-	b.Title = cmp.Or(indexFor(path).titles[thread], b.Title)
+	titles, _ := titlesFor(path)
+	b.Title = cmp.Or(titles[thread], b.Title)
 	if b.Title == "" && !r.prompts.readable {
 		b.Title = r.header.nickname
 	}
@@ -111,8 +112,8 @@ func (r *reader) describeSession() {
 
 	if parse.IsUUID(thread) && r.enveloped { // current clients cannot resume anything older
 		if filepath.Base(filepath.Dir(plain)) == archiveDir {
-			b.Resume.Commands = [][]string{{"codex", "unarchive", thread}}
+			b.AddResume("codex unarchive %s", thread)
 		}
-		b.Resume.Commands = append(b.Resume.Commands, []string{"codex", "resume", thread})
+		b.AddResume("codex resume %s", thread)
 	}
 }

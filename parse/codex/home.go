@@ -67,7 +67,7 @@ func findRollout(src *parse.Source, id string, started time.Time) string {
 	// On the disk these folders are shared, and a new session in one is no reason to read again.
 	list := parse.Disk{}.Names
 	if src.From != nil {
-		list = src.SideNames
+		list = src.SidecarNames
 	}
 	dirs := []string{filepath.Dir(parse.Absolute(src.Path))}
 	home := homeOf(src.Path)

@@ -12,13 +12,14 @@ const startOrdinalKey = "subagent_history_start_ordinal"
 
 // passOverCopy reads a line that a fork or sub-agent copied from its parent.
 // It shows nothing, but later token counts are measured against it.
-func (r *reader) passOverCopy(rec record) {
-	if r.copyMarker == nil {
-		r.copyMarker = r.addMeta(rec, "Copied history", "The conversation up to here belongs to the parent session, and is shown there.")
+func (r *reader) passOverCopy(rec *record) {
+	if !r.copied.noted {
+		r.copied.noted = true
+		r.b.AddMeta(rec, "Copied history", "The conversation up to here belongs to the parent session, and is shown there.")
 	}
 	switch rec.kind {
 	case "session_meta":
-		r.header.origin = cmp.Or(rec.body.Kept("id"), r.header.origin)
+		r.header.origin = cmp.Or(rec.body.Clone("id"), r.header.origin)
 	case "turn_context":
 		r.applyContext(rec)
 	case "thread_settings_applied":
@@ -27,66 +28,91 @@ func (r *reader) passOverCopy(rec record) {
 		r.tokens.advance(rec)
 	case "thread_name_updated": // a fork can be named before its first turn
 		if rec.body.Text("thread_id") == r.header.thread {
-			r.b.Title = rec.body.Kept("thread_name")
+			r.b.Title = rec.body.Clone("thread_name")
 		}
 	}
 }
 
-// firstOwnLine finds the end of the history that was copied in after a header.
+// copiedHistory finds the end of the history that was copied in after a header.
 // In order of trust, it goes by the ordinal that the header gives, by the time
 // in each turn's id, and by what the parent's file holds. What none of these
 // shows to be a copy is kept.
-func (r *reader) firstOwnLine(headerLine int, parentID string, startOrdinal *int) int {
-	born := uuidTime(r.header.thread)
-	parent := parentFile{child: r.src, id: parentID, forkedAt: cmp.Or(r.b.StartedAt, born)}
+type copiedHistory struct {
+	born         time.Time // when this thread was
+	startOrdinal *int
+	parent       parentFile
 
-	var (
-		copiedTo   = headerLine // the last line known to be a copy
-		copiedTurn bool         // inside a turn that is older than this thread
-		diverged   bool         // past a line that the parent lacks
-		unanswered int          // copiedTo before a prompt that matched, until its answer does too
-	)
+	lastCopy   int  // the last line known to be a copy
+	scanned    int  // the last line that was looked at
+	done       bool // no later line can change lastCopy
+	copiedTurn bool // inside a turn that is older than this thread
+	diverged   bool // past a line that the parent lacks
+	unanswered int  // lastCopy before a prompt that matched, until its answer does too
+	noted      bool // an item stands for the copies
+}
+
+// findCopies looks ahead from a header.
+func (r *reader) findCopies(headerLine int, parentID string, startOrdinal *int) {
+	h := &copiedHistory{born: uuidTime(r.header.thread), startOrdinal: startOrdinal, lastCopy: headerLine, scanned: headerLine}
+	h.parent, r.copied = parentFile{child: r.src, id: parentID, forkedAt: cmp.Or(r.b.StartedAt, h.born)}, h
 	// The reading that called this reports broken lines and failures.
-	_ = r.src.Records(&parse.Builder{}, func(source parse.Record) bool {
-		if source.Line <= headerLine {
-			return true
-		}
-		rec := unwrap(source)
-		// Migration leaves a start ordinal that no line reaches.
-		if ordinal := rec.ordinal.OptionalInt(); startOrdinal != nil && ordinal != nil && *ordinal >= *startOrdinal {
-			copiedTo = source.Line - 1
-			return false
-		}
-		if began := uuidTime(rec.turnID); rec.startsTask() && !born.IsZero() && !began.IsZero() {
-			if !began.Before(born) {
-				return false
-			}
-			copiedTurn, diverged = true, false
-		}
-
-		switch mark, ok := fingerprint(rec); {
-		case copiedTurn:
-			copiedTo = source.Line
-		case diverged:
-		case rec.kind == "session_meta":
-			copiedTo = source.Line
-			parent.noteHeader(rec)
-		case !ok:
-		case !parent.take(mark):
-			diverged = true
-			if unanswered > 0 && !rec.isPrompt() && !rec.startsTask() {
-				copiedTo = unanswered // the same words, asked again in the fork
-			}
-		case rec.isPrompt():
-			copiedTo, unanswered = source.Line, copiedTo
-		case rec.kind == "token_count": // a request opens by repeating the last count
-			copiedTo = source.Line
-		default:
-			copiedTo, unanswered = source.Line, 0
-		}
-		return true
+	_ = r.src.Records(nil, func(line *parse.Record) bool {
+		h.scan(unwrap(line))
+		return !h.done
 	})
-	return copiedTo + 1
+}
+
+// isCopy reports whether a line is a copy. One that was appended since
+// findCopies may show earlier lines to have been copies too, or not to have been.
+func (r *reader) isCopy(rec *record) bool {
+	h := r.copied
+	if h == nil {
+		return false
+	}
+	before := h.lastCopy
+	if h.scan(rec); min(h.lastCopy, rec.Line-1) != min(before, rec.Line-1) {
+		r.b.Reread("the copied history ends elsewhere")
+	}
+	return rec.Line <= h.lastCopy
+}
+
+func (h *copiedHistory) scan(rec *record) {
+	if h.done || rec.Line <= h.scanned {
+		return
+	}
+	h.scanned = rec.Line
+	// Migration leaves a start ordinal that no line reaches.
+	if ordinal := rec.Get("ordinal").OptionalInt(); h.startOrdinal != nil && ordinal != nil && *ordinal >= *h.startOrdinal {
+		h.lastCopy, h.done = rec.Line-1, true
+		return
+	}
+	if began := uuidTime(rec.turnID); rec.startsTask() && !h.born.IsZero() && !began.IsZero() {
+		if h.done = !began.Before(h.born); h.done {
+			return
+		}
+		h.copiedTurn, h.diverged = true, false
+	}
+
+	switch mark, ok := checksum(rec); {
+	case h.copiedTurn:
+		h.lastCopy = rec.Line
+	case h.diverged:
+	case rec.kind == "session_meta":
+		h.lastCopy = rec.Line
+		h.parent.noteHeader(rec)
+	case !ok:
+	case !h.parent.take(mark):
+		h.diverged = true
+		if h.unanswered > 0 && !rec.isPrompt() && !rec.startsTask() {
+			h.lastCopy = h.unanswered // the same words, asked again in the fork
+		}
+	case rec.isPrompt():
+		h.lastCopy, h.unanswered = rec.Line, h.lastCopy
+	case rec.kind == "token_count": // a request opens by repeating the last count
+		h.lastCopy = rec.Line
+	default:
+		h.lastCopy, h.unanswered = rec.Line, 0
+	}
 }
 
 // parentFile tells which records a fork's parent held when it was forked. It
@@ -98,7 +124,7 @@ type parentFile struct {
 	marks             map[uint64]int
 }
 
-func (p *parentFile) noteHeader(rec record) {
+func (p *parentFile) noteHeader(rec *record) {
 	if rec.body.Text("id") == p.id {
 		p.started = rec.body.Get("timestamp").Time()
 	}
@@ -123,24 +149,24 @@ func (p *parentFile) load() {
 		return
 	}
 	// An unreadable parent is as good as a missing one, and is reported under its own name.
-	_ = p.child.Side(path).Records(&parse.Builder{}, func(source parse.Record) bool {
+	_ = p.child.Sidecar(path).Records(nil, func(source *parse.Record) bool {
 		rec := unwrap(source)
-		if !p.forkedAt.IsZero() && rec.at.After(p.forkedAt) {
+		if !p.forkedAt.IsZero() && rec.Time.After(p.forkedAt) {
 			return false
 		}
-		if mark, ok := fingerprint(rec); ok {
+		if mark, ok := checksum(rec); ok {
 			p.marks[mark]++
 		}
 		return true
 	})
 }
 
-var fingerprintSeed = maphash.MakeSeed()
+var hashSeed = maphash.MakeSeed()
 
-// fingerprint identifies a record of the conversation by the fields that stay
+// checksum identifies a record of the conversation by the fields that stay
 // the same when a later client copies it. Context and settings have none, as a
 // thread repeats them in its own turns.
-func fingerprint(rec record) (mark uint64, ok bool) {
+func checksum(rec *record) (mark uint64, ok bool) {
 	var identity string
 	switch rec.kind {
 	case "task_started", "turn_started", "task_complete", "turn_complete", "turn_aborted":
@@ -164,5 +190,5 @@ func fingerprint(rec record) (mark uint64, ok bool) {
 			return 0, false
 		}
 	}
-	return maphash.Comparable(fingerprintSeed, [2]string{rec.kind, identity}), true
+	return maphash.Comparable(hashSeed, [2]string{rec.kind, identity}), true
 }

@@ -56,7 +56,7 @@ func TestForkWithoutTurnIDs(t *testing.T) {
 		}
 		wantStory(t, session, "user: continue", "assistant: new", "user: resumed")
 		parsetest.Equal(t, "tokens", outputCounts(session), []int64{2})
-		parsetest.Equal(t, "depends on", src.Sides(), []string{parentPath})
+		parsetest.Equal(t, "depends on", parsetest.Paths(src.Sidecars()), []string{parentPath})
 	}
 
 	orphan := readFile(t, slices.Concat([]string{forkHead}, shared, own)...)

@@ -22,7 +22,7 @@ var injections = []struct{ opening, label string }{
 
 // addInjected adds a part of a user message if it is not a prompt, and reports
 // whether it was so.
-func (r *reader) addInjected(rec record, text string) bool {
+func (r *reader) addInjected(rec *record, text string) bool {
 	text = strings.TrimSpace(text)
 	switch {
 	case isShellMessage(text):
@@ -40,7 +40,7 @@ func (r *reader) addInjected(rec record, text string) bool {
 	}
 	for _, injection := range injections {
 		if strings.HasPrefix(text, injection.opening) {
-			r.addMeta(rec, injection.label, text)
+			r.b.AddMeta(rec, injection.label, text)
 			return true
 		}
 	}
@@ -56,7 +56,7 @@ func element(text, name string) string {
 
 // addShellCommand adds a command that the person ran with "!". It is saved as a
 // message, an event or both, and the first of a pair is shown.
-func (r *reader) addShellCommand(rec record, command string, result outcome) {
+func (r *reader) addShellCommand(rec *record, command string, result outcome) {
 	step := 1
 	if rec.family == responseItem {
 		step = -1
@@ -66,8 +66,7 @@ func (r *reader) addShellCommand(rec record, command string, result outcome) {
 	if r.prompts.shellCopies[command] += step; surplus*step < 0 {
 		return
 	}
-	item := rec.item(parse.User, strings.TrimRight("!"+command+"\n"+result.text, "\r\n"))
-	item.Origin, item.Command = parse.FromCommand, command
+	item := rec.ShellCommand(command, result.text)
 	item.Failed, item.ExitCode = result.failed, result.exitCode
 	r.prompts.live = append(r.prompts.live, r.b.Add(item))
 }

@@ -13,17 +13,18 @@ import (
 // person typed; the model's copy, before or after it, has the images' bytes.
 type promptState struct {
 	copies   []promptCopy // not yet claimed by an event
-	uncopied *parse.Item  // an event that came first
+	uncopied parse.Ref    // an event that came first
 
-	live        []*parse.Item  // the starts of the turns not rolled back
+	live        []parse.Ref    // the starts of the turns not rolled back
 	shellCopies map[string]int // per ! command, how many more events than messages
 	readable    bool           // some prompt can serve as a title
-	ofReview    *parse.Item
+	ofReview    parse.Ref
 }
 
 // promptCopy is a user message that stands as context unless an event claims it.
 type promptCopy struct {
-	item   *parse.Item
+	item   parse.Ref
+	text   string
 	images []parse.Image
 }
 
@@ -31,7 +32,7 @@ type promptCopy struct {
 const maxCopies = 8
 
 // addMessage reads a message as the model saw it.
-func (r *reader) addMessage(rec record) {
+func (r *reader) addMessage(rec *record) {
 	role := rec.body.Text("role")
 	if role == "assistant" && !rec.bare {
 		return // a copy of an event, or the summary of a compaction
@@ -43,11 +44,11 @@ func (r *reader) addMessage(rec record) {
 	case "user":
 		r.addUserMessage(rec, texts, images)
 	default:
-		r.addMeta(rec, "Instructions", cmp.Or(texts...).Excerpt(subjectRunes))
+		r.b.AddMeta(rec, "Instructions", parse.SubjectOf(cmp.Or(texts...)))
 	}
 }
 
-func (r *reader) addUserMessage(rec record, parts []lazyjson.Value, images []parse.Image) {
+func (r *reader) addUserMessage(rec *record, parts []lazyjson.Value, images []parse.Image) {
 	var typed []string
 	for _, part := range parts {
 		text := part.Text()
@@ -60,14 +61,14 @@ func (r *reader) addUserMessage(rec record, parts []lazyjson.Value, images []par
 	switch {
 	case text == "" && len(images) == 0:
 	case rec.bare:
-		r.addPrompt(rec, text).Images = ownImages(images)
-	case p.uncopied != nil && strings.Contains(text, p.uncopied.Content):
+		r.addPrompt(rec, text).Item().Images = images
+	case p.uncopied.Exists() && strings.Contains(text, p.uncopied.Item().Content):
 		if len(images) > 0 {
-			p.uncopied.Images = ownImages(images)
+			p.uncopied.Item().Images = images
 		}
-		p.uncopied = nil
+		p.uncopied = parse.Ref{}
 	default:
-		p.copies = append(p.copies[max(0, len(p.copies)-maxCopies+1):], promptCopy{r.addMeta(rec, "Context", text), ownImages(images)})
+		p.copies = append(p.copies[max(0, len(p.copies)-maxCopies+1):], promptCopy{r.b.AddMeta(rec, "Context", text), strings.Clone(text), images})
 	}
 }
 
@@ -75,19 +76,11 @@ func isImageTag(text string) bool {
 	return text == "<image>" || text == "</image>" || strings.HasPrefix(text, "<image name=") && strings.HasSuffix(text, ">")
 }
 
-// ownImages detaches images from their record, which can be many megabytes.
-func ownImages(images []parse.Image) []parse.Image {
-	for i := range images {
-		images[i].MediaType = strings.Clone(images[i].MediaType)
-	}
-	return images
-}
-
-func (r *reader) addPromptEvent(rec record) {
+func (r *reader) addPromptEvent(rec *record) {
 	texts, images := rec.parts(cmp.Or(rec.body.Get("content"), rec.body.Get("message")))
 	text, paths := joinTexts(texts, "\n"), rec.body.Get("local_images").Texts()
 	for _, url := range rec.body.Get("images").Texts() {
-		if image, ok := rec.source.ImageFromURL(url); ok {
+		if image, ok := rec.ImageFromURL(url); ok {
 			images = append(images, image)
 		}
 	}
@@ -106,22 +99,24 @@ func (r *reader) addPromptEvent(rec record) {
 
 	p := &r.prompts
 	copied, found := r.claimCopy(text)
-	if r.reviewing && p.ofReview != nil {
-		if p.ofReview.Content == text { // some clients echo it twice
+	if r.reviewing && p.ofReview.Exists() {
+		if p.ofReview.Item().Content == text { // some clients echo it twice
 			return
 		}
 		r.reviewing = !found // one that the model saw ends a review that was cut short
 	}
-	prompt := r.addPrompt(rec, text)
+	added := r.addPrompt(rec, text)
+	prompt := added.Item()
 	if len(copied) > 0 {
 		images = copied
 	}
-	prompt.Images = ownImages(images)
+	prompt.Images = images
 	for _, path := range paths {
 		prompt.Paths = append(prompt.Paths, parse.ResolvePath(r.cwd, path))
 	}
-	if p.uncopied = nil; !found {
-		p.uncopied = prompt
+	p.uncopied = parse.Ref{}
+	if !found {
+		p.uncopied = added
 	}
 }
 
@@ -129,8 +124,8 @@ func (r *reader) addPromptEvent(rec record) {
 func (r *reader) claimCopy(text string) (images []parse.Image, found bool) {
 	p := &r.prompts
 	for i, c := range slices.Backward(p.copies) {
-		if strings.Contains(c.item.Content, text) || len(c.images) > 0 && i == len(p.copies)-1 && strings.Contains(text, c.item.Content) {
-			r.b.Drop(c.item)
+		if strings.Contains(c.text, text) || len(c.images) > 0 && i == len(p.copies)-1 && strings.Contains(text, c.text) {
+			c.item.Drop()
 			p.copies = slices.Delete(p.copies, i, i+1)
 			return c.images, true
 		}
@@ -141,7 +136,7 @@ func (r *reader) claimCopy(text string) (images []parse.Image, found bool) {
 // requestHeading separates the context that an editor adds from what was typed.
 const requestHeading = "\n## My request for Codex:"
 
-func (r *reader) addPrompt(rec record, text string) *parse.Item {
+func (r *reader) addPrompt(rec *record, text string) parse.Ref {
 	context, typed, fromEditor := strings.Cut("\n"+text, requestHeading)
 	if fromEditor {
 		text = strings.TrimSuffix(parse.AfterBlock(typed), "\n") // the editor adds one
@@ -149,13 +144,13 @@ func (r *reader) addPrompt(rec record, text string) *parse.Item {
 	prompt := r.startTurn(rec, text)
 	r.prompts.readable = r.prompts.readable || text != ""
 	if context = strings.TrimSpace(context); fromEditor && context != "" {
-		r.addMeta(rec, "Editor context", context)
+		r.b.AddMeta(rec, "Editor context", context)
 	}
 	return prompt
 }
 
-func (r *reader) startTurn(rec record, text string) *parse.Item {
-	item := rec.item(parse.User, text)
+func (r *reader) startTurn(rec *record, text string) parse.Ref {
+	item := rec.Item(parse.User, text)
 	switch {
 	case r.header.subAgent:
 		item.Origin = parse.FromAgent
@@ -167,7 +162,7 @@ func (r *reader) startTurn(rec record, text string) *parse.Item {
 		r.enterTask("")
 	}
 	r.supersedeCalls()
-	r.review, r.compaction, r.b.Working = nil, marker{}, true
+	r.review, r.compaction, r.b.Working = parse.Ref{}, marker{}, true
 	prompt := r.b.Add(item)
 	if r.reviewing {
 		r.prompts.ofReview = prompt
@@ -176,20 +171,16 @@ func (r *reader) startTurn(rec record, text string) *parse.Item {
 	return prompt
 }
 
-func (r *reader) addReply(rec record, text string) {
+func (r *reader) addReply(rec *record, text string) {
 	r.noteActivity(rec.body.Text("phase") != "commentary")
 	if strings.TrimSpace(text) == "" {
 		return
 	}
 	r.reviewRepeated()
-	item := rec.item(parse.Assistant, text)
-	item.Model = r.model
-	r.b.Add(item)
+	r.b.AddProse(rec.Item(parse.Assistant, text), r.model)
 }
 
-func (r *reader) addThought(rec record, text string) {
+func (r *reader) addThought(rec *record, text string) {
 	r.noteActivity(false)
-	if strings.TrimSpace(text) != "" {
-		r.b.Add(rec.item(parse.Thought, text))
-	}
+	r.b.AddProse(rec.Item(parse.Thought, text), "")
 }

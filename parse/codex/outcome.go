@@ -2,7 +2,6 @@ package codex
 
 import (
 	"cmp"
-	"strconv"
 	"strings"
 
 	"turnlog/parse"
@@ -33,7 +32,7 @@ func readOutput(text string) outcome {
 	if strings.HasPrefix(text, "{") {
 		if wrapper := lazyjson.Value(text).Object(); wrapper.Get("output").IsString() && wrapper.Get("metadata").IsObject() {
 			o := outcome{text: wrapper.Text("output")}
-			o.exited(wrapper.Object("metadata").Get("exit_code").OptionalInt())
+			o.exited(wrapper.Get("metadata").Get("exit_code").OptionalInt())
 			o.failed = o.failed || o.text == "aborted"
 			return o
 		}
@@ -72,9 +71,7 @@ func readHeader(text string) (o outcome, ok bool) {
 		last := line[strings.LastIndexByte(line, ' ')+1:]
 		switch strings.TrimSuffix(line, last) {
 		case "Exit code: ", "Process exited with code ":
-			if code, err := strconv.Atoi(last); err == nil {
-				o.exited(&code)
-			}
+			o.exited(parse.ExitCode(last))
 		case "Process running with session ID ":
 			o.handle = processHandle(last)
 		case "Script running with cell ID ":
@@ -87,7 +84,7 @@ func readHeader(text string) (o outcome, ok bool) {
 }
 
 // unwrapMCP replaces a server's result, saved as JSON, by its text and images.
-func (o *outcome) unwrapMCP(rec record) {
+func (o *outcome) unwrapMCP(rec *record) {
 	if !parse.HasAnyPrefix(o.text, `[{"`, `{"content":`) {
 		return
 	}

@@ -7,45 +7,52 @@ import (
 	"turnlog/parse"
 )
 
-func (r *reader) addOutput(rec record) {
+func (r *reader) addOutput(rec *record) {
 	id := cmp.Or(rec.body.Text("call_id"), rec.body.Text("id"))
-	c := r.tools.byID[id]
+	c := r.tools.byID.Get(id)
+	callItem := &parse.Item{}
 	if c == nil { // its line is broken, or in the file that this one continues
-		c = &call{item: &parse.Item{}}
+		c = &call{}
+	} else {
+		callItem = c.Item()
 	}
-	result := outcomeOf(rec, c)
+	result := outcomeOf(rec, c, callItem)
 	r.b.Working = r.b.Working && (r.inTask || !result.aborted)
 
-	item := rec.item(parse.ToolOutput, result.text)
+	item := rec.Item(parse.ToolOutput, result.text)
 	item.CallID, item.Images = id, result.images
 	item.Failed, item.ExitCode = result.failed, result.exitCode
-	result.text = r.b.Add(item).Content
+	r.b.Add(item)
 
-	c.answered = true
-	r.follow(c, result)
+	c.follow(result)
 	if polled := c.polls; polled != nil {
-		r.follow(polled, result)
-		polled.item.ExitCode = cmp.Or(polled.item.ExitCode, result.exitCode)
-		polled.item.Failed = polled.item.Failed || result.failed && (result.exitCode != nil || polled.script != nil)
+		if polled.follow(result); polled.Exists() && (result.exitCode != nil || polled.script != nil) {
+			started := polled.Item()
+			started.ExitCode, started.Failed = cmp.Or(started.ExitCode, result.exitCode), started.Failed || result.failed
+		}
+		if r.tools.running.Has(result.handle) {
+			r.tools.running.Put(result.handle, r.tools.running.Get(result.handle)) // so that it stays known while it is polled
+		}
 	} else if result.handle != "" {
-		r.tools.running[result.handle] = c
+		c.subject = parse.Subject(callItem.Command)
+		r.tools.running.Put(result.handle, c)
 	}
-	r.settleShellEdits(rec, c, result)
+	r.settleShellEdits(rec, callItem, result)
 }
 
 // follow notes an output of a call, which is its own or that of a poll.
-func (r *reader) follow(c *call, result outcome) {
+func (c *call) follow(result outcome) {
 	if c.complete = c.complete || result.handle == "" && !result.aborted; c.complete {
-		r.dropStandIn(c)
-	} else {
-		c.shown = append(c.shown, result.text)
+		c.dropStandIn()
+	} else if c.shown = append(c.shown, pieceOf(result.text)); c.standIn.Exists() {
+		c.standIn.Item() // which has less to show now
 	}
 	if c.script != nil {
 		c.script.noteResult(result)
 	}
 }
 
-func outcomeOf(rec record, c *call) outcome {
+func outcomeOf(rec *record, c *call, item *parse.Item) outcome {
 	output := rec.body.Get("output")
 	wrapper := output.Object()
 	parts, images := rec.parts(cmp.Or(wrapper.Get("content"), output))
@@ -69,11 +76,11 @@ func outcomeOf(rec record, c *call) outcome {
 	result.text = joinLines(texts)
 
 	// JSON that a command printed stays as it is.
-	if c.item.Command == "" && c.polls == nil && c.script == nil && c.item.Name != "write_stdin" {
+	if item.Command == "" && c.polls == nil && c.script == nil && item.Name != "write_stdin" {
 		var child string
 		result.unwrapMCP(rec)
-		result.text, child = describeAnswer(c.item.Name, result.text)
-		c.item.Child = cmp.Or(c.item.Child, child)
+		result.text, child = describeAnswer(item.Name, result.text)
+		item.Child = cmp.Or(item.Child, child)
 	}
 	return result
 }
@@ -109,18 +116,18 @@ func patchFailedIn(output string) bool {
 
 // settleShellEdits judges a patch that was only a part of a shell script, whose
 // exit code is that of its last command.
-func (r *reader) settleShellEdits(rec record, c *call, result outcome) {
-	if len(c.item.Edits) == 0 || c.item.Command == "" {
+func (r *reader) settleShellEdits(rec *record, item *parse.Item, result outcome) {
+	if len(item.Edits) == 0 || item.Command == "" {
 		return
 	}
 	switch applied := strings.Contains(result.text, patchSucceeded); {
 	case !applied && patchFailedIn(result.text):
-		parse.MarkEdits(c.item.Edits, parse.EditFailed)
-	case applied && (c.item.Failed || result.handle != ""):
+		parse.MarkEdits(item.Edits, parse.EditFailed)
+	case applied && (item.Failed || result.handle != ""):
 		// The edits of a failed call count as failed, so these get a call of their own.
-		patch := rec.item(parse.ToolCall, "")
-		patch.Name, patch.ParentCallID = "apply_patch", c.item.CallID
-		patch.Edits, c.item.Edits = c.item.Edits, nil
+		patch := rec.Item(parse.ToolCall, "")
+		patch.Name, patch.ParentCallID = "apply_patch", item.CallID
+		patch.Edits, item.Edits = item.Edits, nil
 		r.b.Add(patch)
 	}
 }

@@ -4,8 +4,6 @@ import (
 	"cmp"
 	"strings"
 
-	"github.com/tidwall/gjson"
-
 	"turnlog/parse"
 	"turnlog/parse/lazyjson"
 )
@@ -17,17 +15,16 @@ type reader struct {
 
 	header     header
 	cwd, model string
-	unattended bool        // the approval policy is never to ask
-	enveloped  bool        // some line was not bare
-	ownFrom    int         // the first line that is not a copy of the parent's
-	copyMarker *parse.Item // stands for the lines before it
+	unattended bool // the approval policy is never to ask
+	enveloped  bool // some line was not bare
+	copied     *copiedHistory
 
-	task       *task            // the current one; never nil
-	tasks      map[string]*task // by turn id
-	inTask     bool             // between task_started and its end
+	task       *task // the current one; never nil
+	tasks      *parse.Table[*task]
+	inTask     bool // between task_started and its end
 	reviewing  bool
 	compaction marker
-	review     *parse.Item // the notice that a reply may yet repeat
+	review     parse.Ref // the notice that a reply may yet repeat
 
 	prompts promptState
 	tools   toolState
@@ -36,67 +33,61 @@ type reader struct {
 
 // task is what Codex calls a turn. It can hold several prompts, or none.
 type task struct {
-	script          *call         // the latest code-mode call
-	hasUsageRecords bool          // which replace its token_count events
-	counted         []*parse.Item // from such events, so far, and the marks of what they lack
+	script          *call       // the latest code-mode call
+	hasUsageRecords bool        // which replace its token_count events
+	counted         []parse.Ref // from such events, so far, and the marks of what they lack
 	id              string
 }
 
 func read(src *parse.Source, b *parse.Builder) error {
-	r := &reader{src: src, b: b, task: &task{}, tasks: map[string]*task{}}
-	r.prompts.shellCopies = map[string]int{}
-	r.tools.byID, r.tools.running = map[string]*call{}, map[string]*call{}
-	r.tokens.responses = map[string]bool{}
+	r := &reader{
+		src: src, b: b, task: &task{}, tasks: parse.NewTable[*task](b),
+		prompts: promptState{shellCopies: map[string]int{}},
+		tools:   toolState{byID: parse.NewTable[*call](b), running: parse.NewTable[*call](b)},
+		tokens:  tokenState{responses: parse.NewTable[bool](b)},
+	}
 	r.header.thread, b.ID = idsInName(src.Path)
-
-	readAll := r.readLines
 	if !strings.HasSuffix(strings.TrimSuffix(src.Path, ".zst"), ".jsonl") {
-		if head, _ := src.Head(); isDocument(head) { // readLines meets any error again
-			readAll = r.readDocument
+		if head, _ := src.Head(); isDocument(head) { // ReadLog meets any error again
+			document, err := b.ReadDocument()
+			r.addDocument(document)
+			r.Finish()
+			return err
 		}
 	}
-	if err := readAll(); err != nil {
-		return err
+	return b.ReadLog(r)
+}
+
+func (r *reader) Record(line *parse.Record) {
+	switch rec := unwrap(line); {
+	case r.isCopy(rec):
+		r.passOverCopy(rec)
+	case rec.bare && rec.Has("items") && isDocument(string(rec.Raw)):
+		r.addDocument(line)
+	default:
+		r.add(rec)
 	}
-	r.finishCalls()
+}
+
+func (r reader) Finish() {
+	r.addWaits()
 	r.finishTokens()
 	r.describeSession()
-	return nil
 }
 
-func (r *reader) readLines() error {
-	return r.src.Records(r.b, func(source parse.Record) bool {
-		switch rec := unwrap(source); {
-		case source.Line < r.ownFrom:
-			r.passOverCopy(rec)
-		case rec.bare && rec.body.Has("items") && isDocument(source.Raw):
-			r.addDocument(rec.body)
-		default:
-			r.add(rec)
-		}
-		return true
-	})
-}
-
-func (r *reader) readDocument() error {
-	document, err := r.src.Document(r.b)
-	r.addDocument(lazyjson.Value(document.Raw).Object())
-	return err
-}
-
-func (r *reader) addDocument(document lazyjson.Object) {
+func (r *reader) addDocument(document *parse.Record) {
 	session := document.Object("session")
-	r.header.thread = cmp.Or(session.Kept("id"), r.header.thread)
+	r.header.thread = cmp.Or(session.Clone("id"), r.header.thread)
 	r.b.StartedAt = session.Get("timestamp").Time()
-	r.model = session.Kept("model")
-	for _, item := range document.Get("items").Array() {
-		if item.IsObject() && parse.ValidJSON(string(item)) { // Document has reported the damage
-			r.add(unwrap(parse.Record{Result: gjson.Parse(string(item))}))
+	r.model = session.Clone("model")
+	for item := range document.Get("items").Elements() {
+		if item.IsObject() && lazyjson.Valid(string(item)) { // ReadDocument has reported the damage
+			r.add(unwrap(parse.NewRecord(item)))
 		}
 	}
 }
 
-func (r *reader) add(rec record) {
+func (r *reader) add(rec *record) {
 	r.enveloped = r.enveloped || !rec.bare
 	if rec.family == responseItem {
 		r.addResponseItem(rec)
@@ -105,7 +96,7 @@ func (r *reader) add(rec record) {
 	}
 }
 
-func (r *reader) addResponseItem(rec record) {
+func (r *reader) addResponseItem(rec *record) {
 	switch rec.kind {
 	case "message":
 		r.addMessage(rec)
@@ -129,14 +120,14 @@ func (r *reader) addResponseItem(rec record) {
 }
 
 // addEvent pairs each legacy event with the item that replaced it.
-func (r *reader) addEvent(rec record) {
+func (r *reader) addEvent(rec *record) {
 	body := rec.body
 	switch rec.kind {
 	case "session_meta":
 		r.addHeader(rec)
 	case "turn_context":
 		r.applyContext(rec)
-		r.addMeta(rec, "Turn context", r.model)
+		r.b.AddMeta(rec, "Turn context", r.model)
 	case "state": // an empty separator in bare files
 
 	case "user_message", "UserMessage":
@@ -180,8 +171,8 @@ func (r *reader) addEvent(rec record) {
 	case "sub_agent_activity", "SubAgentActivity":
 		r.addSubAgentActivity(rec)
 	case "thread_name_updated":
-		r.b.Title = body.Kept("thread_name")
-		r.addMeta(rec, "Renamed", r.b.Title)
+		r.b.Title = body.Clone("thread_name")
+		r.b.AddMeta(rec, "Renamed", r.b.Title)
 	default:
 		if report, ok := reportIn(rec); ok {
 			r.addReport(rec, report)
@@ -207,26 +198,13 @@ var bookkeeping = map[string]string{
 	"world_state":                        "Environment state",
 }
 
-func (r *reader) addOther(rec record) {
+func (r *reader) addOther(rec *record) {
 	if label, known := bookkeeping[rec.kind]; known {
-		r.addMeta(rec, label, rec.body.Object("goal").Text("objective"))
+		r.b.AddMeta(rec, label, rec.body.Object("goal").Text("objective"))
 		return
 	}
-	r.b.AddUnknown(rec.item(parse.Meta, parse.Excerpt(rec.source.Raw, unknownRunes)), cmp.Or(rec.kind, rec.family))
-}
-
-// How much of a text is shown where the raw record has the rest.
-const (
-	subjectRunes = 160
-	unknownRunes = 500
-)
-
-func (r *reader) addMeta(rec record, label, content string) *parse.Item {
-	return r.b.AddMeta(rec.item(parse.Meta, content), label)
-}
-
-func (r *reader) addNotice(rec record, label, content string) *parse.Item {
-	return r.b.AddNotice(rec.item(parse.Meta, content), label)
+	const shownRunes = 500 // the raw record has the rest
+	r.b.AddUnknown(rec, cmp.Or(rec.kind, rec.family), parse.Excerpt(string(rec.Raw), shownRunes))
 }
 
 // joinTexts joins the strings that are not empty.

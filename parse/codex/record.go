@@ -1,8 +1,6 @@
 package codex
 
 import (
-	"time"
-
 	"turnlog/parse"
 	"turnlog/parse/lazyjson"
 )
@@ -16,33 +14,30 @@ const (
 
 // record is a line of any generation, out of its envelopes.
 type record struct {
-	source  parse.Record
-	family  string // empty for a kind that stands alone, such as turn_context
-	kind    string
-	body    lazyjson.Object
-	at      time.Time
-	ordinal lazyjson.Value
-	turnID  string
-	bare    bool // from before the envelope, when there were no events
+	*parse.Record
+	family string // empty for a kind that stands alone, such as turn_context
+	kind   string
+	body   lazyjson.Object
+	turnID string
+	bare   bool // from before the envelope, when there were no events
 }
 
-func unwrap(source parse.Record) record {
-	line := lazyjson.Value(source.Raw).Object()
-	rec := record{source: source, kind: line.Text("type"), ordinal: line.Get("ordinal")}
+func unwrap(line *parse.Record) *record {
+	rec := &record{Record: line, kind: line.Text("type")}
 	if !line.Has("payload") {
-		rec.body, rec.bare = line, true
+		rec.body, rec.bare = line.Fields, true
 		switch {
 		case rec.kind != "":
 			rec.family = responseItem
 		case line.Has("record_type"):
 			rec.kind = line.Text("record_type")
-		case isBareHeader(line):
+		case isBareHeader(line.Fields):
 			rec.kind = "session_meta"
 		}
 		return rec
 	}
 
-	rec.body, rec.at = line.Object("payload"), line.Get("timestamp").Time()
+	rec.body, rec.Time = line.Object("payload"), line.Get("timestamp").Time()
 	rec.turnID = rec.body.Text("turn_id")
 	if rec.kind == responseItem || rec.kind == event {
 		rec.family, rec.kind = rec.kind, rec.body.Text("type")
@@ -54,22 +49,12 @@ func unwrap(source parse.Record) record {
 	return rec
 }
 
-// item returns an item that comes from this record.
-func (rec record) item(kind parse.Type, content string) parse.Item {
-	item := rec.source.Item(kind, content)
-	item.Timestamp = rec.at
-	if item.Record == (parse.Span{}) { // part of a document, not a line
-		item.Raw = rec.source.Raw
-	}
-	return item
-}
-
-func (rec record) startsTask() bool { return rec.kind == "task_started" || rec.kind == "turn_started" }
-func (rec record) isPrompt() bool   { return rec.kind == "user_message" || rec.kind == "UserMessage" }
+func (rec *record) startsTask() bool { return rec.kind == "task_started" || rec.kind == "turn_started" }
+func (rec *record) isPrompt() bool   { return rec.kind == "user_message" || rec.kind == "UserMessage" }
 
 // parts returns the texts and images of a message or output, which is a string
 // or a list of typed parts.
-func (rec record) parts(content lazyjson.Value) (texts []lazyjson.Value, images []parse.Image) {
+func (rec *record) parts(content lazyjson.Value) (texts []lazyjson.Value, images []parse.Image) {
 	if content.IsString() {
 		return []lazyjson.Value{content}, nil
 	}
@@ -78,11 +63,11 @@ func (rec record) parts(content lazyjson.Value) (texts []lazyjson.Value, images 
 		case part.Has("text"):
 			texts = append(texts, part.Get("text"))
 		case part.Text("type") == "image" && part.Has("data"): // from an MCP server
-			images = append(images, rec.source.Image(part.Text("mimeType"), part.Text("data")))
+			images = append(images, rec.Image(part.Text("mimeType"), part.Text("data")))
 		case part.Has("resource"):
 			texts = append(texts, part.Object("resource").Get("text"))
 		default:
-			if image, ok := rec.source.ImageFromURL(part.Text("image_url")); ok {
+			if image, ok := rec.ImageFromURL(part.Text("image_url")); ok {
 				images = append(images, image)
 			}
 		}

@@ -22,7 +22,7 @@ type report struct {
 }
 
 // reportIn reads a record as a report, if it is one.
-func reportIn(rec record) (report, bool) {
+func reportIn(rec *record) (report, bool) {
 	body := rec.body
 	status := body.Text("status")
 	rep := report{
@@ -58,7 +58,7 @@ func reportIn(rec record) (report, bool) {
 
 func (rep *report) readCommand(body lazyjson.Object) {
 	rep.tool, rep.exitCode = "exec_command", body.Get("exit_code").OptionalInt()
-	rep.failed = rep.failed || rep.exitCode != nil && *rep.exitCode != 0
+	rep.failed = rep.failed || parse.IsFailure(rep.exitCode)
 	rep.arguments = func() string { return commandLine(body.Get("command")) }
 	rep.output = func() string {
 		return cmp.Or(body.Text("aggregated_output"), joinLines([]string{body.Text("stdout"), body.Text("stderr")}))
@@ -66,7 +66,7 @@ func (rep *report) readCommand(body lazyjson.Object) {
 	rep.facts = func(item *parse.Item, cwd string) {
 		dir := parse.ResolvePath(cwd, body.Text("cwd"))
 		if item.Name != "write_stdin" && item.Command == "" && len(item.Edits) == 0 {
-			describeCommand(&call{item: item, cwd: dir}, body.Get("command"))
+			describeCommand(item, dir, body.Get("command"))
 		}
 		item.Paths = nil
 		for _, part := range body.Get("parsed_cmd").Objects() {
@@ -88,7 +88,7 @@ func (rep *report) readPatch(body lazyjson.Object) {
 }
 
 // readServerCall reads a call to an MCP server, or to the program that embeds Codex.
-func (rep *report) readServerCall(rec record) {
+func (rep *report) readServerCall(rec *record) {
 	invocation, result := rec.body, rec.body.Object("result")
 	if rec.body.Has("invocation") {
 		invocation = rec.body.Object("invocation")
@@ -116,7 +116,7 @@ func (rep *report) readServerCall(rec record) {
 
 func (rep *report) readBuiltIn(tool string, body lazyjson.Object) {
 	rep.tool = tool
-	subject := cmp.Or(subjectOf(body), subjectOf(body.Object("action")), body.Get("revised_prompt").Excerpt(subjectRunes))
+	subject := cmp.Or(subjectOf(body), subjectOf(body.Object("action")), parse.SubjectOf(body.Get("revised_prompt")))
 	rep.facts = func(item *parse.Item, _ string) { item.Subject = cmp.Or(item.Subject, subject) }
 	rep.arguments = func() string {
 		if action := body.Get("action"); action.IsObject() {
@@ -133,10 +133,10 @@ func (rep *report) readBuiltIn(tool string, body lazyjson.Object) {
 	}
 }
 
-func (rep *report) readAgentCall(rec record) {
+func (rep *report) readAgentCall(rec *record) {
 	body := rec.body
 	rep.readBuiltIn(cmp.Or(body.Text("tool"), strings.TrimSuffix(rec.kind, "_end")), body)
-	child := body.Kept("new_thread_id")
+	child := body.Clone("new_thread_id")
 	if rep.tool == "spawn_agent" {
 		child = strings.Clone(cmp.Or(body.Get("receiver_thread_ids").Texts()...))
 	}

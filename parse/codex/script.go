@@ -49,7 +49,7 @@ func (s *script) tidy(printed []string, result *outcome) []string {
 		for _, piece := range pieces {
 			if command := lazyjson.Embedded(piece).Object(); command.Has("wall_time_seconds") && command.Get("output").IsString() {
 				piece = command.Text("output")
-				if code := command.Get("exit_code").OptionalInt(); code != nil && *code != 0 {
+				if code := command.Get("exit_code").OptionalInt(); parse.IsFailure(code) {
 					result.exited(code)
 				}
 			}
@@ -63,9 +63,8 @@ func (s *script) tidy(printed []string, result *outcome) []string {
 
 // describeScript gives a code-mode call the facts that only its source has:
 // plans, and the commands and patches that the client has not reported.
-func describeScript(c *call) {
-	item, s := c.item, c.script
-	asked := readSource(item.Content)
+func (c *call) describeScript(item *parse.Item) {
+	s, asked := c.script, readSource(item.Content)
 	item.Plan = asked.plan
 
 	var commands []string
@@ -75,17 +74,17 @@ func describeScript(c *call) {
 		}
 	}
 	// Legacy files report no commands, and none reports one that still waits.
-	if len(commands) > 0 && (!c.answered || len(s.commands) == 0) {
+	if len(commands) > 0 && (!c.Answered() || len(s.commands) == 0) {
 		item.Command = strings.Join(commands, "\n")
 	}
-	c.cwd, c.reason = parse.ResolvePath(c.cwd, asked.workdir), asked.justification
+	cwd := parse.ResolvePath(c.cwd, asked.workdir)
 
 	// An applied patch is always reported, so any other has failed or is to come.
-	if !c.answered || s.running || s.stopped {
+	if !c.Answered() || s.running || s.stopped {
 		for _, text := range asked.patches[min(s.patches, len(asked.patches)):] {
-			edits, _ := editsInShell(text, c.cwd)
+			edits, _ := editsInShell(text, cwd)
 			if patch.Is(text) {
-				edits = patch.Edits(text, c.cwd)
+				edits = patch.Edits(text, cwd)
 			}
 			item.Edits = append(item.Edits, edits...)
 		}
@@ -94,14 +93,14 @@ func describeScript(c *call) {
 		}
 	}
 	if item.Command == "" && len(item.Edits)+len(item.Plan) == 0 {
-		item.Subject = parse.Excerpt(cmp.Or(strings.Join(s.summaries, "; "), strings.Join(asked.tools, ", "), item.Content), subjectRunes)
+		item.Subject = parse.Subject(cmp.Or(strings.Join(s.summaries, "; "), strings.Join(asked.tools, ", "), item.Content))
 	}
 }
 
 // summarise says in a few words what a script's call did.
 func summarise(call *parse.Item) string {
 	if len(call.Edits) == 0 {
-		return parse.Excerpt(cmp.Or(call.Command, call.Name+" "+call.Subject), subjectRunes)
+		return parse.Subject(cmp.Or(call.Command, call.Name+" "+call.Subject))
 	}
 	var names []string
 	for _, edit := range call.Edits {

@@ -12,7 +12,7 @@ import (
 func isCiphertext(text string) bool { return strings.HasPrefix(text, "gAAAAA") }
 
 // addMessageBetweenAgents reads a sub-agent's task, or a report to its parent.
-func (r *reader) addMessageBetweenAgents(rec record) {
+func (r *reader) addMessageBetweenAgents(rec *record) {
 	texts, _ := rec.parts(rec.body.Get("content"))
 	text, purpose := joinTexts(texts, "\n"), ""
 	if heading, ok := strings.CutPrefix(text, "Message Type: "); ok {
@@ -36,7 +36,7 @@ func (r *reader) addMessageBetweenAgents(rec record) {
 	isTask := r.header.subAgent && (purpose == "NEW_TASK" || purpose == "" && sealed || len(r.prompts.live) == 0)
 	switch {
 	case !isTask:
-		r.addNotice(rec, "Message from "+author, cmp.Or(text, "Codex saved this message encrypted."))
+		r.b.AddNotice(rec, "Message from "+author, cmp.Or(text, "Codex saved this message encrypted."))
 	case text != "":
 		r.addPrompt(rec, text)
 	default:
@@ -45,22 +45,22 @@ func (r *reader) addMessageBetweenAgents(rec record) {
 	}
 }
 
-func (r *reader) addSubAgentActivity(rec record) {
-	child, kind := rec.body.Kept("agent_thread_id"), rec.body.Text("kind")
-	spawn := r.tools.byID[cmp.Or(rec.body.Text("id"), rec.body.Text("event_id"))]
+func (r *reader) addSubAgentActivity(rec *record) {
+	child, kind := rec.body.Clone("agent_thread_id"), rec.body.Text("kind")
+	spawn := r.tools.byID.Get(cmp.Or(rec.body.Text("id"), rec.body.Text("event_id")))
 	if spawn != nil && kind == "started" {
-		spawn.item.Child = child
+		spawn.Item().Child = child
 		return
 	}
-	item := r.addMeta(rec, strings.TrimSpace("Sub-agent "+kind), rec.body.Text("agent_path"))
+	item := r.b.AddMeta(rec, strings.TrimSpace("Sub-agent "+kind), rec.body.Text("agent_path")).Item()
 	item.Child = child
 	item.Notice = kind == "started" // no call leads to it
 }
 
-func (r *reader) addSubAgentNotification(rec record, text string) {
+func (r *reader) addSubAgentNotification(rec *record, text string) {
 	note := lazyjson.Embedded(text).Object()
-	item := r.addNotice(rec, "Sub-agent finished", cmp.Or(describeStatus(note.Get("status")), text))
-	if id := cmp.Or(note.Kept("agent_id"), note.Kept("agent_path")); parse.IsUUID(id) {
+	item := r.b.AddNotice(rec, "Sub-agent finished", cmp.Or(describeStatus(note.Get("status")), text)).Item()
+	if id := cmp.Or(note.Clone("agent_id"), note.Clone("agent_path")); parse.IsUUID(id) {
 		item.Child = id
 	}
 }
@@ -85,7 +85,7 @@ func describeAnswer(tool, text string) (prose, child string) {
 	switch tool {
 	case "spawn_agent":
 		answer := lazyjson.Embedded(text).Object()
-		child = answer.Kept("agent_id")
+		child = answer.Clone("agent_id")
 		if name := cmp.Or(answer.Text("nickname"), answer.Text("task_name"), child); name != "" {
 			lines = append(lines, "Started "+name+".")
 		}

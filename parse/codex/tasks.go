@@ -9,28 +9,34 @@ import (
 	"turnlog/parse/lazyjson"
 )
 
+// taskOf returns the task with this turn id, or nil.
+func (r *reader) taskOf(id string) *task {
+	if id != "" && id == r.task.id {
+		return r.task
+	}
+	return r.tasks.Get(id)
+}
+
 // enterTask makes the task with this turn id the current one. Without an id it
 // is always a new one.
 func (r *reader) enterTask(id string) {
-	if r.task = r.tasks[id]; r.task == nil {
+	r.tasks.Put(r.task.id, r.task) // its reports may still come
+	if r.task = r.taskOf(id); r.task == nil {
 		r.task = &task{id: strings.Clone(id)}
-	}
-	if id != "" {
-		r.tasks[r.task.id] = r.task
 	}
 }
 
-func (r *reader) startTask(rec record) {
+func (r *reader) startTask(rec *record) {
 	r.markCutResponse() // the last task was killed, if it has not ended
 	r.enterTask(rec.turnID)
 	r.supersedeCalls()
 	r.inTask, r.b.Working, r.tokens.owed = true, true, false
-	r.addMeta(rec, "Turn started", "")
+	r.b.AddMeta(rec, "Turn started", "")
 }
 
 func (r *reader) endTask() {
 	r.supersedeCalls()
-	r.prompts.copies, r.prompts.uncopied = nil, nil
+	r.prompts.copies, r.prompts.uncopied = nil, parse.Ref{}
 	r.inTask, r.b.Working, r.reviewing = false, false, false
 }
 
@@ -41,49 +47,46 @@ func (r *reader) noteActivity(final bool) {
 	r.b.Working = r.inTask || !final
 }
 
-func (r *reader) completeTask(rec record) {
+func (r *reader) completeTask(rec *record) {
 	r.endTask()
 	if failure := rec.body.Get("error"); !failure.IsNull() {
 		r.addFailure(rec, cmp.Or(failure.Object().Text("message"), failure.Text()))
 		return
 	}
-	r.addMeta(rec, "Turn complete", "")
+	r.b.AddMeta(rec, "Turn complete", "")
 }
 
-func (r *reader) abortTask(rec record) {
+func (r *reader) abortTask(rec *record) {
 	r.markCutResponse()
 	r.endTask()
 	text := "The turn was interrupted."
 	if reason := rec.body.Text("reason"); reason != "" && reason != "interrupted" {
 		text = "The turn was stopped: " + strings.ReplaceAll(reason, "_", " ") + "."
 	}
-	r.addNotice(rec, "Interrupted", text)
+	r.b.AddNotice(rec, "Interrupted", text)
 }
 
 // addFailure shows a failed request. Its message can be the server's JSON.
-func (r *reader) addFailure(rec record, message string) {
+func (r *reader) addFailure(rec *record, message string) {
 	answer := lazyjson.Embedded(message).Object()
 	message = cmp.Or(answer.Object("error").Text("message"), answer.Text("message"), answer.Text("detail"), message, "The request failed.")
 	r.b.Working = r.inTask
 	// An error event is repeated by the end of its task.
-	if items := r.b.Items(); len(items) > 0 {
-		if last := items[len(items)-1]; last.Notice && last.Content == message {
-			return
-		}
+	if last := r.b.Last(); !last.Exists() || !last.Item().Notice || last.Item().Content != message {
+		r.b.AddError(rec, "Error", message)
 	}
-	r.addNotice(rec, "Error", message).Failed = true
 }
 
 // rollBack withdraws the last prompts. Their tokens stay spent and their edits
 // stay made, as Codex only forgets them.
-func (r *reader) rollBack(rec record) {
+func (r *reader) rollBack(rec *record) {
 	r.endTask()
 	count := max(0, rec.body.Get("num_turns").Int())
 	live := r.prompts.live
 	for left := count; left > 0 && len(live) > 0; live = live[:len(live)-1] {
 		last := live[len(live)-1]
-		r.b.Withdraw(last)
-		if last.Command == "" { // a ! command is not a turn to Codex
+		last.SetWithdrawn(true)
+		if last.Item().Command == "" { // a ! command is not a turn to Codex
 			left--
 		}
 	}
@@ -92,19 +95,19 @@ func (r *reader) rollBack(rec record) {
 	if count == 1 {
 		text = "The last turn was rolled back."
 	}
-	r.addNotice(rec, "Rolled back", text)
+	r.b.AddNotice(rec, "Rolled back", text)
 }
 
 // marker is a notice that still awaits the second of its two records.
 type marker struct {
-	item *parse.Item
+	item parse.Ref
 	kind string // of the first
 }
 
 // summaryPreamble opens the paragraph that introduces a summary to the model.
 const summaryPreamble = "Another language model started to solve this problem"
 
-func (r *reader) addCompaction(rec record) {
+func (r *reader) addCompaction(rec *record) {
 	summary := rec.body.Text("message")
 	if strings.HasPrefix(summary, summaryPreamble) {
 		_, summary, _ = strings.Cut(summary, "\n")
@@ -113,27 +116,27 @@ func (r *reader) addCompaction(rec record) {
 
 	first := r.compaction
 	r.compaction = marker{}
-	if first.item != nil && first.kind != rec.kind {
+	if first.item.Exists() && first.kind != rec.kind {
 		if summary == "" {
 			return
 		}
-		r.b.Drop(first.item)
+		first.item.Drop()
 	} else if rec.kind == "compacted" && summary == "" && !r.task.hasUsageRecords {
 		// The server wrote the summary, and no token_count event follows from that.
-		r.task.counted = append(r.task.counted, r.b.AddUncounted(rec.item(parse.TokenCount, ""), "the compaction"))
+		r.task.counted = append(r.task.counted, r.withSearches(r.b.AddUncounted(rec.Item(parse.TokenCount, ""), "the compaction")))
 	}
-	item := r.addNotice(rec, "Context compacted", cmp.Or(summary, "Earlier turns were replaced by a summary."))
-	if first.item == nil || first.kind == rec.kind {
+	item := r.b.AddNotice(rec, "Context compacted", cmp.Or(summary, "Earlier turns were replaced by a summary."))
+	if !first.item.Exists() || first.kind == rec.kind {
 		r.compaction = marker{item, strings.Clone(rec.kind)}
 	}
 }
 
-func (r *reader) startReview(rec record) {
-	r.reviewing, r.prompts.ofReview = true, nil
-	r.review = r.addNotice(rec, "Review started", cmp.Or(rec.body.Text("user_facing_hint"), rec.body.Text("prompt")))
+func (r *reader) startReview(rec *record) {
+	r.reviewing, r.prompts.ofReview = true, parse.Ref{}
+	r.review = r.b.AddNotice(rec, "Review started", cmp.Or(rec.body.Text("user_facing_hint"), rec.body.Text("prompt")))
 }
 
-func (r *reader) endReview(rec record) {
+func (r *reader) endReview(rec *record) {
 	r.reviewing, r.b.Working = false, r.inTask
 	result := rec.body.Object("review_output")
 	paragraphs := []string{result.Text("overall_explanation")}
@@ -145,12 +148,12 @@ func (r *reader) endReview(rec record) {
 		paragraphs = append(paragraphs, title+"\n"+finding.Text("body"))
 	}
 	text := strings.TrimSpace(strings.Join(paragraphs, "\n\n"))
-	r.review = r.addNotice(rec, "Review finished", cmp.Or(text, "The review ended without a result."))
+	r.review = r.b.AddNotice(rec, "Review finished", cmp.Or(text, "The review ended without a result."))
 }
 
 // reviewRepeated hides a review's notice once a prompt or reply says the same.
 func (r *reader) reviewRepeated() {
-	if r.review != nil {
-		r.review.Notice, r.review = false, nil
+	if r.review.Exists() {
+		r.review.Item().Notice, r.review = false, parse.Ref{}
 	}
 }

@@ -12,17 +12,22 @@ import (
 
 // tokenState keeps a response from being counted twice.
 type tokenState struct {
-	total     tally           // as of the latest token_count event
-	requests  int             // how often that total has moved
-	responses map[string]bool // the ids of usage records
-	tier      string          // of the thread's requests, until its settings change
-	owed      bool            // the model has said or done something since the last count
+	total     tally              // as of the latest token_count event
+	requests  int                // how often that total has moved
+	responses *parse.Table[bool] // the ids of usage records
+	tier      string             // of the thread's requests, until its settings change
+	owed      bool               // the model has said or done something since the last count
+
+	// Usage objects do not count web searches, so each is put on the next count.
+	searches  []parse.Ref // since the last count
+	uncounted int64       // searches whose count was dropped
+	last      parse.Ref   // count
 }
 
 // applyTier reads the service tier from settings that have one. Fast mode is "priority".
 func (t *tokenState) applyTier(settings lazyjson.Object) {
 	if settings.Has("service_tier") {
-		if t.tier = settings.Get("service_tier").Excerpt(20); t.tier == "default" || t.tier == "auto" {
+		if t.tier = parse.Excerpt(settings.Text("service_tier"), 20); t.tier == "default" || t.tier == "auto" {
 			t.tier = ""
 		}
 	}
@@ -44,7 +49,7 @@ func (t tally) String() string { return fmt.Sprintf("%d-%d-%d", t.input, t.cache
 // advance returns the usage in a token_count event, or nil if the event is a
 // repeat or an estimate. The running total only tells which: it restarts on
 // some resumes, and in a fork it starts from the parent's.
-func (t *tokenState) advance(rec record) lazyjson.Object {
+func (t *tokenState) advance(rec *record) lazyjson.Object {
 	info := rec.body.Object("info")
 	last := info.Object("last_token_usage")
 	total := cmp.Or(tallyOf(info.Object("total_token_usage")), tallyOf(last))
@@ -59,7 +64,7 @@ func (t *tokenState) advance(rec record) lazyjson.Object {
 	return last
 }
 
-func (r *reader) addTokenEvent(rec record) {
+func (r *reader) addTokenEvent(rec *record) {
 	usage := r.tokens.advance(rec)
 	if usage == nil {
 		return
@@ -82,75 +87,68 @@ func (r *reader) derivedResponseID() string {
 	return ""
 }
 
-func (r *reader) addUsageRecord(rec record) {
+func (r *reader) addUsageRecord(rec *record) {
 	usage, id := rec.body.Object("usage"), rec.body.Text("response_id")
-	if len(usage) == 0 || r.tokens.responses[id] {
+	if len(usage) == 0 || r.tokens.responses.Has(id) {
 		return
 	}
-	if id != "" {
-		r.tokens.responses[strings.Clone(id)] = true
-	}
-	if rec.turnID != "" && r.tasks[rec.turnID] == nil { // its first lines are lost
+	r.tokens.responses.Put(id, true)
+	if rec.turnID != "" && r.taskOf(rec.turnID) == nil { // its first lines are lost
 		r.enterTask(rec.turnID)
 	}
-	task := cmp.Or(r.tasks[rec.turnID], r.task)
+	task := cmp.Or(r.taskOf(rec.turnID), r.task)
 	for _, repeat := range task.counted {
-		r.b.Drop(repeat)
+		r.tokens.uncounted += repeat.Item().Usage.WebSearches
+		repeat.Drop()
 	}
 	task.hasUsageRecords, task.counted, r.tokens.owed = true, nil, false
 	r.addUsage(rec, usage, cmp.Or(rec.body.Text("model"), r.model), id)
 }
 
-func (r *reader) addUsage(rec record, counts lazyjson.Object, model, responseID string) *parse.Item {
+func (r *reader) addUsage(rec *record, counts lazyjson.Object, model, responseID string) parse.Ref {
 	count := func(key string) *int64 { return counts.Get(key).Count() }
-	usage := &parse.Usage{
+	usage := parse.Usage{
 		Input:      count("input_tokens"),
 		Cached:     count("cached_input_tokens"),
 		CacheWrite: count("cache_write_input_tokens"),
 		Output:     count("output_tokens"),
 	}
-	// Codex's input includes what was read from the cache and written to it.
-	for _, part := range []*int64{usage.Cached, usage.CacheWrite} {
-		if usage.Input != nil && part != nil {
-			*usage.Input = max(0, *usage.Input-*part)
-		}
-	}
-	item := rec.item(parse.TokenCount, "")
-	item.Usage, item.Model, item.ResponseID, item.Tier = usage, model, responseID, r.tokens.tier
-	return r.b.Add(item)
+	item := rec.Item(parse.TokenCount, "")
+	item.Usage, item.Model, item.ResponseID, item.Tier = usage.WithoutCache(), model, responseID, r.tokens.tier
+	return r.withSearches(r.b.Add(item))
 }
 
 // markCutResponse notes that the task stops in a response, whose count would have come at its end.
 func (r *reader) markCutResponse() {
-	if items := r.b.Items(); r.inTask && r.tokens.owed && len(items) > 0 {
-		r.b.AddUncounted(*items[len(items)-1], "an unfinished response")
+	if r.inTask && r.tokens.owed && r.b.Len() > 0 {
+		r.withSearches(r.b.AddUncounted(*r.b.Last().Item(), "an unfinished response"))
 	}
 	r.tokens.owed = false
 }
 
-// finishTokens puts each web search on the next token count, since usage objects do not count them.
-func (r *reader) finishTokens() {
-	r.markCutResponse()
-	var searches int64
-	var last *parse.Usage
-	for _, item := range r.b.Items() {
-		switch {
-		case item.Type == parse.ToolCall && isWebSearch(item):
-			searches++
-		case item.Type == parse.TokenCount:
-			last = item.Usage
-			last.WebSearches, searches = searches, 0
+// withSearches adds the web searches since the last count to this one.
+func (r *reader) withSearches(count parse.Ref) parse.Ref {
+	t, usage := &r.tokens, count.Item().Usage
+	for _, search := range t.searches {
+		if isWebSearch(search.Item()) {
+			usage.WebSearches++
 		}
 	}
-	if last != nil {
-		last.WebSearches += searches
+	usage.WebSearches += t.uncounted
+	t.searches, t.uncounted, t.last = nil, 0, count
+	return count
+}
+
+func (r *reader) finishTokens() {
+	if r.markCutResponse(); len(r.tokens.searches) > 0 && r.tokens.last.Exists() {
+		r.withSearches(r.tokens.last)
 	}
 }
 
 // isWebSearch leaves out opening a page and finding in it, which are free, and
 // a reviewer's search, which counts in the reviewer's session.
 func isWebSearch(call *parse.Item) bool {
-	if call.Name != "web_search" || call.Failed || call.Origin == parse.FromAgent {
+	if call.Type != parse.ToolCall || call.Failed || call.Origin == parse.FromAgent {
 		return false
 	}
 	args := lazyjson.Parse(call.Content)

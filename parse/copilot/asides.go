@@ -16,49 +16,50 @@ func (r *reader) aside(e *event) {
 			r.fork(strings.Clone(message))
 		} else if kind == "rewind" {
 			r.setWorking(e, false) // the lines that said so may be gone
-			r.b.AddUncounted(e.item(parse.TokenCount, ""), "the rewound turns")
+			r.b.AddUncounted(e.Item(parse.TokenCount, ""), "the rewound turns")
 		}
-		r.notice(e, cmp.Or(label(kind), "info"), message)
+		r.b.AddNotice(e, cmp.Or(parse.Label(kind), "info"), message)
 	case "session.warning":
-		r.notice(e, "warning", e.Text("message"))
+		r.b.AddNotice(e, "warning", e.Text("message"))
 	case "session.error":
-		r.notice(e, "error", e.Text("message")).Failed = true
+		r.b.AddError(e, "error", e.Text("message"))
 		r.setWorking(e, false)
 	case "abort":
-		r.notice(e, "interrupted", label(e.Text("reason")))
+		r.b.AddNotice(e, "interrupted", parse.Label(e.Text("reason")))
 		r.interrupt()
 	case "session.task_complete":
-		r.notice(e, "task complete", e.Text("summary"))
+		r.b.AddNotice(e, "task complete", e.Text("summary"))
 		r.setWorking(e, false)
 	case "session.compaction_complete":
 		r.compaction(e)
 	case "system.notification":
 		text := e.Text("content")
-		r.notice(e, "notification", strings.TrimSpace(cmp.Or(parse.TaggedToLast(text, "system_notification"), text)))
+		r.b.AddNotice(e, "notification", strings.TrimSpace(cmp.Or(parse.TaggedToLast(text, "system_notification"), text)))
 	case "subagent.started":
-		r.models[e.Kept("toolCallId")] = e.Kept("model")
-		r.meta(e, "sub-agent started", cmp.Or(e.Text("agentDisplayName"), e.Text("agentName")))
+		r.models[e.Clone("toolCallId")] = e.Clone("model")
+		r.b.AddMeta(e, "sub-agent started", cmp.Or(e.Text("agentDisplayName"), e.Text("agentName")))
 	case "subagent.completed":
-		r.meta(e, "sub-agent completed", cmp.Or(e.Text("agentDisplayName"), e.Text("agentName")))
+		r.b.AddMeta(e, "sub-agent completed", cmp.Or(e.Text("agentDisplayName"), e.Text("agentName")))
 	case "subagent.failed":
-		r.notice(e, "sub-agent failed", e.Text("error")).Failed = true
+		r.b.AddError(e, "sub-agent failed", e.Text("error"))
 	case "session.model_change":
-		r.models[e.thread] = e.Kept("newModel")
-		r.meta(e, "model", e.Text("newModel"))
+		r.models[e.ParentCallID] = e.Clone("newModel")
+		r.b.AddMeta(e, "model", e.Text("newModel"))
 	case "session.context_changed":
-		if e.thread == "" {
-			r.moveTo(e.Object)
+		if e.ParentCallID == "" {
+			r.moveTo(e.Fields)
 		}
-		r.meta(e, "directory", e.Text("cwd"))
+		r.b.AddMeta(e, "directory", e.Text("cwd"))
 	case "session.binary_asset":
-		if image, isImage := e.image(e.Object); isImage && e.Text("assetId") != "" {
-			r.assets[e.Kept("assetId")] = image
+		if image, isImage := e.image(e.Fields); isImage && e.Text("assetId") != "" {
+			image.Data = strings.Clone(image.Data)
+			r.assets[e.Clone("assetId")] = image
 		}
 	default:
 		if field, known := bookkeeping[e.kind]; known {
-			r.meta(e, label(strings.TrimPrefix(e.kind, "session.")), e.Get(field).Excerpt(maxSubjectRunes))
+			r.b.AddMeta(e, parse.Label(strings.TrimPrefix(e.kind, "session.")), parse.SubjectOf(e.Get(field)))
 		} else {
-			r.b.AddUnknown(e.item(parse.Meta, e.Get("message").Excerpt(maxSubjectRunes)), e.kind)
+			r.b.AddUnknown(e, e.kind, parse.SubjectOf(e.Get("message")))
 		}
 	}
 }
@@ -83,31 +84,18 @@ var bookkeeping = map[string]string{
 	"subagent.selected":                "agentName",
 }
 
-var wordBreaks = strings.NewReplacer("_", " ", "-", " ", ".", " ")
-
-// label turns one of the client's identifiers into words.
-func label(identifier string) string { return parse.Excerpt(wordBreaks.Replace(identifier), 60) }
-
 // compaction adds the marker, and the request that no other record counts.
 func (r *reader) compaction(e *event) {
 	if e.Get("success").IsFalse() {
-		r.notice(e, "compaction failed", e.Text("error")).Failed = true
+		r.b.AddError(e, "compaction failed", e.Text("error"))
 	} else {
-		r.notice(e, "compaction", strings.TrimSpace(summaryHeadings.Replace(e.Text("summaryContent"))))
+		r.b.AddNotice(e, "compaction", withHeadings(e.Text("summaryContent")))
 	}
-	used := e.Object.Object("compactionTokensUsed")
+	used := e.Object("compactionTokensUsed")
 	if used == nil && !e.Get("success").IsFalse() {
-		r.b.AddUncounted(e.item(parse.TokenCount, ""), "the compaction")
+		r.b.AddUncounted(e.Item(parse.TokenCount, ""), "the compaction")
 	}
-	r.count(e, cmp.Or(used.Text("model"), r.models[e.thread]), readCounts(used))
+	r.count(e, cmp.Or(used.Text("model"), r.models[e.ParentCallID]), readCounts(used))
 }
 
-// summaryHeadings turns the tags of a summary's sections into words.
-var summaryHeadings = func() *strings.Replacer {
-	var pairs []string
-	for _, heading := range []string{"Overview", "History", "Work done", "Technical details", "Important files", "Next steps", "Checkpoint title"} {
-		tag := strings.ReplaceAll(strings.ToLower(heading), " ", "_")
-		pairs = append(pairs, "<"+tag+">", heading+": ", "</"+tag+">", "\n")
-	}
-	return strings.NewReplacer(pairs...)
-}()
+var withHeadings = parse.Headings("Overview", "History", "Work done", "Technical details", "Important files", "Next steps", "Checkpoint title")

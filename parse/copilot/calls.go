@@ -3,58 +3,57 @@ package copilot
 import (
 	"cmp"
 	"regexp"
-	"strconv"
 	"strings"
 
 	"turnlog/parse"
 	"turnlog/parse/lazyjson"
 )
 
-type call struct {
-	*parse.Item
-	answered bool
+func (r *reader) addCall(e *event, id, tool string, arguments lazyjson.Value) {
+	item := e.Item(parse.ToolCall, arguments.Display()) // a tool may take plain text, such as a patch
+	item.Name, item.CallID = tool, id
+	call := r.b.AddCall(item)
+	if describe(call.Item(), r.directory()); tool == "ask_user" { // a wait like any other, which its result ends
+		question := lazyjson.Embedded(item.Content).Object()
+		wait := parse.Pending{Question: true, Reason: cmp.Or(question.Clone("question"), question.Clone("message"))}
+		r.permissions = append(r.permissions, &permission{Pending: wait, call: call})
+	}
 }
 
-// addCall adds a call, whose edits wait until it has a result.
-func (r *reader) addCall(e *event, id, tool string, arguments lazyjson.Value) {
-	item := e.item(parse.ToolCall, arguments.Display()) // a tool may take plain text, such as a patch
-	item.Name, item.CallID = tool, id
-	c := &call{Item: r.b.Add(item)}
-	describe(c.Item, r.cwd)
-	parse.MarkEdits(c.Edits, parse.EditWaiting)
-	r.calls[c.CallID] = c
-	if tool == "ask_user" { // a wait like any other, which its result ends
-		question := lazyjson.Embedded(c.Content).Object()
-		wait := parse.Pending{Question: true, Reason: cmp.Or(question.Kept("question"), question.Kept("message"))}
-		r.permissions = append(r.permissions, permission{Pending: wait, call: c})
+// openCall returns the call with this id if it has no result yet, and is not one that a fork copied.
+func (r *reader) openCall(id string) parse.Ref {
+	if call := r.b.Call(id); call.Exists() && !call.Answered() && call.Item().Type != "" {
+		return call
 	}
+	return parse.Ref{}
 }
 
 // startCall reads the second record of a call, which is the only one if no
 // message asked for it.
 func (r *reader) startCall(e *event) {
 	id := e.Text("toolCallId")
-	switch c := r.calls[id]; {
-	case r.commands[id] != nil:
-	case c != nil && !c.answered:
-		c.Timestamp = cmp.Or(e.time, c.Timestamp)
+	switch call := r.openCall(id); {
+	case r.commands[id].Exists():
+	case call.Exists():
+		call.Item().Timestamp = cmp.Or(e.Time, call.Item().Timestamp)
 	default:
 		r.addCall(e, id, e.Text("toolName"), e.Get("arguments"))
 	}
 }
 
 func (r *reader) completeCall(e *event) {
-	id, result := e.Text("toolCallId"), e.Object.Object("result")
+	id, result := e.Text("toolCallId"), e.Object("result")
 	problem := cmp.Or(e.Get("error").Get("message"), e.Get("error")).Text()
 	text := result.Text("content")
 	if !strings.Contains(text, problem) {
 		text = parse.JoinPresent("\n", text, problem)
 	}
-	output := e.item(parse.ToolOutput, text)
+	output := e.Item(parse.ToolOutput, text)
 	output.CallID, output.Failed = id, e.Get("success").IsFalse()
 	output.ExitCode = e.Get("shellExecution").Get("exitCode").OptionalInt()
 
-	if command := r.commands[id]; command != nil {
+	if r.commands[id].Exists() {
+		command := r.commands[id].Item()
 		delete(r.commands, id)
 		readExit(&output)
 		command.Content = parse.JoinPresent("\n", command.Content, output.Content)
@@ -68,16 +67,11 @@ func (r *reader) completeCall(e *event) {
 // answer adds an output, and tells its call how it went. details is what the
 // client showed the person.
 func (r *reader) answer(output parse.Item, details lazyjson.Value) {
-	c := r.calls[output.CallID]
-	if c == nil || usesShell(c.Name) || output.ExitCode != nil {
+	if call := r.b.Call(output.CallID); !call.Exists() || usesShell(call.Item().Name) || output.ExitCode != nil {
 		readExit(&output)
 	}
-	if c != nil && !c.answered {
-		c.answered = true
-		if !output.Failed {
-			useClientDiff(c.Item, details)
-		}
-		parse.MarkEdits(c.Edits, "")
+	if call := r.openCall(output.CallID); call.Exists() && !output.Failed {
+		useClientDiff(call.Item(), details)
 	}
 	r.b.Add(output)
 }
@@ -91,9 +85,7 @@ func readExit(output *parse.Item) {
 	start := strings.LastIndexByte(text, '\n') + 1
 	if match := exitLine.FindStringSubmatch(text[start:]); match != nil {
 		output.Content = strings.TrimRight(text[:start], "\r\n")
-		if code, err := strconv.Atoi(match[1]); err == nil {
-			output.ExitCode = cmp.Or(output.ExitCode, &code)
-		}
+		output.ExitCode = cmp.Or(output.ExitCode, parse.ExitCode(match[1]))
 	}
-	output.Failed = output.Failed || output.ExitCode != nil && *output.ExitCode != 0
+	output.Failed = output.Failed || parse.IsFailure(output.ExitCode)
 }

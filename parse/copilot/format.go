@@ -14,40 +14,34 @@ import (
 var Format = &parse.Format{
 	Name:       "copilot",
 	Label:      "Copilot CLI",
-	Version:    1,
+	Version:    2,
 	Roots:      roots,
 	Claims:     claims,
+	Owns:       owns,
 	Skips:      skips,
 	Recognises: recognises,
 	Read:       read,
 }
 
 const (
-	homeDir     = ".copilot"
-	sessionsDir = "session-state"
-	legacyDir   = "history-session-state"
-	eventsName  = "events.jsonl"
+	homeDir       = ".copilot"
+	sessionsDir   = "session-state"
+	legacyDir     = "history-session-state"
+	eventsName    = "events.jsonl"
+	workspaceName = "workspace.yaml"
 )
 
 func roots(env parse.Env) []parse.Root {
-	home, why, asked := env.Getenv("COPILOT_HOME"), "set by COPILOT_HOME", true
-	if home == "" {
-		if env.Home == "" {
-			return nil
-		}
-		home, why, asked = filepath.Join(env.Home, homeDir), "the default", false
-	}
-	return []parse.Root{
-		{Name: "copilot", Dir: filepath.Join(home, sessionsDir), Why: why, Asked: asked},
-		// Never asked for: only the first releases made it.
-		{Name: "copilot-history", Dir: filepath.Join(home, legacyDir), Why: why},
-	}
+	home := env.Variable("COPILOT_HOME", homeDir)
+	return parse.Roots(home.Root("copilot", sessionsDir), home.Optional().Root("copilot-history", legacyDir))
 }
 
-func claims(path string) bool {
+func claims(path string) bool { return filepath.Base(path) == eventsName || owns(path) }
+
+func owns(path string) bool {
 	switch name := filepath.Base(path); filepath.Ext(name) {
 	case ".jsonl":
-		return name == eventsName || parse.Ancestor(path, 1) == sessionsDir
+		return parse.Ancestor(path, 1) == sessionsDir || name == eventsName && parse.Ancestor(path, 2) == sessionsDir
 	case ".json":
 		return strings.HasPrefix(name, "session_") && parse.Ancestor(path, 1) == legacyDir
 	}
@@ -55,7 +49,7 @@ func claims(path string) bool {
 }
 
 // skips leaves out the folders inside a session's own, where the agent keeps
-// checkpoints and files of any kind. It is asked about the files beside them too.
+// checkpoints and files of any kind.
 func skips(dir string) bool {
 	name, parent := parse.Ancestor(dir, 0), parse.Ancestor(dir, 1)
 	if parent == homeDir {
@@ -64,25 +58,16 @@ func skips(dir string) bool {
 	return parse.Ancestor(dir, 2) == sessionsDir && parse.IsUUID(parent) && filepath.Ext(name) == ""
 }
 
-func recognises(head string) bool {
-	if isLegacy(head) {
-		return true
-	}
-	for record := range lazyjson.FirstRecords(head) {
-		if isTelltale(record) {
-			return true
-		}
-	}
-	return false
+func recognises(head string) parse.Match {
+	return max(parse.CertainIf(isLegacy(head)), parse.MatchLines(head, match))
 }
 
-// isTelltale reports whether only Copilot writes such a line.
-func isTelltale(line lazyjson.Object) bool {
+func match(line lazyjson.Object) parse.Match {
 	switch line.Text("type") {
 	case "session.start":
-		return line.Get("data").Get("sessionId").IsString()
+		return parse.CertainIf(line.Get("data").Get("sessionId").IsString())
 	case "session.resume", "session.info", "user.message", "assistant.turn_start", "assistant.message", "tool.execution_start", "tool.execution_complete":
-		return line.Get("data").IsObject() && line.Has("parentId")
+		return parse.CertainIf(line.Get("data").IsObject() && line.Has("parentId"))
 	}
-	return false
+	return parse.NoMatch
 }

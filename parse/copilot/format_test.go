@@ -74,11 +74,11 @@ func TestRecognises(t *testing.T) {
 		`{"sessionId":"a","projectHash":"b","messages":[]}`:        false,
 		`{"type":"user","sessionId":"a","message":{"role":"user"}`: false,
 	} {
-		parsetest.Equal(t, head, recognises(head), want)
+		parsetest.Equal(t, head, recognises(head) != parse.NoMatch, want)
 	}
 }
 
-// readKept reads a session from a copy that holds these side files.
+// readKept reads a session from a copy that holds these sidecars.
 func readKept(t *testing.T, sides map[string]string, events ...obj) *parse.Session {
 	t.Helper()
 	path := filepath.Join(t.TempDir(), folder, eventsName)

@@ -3,7 +3,6 @@ package copilot
 import (
 	"cmp"
 	"regexp"
-	"strings"
 
 	"turnlog/parse"
 	"turnlog/parse/lazyjson"
@@ -16,38 +15,23 @@ func isLegacy(text string) bool {
 	return top.Has("sessionId") && (top.Get("chatMessages").IsArray() || top.Has("startTime") && top.Get("timeline").IsArray())
 }
 
-func (r *reader) readLegacy(src *parse.Source) error {
-	document, err := src.Document(r.b)
-	if err != nil {
-		return err
-	}
-	session := lazyjson.Value(document.Raw)
-	r.b.ID = strings.Clone(session.Get("sessionId").Text())
-	r.legacySession(&event{}, session)
-	return nil
-}
-
 // legacySession reads such an object, from its own file or from the event that
 // converted it. Its messages have no times of their own.
-func (r *reader) legacySession(holder *event, session lazyjson.Value) {
-	fields := session.Object()
-	started := fields.Get("startTime").Time()
-	r.b.StartedAt = cmp.Or(started, r.b.StartedAt)
+func (r *reader) legacySession(session *parse.Record) {
+	session.Time, session.ParentCallID = session.Get("startTime").Time(), ""
+	r.b.StartedAt = cmp.Or(session.Time, r.b.StartedAt)
 
 	// Only what the client displayed tells which calls failed, and until when it ran.
 	failed := map[string]bool{}
-	for _, shown := range fields.Get("timeline").Objects() {
+	for _, shown := range session.Get("timeline").Objects() {
 		if outcome := shown.Get("result").Get("type").Text(); outcome != "" {
 			failed[shown.Text("callId")] = outcome != "success"
 		}
-		if at := shown.Get("timestamp").Time(); at.After(r.b.UpdatedAt) {
-			r.b.UpdatedAt = at
-		}
+		r.b.ActiveAt(shown.Get("timestamp").Time())
 	}
-	for message := range fields.Get("chatMessages").Elements() {
-		if parse.ValidJSON(string(message)) { // Document reports the damage
-			source := parse.Record{Line: holder.source.Line}
-			r.legacyMessage(&event{Object: message.Object(), source: source, time: started, raw: string(message)}, failed)
+	for message := range session.Get("chatMessages").Elements() {
+		if lazyjson.Valid(string(message)) { // ReadDocument reports the damage
+			r.legacyMessage(&event{Record: session.Part(message)}, failed)
 		}
 	}
 }
@@ -60,7 +44,7 @@ func (r *reader) legacyMessage(e *event, failed map[string]bool) {
 	var images []parse.Image
 	for _, part := range e.Get("content").Objects() {
 		texts = append(texts, part.Text("text"))
-		if image, found := e.source.ImageFromURL(part.Get("image_url").Get("url").Text()); found {
+		if image, found := e.ImageFromURL(part.Get("image_url").Get("url").Text()); found {
 			images = append(images, image)
 		}
 	}
@@ -69,9 +53,9 @@ func (r *reader) legacyMessage(e *event, failed map[string]bool) {
 	switch role := e.Text("role"); role {
 	case "system", "developer":
 	case "user":
-		prompt := e.item(parse.User, injected.ReplaceAllString(text, ""))
+		prompt := e.Item(parse.User, injected.ReplaceAllString(text, ""))
 		prompt.Images = images
-		r.b.Add(prompt)
+		r.addPrompt(prompt)
 	case "assistant":
 		r.think(e, e.Text("reasoning_text"))
 		r.say(e, parse.Assistant, text)
@@ -80,11 +64,11 @@ func (r *reader) legacyMessage(e *event, failed map[string]bool) {
 			r.addCall(e, request.Text("id"), function.Text("name"), function.Get("arguments"))
 		}
 	case "tool":
-		output := e.item(parse.ToolOutput, text)
+		output := e.Item(parse.ToolOutput, text)
 		output.CallID, output.Images = e.Text("tool_call_id"), images
 		output.Failed = failed[output.CallID]
 		r.answer(output, "")
 	default:
-		r.b.AddUnknown(e.item(parse.Meta, text), role)
+		r.b.AddUnknown(e, role, text)
 	}
 }

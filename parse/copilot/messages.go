@@ -9,21 +9,27 @@ import (
 )
 
 func (r *reader) prompt(e *event) {
-	item, source := e.item(parse.User, e.Text("content")), e.Text("source")
+	item, source := e.Item(parse.User, e.Text("content")), e.Text("source")
 	switch {
 	case strings.HasPrefix(source, "skill-"):
-		r.meta(e, "skill", item.Content)
+		r.b.AddMeta(e, "skill", item.Content)
 		return
-	case e.thread != "" || strings.HasPrefix(source, "agent-"):
+	case e.ParentCallID != "" || strings.HasPrefix(source, "agent-"):
 		item.Origin = parse.FromAgent
 	case e.IsTrue("isAutopilotContinuation"):
 		item.Origin = parse.FromClient
 	}
 	r.attach(e, &item, e.Get("attachments"))
-	r.b.Add(item)
-	delete(r.thoughts, e.thread)
-	r.usage.startRequest(e.thread)
+	r.addPrompt(item)
+	delete(r.thoughts, e.ParentCallID)
+	r.usage.startRequest(e.ParentCallID)
 	r.setWorking(e, true)
+}
+
+func (r *reader) addPrompt(item parse.Item) {
+	if r.b.Add(item); r.firstPrompt == "" && item.StartsTurn() && item.Origin == "" {
+		r.firstPrompt = parse.Subject(item.Content)
+	}
 }
 
 // attach gives an item the files and pictures in a list, and names anything
@@ -39,10 +45,10 @@ func (r *reader) attach(e *event, item *parse.Item, list lazyjson.Value) {
 			item.Images = append(item.Images, image)
 		}
 		if path := cmp.Or(attachment.Text("path"), attachment.Text("filePath")); path != "" {
-			item.Paths = append(item.Paths, parse.ResolvePath(r.cwd, path))
+			item.Paths = append(item.Paths, parse.ResolvePath(r.directory(), path))
 		} else if !isImage {
 			name := cmp.Or(attachment.Text("url"), attachment.Text("displayName"), attachment.Text("mimeType"), attachment.Text("type"))
-			texts = append(texts, "[attachment: "+parse.Excerpt(name, maxSubjectRunes)+"]")
+			texts = append(texts, parse.Attachment(name))
 		}
 	}
 	item.Content = parse.JoinPresent("\n\n", texts...)
@@ -50,15 +56,15 @@ func (r *reader) attach(e *event, item *parse.Item, list lazyjson.Value) {
 
 // image returns the picture that an object of the event holds, if any.
 func (e *event) image(holder lazyjson.Object) (parse.Image, bool) {
-	mediaType := holder.Kept("mimeType")
+	mediaType := holder.Text("mimeType")
 	if !strings.HasPrefix(mediaType, "image/") || !holder.Get("data").IsString() {
 		return parse.Image{}, false
 	}
-	return e.source.Image(mediaType, holder.Text("data")), true
+	return e.Image(mediaType, holder.Text("data")), true
 }
 
 func (r *reader) reply(e *event) {
-	r.models[e.thread] = cmp.Or(e.Kept("model"), r.models[e.thread])
+	r.models[e.ParentCallID] = cmp.Or(e.Clone("model"), r.models[e.ParentCallID])
 	r.countReply(e)
 	r.think(e, e.Text("reasoningText"))
 	r.say(e, parse.Assistant, e.Text("content"))
@@ -66,7 +72,7 @@ func (r *reader) reply(e *event) {
 	for _, request := range requests {
 		r.addCall(e, request.Text("toolCallId"), request.Text("name"), request.Get("arguments"))
 	}
-	if e.thread == "" {
+	if e.ParentCallID == "" {
 		r.lastWord = len(requests) == 0
 		r.b.Working = r.inRequest || !r.lastWord
 	}
@@ -74,18 +80,14 @@ func (r *reader) reply(e *event) {
 
 // think adds a thought, which may come both in a reply and as an event of its own.
 func (r *reader) think(e *event, text string) {
-	if text = strings.TrimSpace(text); text != "" && text != r.thoughts[e.thread] {
-		r.thoughts[e.thread] = strings.Clone(text)
+	if text = strings.TrimSpace(text); text != "" && text != r.thoughts[e.ParentCallID] {
+		r.thoughts[e.ParentCallID] = strings.Clone(text)
 		r.say(e, parse.Thought, text)
 	}
 }
 
 func (r *reader) say(e *event, kind parse.Type, text string) {
-	if strings.TrimSpace(text) != "" {
-		item := e.item(kind, strings.Trim(text, "\r\n"))
-		item.Model = r.models[e.thread]
-		r.b.Add(item)
-	}
+	r.b.AddProse(e.Item(kind, strings.Trim(text, "\r\n")), r.models[e.ParentCallID])
 }
 
 // request reads the start or end of what the client calls a turn: one request
@@ -93,10 +95,10 @@ func (r *reader) say(e *event, kind parse.Type, text string) {
 func (r *reader) request(e *event) {
 	starts := e.kind == "assistant.turn_start"
 	if starts {
-		delete(r.thoughts, e.thread)
-		r.usage.startRequest(e.thread)
+		delete(r.thoughts, e.ParentCallID)
+		r.usage.startRequest(e.ParentCallID)
 	}
-	if e.thread == "" {
+	if e.ParentCallID == "" {
 		r.b.Working = starts || r.b.Working && !r.lastWord
 		r.inRequest, r.lastWord = starts, false
 	}
@@ -105,7 +107,5 @@ func (r *reader) request(e *event) {
 // command starts the turn of a ! command. Its output is added when it completes.
 func (r *reader) command(e *event) {
 	command := cmp.Or(e.Get("arguments").Get("command").Text(), e.Text("toolName"))
-	item := e.item(parse.User, "!"+command)
-	item.Command, item.Origin = command, parse.FromCommand
-	r.commands[e.Kept("toolCallId")] = r.b.Add(item)
+	r.commands[e.Clone("toolCallId")] = r.b.Add(e.ShellCommand(command, ""))
 }

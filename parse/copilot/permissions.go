@@ -10,57 +10,46 @@ import (
 // permission is a request for the person's approval.
 type permission struct {
 	parse.Pending
-	call    *call       // nil if the request names none that is known
-	note    *parse.Item // the request's own item
+	call    parse.Ref // if the request names one that is known
+	note    parse.Ref // the request's own item
 	settled bool
 }
 
 func (r *reader) askPermission(e *event) {
-	request := e.Object.Object("permissionRequest")
+	request := e.Object("permissionRequest")
 	wait := parse.Pending{
-		Certain: true, Since: e.time, CallID: request.Kept("toolCallId"), Reason: request.Kept("intention"), Cwd: r.cwd,
-		Command: cmp.Or(request.Kept("fullCommandText"), request.Kept("fileName"), request.Kept("path"), request.Kept("url")),
+		Certain: true, Since: e.Time, CallID: request.Clone("toolCallId"), Reason: request.Clone("intention"), Cwd: r.directory(),
+		Command: cmp.Or(request.Clone("fullCommandText"), request.Clone("fileName"), request.Clone("path"), request.Clone("url")),
 	}
 	if segments := request.Get("commandSegments").Objects(); len(segments) > 0 {
-		wait.Cwd = cmp.Or(segments[0].Kept("workingDirectory"), wait.Cwd)
+		wait.Cwd = cmp.Or(segments[0].Clone("workingDirectory"), wait.Cwd)
 	}
-	p := permission{Pending: wait, note: r.meta(e, "permission requested", wait.Reason)}
-	if c := r.calls[wait.CallID]; c != nil && !c.answered {
-		p.call = c
+	p := &permission{Pending: wait, call: r.openCall(wait.CallID), note: r.b.AddMeta(e, "permission requested", wait.Reason)}
+	if earlier := r.requested[e.Text("requestId")]; earlier != nil {
+		earlier.settled = true
 	}
-	if earlier, repeated := r.requested[e.Text("requestId")]; repeated {
-		r.permissions[earlier].settled = true
-	}
-	r.requested[e.Kept("requestId")] = len(r.permissions)
-	r.permissions = append(r.permissions, p)
+	r.requested[e.Clone("requestId")], r.permissions = p, append(r.permissions, p)
 }
 
 func (r *reader) settlePermission(e *event) {
-	result := e.Object.Object("result")
-	r.meta(e, "permission", label(result.Text("kind")))
-	if feedback := result.Text("feedback"); feedback != "" {
-		r.notice(e, "feedback", feedback) // the person's own words
-	}
-	i, known := r.requested[e.Text("requestId")]
-	if !known {
-		return
-	}
-	p := &r.permissions[i]
-	p.settled = true
-	if p.call != nil && strings.HasPrefix(result.Text("kind"), "denied") {
-		p.call.Failed = true
-		parse.MarkEdits(p.call.Edits, parse.EditFailed)
+	result := e.Object("result")
+	r.b.AddMeta(e, "permission", parse.Label(result.Text("kind")))
+	r.b.AddFeedback(e, result.Text("feedback"))
+	if p := r.requested[e.Text("requestId")]; p != nil {
+		delete(r.requested, e.Text("requestId"))
+		if p.settled = true; p.call.Exists() && strings.HasPrefix(result.Text("kind"), "denied") {
+			p.call.Item().Failed = true
+		}
 	}
 }
 
-func (r *reader) finishPermissions() {
+// isOver counts a call's result as an answer, since the line with the answer may be lost.
+func (p *permission) isOver() bool { return p.settled || p.call.Exists() && p.call.Answered() }
+
+func (r *reader) addWaits() {
 	for _, p := range r.permissions {
-		switch {
-		case p.settled:
-		case p.call == nil:
-			r.b.Wait(p.note, p.Pending)
-		case !p.call.answered: // or else only the line with the answer is lost
-			r.b.Wait(p.call.Item, p.Pending)
+		if !p.isOver() {
+			cmp.Or(p.call, p.note).Wait(p.Pending)
 		}
 	}
 }

@@ -2,92 +2,88 @@ package copilot
 
 import (
 	"cmp"
+	"slices"
 	"strings"
-	"time"
 
 	"turnlog/parse"
-	"turnlog/parse/lazyjson"
 )
 
 // reader holds what earlier events of a session mean for later ones.
 type reader struct {
-	b *parse.Builder
+	src *parse.Source
+	b   *parse.Builder
 
-	cwd         string // where the agent is now
-	calls       map[string]*call
-	commands    map[string]*parse.Item // ! commands that await their output
-	permissions []permission
-	requested   map[string]int // places in permissions, by request id
-	usage       ledger
+	cwd         string               // where the agent is now
+	commands    map[string]parse.Ref // ! commands that await their output
+	permissions []*permission        // that may still be open
+	requested   map[string]*permission
+	usage       runUsage
 
-	seen     map[string]bool        // event ids
+	seen     *parse.Table[bool]     // event ids
 	agents   map[string]string      // the call that started each sub-agent, by agent id
 	models   map[string]string      // the current model of each thread
 	thoughts map[string]string      // the latest of each thread's current request
 	assets   map[string]parse.Image // pictures that later events refer to
 
-	inherited int  // how many items a fork has copied
-	inRequest bool // between the start and the end of a request of the main agent
-	lastWord  bool // the main agent's latest message calls no tool
-	closed    bool // the latest event is a shutdown
+	inherited      int    // how many items a fork has copied
+	firstPrompt    string // the start of the first that was typed after those
+	askedWorkspace bool
+	legacy         bool // the file is one object
+	inRequest      bool // between the start and the end of a request of the main agent
+	lastWord       bool // the main agent's latest message calls no tool
+	closed         bool // the latest event is a shutdown
 }
 
-// event is one line of a transcript.
+// event is one line of a transcript. Its Fields are those of the line's "data". Its
+// ParentCallID names its thread: the call of a sub-agent, or none for the main agent.
 type event struct {
-	lazyjson.Object // its data
-	source          parse.Record
-	id, kind, agent string
-	time            time.Time
-	thread          string // the call inside which it happened; empty for the main agent
-	raw             string // its JSON, if it is only a part of source
+	*parse.Record
+	id, kind string
 }
 
 func read(src *parse.Source, b *parse.Builder) error {
-	r := &reader{
-		b: b, calls: map[string]*call{}, commands: map[string]*parse.Item{}, requested: map[string]int{},
-		seen: map[string]bool{}, agents: map[string]string{}, models: map[string]string{},
-		thoughts: map[string]string{}, assets: map[string]parse.Image{}, usage: ledger{requests: map[string]request{}},
-	}
 	head, err := src.Start(8 << 10)
 	if err != nil {
 		return err
 	}
-	workspace := readWorkspace(src, b)
-	r.cwd = workspace.Cwd
-	legacy := isLegacy(head)
-	if legacy {
-		err = r.readLegacy(src)
-	} else {
-		err = src.Records(b, r.record)
+	r := &reader{
+		src: src, b: b, legacy: isLegacy(head), commands: map[string]parse.Ref{}, requested: map[string]*permission{},
+		seen: parse.NewTable[bool](b), agents: map[string]string{}, models: map[string]string{},
+		thoughts: map[string]string{}, assets: map[string]parse.Image{}, usage: runUsage{requests: map[string]request{}},
 	}
-	if err != nil {
-		return err
+	if !r.legacy {
+		return b.ReadLog(r)
 	}
-	r.finishPermissions()
-	r.finishSession(src, workspace, legacy)
-	return nil
+	document, err := b.ReadDocument()
+	b.ID = document.Clone("sessionId")
+	r.legacySession(parse.NewRecord(document.Raw))
+	r.Finish()
+	return err
 }
 
-func (r *reader) record(source parse.Record) bool {
-	line := lazyjson.Value(source.Raw).Object()
-	e := &event{source: source, id: line.Kept("id"), kind: line.Text("type"), agent: line.Text("agentId")}
+func (r *reader) Record(line *parse.Record) {
+	e, agent := &event{line, line.Text("id"), line.Text("type")}, line.Text("agentId")
 	// The system prompt and the traces of requests repeat what is elsewhere.
-	if e.kind == "system.message" || strings.HasPrefix(e.kind, "model.") || r.seen[e.id] {
-		return true
+	if e.kind == "system.message" || strings.HasPrefix(e.kind, "model.") || r.seen.Has(e.id) {
+		return
 	}
-	r.seen[e.id] = e.id != ""
-	e.Object, e.time = line.Object("data"), line.Get("timestamp").Time()
-	if e.kind == "subagent.started" && e.agent != "" {
-		r.agents[strings.Clone(e.agent)] = e.Kept("toolCallId")
+	r.seen.Put(e.id, true)
+	e.Time, e.Fields = line.Get("timestamp").Time(), line.Object("data")
+	if e.kind == "subagent.started" && agent != "" {
+		r.agents[strings.Clone(agent)] = e.Clone("toolCallId")
 	}
 	// If the start of a sub-agent is lost, its id still keeps its words apart.
-	e.thread = strings.Clone(cmp.Or(e.Text("parentToolCallId"), r.agents[e.agent], e.agent))
-	if e.time.After(r.b.UpdatedAt) {
-		r.b.UpdatedAt = e.time
-	}
+	e.ParentCallID = strings.Clone(cmp.Or(e.Text("parentToolCallId"), r.agents[agent], agent))
+	r.b.ActiveAt(e.Time)
 	r.closed = e.kind == "session.shutdown"
 	r.event(e)
-	return true
+}
+
+func (r *reader) Flush() { r.permissions = slices.DeleteFunc(r.permissions, (*permission).isOver) }
+
+func (r reader) Finish() {
+	r.addWaits()
+	r.describeSession()
 }
 
 func (r *reader) event(e *event) {
@@ -113,36 +109,21 @@ func (r *reader) event(e *event) {
 	case "session.start", "session.resume":
 		r.startRun(e)
 	case "session.shutdown":
-		r.meta(e, "shutdown", e.Text("errorReason"))
+		r.b.AddMeta(e, "shutdown", e.Text("errorReason"))
 		r.countShutdown(e)
 		r.interrupt()
 	case "session.usage_record":
 		r.countRequest(e)
 	case "session.import_legacy":
-		r.legacySession(e, e.Get("legacySession"))
+		r.legacySession(e.Part(e.Get("legacySession")))
 	default:
 		r.aside(e)
 	}
 }
 
-// item returns an item that comes from the event.
-func (e *event) item(kind parse.Type, content string) parse.Item {
-	item := e.source.Item(kind, content)
-	item.Timestamp, item.ParentCallID, item.Raw = e.time, e.thread, e.raw
-	return item
-}
-
-func (r *reader) meta(e *event, name, content string) *parse.Item {
-	return r.b.AddMeta(e.item(parse.Meta, content), name)
-}
-
-func (r *reader) notice(e *event, name, content string) *parse.Item {
-	return r.b.AddNotice(e.item(parse.Meta, content), name)
-}
-
 // setWorking notes whether the session's own agent has more to do after this event.
 func (r *reader) setWorking(e *event, working bool) {
-	if e.thread == "" {
+	if e.ParentCallID == "" {
 		r.b.Working = working
 	}
 }
@@ -150,5 +131,6 @@ func (r *reader) setWorking(e *event, working bool) {
 // interrupt notes that nothing that was under way will go on.
 func (r *reader) interrupt() {
 	r.b.Working, r.inRequest = false, false
-	r.permissions, r.requested = nil, map[string]int{}
+	r.permissions = nil
+	clear(r.requested)
 }

@@ -2,11 +2,8 @@ package copilot
 
 import (
 	"cmp"
-	"errors"
-	"io/fs"
 	"path/filepath"
 	"regexp"
-	"slices"
 	"strconv"
 
 	"go.yaml.in/yaml/v3"
@@ -27,39 +24,45 @@ const maxWorkspaceBytes = 256 << 10
 
 func hasOwnFolder(src *parse.Source) bool { return filepath.Base(src.Path) == eventsName }
 
-func readWorkspace(src *parse.Source, b *parse.Builder) workspace {
-	var w workspace
-	if !hasOwnFolder(src) {
-		return w
+func (r *reader) readWorkspace() (w workspace, err error) {
+	if !hasOwnFolder(r.src) {
+		return w, nil
 	}
-	text, err := src.Side(filepath.Join(filepath.Dir(src.Path), "workspace.yaml")).Start(maxWorkspaceBytes)
+	text, err := r.src.Sidecar(filepath.Join(filepath.Dir(r.src.Path), workspaceName)).Start(maxWorkspaceBytes)
 	if err == nil {
 		err = yaml.Unmarshal([]byte(text), &w)
 	}
-	if err != nil && !errors.Is(err, fs.ErrNotExist) {
-		b.Broken(0, "workspace.yaml cannot be read: "+parse.Excerpt(err.Error(), 300))
+	return w, err
+}
+
+// directory returns where the agent is now. The workspace is asked only if no
+// event says, since its file changes all the time and each change would cost a whole reading.
+func (r *reader) directory() string {
+	if r.cwd == "" && !r.askedWorkspace {
+		w, _ := r.readWorkspace() // describeSession reports a failure
+		r.cwd, r.askedWorkspace = w.Cwd, true
 	}
-	return w
+	return r.cwd
 }
 
 // startRun reads the event with which a client opens the session.
 func (r *reader) startRun(e *event) {
 	r.interrupt()
 	r.usage.startRun()
-	r.moveTo(e.Object.Object("context"))
-	r.models[""] = cmp.Or(e.Kept("selectedModel"), r.models[""])
+	r.moveTo(e.Object("context"))
+	r.models[""] = cmp.Or(e.Clone("selectedModel"), r.models[""])
 	if e.kind == "session.resume" {
-		r.meta(e, "resumed", "")
+		r.b.AddMeta(e, "resumed", "")
 		return
 	}
-	r.b.ID, r.b.StartedAt = cmp.Or(r.b.ID, e.Kept("sessionId")), cmp.Or(r.b.StartedAt, e.Get("startTime").Time())
-	r.meta(e, "started", e.Text("copilotVersion"))
+	r.b.ID, r.b.StartedAt = cmp.Or(r.b.ID, e.Clone("sessionId")), cmp.Or(r.b.StartedAt, e.Get("startTime").Time())
+	r.b.AddMeta(e, "started", e.Text("copilotVersion"))
 }
 
 func (r *reader) moveTo(context lazyjson.Object) {
-	r.cwd = cmp.Or(context.Kept("cwd"), r.cwd)
-	r.b.Cwd = cmp.Or(r.b.Cwd, r.cwd)
-	r.b.Branch = cmp.Or(context.Kept("branch"), r.b.Branch)
+	r.cwd = cmp.Or(context.Clone("cwd"), r.cwd)
+	r.b.Cwd = cmp.Or(r.b.Cwd, r.directory())
+	r.b.Branch = cmp.Or(context.Clone("branch"), r.b.Branch)
 }
 
 // A fork names its origin only in a sentence, between two titles that may hold anything.
@@ -69,14 +72,13 @@ var (
 )
 
 // fork takes back everything so far, which is a copy of another session. The
-// ledger stays, since the fork's running totals include the copy's.
+// counts so far stay known, since the fork's running totals include the copy's.
 func (r *reader) fork(message string) {
-	items := r.b.Items()
-	for _, item := range items[r.inherited:] {
-		r.b.Drop(item)
+	for item := range r.b.Since(r.inherited) {
+		item.Drop()
 	}
-	r.inherited, r.b.Unknown, r.b.Cwd = len(items), nil, r.cwd
-	r.calls, r.commands = map[string]*call{}, map[string]*parse.Item{}
+	r.inherited, r.firstPrompt, r.b.Unknown, r.b.Cwd = r.b.Len(), "", nil, r.directory()
+	clear(r.commands)
 	r.interrupt()
 	for _, pattern := range []*regexp.Regexp{originBetweenTitles, anyUUID} {
 		if match := pattern.FindStringSubmatch(message); match != nil {
@@ -93,13 +95,12 @@ const (
 	rankFolder
 )
 
-// isResumable keeps an id from passing for an option, or for more than one word.
-var isResumable = regexp.MustCompile(`^\w[\w.-]*$`).MatchString
-
-func (r *reader) finishSession(src *parse.Source, w workspace, legacy bool) {
-	b, rank := r.b, int64(rankLoneFile)
+func (r *reader) describeSession() {
+	b, src, rank := r.b, r.src, int64(rankLoneFile)
+	w, err := r.readWorkspace()
+	b.SidecarFailed(workspaceName, err)
 	switch {
-	case legacy:
+	case r.legacy:
 		rank = rankLegacy
 	case hasOwnFolder(src):
 		rank = rankFolder
@@ -112,19 +113,13 @@ func (r *reader) finishSession(src *parse.Source, w workspace, legacy bool) {
 	if b.ID != "" {
 		b.Copy = parse.Copy{Of: "copilot:" + b.ID, Rank: rank}
 	}
-	if isResumable(b.ID) {
-		b.Resume.Commands = [][]string{{"copilot", "--resume=" + b.ID}}
-	}
+	b.AddResume("copilot --resume=%s", b.ID)
 	b.Cwd, b.Branch = cmp.Or(b.Cwd, w.Cwd), cmp.Or(b.Branch, w.Branch)
-
-	items := b.Items()[r.inherited:]
-	b.Title = cmp.Or(w.Name, w.Summary)
-	first := slices.IndexFunc(items, func(it *parse.Item) bool { return it.StartsTurn() && it.Origin == "" })
-	if first >= 0 && !w.UserNamed && parse.Excerpt(b.Title, maxSubjectRunes) == parse.Excerpt(items[first].Content, maxSubjectRunes) {
-		b.Title = "" // the client's default, which is no title
+	// The client's default is the first prompt, which is no title.
+	if title := cmp.Or(w.Name, w.Summary); w.UserNamed || parse.Subject(title) != r.firstPrompt {
+		b.Title = title
 	}
-	b.Unlisted = len(b.Errors) == 0 && len(b.Unknown) == 0 && b.ForkedFrom == "" &&
-		!slices.ContainsFunc(items, func(it *parse.Item) bool { return it.Type != parse.Meta })
+	b.Unlisted = b.OnlyMetadata() && b.ForkedFrom == ""
 }
 
 var lockName = regexp.MustCompile(`^inuse\.(\d+)\.lock$`)
@@ -133,7 +128,7 @@ var lockName = regexp.MustCompile(`^inuse\.(\d+)\.lock$`)
 // when it was killed. It is 0 without a lock, which not every client takes, and
 // with several, of which any may be the live one.
 func lockHolder(src *parse.Source) int {
-	names, _ := src.SideNames(filepath.Dir(src.Path)) // unlisted, the holder is unknown
+	names, _ := src.SidecarNames(filepath.Dir(src.Path)) // unlisted, the holder is unknown
 	var pids []int
 	for _, name := range names {
 		if match := lockName.FindStringSubmatch(name); match != nil {

@@ -10,8 +10,6 @@ import (
 	"turnlog/parse/patch"
 )
 
-const maxSubjectRunes = 120
-
 // usesShell covers the tools that start a command, and those that read or stop one.
 func usesShell(tool string) bool {
 	return strings.HasSuffix(tool, "bash") || strings.HasSuffix(tool, "powershell") || tool == "local_shell"
@@ -19,45 +17,32 @@ func usesShell(tool string) bool {
 
 // describe fills in the common facts that a call's arguments give.
 func describe(call *parse.Item, cwd string) {
-	args := lazyjson.Embedded(call.Content).Object()
-	action, path, subject := call.Name, args.Text("path"), ""
+	args, action := lazyjson.Embedded(call.Content).Object(), call.Name
 	if action == "str_replace_editor" { // the first releases had one tool for all work on files
 		action = args.Text("command")
 	}
-	if path != "" {
-		path = parse.ResolvePath(cwd, path)
-	}
-	switch action {
+	switch paths := parse.PathList(cwd, args.Text("path")); action {
 	case "bash", "powershell", "local_shell":
 		call.Command = args.Text("command")
 	case "view":
-		if path != "" {
-			call.Paths = []string{path}
+		call.Paths = paths
+	case "create":
+		for _, path := range paths {
+			call.Edits = []parse.Edit{parse.NewFile(path, args.Text("file_text"))}
 		}
-	case "create", "edit", "str_replace", "insert":
-		if path != "" {
-			call.Edits = []parse.Edit{fileEdit(action, path, args)}
+	case "edit", "str_replace", "insert":
+		for _, path := range paths {
+			call.Edits = []parse.Edit{parse.EditFromFragments(path, args.Text("old_str"), args.Text("new_str"))}
 		}
 	case "apply_patch":
 		call.Edits = patch.Edits(cmp.Or(args.Text("input"), args.Text("patch"), call.Content), cwd)
 	case "grep", "rg", "glob":
-		subject = parse.JoinPresent(" in ", args.Text("pattern"), cmp.Or(args.Text("glob"), parse.BaseName(path)))
+		call.Subject = parse.SearchSubject(args, args.Text("glob"), parse.BaseName(cmp.Or(paths...)))
 	case "update_todo":
 		call.Plan = checklist(args.Text("todos"))
 	default:
-		subject = args.FirstExcerpt(maxSubjectRunes, subjectKeys...)
+		call.Subject = parse.CallSubject(args)
 	}
-	call.Subject = parse.Excerpt(subject, maxSubjectRunes)
-}
-
-// subjectKeys are the arguments that say most about any other call, best first.
-var subjectKeys = []string{"url", "question", "description", "query", "intent", "summary", "skill", "title", "path", "name", "prompt", "shellId"}
-
-func fileEdit(action, path string, args lazyjson.Object) parse.Edit {
-	if action == "create" {
-		return parse.NewFile(path, args.Text("file_text"))
-	}
-	return parse.EditFromFragments(path, args.Text("old_str"), args.Text("new_str"))
 }
 
 // useClientDiff gives a replacement its line numbers and whole lines. Only a

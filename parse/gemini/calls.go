@@ -5,8 +5,6 @@ import (
 	"path/filepath"
 	"strings"
 
-	"github.com/tidwall/gjson"
-
 	"turnlog/parse"
 	"turnlog/parse/lazyjson"
 )
@@ -18,22 +16,20 @@ func (r *reader) calls(e *entry, calls []lazyjson.Value) (goesOn bool) {
 	for _, raw := range calls {
 		fields := raw.Object()
 		status := fields.Text("status")
-		item := e.partItem(raw, parse.ToolCall, gjson.Get(string(fields.Get("args")), "@ugly").String())
+		item := e.partItem(raw, parse.ToolCall, fields.Get("args").Compact().Display())
 		item.Name, item.CallID, item.Child = fields.Text("name"), fields.Text("id"), fields.Text("agentId")
-		item.Timestamp = e.time // the call's own time is that of its result
-		call := r.b.Add(item)
+		item.Timestamp = e.Time // the call's own time is that of its result
+		ref := r.b.AddCall(item)
+		call := ref.Item()
 		r.describe(call)
 
 		if status == "success" || status == "error" || status == "cancelled" || !fields.Get("result").IsNull() {
 			output := e.partItem(raw, parse.ToolOutput, "")
 			output.Failed = status == "error" || status == "cancelled"
-			r.answer(e, call, output, responseIn(fields.Get("result"), call.CallID), fields.Get("resultDisplay"))
+			r.answer(e, ref, output, responseIn(fields.Get("result"), call.CallID), fields.Get("resultDisplay"))
 		} else {
-			call.Edits = r.edits(call, nil, "")
-			parse.MarkEdits(call.Edits, parse.EditWaiting)
-			r.unanswered[call.CallID] = call
-			if status == "scheduled" {
-				r.scheduled = append(r.scheduled, call)
+			if call.Edits = r.edits(call, nil, ""); status == "scheduled" {
+				r.scheduled = append(r.scheduled, ref)
 			}
 		}
 		goesOn = goesOn || status != "cancelled"
@@ -46,9 +42,8 @@ func (r *reader) calls(e *entry, calls []lazyjson.Value) (goesOn bool) {
 // copies, except for a call whose own record never got its result.
 func (r *reader) repeatedResponses(e *entry, responses []response) {
 	for _, one := range responses {
-		if call := r.unanswered[one.callID]; call != nil && one.callID != "" {
-			delete(r.unanswered, one.callID)
-			r.answer(e, call, e.item(parse.ToolOutput, ""), one, "")
+		if call := r.b.Call(one.callID); call.Exists() && !call.Answered() {
+			r.answer(e, call, e.Item(parse.ToolOutput, ""), one, "")
 		}
 	}
 	// With this ending, it was made up on a resume and sent to nobody.
@@ -56,8 +51,9 @@ func (r *reader) repeatedResponses(e *entry, responses []response) {
 }
 
 // answer adds a call's output. display is what the client showed the person.
-func (r *reader) answer(e *entry, call *parse.Item, output parse.Item, result response, display lazyjson.Value) {
-	text := result.text()
+func (r *reader) answer(e *entry, ref parse.Ref, output parse.Item, result response, display lazyjson.Value) {
+	ref.MarkAnswered() // it may have no id
+	call, text := ref.Item(), result.text()
 	if whole, saved := r.savedOutput(text); saved {
 		text, display = whole, ""
 	}
@@ -84,9 +80,7 @@ func (r *reader) answer(e *entry, call *parse.Item, output parse.Item, result re
 	r.b.Add(output)
 	if feedback, refused := strings.CutPrefix(text, "Plan rejected. User feedback: "); refused && call.Name == "exit_plan_mode" {
 		feedback, _, _ = strings.Cut(feedback, "\n\nThe plan is stored at: ")
-		notice := e.item(parse.Meta, feedback)
-		notice.Timestamp = output.Timestamp
-		r.b.AddNotice(notice, "feedback")
+		r.b.AddFeedback(e, feedback)
 	}
 }
 
@@ -103,7 +97,7 @@ func (r *reader) savedOutput(text string) (whole string, found bool) {
 	if folder == "" {
 		return "", false
 	}
-	whole, err := r.src.SavedOutput(filepath.Join(folder, "tool-outputs"), path)
+	whole, err := r.b.SavedOutput(filepath.Join(folder, "tool-outputs"), path)
 	return whole, err == nil
 }
 
@@ -112,9 +106,9 @@ func (r *reader) waitFor(call *parse.Item) parse.Pending {
 	args := arguments(call)
 	switch call.Name {
 	case shellTool:
-		return parse.Pending{Reason: args.Kept("description"), Cwd: parse.ResolvePath(r.b.Cwd, directory(args))}
+		return parse.Pending{Reason: args.Clone("description"), Cwd: parse.ResolvePath(r.b.Cwd, directory(args))}
 	case questionTool:
-		return parse.Pending{Question: true, Reason: strings.Join(questions(args), "\n")}
+		return parse.Pending{Question: true, Reason: parse.Questions(args)}
 	}
 	return parse.Pending{Reason: parse.JoinPresent(" ", call.Name, cmp.Or(call.Subject, filePath(args)))}
 }

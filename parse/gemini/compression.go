@@ -11,52 +11,48 @@ import (
 // a canned answer and the last turns again as ordinary lines with new ids, and
 // then a patch that removes the originals.
 type compression struct {
-	snapshot *entry // of the compression under way
-	copies   []*entry
-	seen     map[string]bool // the ids of the summaries so far
+	current *summary        // of the compression under way
+	seen    map[string]bool // the ids of the summaries so far
+}
+
+// summary is the start of one compression.
+type summary struct {
+	time    time.Time
+	patched bool // the patch has come
 }
 
 // classify returns the kind of a message whose id is new.
 func (c *compression) classify(e *entry) entryKind {
-	kind := e.Text("type")
-	switch {
+	switch kind := e.Text("type"); {
 	case e.isSnapshot():
-		c.abandon()
-		c.snapshot = e
-		if c.isNew(e) {
+		if c.current = (&summary{time: e.Time}); c.isNew(e) {
 			return snapshotEntry
 		}
-		return copiedEntry
-	case c.snapshot != nil && (kind == "user" || kind == "gemini" && !e.isResponse()):
-		c.copies = append(c.copies, e)
-		return copiedEntry
+		return repeatedEntry
+	case kind == "user" || kind == "gemini" && !e.isResponse():
+		e.after = c.current
+	default:
+		c.current = nil
 	}
-	c.abandon()
 	return messageEntry
 }
 
-func (c *compression) finish() { c.snapshot, c.copies = nil, nil }
-
-// copyingTakes is ample: the client stamps all the copies in one go.
-const copyingTakes = time.Second
-
-// abandon ends a compression whose patch was lost or is yet to be written. Only
-// the time then shows where the copies stop.
-func (c *compression) abandon() {
-	if c.snapshot != nil {
-		last := c.snapshot.time.Add(copyingTakes)
-		for _, e := range c.copies {
-			if e.time.After(last) {
-				e.kind = messageEntry
-			}
-		}
+func (c *compression) finish() {
+	if c.current != nil {
+		c.current.patched, c.current = true, nil
 	}
-	c.finish()
+}
+
+// isCopy reports whether a compression wrote the message again under a new id. If the
+// patch was lost or is yet to be written, only the time shows where the copies stop.
+func (e *entry) isCopy() bool {
+	const copyingTakes = time.Second // which is ample: the client stamps them all in one go
+	return e.after != nil && (e.after.patched || !e.Time.After(e.after.time.Add(copyingTakes)))
 }
 
 // isNew is false for a summary that is only written again, as on each resume.
 func (c *compression) isNew(snapshot *entry) bool {
-	id := snapshot.Kept("id")
+	id := snapshot.Clone("id")
 	if c.seen[id] {
 		return false
 	}
@@ -73,18 +69,5 @@ func (e *entry) isSnapshot() bool {
 	return strings.HasPrefix(text, "<state_snapshot>") || strings.HasPrefix(text, "<scratchpad>") && strings.Contains(text, "<state_snapshot>")
 }
 
-// snapshotHeadings turns the tags of a summary's sections into words.
-var snapshotHeadings = func() *strings.Replacer {
-	var pairs []string
-	for _, heading := range []string{
-		"Overall goal", "Active constraints", "Key knowledge", "Artifact trail", "File system state", "Recent actions", "Task state", "Current plan",
-	} {
-		tag := strings.ReplaceAll(strings.ToLower(heading), " ", "_")
-		pairs = append(pairs, "<"+tag+">", heading+": ", "</"+tag+">", "\n")
-	}
-	return strings.NewReplacer(pairs...)
-}()
-
-func (e *entry) summary() string {
-	return strings.TrimSpace(snapshotHeadings.Replace(parse.TaggedToLast(e.openingText(), "state_snapshot")))
-}
+var withHeadings = parse.Headings(
+	"Overall goal", "Active constraints", "Key knowledge", "Artifact trail", "File system state", "Recent actions", "Task state", "Current plan")

@@ -16,16 +16,17 @@ import (
 
 // Format describes Gemini CLI to the rest of turnlog.
 var Format = &parse.Format{
-	Name:       "gemini",
-	Label:      "Gemini CLI",
-	Version:    1,
-	Roots:      roots,
-	Claims:     claims,
-	Skips:      skips,
-	Recognises: recognises,
-	Read:       read,
-	Stamp:      registeredProject,
-	Retention:  retention,
+	Name:        "gemini",
+	Label:       "Gemini CLI",
+	Version:     2,
+	Roots:       roots,
+	Claims:      claims,
+	Owns:        func(path string) bool { return parse.Ancestor(projectFolder(path), 2) == homeDir },
+	Skips:       skips,
+	Recognises:  recognises,
+	Read:        read,
+	Fingerprint: registeredProject,
+	Retention:   retention,
 }
 
 // A chat lies in <homeDir>/<projectsDir>/<project>/<chatsDir>.
@@ -36,24 +37,12 @@ const (
 )
 
 func roots(env parse.Env) []parse.Root {
-	var found []parse.Root
-	add := func(name, parent, why string, asked bool) {
-		home := filepath.Join(parent, homeDir)
-		found = append(found, parse.Root{
-			Name: name, Dir: filepath.Join(home, projectsDir), Why: why, Asked: asked,
-			Shared: []string{filepath.Join(home, registryName)},
-		})
-	}
 	// Unlike other agents' variables, this one names the folder above the home.
-	if parent := env.Getenv("GEMINI_CLI_HOME"); parent != "" {
-		add("gemini", parent, "set by GEMINI_CLI_HOME", true)
-	} else if env.Home != "" {
-		add("gemini", env.Home, "the default", false)
+	found := []parse.Root{env.Variable("GEMINI_CLI_HOME").Join(homeDir).Root("gemini", projectsDir, registryName)}
+	if env.OS == "darwin" {
+		found = append(found, env.InHome(".cache", homeDir).Because("used under the macOS sandbox").Root("gemini-sandbox", projectsDir, registryName))
 	}
-	if env.OS == "darwin" && env.Home != "" {
-		add("gemini-sandbox", filepath.Join(env.Home, ".cache"), "used under the macOS sandbox", false)
-	}
-	return found
+	return parse.Roots(found...)
 }
 
 var (
@@ -82,16 +71,21 @@ func skips(dir string) bool {
 	return name != chatsDir && parse.Ancestor(dir, 2) == projectsDir && (parse.Ancestor(dir, 3) == homeDir || isProjectHash(parent))
 }
 
-func recognises(head string) bool {
-	if top := lazyjson.Parse(head).Object(); isHeader(top) || top.Has("lastUpdated") && opensWithMessage(top.Get("messages")) {
-		return true
-	}
-	for record := range lazyjson.FirstRecords(head) {
-		if isHeader(record) || record.Get("$set").Get("lastUpdated").IsString() || record.Text("type") == "gemini" && isMessage(record) {
-			return true
+func recognises(head string) parse.Match {
+	top := lazyjson.Parse(head).Object()
+	for message := range top.Get("messages").Elements() {
+		if kind := message.Get("type").Text(); kind == "gemini" {
+			break
+		} else if kind == "qwen" { // Qwen Code began as a fork, and its first releases wrote the same object
+			return parse.NoMatch
 		}
 	}
-	return false
+	if isHeader(top) || top.Has("lastUpdated") && opensWithMessage(top.Get("messages")) {
+		return parse.Certain
+	}
+	return parse.MatchLines(head, func(line lazyjson.Object) parse.Match {
+		return parse.CertainIf(isHeader(line) || line.Get("$set").Get("lastUpdated").IsString() || line.Text("type") == "gemini" && isMessage(line))
+	})
 }
 
 func isHeader(record lazyjson.Object) bool {

@@ -81,7 +81,7 @@ func TestRecognises(t *testing.T) {
 		`{"sessionId":"a","startTime":"2026-05-04T12:00:00Z","chatMessages":[]}`: false,
 		`{"$set":{"name":"a"}}`:                                                  false,
 	} {
-		parsetest.Equal(t, head, recognises(head), want)
+		parsetest.Equal(t, head, recognises(head) != parse.NoMatch, want)
 	}
 }
 
@@ -97,11 +97,11 @@ func TestProjectPath(t *testing.T) {
 	parsetest.Equal(t, "on Windows", cwd(hashed, start.with("projectHash", hashOf(`C:\app`)), reading(`C:\app\a.go`)), `C:\app`)
 
 	named := filepath.Join(home, chatName+".jsonl")
-	parsetest.Equal(t, "stamp without a registry", Format.Stamp(named), "")
+	parsetest.Equal(t, "fingerprint without a registry", Format.Fingerprint(named), "")
 	parsetest.Write(t, home, registryName, `{"projects":{"/home/dev/app":"app"}}`)
-	parsetest.Equal(t, "registered", []string{cwd(hashed, start), cwd(chatName+".jsonl", start), Format.Stamp(named)}, []string{project, project, project})
+	parsetest.Equal(t, "registered", []string{cwd(hashed, start), cwd(chatName+".jsonl", start), Format.Fingerprint(named)}, []string{project, project, project})
 	parsetest.Write(t, home, registryName, `{"projects":{"/srv/app":"app"}}`)
-	parsetest.Equal(t, "stamp after a change", Format.Stamp(named), "/srv/app")
+	parsetest.Equal(t, "fingerprint after a change", Format.Fingerprint(named), "/srv/app")
 
 	marker := filepath.Join(home, "tmp", "app", markerName)
 	kept, err := parse.Read(Format, &parse.Source{Path: named, From: parsetest.Memory{named: lines(start), marker: "/home/dev/my app\n"}})
@@ -114,13 +114,13 @@ func TestProjectPath(t *testing.T) {
 func TestRetention(t *testing.T) {
 	rule := func(text string) string { return `{"general": {"sessionRetention": ` + text + `}}` }
 	for settings, want := range map[string]time.Duration{
-		"":                         30 * day,
-		"{broken":                  30 * day,
-		rule(`{"maxCount": 50}`):   30 * day,
+		"":                         30 * parse.Day,
+		"{broken":                  30 * parse.Day,
+		rule(`{"maxCount": 50}`):   30 * parse.Day,
 		rule(`{"enabled": false}`): 0,
 		rule(`{"maxAge": "36h"}`):  36 * time.Hour,
-		"// mine\n" + rule(`{/* "enabled": false, */ "maxAge": "2w"}`): 14 * day,
-		rule(`{"maxAge": "3m"}`):        90 * day,
+		"// mine\n" + rule(`{/* "enabled": false, */ "maxAge": "2w"}`): 14 * parse.Day,
+		rule(`{"maxAge": "3m"}`):        90 * parse.Day,
 		rule(`{"maxAge": "forever"}`):   0,
 		rule(`{"maxAge": "99999999d"}`): 0,
 	} {

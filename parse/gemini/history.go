@@ -3,10 +3,9 @@ package gemini
 import (
 	"cmp"
 	"path/filepath"
+	"slices"
 	"strings"
 	"time"
-
-	"github.com/tidwall/gjson"
 
 	"turnlog/parse"
 	"turnlog/parse/lazyjson"
@@ -17,8 +16,12 @@ import (
 // were rewound or compressed.
 type history struct {
 	header
-	entries     []*entry
-	messages    map[string]*entry // by id
+	b *parse.Builder
+	// entries are those that have not become items yet, and messages the same by id.
+	entries  []*entry
+	messages map[string]*entry
+	// added says of each other message whether it was a response.
+	added       *parse.Table[bool]
 	compression compression
 }
 
@@ -35,7 +38,7 @@ type entryKind int
 
 const (
 	messageEntry  entryKind = iota
-	copiedEntry             // a message that a compression wrote again under a new id
+	repeatedEntry           // a summary that is only written again
 	snapshotEntry           // the summary that a compression starts with
 	rewindEntry
 	restartEntry // the client loaded the chat anew
@@ -44,48 +47,30 @@ const (
 
 // entry is a message as it was last written, or another record that matters.
 type entry struct {
-	lazyjson.Object
-	kind   entryKind
-	time   time.Time
-	source parse.Record
-	nested bool // source is part of a record, so the file has no line for it alone
+	*parse.Record
+	kind entryKind
+	// after is the compression that was under way when it was first written, which it may be a copy from.
+	after *summary
 }
 
-func newEntry(value lazyjson.Value, source parse.Record) *entry {
-	fields := value.Object()
-	return &entry{Object: fields, source: source, time: fields.Get("timestamp").Time()}
+func newEntry(record *parse.Record) *entry {
+	record.Time = record.Get("timestamp").Time()
+	return &entry{Record: record}
 }
 
-func loadHistory(src *parse.Source, b *parse.Builder) (*history, error) {
-	h := &history{messages: map[string]*entry{}}
-	head, err := src.Start(8 << 10)
-	switch {
-	case err != nil:
-	case isDocument(head, src.Path):
-		var document gjson.Result
-		if document, err = src.Document(b); document.Raw != "" {
-			h.addHeader(parse.Record{Result: document, Line: 1})
-		}
-	default:
-		err = src.Records(b, func(record parse.Record) bool {
-			h.add(record)
-			return true
-		})
-	}
-	h.compression.abandon()
-	return h, err
-}
+// isNested reports whether the file has no line for the entry alone.
+func (e *entry) isNested() bool { return e.Span() == parse.Span{} }
 
 // isDocument reports whether a file is one object that cannot be read as a line.
 func isDocument(head, path string) bool {
 	firstLine, _, _ := strings.Cut(strings.TrimSpace(head), "\n")
-	return !parse.ValidJSON(firstLine) && (filepath.Ext(path) == ".json" || lazyjson.Parse(head).Get("messages").IsArray())
+	return !lazyjson.Valid(firstLine) && (filepath.Ext(path) == ".json" || lazyjson.Parse(head).Get("messages").IsArray())
 }
 
-func (h *history) add(source parse.Record) {
-	e := newEntry(lazyjson.Value(source.Raw), source)
+func (h *history) Record(line *parse.Record) {
+	e := newEntry(line)
 	switch {
-	case isMessage(e.Object):
+	case isMessage(e.Fields):
 		h.addMessage(e)
 	case e.Has("$set"):
 		h.set(e)
@@ -95,9 +80,9 @@ func (h *history) add(source parse.Record) {
 		}
 	case e.Has("$rewindTo"):
 		h.append(e, rewindEntry)
-	case isHeader(e.Object):
-		h.append(&entry{}, restartEntry)
-		h.addHeader(source)
+	case isHeader(e.Fields):
+		h.append(&entry{Record: &parse.Record{}}, restartEntry)
+		h.addHeader(line)
 	default:
 		h.append(e, unknownEntry)
 	}
@@ -109,65 +94,91 @@ func (h *history) append(e *entry, kind entryKind) {
 }
 
 // addHeader reads the first line of a log, or the whole of a document.
-func (h *history) addHeader(source parse.Record) {
-	var fields lazyjson.Object
-	line, counted := source.Line, 0
-	for part := range lazyjson.Value(source.Raw).Parts() {
-		fields = append(fields, lazyjson.Member{Key: part.Key, Value: part.Value})
+func (h *history) addHeader(header *parse.Record) {
+	h.merge(header.Fields)
+	line, counted := header.Line, 0
+	for part := range header.Raw.Parts() {
 		if part.Key != "messages" {
 			continue
 		}
 		for message := range part.Value.Parts() {
 			start := part.Start + message.Start
-			line, counted = line+strings.Count(source.Raw[counted:start], "\n"), start
-			if message.Value.IsObject() && parse.ValidJSON(string(message.Value)) { // Document reports the damage
-				e := newEntry(message.Value, parse.Record{Result: gjson.Parse(string(message.Value)), Line: line})
-				e.nested = true
-				h.addMessage(e)
+			line, counted = line+strings.Count(string(header.Raw[counted:start]), "\n"), start
+			if message.Value.IsObject() && lazyjson.Valid(string(message.Value)) { // ReadDocument reports the damage
+				record := parse.NewRecord(message.Value)
+				record.Line = line
+				h.addMessage(newEntry(record))
 			}
 		}
 	}
-	h.merge(fields)
 }
 
 // merge takes in a header, which recurs after a resume, or a change to it.
 func (h *header) merge(fields lazyjson.Object) {
-	h.sessionID = cmp.Or(h.sessionID, fields.Kept("sessionId"))
-	h.projectHash = cmp.Or(h.projectHash, fields.Kept("projectHash"))
+	h.sessionID = cmp.Or(h.sessionID, fields.Clone("sessionId"))
+	h.projectHash = cmp.Or(h.projectHash, fields.Clone("projectHash"))
 	h.started = cmp.Or(h.started, fields.Get("startTime").Time())
 	h.updated = cmp.Or(fields.Get("lastUpdated").Time(), h.updated)
-	h.summary = cmp.Or(fields.Kept("summary"), h.summary)
+	h.summary = cmp.Or(fields.Clone("summary"), h.summary)
 	h.subagent = h.subagent || fields.Text("kind") == "subagent"
 	h.firstDirectory = cmp.Or(h.firstDirectory, strings.Clone(cmp.Or(fields.Get("directories").Texts()...)))
 }
 
 func (h *history) set(e *entry) {
-	fields := e.Object.Object("$set")
+	fields := e.Object("$set")
 	h.merge(fields)
 	if fields.Has("sessionId") {
-		h.append(&entry{}, restartEntry)
+		h.append(&entry{Record: &parse.Record{}}, restartEntry)
 	}
 	// These messages are poor copies of earlier lines, but for a new summary.
 	for message := range fields.Get("messages").Elements() {
-		if inner := newEntry(message, e.source); inner.isSnapshot() && h.compression.isNew(inner) {
+		inner := *e.Record // with the line as its raw JSON
+		inner.Fields = message.Object()
+		if inner := newEntry(&inner); inner.isSnapshot() && h.compression.isNew(inner) {
 			h.append(inner, snapshotEntry)
 		}
 	}
 }
 
 func (h *history) addMessage(e *entry) {
-	id := e.Text("id")
-	if first := h.messages[id]; first != nil {
-		if e.isResponse() || !first.isResponse() { // a bare copy must not replace the response
-			e.kind = first.kind
-			*first = *e
+	// A later line replaces a message, but a bare copy must not replace the response.
+	switch id := e.Text("id"); {
+	case h.messages[id] != nil:
+		if first := h.messages[id]; e.isResponse() || !first.isResponse() {
+			first.Record = e.Record
 		}
-		return
+	case h.added.Has(id):
+		if e.isResponse() || !h.added.Get(id) {
+			h.b.Reread("an old message was written again")
+		}
+	default:
+		if id != "" {
+			h.messages[strings.Clone(id)] = e
+		}
+		h.append(e, h.compression.classify(e))
 	}
-	if id != "" {
-		h.messages[strings.Clone(id)] = e
+}
+
+// keptEntries is how many stay open to being written again, as the last few are all the time.
+const keptEntries = 8
+
+// takeSettled removes and returns the entries that later lines are not expected to change.
+func (h *history) takeSettled() []*entry {
+	count := max(0, len(h.entries)-keptEntries)
+	if open := h.compression.current; open != nil {
+		if first := slices.IndexFunc(h.entries[:count], func(e *entry) bool { return e.after == open }); first >= 0 {
+			count = first
+		}
 	}
-	h.append(e, h.compression.classify(e))
+	settled := h.entries[:count]
+	for _, e := range settled {
+		if id := e.Text("id"); h.messages[id] == e {
+			delete(h.messages, id)
+			h.added.Put(id, e.isResponse())
+		}
+	}
+	h.entries = slices.Clone(h.entries[count:])
+	return settled
 }
 
 // isResponse reports whether a message is as the model sent it, rather than

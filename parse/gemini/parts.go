@@ -55,9 +55,9 @@ func (e *entry) attach(item *parse.Item, parts []lazyjson.Object) {
 		inline, linked := part.Object("inlineData"), part.Object("fileData")
 		switch mediaType := inline.Text("mimeType"); {
 		case strings.HasPrefix(mediaType, "image/") && inline.Get("data").IsString():
-			item.Images = append(item.Images, e.source.Image(mediaType, inline.Text("data")))
+			item.Images = append(item.Images, e.Image(mediaType, inline.Text("data")))
 		case inline != nil || linked != nil:
-			texts = append(texts, "[attachment: "+parse.Excerpt(cmp.Or(linked.Text("fileUri"), mediaType), maxSubjectRunes)+"]")
+			texts = append(texts, parse.Attachment(cmp.Or(linked.Text("fileUri"), mediaType)))
 		}
 	}
 	item.Content = parse.JoinPresent("\n\n", texts...)

@@ -1,15 +1,12 @@
 package gemini
 
 import (
+	"cmp"
 	"crypto/sha256"
 	"encoding/hex"
-	"errors"
-	"io/fs"
-	"iter"
-	"os"
 	"path/filepath"
+	"slices"
 	"strings"
-	"sync"
 
 	"turnlog/parse"
 	"turnlog/parse/lazyjson"
@@ -37,30 +34,44 @@ func projectFolder(chat string) string {
 	return filepath.Dir(dir)
 }
 
-// findCwd returns the project's path. A chat itself has only the hash of it.
-func findCwd(src *parse.Source, b *parse.Builder, h *history) string {
-	if folder := projectFolder(parse.Absolute(src.Path)); folder != "" {
-		marker, err := src.Side(filepath.Join(folder, markerName)).Start(4 * maxPathBytes)
-		if err != nil && !errors.Is(err, fs.ErrNotExist) {
-			b.Broken(0, "the project's path cannot be read: "+err.Error())
-		}
-		if path := strings.TrimSpace(marker); path != "" {
-			return strings.ToValidUTF8(path, "\uFFFD")
-		}
+// readMarker returns the path that the project's folder names.
+func (r *reader) readMarker() (string, error) {
+	folder := projectFolder(parse.Absolute(r.src.Path))
+	if folder == "" {
+		return "", nil
 	}
-	if path := registeredProject(src.Path); path != "" {
+	marker, err := r.src.Sidecar(filepath.Join(folder, markerName)).Start(4 * maxPathBytes)
+	return strings.ToValidUTF8(strings.TrimSpace(marker), "\uFFFD"), err
+}
+
+// findCwd returns the project's path. A chat itself has only the hash of it.
+func (r *reader) findCwd() string {
+	marked, _ := r.readMarker() // Finish reports a failure
+	if path := cmp.Or(marked, registeredProject(r.src.Path)); path != "" {
 		return path
 	}
-	tried := 0
-	for path := range h.mentionedPaths() {
-		if project := ancestorWithHash(path, h.projectHash); project != "" {
-			return strings.Clone(project)
+	search := r.mentions
+	search.lookIn(r.entries, r.projectHash)
+	return cmp.Or(search.found, r.firstDirectory)
+}
+
+// pathSearch looks for the path with the project's hash among those that a chat mentions.
+type pathSearch struct {
+	found string
+	tried int
+}
+
+func (s *pathSearch) lookIn(entries []*entry, hash string) {
+	for _, e := range entries {
+		if s.found != "" || s.tried >= maxPathsTried {
+			return
 		}
-		if tried++; tried == maxPathsTried {
-			break
+		for _, path := range e.mentionedPaths() {
+			if s.tried++; s.found == "" && s.tried <= maxPathsTried {
+				s.found = strings.Clone(ancestorWithHash(path, hash))
+			}
 		}
 	}
-	return h.firstDirectory
 }
 
 func hashOf(path string) string {
@@ -78,39 +89,31 @@ func ancestorWithHash(path, hash string) string {
 	return ""
 }
 
-// mentionedPaths yields texts that may start with the project's path: the lists
+// mentionedPaths returns texts that may start with the project's path: the lists
 // in the client's context, the arguments of calls, and "File not found: /…".
-func (h *history) mentionedPaths() iter.Seq[string] {
-	return func(yield func(string) bool) {
-		for _, e := range h.entries {
-			var texts []string
-			if opening := e.openingText(); strings.HasPrefix(opening, "<session_context>") {
-				for line := range strings.Lines(opening) {
-					texts = append(texts, strings.Trim(line, "- \r\n"))
-				}
-			}
-			for _, call := range e.Get("toolCalls").Objects() {
-				args := call.Object("args")
-				_, reported, _ := strings.Cut(responseIn(call.Get("result"), call.Text("id")).text(), ": ")
-				texts = append(texts, filePath(args), directory(args), reported)
-			}
-			for _, text := range texts {
-				if (strings.HasPrefix(text, "/") || strings.HasPrefix(text, `\\`) || parse.HasDrive(text)) && !yield(text) {
-					return
-				}
-			}
+func (e *entry) mentionedPaths() (texts []string) {
+	if opening := e.openingText(); strings.HasPrefix(opening, "<session_context>") {
+		for line := range strings.Lines(opening) {
+			texts = append(texts, strings.Trim(line, "- \r\n"))
 		}
 	}
+	for _, call := range e.Get("toolCalls").Objects() {
+		args := call.Object("args")
+		_, reported, _ := strings.Cut(responseIn(call.Get("result"), call.Text("id")).text(), ": ")
+		texts = append(texts, filePath(args), directory(args), reported)
+	}
+	return slices.DeleteFunc(texts, func(text string) bool { return !parse.HasAnyPrefix(text, "/", `\\`) && !parse.HasDrive(text) })
 }
 
-// registry is one version of a home's projects.json.
-type registry struct {
-	size, modified int64
-	paths          map[string]string // by the name of the project's folder, old or new
-}
-
-// registries spares a scan from reading that file once per chat.
-var registries sync.Map
+// registries has the paths in each home's projects.json, by the name of the project's folder, old or new.
+var registries = parse.SharedFile[map[string]string]{Read: func(src *parse.Source) (map[string]string, error) {
+	text, err := src.Text()
+	paths := map[string]string{}
+	for path, name := range lazyjson.Parse(text).Get("projects").Members() {
+		paths[name.Text()], paths[hashOf(path)] = path, path
+	}
+	return paths, err
+}}
 
 // registeredProject returns the path that the home's registry has for a chat's folder.
 func registeredProject(chat string) string {
@@ -118,26 +121,6 @@ func registeredProject(chat string) string {
 	if folder == "" {
 		return ""
 	}
-	file := parse.Source{Path: filepath.Join(folder, "..", "..", registryName)}
-	info, err := os.Stat(file.Path)
-	if err != nil {
-		return ""
-	}
-	cached, _ := registries.Load(file.Path)
-	known, _ := cached.(registry)
-	if known.size != info.Size() || known.modified != info.ModTime().UnixNano() {
-		if text, err := file.Text(); err == nil { // or else the next call tries again
-			known = registry{info.Size(), info.ModTime().UnixNano(), pathsByFolder(text)}
-			registries.Store(file.Path, known)
-		}
-	}
-	return known.paths[filepath.Base(folder)]
-}
-
-func pathsByFolder(registryText string) map[string]string {
-	paths := map[string]string{}
-	for path, name := range lazyjson.Parse(registryText).Get("projects").Members() {
-		paths[name.Text()], paths[hashOf(path)] = path, path
-	}
-	return paths
+	paths, _ := registries.Get(filepath.Join(folder, "..", "..", registryName))
+	return paths[filepath.Base(folder)]
 }

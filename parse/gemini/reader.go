@@ -3,65 +3,95 @@ package gemini
 import (
 	"cmp"
 	"path/filepath"
-	"slices"
 	"strings"
+	"time"
 
 	"turnlog/parse"
 )
 
-// reader turns a history into items.
+// reader turns a history into items: the older entries for good, and the latest anew each time.
 type reader struct {
-	src      *parse.Source
-	b        *parse.Builder
-	subagent bool
-	turns    turns
+	*history
+	src *parse.Source
+	b   *parse.Builder
 
-	unanswered map[string]*parse.Item // calls by id
-	scheduled  []*parse.Item          // the calls that the latest message waits for
-	goesOn     bool                   // the latest response is not the model's last word
+	// What the items that were added for good take for granted.
+	assumed  place
+	anyAdded bool
+	mentions pathSearch // in those entries
+
+	turns     turns
+	scheduled []parse.Ref // the calls that the latest message waits for
+	goesOn    bool        // the latest response is not the model's last word
+	noticed   bool        // the client has shown a message of its own
+}
+
+// place is what the chat as a whole means for each of its items.
+type place struct {
+	id, cwd, projectHash string
+	subagent             bool
 }
 
 func read(src *parse.Source, b *parse.Builder) error {
-	h, err := loadHistory(src, b)
+	h := &history{b: b, messages: map[string]*entry{}, added: parse.NewTable[bool](b)}
+	r := &reader{history: h, src: src, b: b, turns: turns{of: parse.NewTable[int](b)}}
+	head, err := src.Start(8 << 10)
 	if err != nil {
 		return err
 	}
-	path := parse.Absolute(src.Path)
-	folder, inParentFolder := parse.Ancestor(path, 1), parse.Ancestor(path, 2) == chatsDir
-	b.ID, b.StartedAt, b.Cwd = cmp.Or(h.sessionID, parse.Stem(path)), h.started, findCwd(src, b, h)
-
-	r := &reader{src: src, b: b, turns: turns{of: map[string]int{}}, unanswered: map[string]*parse.Item{}}
-	r.subagent = h.subagent || h.projectHash == "" && inParentFolder && parse.IsUUID(folder) // its header may be lost
-	for _, e := range h.entries {
-		r.entry(e)
+	if !isDocument(head, src.Path) {
+		return b.ReadLog(r)
 	}
-	r.turns.applyRewind(b)
+	document, err := b.ReadDocument()
+	h.addHeader(document)
+	r.Flush()
+	r.Finish()
+	return err
+}
+
+func (r *reader) Flush() {
+	path := parse.Absolute(r.src.Path)
+	inParentFolder := parse.Ancestor(path, 2) == chatsDir && parse.IsUUID(parse.Ancestor(path, 1))
+	now := place{cmp.Or(r.sessionID, parse.Stem(path)), r.findCwd(), r.projectHash, r.subagent || r.projectHash == "" && inParentFolder} // its header may be lost
+	if r.anyAdded && now != r.assumed {
+		r.b.Reread("the chat's project or kind has changed")
+	}
+	r.assumed, r.b.ID, r.b.Cwd = now, now.id, now.cwd
+	settled := r.takeSettled()
+	if r.anyAdded = r.anyAdded || len(settled) > 0; r.b.Growing() {
+		r.mentions.lookIn(settled, r.projectHash)
+	}
+	r.addEntries(settled)
+}
+
+func (r reader) Finish() {
+	b, path := r.b, parse.Absolute(r.src.Path)
+	r.addEntries(r.entries)
+	r.turns.applyRewind()
 	for _, call := range r.scheduled {
-		b.Wait(call, r.waitFor(call))
+		call.Wait(r.waitFor(call.Item()))
 	}
+	_, err := r.readMarker()
+	b.SidecarFailed(markerName, err)
 
-	switch {
-	case !r.subagent:
-		b.Title = h.summary // a sub-agent's is its result
-		if parse.IsUUID(h.sessionID) {
-			b.Resume.Commands = [][]string{{"gemini", "--resume", h.sessionID}}
+	switch folder := parse.Ancestor(path, 1); {
+	case !r.assumed.subagent:
+		if b.Title = r.summary; parse.IsUUID(r.sessionID) { // a sub-agent's summary is its result
+			b.AddResume("gemini --resume %s", r.sessionID)
 		}
-	case folder != chatsDir && (inParentFolder || parse.IsUUID(folder)):
+	case folder != chatsDir && (parse.Ancestor(path, 2) == chatsDir || parse.IsUUID(folder)):
 		b.Parent = folder
 	}
-	b.Unlisted = len(b.Errors) == 0 && len(b.Unknown) == 0 &&
-		!slices.ContainsFunc(b.Items(), func(it *parse.Item) bool { return it.Type != parse.Meta || it.Notice })
-	if h.sessionID != "" {
-		b.Copy = parse.Copy{Of: "gemini:" + h.sessionID, Rank: rank(path, h, r.turns.count > 0)}
+	if b.StartedAt, b.Unlisted = r.started, b.OnlyMetadata() && !r.noticed; r.sessionID != "" {
+		b.Copy = parse.Copy{Of: "gemini:" + r.sessionID, Rank: rank(path, r.updated, r.turns.count > 0)}
 	}
-	return nil
 }
 
 // rank orders the files that upgrades and resumes leave of one session: by
 // whether they have prompts, then the log before the document, then the later.
 // Between twins, the one in the folder that the client now uses wins.
-func rank(path string, h *history, hasPrompts bool) int64 {
-	rank := max(0, h.updated.UnixMilli()) << 1
+func rank(path string, updated time.Time, hasPrompts bool) int64 {
+	rank := max(0, updated.UnixMilli()) << 1
 	if !isProjectHash(filepath.Base(projectFolder(path))) {
 		rank |= 1
 	}
@@ -74,25 +104,33 @@ func rank(path string, h *history, hasPrompts bool) int64 {
 	return rank
 }
 
-func (r *reader) entry(e *entry) {
+func (r *reader) addEntries(entries []*entry) {
+	for _, e := range entries {
+		if !e.isCopy() {
+			r.addEntry(e)
+		}
+	}
+}
+
+func (r *reader) addEntry(e *entry) {
 	switch e.kind {
 	case messageEntry:
 		r.message(e)
 	case snapshotEntry:
-		r.b.AddNotice(e.item(parse.Meta, e.summary()), "compaction")
-		r.b.AddUncounted(e.item(parse.TokenCount, ""), "the compaction")
+		r.b.AddNotice(e, "compaction", withHeadings(parse.TaggedToLast(e.openingText(), "state_snapshot")))
+		r.b.AddUncounted(e.Item(parse.TokenCount, ""), "the compaction")
 	case rewindEntry:
-		r.turns.applyRewind(r.b)
-		r.turns.rewindTo = e.Text("$rewindTo")
+		r.turns.applyRewind()
+		r.turns.rewindTo = e.Clone("$rewindTo")
 		r.stop()
 	case restartEntry:
 		r.stop()
 	case unknownEntry:
 		name := e.Text("type")
-		if name == "" && len(e.Object) > 0 {
-			name = e.Object[0].Key
+		if name == "" && len(e.Fields) > 0 {
+			name = e.Fields[0].Key
 		}
-		r.b.AddUnknown(e.item(parse.Meta, ""), name)
+		r.b.AddUnknown(e, name, "")
 	}
 }
 
@@ -101,7 +139,7 @@ func (r *reader) message(e *entry) {
 	if kind == "error" {
 		r.turns.rewindTo = "" // the client took back a request that failed; the person did not
 	}
-	r.turns.applyRewind(r.b)
+	r.turns.applyRewind()
 	r.stop()
 	switch kind {
 	case "user":
@@ -111,52 +149,42 @@ func (r *reader) message(e *entry) {
 		r.turns.note(e)
 	case "info", "warning", "error":
 		if text := strings.TrimSpace(textOf(partsOf(e.Get("content")))); text != "" {
-			r.b.AddNotice(e.item(parse.Meta, readableError(text)), kind).Failed = kind == "error"
+			r.b.AddNotice(e, kind, readableError(text)).Item().Failed, r.noticed = kind == "error", true
 			r.turns.note(e)
 		}
 	default:
-		r.b.AddUnknown(e.item(parse.Meta, textOf(partsOf(e.Get("content")))), kind)
+		r.b.AddUnknown(e, kind, textOf(partsOf(e.Get("content"))))
 	}
 }
 
 // stop notes that whatever the agent was doing is over.
 func (r *reader) stop() { r.b.Working, r.scheduled = false, nil }
 
-// item returns an item that comes from the entry.
-func (e *entry) item(kind parse.Type, content string) parse.Item {
-	item := e.source.Item(kind, content)
-	item.Timestamp = e.time
-	if e.nested {
-		item.Raw = e.source.Raw
-	}
-	return item
-}
-
 // turns follows which turns a rewind can take back.
 type turns struct {
 	count    int
-	of       map[string]int // the turn of each message that is shown, by id
-	live     []liveTurn
-	rewindTo string // a message's id, until the next message tells whether the person meant it
+	of       *parse.Table[int] // the turn of each message that is shown, by id
+	live     *liveTurn         // the last
+	rewindTo string            // a message's id, until the next message tells whether the person meant it
 }
 
+// liveTurn is a node of a list that never changes, so that Finish can work on a copy of turns.
 type liveTurn struct {
 	number int
-	prompt *parse.Item
+	prompt parse.Ref
+	before *liveTurn
 }
 
-func (t *turns) start(prompt *parse.Item) {
+func (t *turns) start(prompt parse.Ref) {
 	t.count++
-	t.live = append(t.live, liveTurn{t.count, prompt})
+	t.live = &liveTurn{t.count, prompt, t.live}
 }
 
-func (t *turns) note(e *entry) { t.of[e.Text("id")] = t.count }
+func (t *turns) note(e *entry) { t.of.Put(e.Text("id"), t.count) }
 
-func (t *turns) applyRewind(b *parse.Builder) {
-	from, shown := t.of[t.rewindTo]
-	for t.rewindTo != "" && shown && len(t.live) > 0 && t.live[len(t.live)-1].number >= from {
-		b.Withdraw(t.live[len(t.live)-1].prompt)
-		t.live = t.live[:len(t.live)-1]
+func (t *turns) applyRewind() {
+	for ; t.of.Has(t.rewindTo) && t.live != nil && t.live.number >= t.of.Get(t.rewindTo); t.live = t.live.before {
+		t.live.prompt.SetWithdrawn(true)
 	}
 	t.rewindTo = ""
 }

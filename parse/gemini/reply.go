@@ -11,18 +11,14 @@ import (
 // reply reads a message of type "gemini": one response, with the results of its calls.
 func (r *reader) reply(e *entry) {
 	model, parts := e.Text("model"), partsOf(e.Get("content"))
-	add := func(item parse.Item) {
-		if strings.TrimSpace(item.Content) != "" || len(item.Images) > 0 || item.Usage != nil {
-			item.Model = model
-			r.b.Add(item)
-		}
-	}
-	count := e.item(parse.TokenCount, "")
-	count.Usage = readUsage(e.Object.Object("tokens"))
+	count := e.Item(parse.TokenCount, "")
+	count.Usage = readUsage(e.Object("tokens"))
 	if id := e.Text("id"); id != "" {
 		count.ResponseID = r.b.ID + "/" + id // a message's id is unique only in its session
 	}
-	add(count)
+	if count.Model = model; count.Usage != nil {
+		r.b.Add(count)
+	}
 
 	thoughts, calls := e.Get("thoughts").Array(), e.Get("toolCalls").Array()
 	for _, thought := range thoughts {
@@ -30,20 +26,20 @@ func (r *reader) reply(e *entry) {
 		if subject != "" {
 			subject = "**" + subject + "**"
 		}
-		add(e.partItem(thought, parse.Thought, parse.JoinPresent("\n\n", subject, thought.Get("description").Text())))
+		r.b.AddProse(e.partItem(thought, parse.Thought, parse.JoinPresent("\n\n", subject, thought.Get("description").Text())), model)
 	}
 	// A message that was rebuilt from the model's context has only its parts.
 	recorded := len(calls) > 0
 	for _, part := range parts {
 		if part.IsTrue("thought") && len(thoughts) == 0 {
-			add(e.item(parse.Thought, part.Text("text")))
+			r.b.AddProse(e.Item(parse.Thought, part.Text("text")), model)
 		} else if call := part.Get("functionCall"); call.IsObject() && !recorded {
 			calls = append(calls, call)
 		}
 	}
-	answer := e.item(parse.Assistant, textOf(parts))
+	answer := e.Item(parse.Assistant, textOf(parts))
 	e.attach(&answer, parts)
-	add(answer)
+	r.b.AddProse(answer, model)
 
 	// A response with no text only calls tools, which the client is yet to write.
 	r.goesOn = answer.Content == "" && len(answer.Images) == 0
@@ -52,7 +48,7 @@ func (r *reader) reply(e *entry) {
 	}
 	r.b.Working = r.goesOn
 
-	if count.Model = model; count.Usage == nil && e.isResponse() {
+	if count.Usage == nil && e.isResponse() {
 		r.b.AddUncounted(count, "this response")
 	} else if what := unrecordedRequests(e, calls); what != "" {
 		count.ResponseID = ""
@@ -72,7 +68,7 @@ func unrecordedRequests(e *entry, calls []lazyjson.Value) string {
 		}
 	}
 	// Old clients add the calls of a response that has no text to the message before it.
-	if len(calls) > 1 && e.nested {
+	if len(calls) > 1 && e.isNested() {
 		first, last := calls[0].Get("timestamp").Time(), calls[len(calls)-1].Get("timestamp").Time()
 		if !first.IsZero() && last.Sub(first) > batchTakes {
 			return "responses that only called tools"
@@ -83,11 +79,11 @@ func unrecordedRequests(e *entry, calls []lazyjson.Value) string {
 
 // partItem is item for something that has its own JSON, and perhaps its own time.
 func (e *entry) partItem(part lazyjson.Value, kind parse.Type, content string) parse.Item {
-	item := e.item(kind, content)
+	item := e.Item(kind, content)
 	if at := part.Get("timestamp").Time(); !at.IsZero() {
 		item.Timestamp = at
 	}
-	if e.nested {
+	if e.isNested() {
 		item.Raw = string(part)
 	}
 	return item
@@ -97,10 +93,7 @@ func (e *entry) partItem(part lazyjson.Value, kind parse.Type, content string) p
 // not what the server's own tools fed in, and its output leaves out the thoughts.
 func readUsage(tokens lazyjson.Object) *parse.Usage {
 	usage := &parse.Usage{Input: tokens.Get("input").Count(), Cached: tokens.Get("cached").Count(), Output: tokens.Get("output").Count()}
-	if usage.Input != nil && usage.Cached != nil {
-		*usage.Input = max(0, *usage.Input-*usage.Cached)
-	}
-	if usage.Input != nil {
+	if usage = usage.WithoutCache(); usage.Input != nil {
 		usage.Input = parse.AddCounts(usage.Input, tokens.Get("tool").Count())
 	}
 	usage.Output = parse.AddCounts(usage.Output, tokens.Get("thoughts").Count())

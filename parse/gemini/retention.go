@@ -11,12 +11,9 @@ import (
 	"turnlog/parse/lazyjson"
 )
 
-const (
-	day           = 24 * time.Hour
-	defaultMaxAge = 30 * day
-)
+const defaultMaxAge = 30 * parse.Day
 
-var periodUnits = map[string]time.Duration{"h": time.Hour, "d": day, "w": 7 * day, "m": 30 * day}
+var periodUnits = map[string]time.Duration{"h": time.Hour, "d": parse.Day, "w": 7 * parse.Day, "m": 30 * parse.Day}
 
 // retention reads the user's settings, which may hold comments.
 func retention(_ parse.Env, root parse.Root) parse.Retention {
@@ -36,7 +33,7 @@ func retention(_ parse.Env, root parse.Root) parse.Retention {
 // period reads a length of time such as "12h" or "6w". It is 0 for any other
 // text, by which the client cannot delete either, and for one of centuries.
 func period(text string) time.Duration {
-	const longest = 100 * 365 * day
+	const longest = 100 * 365 * parse.Day
 	unit := periodUnits[text[len(text)-1:]]
 	count, err := strconv.ParseUint(text[:len(text)-1], 10, 32)
 	if err != nil || unit == 0 || time.Duration(count) > longest/unit {

@@ -3,8 +3,9 @@ package gemini
 import (
 	"cmp"
 	"slices"
-	"strconv"
 	"strings"
+
+	"turnlog/parse"
 )
 
 // shellRun is how a command went.
@@ -14,7 +15,7 @@ type shellRun struct {
 	killed   bool
 }
 
-func (run shellRun) failed() bool { return run.killed || run.exitCode != nil && *run.exitCode != 0 }
+func (run shellRun) failed() bool { return run.killed || parse.IsFailure(run.exitCode) }
 
 // reportFields end the model's copy of a command's output, in this order. Recent
 // clients leave out those that say nothing, such as an exit code of 0.
@@ -38,9 +39,7 @@ func readShellReport(report, display string) shellRun {
 
 	signal, exit := lastField(fields, "Signal"), lastField(fields, "Exit Code")
 	run := shellRun{output: cmp.Or(display, output), killed: signal != "" && signal != "0" && signal != "(none)"}
-	if code, err := strconv.Atoi(exit); err == nil {
-		run.exitCode = &code
-	} else if isReport && exit == "" && !run.killed {
+	if run.exitCode = parse.ExitCode(exit); isReport && exit == "" && !run.killed {
 		run.exitCode = new(0)
 	}
 	return run

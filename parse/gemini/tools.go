@@ -15,8 +15,6 @@ const (
 	questionTool = "ask_user"
 	subagentTool = "invoke_agent"
 	completeTool = "complete_task"
-
-	maxSubjectRunes = 120
 )
 
 func arguments(call *parse.Item) lazyjson.Object { return lazyjson.Value(call.Content).Object() }
@@ -32,46 +30,27 @@ func directory(args lazyjson.Object) string {
 
 // describe fills in the common facts that a call's arguments give.
 func (r *reader) describe(call *parse.Item) {
-	args, subject := arguments(call), ""
-	switch call.Name {
+	switch args := arguments(call); call.Name {
 	case shellTool:
 		call.Command = args.Text("command")
 	case "read_file":
-		if path := filePath(args); path != "" {
-			call.Paths = []string{parse.ResolvePath(r.b.Cwd, path)}
-		}
+		call.Paths = parse.PathList(r.b.Cwd, filePath(args))
 	case replaceTool, writeTool:
 	case "read_many_files": // these are patterns, not paths
-		subject = strings.Join(append(args.Get("paths").Texts(), args.Get("include").Texts()...), ", ")
+		call.Subject = parse.Subject(strings.Join(append(args.Get("paths").Texts(), args.Get("include").Texts()...), ", "))
 	case "glob", "grep_search", "search_file_content":
-		subject = parse.JoinPresent(" in ", args.Text("pattern"), cmp.Or(args.Text("include_pattern"), args.Text("include"), directory(args)))
+		call.Subject = parse.SearchSubject(args, args.Text("include_pattern"), args.Text("include"), directory(args))
 	case "write_todos":
-		for _, todo := range args.Get("todos").Objects() {
-			if status := todo.Text("status"); status != "cancelled" {
-				call.Plan = append(call.Plan, parse.NewStep(todo.Text("description"), status))
-			}
-		}
+		call.Plan = parse.Plan(args.Get("todos"), "description")
 	case questionTool:
-		subject = strings.Join(questions(args), " ")
+		call.Subject = parse.Subject(parse.Questions(args))
 	case subagentTool:
-		subject = parse.JoinPresent(": ", args.Text("agent_name"), args.Text("prompt"))
+		call.Subject = parse.Subject(parse.JoinPresent(": ", args.Text("agent_name"), args.Text("prompt")))
 	case completeTool:
-		subject = submitted(call)
+		call.Subject = parse.Subject(submitted(call))
 	default:
-		subject = args.FirstExcerpt(maxSubjectRunes, subjectKeys...)
+		call.Subject = parse.CallSubject(args)
 	}
-	call.Subject = parse.Excerpt(subject, maxSubjectRunes)
-}
-
-// subjectKeys are the arguments that say most about any other call, best first.
-var subjectKeys = []string{"url", "query", "title", "objective", "fact", "prompt", "name", "dir_path", "path", "file_path", "description"}
-
-func questions(args lazyjson.Object) []string {
-	var asked []string
-	for question := range args.Get("questions").Elements() {
-		asked = append(asked, question.Get("question").Text())
-	}
-	return asked
 }
 
 // edits returns what a call does to a file. What the client displayed is the
@@ -93,7 +72,7 @@ func (r *reader) edits(call *parse.Item, display lazyjson.Object, output string)
 	var edit parse.Edit
 	switch diff := display.Text("fileDiff"); {
 	case strings.Contains(diff, "\n@@"):
-		edit = parse.EditFromDiff(path, strings.ReplaceAll(diff, "\n\\ No newline at end of file", ""))
+		edit = parse.EditFromDiff(path, diff)
 	case display.Get("newContent").IsString():
 		edit = parse.EditFromContents(path, display.Text("originalContent"), display.Text("newContent"))
 	case creates:

@@ -24,12 +24,10 @@ func (r *reader) user(e *entry) {
 	said := splitSaid(parts)
 	for _, text := range said.commands {
 		command, output, _ := strings.Cut(strings.TrimPrefix(text, commandStart), commandResult)
-		item := e.item(parse.User, parse.JoinPresent("\n", "!"+command, strings.TrimSuffix(output, "\n```")))
-		item.Command, item.Origin = command, parse.FromCommand
-		r.startTurn(e, item)
+		r.startTurn(e, e.ShellCommand(command, strings.TrimSuffix(output, "\n```")))
 	}
 
-	prompt := e.item(parse.User, strings.Join(said.typed, "\n\n"))
+	prompt := e.Item(parse.User, strings.Join(said.typed, "\n\n"))
 	if shown := textOf(partsOf(e.Get("displayContent"))); strings.TrimSpace(shown) != "" && len(said.commands) == 0 {
 		prompt.Content = shown
 	}
@@ -38,9 +36,9 @@ func (r *reader) user(e *entry) {
 		prompt.Paths = append(prompt.Paths, parse.ResolvePath(r.b.Cwd, name))
 	}
 	switch {
-	case r.subagent && r.turns.count == 0:
+	case r.assumed.subagent && r.turns.count == 0:
 		prompt.Origin = parse.FromAgent
-	case r.subagent: // nobody types here: it is the client, urging an end
+	case r.assumed.subagent: // nobody types here: it is the client, urging an end
 		prompt.Origin = parse.FromClient
 	}
 	if prompt.Content != "" || len(prompt.Images) > 0 || len(prompt.Paths) > 0 {
@@ -49,7 +47,7 @@ func (r *reader) user(e *entry) {
 	}
 	// These follow the prompt that they came with, so as to be in its turn.
 	for _, block := range said.context {
-		r.b.AddMeta(e.item(parse.Meta, block.text), block.name)
+		r.b.AddMeta(e, block.Label, block.Text)
 	}
 }
 
@@ -63,11 +61,8 @@ type said struct {
 	typed    []string
 	commands []string
 	files    []string // that the prompt mentions with @
-	context  []contextBlock
+	context  []parse.Block
 }
-
-// contextBlock is text that the client wrote for the model.
-type contextBlock struct{ name, text string }
 
 func splitSaid(parts []lazyjson.Object) said {
 	var s said
@@ -99,33 +94,24 @@ func fileNames(attached string) []string {
 	return names
 }
 
-// The client marks some of its context with a tag. The rest is known by its opening.
-var (
-	contextTags     = []string{"session_context", "hook_context", "loaded_context"}
-	contextOpenings = []contextBlock{
-		{"editor context", "Here is the user's editor context as a JSON object."},
-		{"editor context", "Here is a summary of changes in the user's editor context, in JSON format."},
-		{"workspace", "- **Workspace Directories:**"},
-		{"plan mode", "User has manually exited Plan Mode."},
-	}
-)
+// contextOpenings has the label of the context that is not between two tags, by how it begins.
+var contextOpenings = map[string]string{
+	"Here is the user's editor context as a JSON object.":                        "editor context",
+	"Here is a summary of changes in the user's editor context, in JSON format.": "editor context",
+	"<hook_context>":                      "hook context", // if it is never closed
+	"<session_context>":                   "session context",
+	"<loaded_context>":                    "loaded context",
+	"- **Workspace Directories:**":        "workspace",
+	"User has manually exited Plan Mode.": "plan mode",
+}
 
 // cutContext takes the client's blocks off the start of a text, and returns the rest.
 func (s *said) cutContext(text string) string {
-	for before := -1; len(text) != before; {
-		before = len(text)
-		for _, tag := range contextTags {
-			if rest, found := strings.CutPrefix(strings.TrimLeft(text, " \r\n"), "<"+tag+">"); found {
-				var inside string
-				inside, text, _ = strings.Cut(rest, "</"+tag+">")
-				text = parse.AfterBlock(text)
-				s.context = append(s.context, contextBlock{strings.ReplaceAll(tag, "_", " "), strings.TrimSpace(inside)})
-			}
-		}
-	}
-	for _, opening := range contextOpenings {
-		if strings.HasPrefix(text, opening.text) {
-			s.context = append(s.context, contextBlock{opening.name, text})
+	blocks, text := parse.CutBlocks(text, "session_context", "hook_context", "loaded_context")
+	s.context = append(s.context, blocks...)
+	for opening, label := range contextOpenings {
+		if strings.HasPrefix(text, opening) {
+			s.context = append(s.context, parse.Block{Label: label, Text: text})
 			return ""
 		}
 	}

@@ -83,11 +83,7 @@ func (v Value) Object() Object {
 	if !v.IsObject() {
 		return nil
 	}
-	return v.AppendMembers(make(Object, 0, 8))
-}
-
-// AppendMembers is Object into a slice that the caller reuses.
-func (v Value) AppendMembers(o Object) Object {
+	o := make(Object, 0, 8)
 	for key, found := range v.Members() {
 		o = append(o, Member{key, found})
 	}
@@ -111,5 +107,5 @@ func (o Object) Text(key string) string   { return o.Get(key).Text() }
 func (o Object) Object(key string) Object { return o.Get(key).Object() }
 func (o Object) IsTrue(key string) bool   { return o.Get(key).IsTrue() }
 
-// Kept is Text for a string that outlives its record.
-func (o Object) Kept(key string) string { return strings.Clone(o.Text(key)) }
+// Clone is Text for a string that outlives its record.
+func (o Object) Clone(key string) string { return strings.Clone(o.Text(key)) }

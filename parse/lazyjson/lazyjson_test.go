@@ -1,21 +1,18 @@
-package lazyjson
+package lazyjson_test
 
 import (
 	"encoding/json"
 	"slices"
-	"strings"
 	"testing"
 	"time"
 	"unicode/utf8"
 
-	"github.com/tidwall/gjson"
-
-	"turnlog/parse"
+	"turnlog/parse/lazyjson"
 	"turnlog/parse/parsetest"
 )
 
 // decode rebuilds a value the way encoding/json does.
-func decode(v Value) any {
+func decode(v lazyjson.Value) any {
 	switch {
 	case v.IsString():
 		return v.Text()
@@ -48,21 +45,29 @@ func FuzzValue(f *testing.F) {
 		"{\"a\": [\n                  1\n        ]\n}",
 		`"\n\t\r\b\f\/ \u00e9 \ud83d\ude4f \ud83d \ude4f \ud83d\u0041 \ud83d\ud83d\ude4f 再"`,
 		`{"text":"\ud83d\ude80 \ud83d \ude80\ud83d\u0041 \u00e9\/\b\f\n\r\t\""}`,
+		`[01]`, `[1.]`, `[-]`, `[1e]`, `[1,]`, `{"a":1,}`, `{"a" 1}`, `{}{}`, `[tru]`, `"\u12g4"`, "\"a long string with a\ttab\"", `-0.5E+2`,
 		`{"cut":"in an escape\u12`, `{"cut":["\u00`, `{"cut":"\`, `{"a":[}]`, `"`, `\u{1}\u{\x`,
 	} {
 		f.Add(seed)
 	}
 	f.Fuzz(func(t *testing.T, text string) {
-		v := Parse(text)
+		v := lazyjson.Parse(text)
 		got, raws := decode(v), map[string]json.RawMessage{}
-		UnescapeJavaScript(text)
+		lazyjson.UnescapeJavaScript(text)
 		for part := range v.Parts() {
 			parsetest.Equal(t, "the text at Start", v[part.Start:][:len(part.Value)], part.Value)
 		}
 		for _, m := range v.Object() {
 			raws[m.Key] = json.RawMessage(m.Value)
-			m.Excerpt(3)
+			m.Start(3)
 			m.Objects()
+		}
+		members, err := lazyjson.Split(text, lazyjson.Object{})
+		if err != lazyjson.ErrTooDeep {
+			parsetest.Equal(t, "validity", lazyjson.Valid(text), json.Valid([]byte(text)))
+		}
+		if err == nil {
+			parsetest.Equal(t, "the members that Split finds", members, v.Object())
 		}
 		var want any
 		if !utf8.ValidString(text) || json.Unmarshal([]byte(text), &want) != nil {
@@ -77,7 +82,7 @@ func FuzzValue(f *testing.F) {
 }
 
 func TestAccessors(t *testing.T) {
-	o := Parse(` {"id":7,"quoted":"8","at":"2026-01-02T03:04:05Z","less":-3,"none":null,
+	o := lazyjson.Parse(` {"id":7,"quoted":"8","at":"2026-01-02T03:04:05Z","less":-3,"none":null,
 		"deep":{"list":["a\nb",1]},"args":" {\"k\":true}","long":"one\ntwo three"}`).Object()
 	parsetest.Equal(t, "ids", []string{o.Get("id").Display(), o.Get("quoted").Display(), o.Get("none").Display()}, []string{"7", "8", ""})
 	parsetest.Equal(t, "numbers", []int64{o.Get("id").Int(), o.Get("quoted").Int(), o.Get("deep").Int()}, []int64{7, 8, 0})
@@ -88,44 +93,22 @@ func TestAccessors(t *testing.T) {
 	parsetest.Equal(t, "texts", o.Get("deep").Get("list").Texts(), []string{"a\nb", ""})
 	parsetest.Equal(t, "a path through an array", o.Get("deep").Get("list", "0"), "")
 	parsetest.Equal(t, "the object of a number", o.Object("id"), nil)
-	parsetest.Equal(t, "embedded", Embedded(o.Text("args")).Object().IsTrue("k"), true)
-	parsetest.Equal(t, "not embedded", []Value{Embedded(`{"k":`), Embedded("7")}, []Value{"", ""})
-	parsetest.Equal(t, "excerpt", o.Get("long").Excerpt(7), "one two…")
-	parsetest.Equal(t, "quoted", Value(Quote("a\"\n")).Text(), "a\"\n")
+	parsetest.Equal(t, "embedded", lazyjson.Embedded(o.Text("args")).Object().IsTrue("k"), true)
+	parsetest.Equal(t, "not embedded", []lazyjson.Value{lazyjson.Embedded(`{"k":`), lazyjson.Embedded("7")}, []lazyjson.Value{"", ""})
+	parsetest.Equal(t, "compact", lazyjson.Value("{ \"a b\": [1,\n 2] }").Compact(), `{"a b":[1,2]}`)
+	parsetest.Equal(t, "huge numbers", []int64{lazyjson.Value("1e300").Int(), lazyjson.Value("-2.9").Int()}, []int64{1 << 62, -2})
+	parsetest.Equal(t, "quoted", lazyjson.Value(lazyjson.Quote("a\"\n")).Text(), "a\"\n")
 }
 
 func TestTextThatBreaksOff(t *testing.T) {
-	parsetest.Equal(t, "parts", slices.Collect(Value(`{"a":1,"b":["x`).Parts()), []Part{
+	parsetest.Equal(t, "parts", slices.Collect(lazyjson.Value(`{"a":1,"b":["x`).Parts()), []lazyjson.Part{
 		{Key: "a", Value: "1", Start: 5},
 		{Key: "b", Value: `["x`, Start: 11, Cut: true},
 	})
-	parsetest.Equal(t, "a key alone", Value(`{"a":1,"b":`).Object(), Object{{"a", "1"}})
-	parsetest.Equal(t, "no escape", Value(`"C:\Users\u12`).Text(), `C:\Users\u12`)
+	parsetest.Equal(t, "a key alone", lazyjson.Value(`{"a":1,"b":`).Object(), lazyjson.Object{{"a", "1"}})
+	parsetest.Equal(t, "no escape", lazyjson.Value(`"C:\Users\u12`).Text(), `C:\Users\u12`)
 }
 
 func TestUnescapeJavaScript(t *testing.T) {
-	parsetest.Equal(t, "text", UnescapeJavaScript(`\x41\u{1F680}\ud83d\ude80\'\$\é\n`+"a\\\nb"), "A🚀🚀'$é\nab")
-}
-
-// BenchmarkRecord reads four fields of a tool's result that is stored twice.
-func BenchmarkRecord(b *testing.B) {
-	output := Quote(strings.Repeat("\tif err := run(ctx, \"build\"); err != nil { return fmt.Errorf(reason, err) }\n", 200))
-	record := `{"message":{"result":{"content":` + output + `,"id":"c"}},"copy":{"stdout":` + output + `},"type":"user","cwd":"/work"}`
-	if !parse.ValidJSON(record) {
-		b.Fatal("the record is not JSON")
-	}
-	b.Run("lazyjson", func(b *testing.B) {
-		for b.Loop() {
-			o := Value(record).Object()
-			result := o.Get("message").Get("result").Object()
-			_ = [...]string{o.Text("type"), o.Text("cwd"), result.Text("id"), result.Text("content")}
-		}
-	})
-	b.Run("gjson", func(b *testing.B) {
-		for b.Loop() {
-			o := gjson.Parse(record)
-			result := o.Get("message.result")
-			_ = [...]string{o.Get("type").Str, o.Get("cwd").Str, result.Get("id").Str, result.Get("content").Str}
-		}
-	})
+	parsetest.Equal(t, "text", lazyjson.UnescapeJavaScript(`\x41\u{1F680}\ud83d\ude80\'\$\é\n`+"a\\\nb"), "A🚀🚀'$é\nab")
 }

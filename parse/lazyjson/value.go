@@ -1,29 +1,27 @@
 // Package lazyjson reads JSON without decoding what nobody asks for.
 //
 // Most of a transcript is long strings, several levels down, and many are never
-// shown. gjson walks such a string byte by byte for each field behind it, and
-// unescapes each one that it iterates over. This package leaps from quote to
-// quote, splits an object once, and unescapes on request. On the tool result
-// in BenchmarkRecord that makes it about twice as fast.
+// shown. This package skips from quote to quote, splits an object once, and
+// unescapes a string only on request.
 //
-// Nothing here fails or recurses. A missing value is empty, one of another type
-// reads as missing, and in broken text what comes before the damage can be read.
+// Nothing here recurses, and only checking can fail. A missing value is empty, one of
+// another type reads as missing, and in broken text what comes before the damage can be read.
 //
 // Strings point into the text they came from. Clone any that outlive a record.
 //
-//	record := lazyjson.Value(rec.Raw).Object()
+//	record := lazyjson.Parse(line).Object()
 //	for block := range record.Get("message").Get("content").Elements() {
 //		fmt.Println(record.Get("timestamp").Time(), block.Get("text").Text())
 //	}
 package lazyjson
 
 import (
+	"bytes"
+	"encoding/json"
+	"math"
+	"strconv"
 	"strings"
 	"time"
-
-	"github.com/tidwall/gjson"
-
-	"turnlog/parse"
 )
 
 // Value is the raw text of a JSON value, without space before it.
@@ -35,7 +33,7 @@ func Parse(text string) Value { return Value(strings.TrimSpace(text)) }
 // Embedded returns the object or array that text holds, such as the arguments
 // of a call. It is empty unless the whole of text is valid JSON.
 func Embedded(text string) Value {
-	if v := Parse(text); (v.IsObject() || v.IsArray()) && parse.ValidJSON(string(v)) {
+	if v := Parse(text); (v.IsObject() || v.IsArray()) && Valid(string(v)) {
 		return v
 	}
 	return ""
@@ -61,21 +59,45 @@ func (v Value) Text() string {
 	return unescape(strings.TrimSuffix(string(v[1:]), `"`), cutJSONEscape)
 }
 
-// Excerpt is parse.Excerpt of a string, of which it decodes only the start.
-func (v Value) Excerpt(limit int) string {
+// Start returns at least so many characters of a string, and decodes little more.
+func (v Value) Start(characters int) string {
 	const longestEscape = len(`\ud83d\ude80`)
-	return parse.Excerpt(v[:min(len(v), 2*limit*longestEscape)].Text(), limit)
+	return v[:min(len(v), (characters+2)*longestEscape)].Text()
 }
 
 // Display returns a string's content, nothing for null, and any other value as
 // JSON. It suits an id that is a number in one release and a string in the next.
-func (v Value) Display() string { return v.scalar().String() }
+func (v Value) Display() string {
+	switch {
+	case v.IsNull():
+		return ""
+	case v.IsString():
+		return v.Text()
+	}
+	return string(v)
+}
 
 // Int returns the whole part of a number, even one in quotes, or else 0.
-func (v Value) Int() int64 { return v.scalar().Int() }
+func (v Value) Int() int64 {
+	if v.IsNull() {
+		return 0
+	}
+	if whole, err := strconv.ParseInt(v.unquoted(), 10, 64); err == nil {
+		return whole
+	}
+	const largest = 1 << 62 // converting a float that does not fit gives different results on different machines
+	return int64(max(-largest, min(v.Float(), largest)))
+}
 
 // Float returns a number, even one in quotes, or else 0.
-func (v Value) Float() float64 { return v.scalar().Float() }
+func (v Value) Float() float64 {
+	if number, _ := strconv.ParseFloat(v.unquoted(), 64); !math.IsNaN(number) {
+		return number
+	}
+	return 0
+}
+
+func (v Value) unquoted() string { return strings.Trim(string(v), `"`) }
 
 // OptionalInt returns a number such as an exit code, or nil for any other value.
 func (v Value) OptionalInt() *int {
@@ -85,14 +107,56 @@ func (v Value) OptionalInt() *int {
 	return new(int(v.Int()))
 }
 
-// Count reads a number of tokens, as parse.Count does.
-func (v Value) Count() *int64 { return parse.Count(v.scalar()) }
+// Count reads a number of tokens. It is nil if the value is no number, and never negative.
+func (v Value) Count() *int64 {
+	if !v.IsNumber() {
+		return nil
+	}
+	return new(max(0, v.Int()))
+}
 
-// Time reads an RFC 3339 string or Unix milliseconds, as parse.Time does.
-func (v Value) Time() time.Time { return parse.Time(v.scalar()) }
+// Time reads an RFC 3339 string or a count of Unix milliseconds. Anything else,
+// or a year that no transcript can have, gives the zero time.
+func (v Value) Time() time.Time {
+	var t time.Time
+	if v.IsString() {
+		t, _ = time.Parse(time.RFC3339Nano, v.Text())
+	} else if v.IsNumber() {
+		t = time.UnixMilli(v.Int())
+	}
+	if t = t.UTC(); t.Year() < 1980 || t.Year() > 2200 {
+		return time.Time{}
+	}
+	return t
+}
 
-// scalar leaves short values to gjson, so that they read the same either way.
-func (v Value) scalar() gjson.Result { return gjson.Parse(string(v)) }
+// Compact returns the value without the space between its tokens. Invalid JSON stays as it is.
+func (v Value) Compact() Value {
+	var compact bytes.Buffer
+	if !hasSpace(string(v)) || json.Compact(&compact, []byte(v)) != nil {
+		return v
+	}
+	return Value(compact.String())
+}
+
+// hasSpace reports whether JSON has white space outside its strings.
+func hasSpace(text string) bool {
+	for i := 0; i < len(text); i++ {
+		if text[i] <= ' ' {
+			return true
+		} else if text[i] == '"' {
+			end, _ := StringEnd(text, i)
+			i = end - 1
+		}
+	}
+	return false
+}
 
 // Quote returns text as a JSON string.
-func Quote(text string) string { return string(gjson.AppendJSONString(nil, text)) }
+func Quote(text string) string {
+	if !strings.ContainsFunc(text, func(r rune) bool { return r < ' ' || r > '~' || r == '"' || r == '\\' }) {
+		return `"` + text + `"`
+	}
+	quoted, _ := json.Marshal(text) // which cannot fail for a string
+	return string(quoted)
+}

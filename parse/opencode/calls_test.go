@@ -103,7 +103,7 @@ func TestEdits(t *testing.T) {
 		tool1("edit", `"status":"running","input":{`+replacement+`},"metadata":{"diff":`+saved+`}`):      edit(numbered, parse.EditWaiting),
 		done1("write", `"path":"a.go","content":"y"`, "", `"exists":false`):                              {parse.NewFile(a, "y")},
 		done1("write", `"filePath":"a.go","content":"y"`, "", `"exists":true`):                           {{Path: a, Diff: "@@\n+y\n", Added: 1}},
-		done1("edit", `"filePath":"a.go","oldString":"","newString":"y"`, "", ``):                        {{Path: a, Op: parse.OpCreate, Diff: "@@\n+y\n", Added: 1}},
+		done1("edit", `"filePath":"a.go","oldString":"","newString":"y"`, "", ``):                        {{Path: a, Op: parse.OpCreate, Diff: "@@ -0,0 +1 @@\n+y\n", Added: 1}},
 		tool2("edit", `"status":"streaming","input":"{\"path\":\"a."`):                                   nil,
 		done1("apply_patch", patchText, "", `"diff":`+saved+`,"files":[{"filePath":"`+a+`","patch":`+saved+`},{"file":"old.go","before":"o\n","after":""}]`): {
 			parse.NewFile("/work/app/new.go", "n"),

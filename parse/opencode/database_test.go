@@ -14,6 +14,7 @@ import (
 
 	"turnlog/parse"
 	"turnlog/parse/parsetest"
+	"turnlog/parse/sqlitefile"
 )
 
 var twoSessions = []string{credentials, schema1, session1("ses_a", user1("old")), session1("ses_b", user1("somebody else's"))}
@@ -35,7 +36,7 @@ func TestReadingChangesNothingInTheFolder(t *testing.T) {
 		"no log mode":   {func(t *testing.T, c *client) { must(t, c.run("PRAGMA journal_mode = DELETE")) }, 1, "newest"},
 		"copied without the index": {func(t *testing.T, c *client) {
 			c.kill()
-			must(t, os.Remove(c.path+shmSuffix))
+			must(t, os.Remove(c.path+sqlitefile.IndexSuffix))
 		}, 2, "old"},
 	} {
 		t.Run(name, func(t *testing.T) {
@@ -104,12 +105,13 @@ func TestAClientThatLeavesCannotTakeTheLogFromUnderARead(t *testing.T) {
 		t.Skip("no lock is taken on Windows")
 	}
 	c := startClient(t, twoSessions...)
-	release, err := keepLog(c.path)
+	release, err := sqlitefile.KeepLog(c.path)
 	must(t, err)
 	must(t, c.run(hangUp))
-	state, err := look(c.path)
-	must(t, err)
-	parsetest.Equal(t, "log and index are there", state.hasLog && state.hasIndex, true)
+	for _, suffix := range []string{sqlitefile.LogSuffix, sqlitefile.IndexSuffix} {
+		_, err := os.Stat(c.path + suffix)
+		must(t, err)
+	}
 
 	release()
 	must(t, c.run("SELECT count(*) FROM session", hangUp))
@@ -137,8 +139,8 @@ func TestLogIsFoundBehindALinkAndAnOddName(t *testing.T) {
 }
 
 func TestUnreadableDatabasesGivePathErrors(t *testing.T) {
-	defer func(was time.Duration) { busyLimit = was }(busyLimit)
-	busyLimit = 30 * time.Millisecond
+	defer func(was time.Duration) { sqlitefile.BusyLimit = was }(sqlitefile.BusyLimit)
+	sqlitefile.BusyLimit = 30 * time.Millisecond
 	whole, err := os.ReadFile(closedDatabase(t, twoSessions...))
 	must(t, err)
 	folder := filepath.Join(t.TempDir(), "opencode.db")
@@ -198,7 +200,7 @@ func TestARenamedDatabaseIsKnownByItsContent(t *testing.T) {
 	for path, want := range map[string]bool{renamed: true, closedDatabase(t, credentials): false} {
 		head, err := (&parse.Source{Path: path}).Head()
 		must(t, err)
-		parsetest.Equal(t, path, recognises(head), want)
+		parsetest.Equal(t, path, recognises(head) != parse.NoMatch, want)
 	}
 	parsetest.Equal(t, "title", readKey(t, renamed, "ses_a").Title, "Title of ses_a")
 }

@@ -22,7 +22,7 @@ func dump(src *parse.Source, w io.Writer) error {
 	if src.From == nil {
 		rows, _, err = selectSession(src.Path, src.Key)
 	} else {
-		rows, err = dumpedRows(src, &parse.Builder{})
+		rows, err = dumpedRows(src, nil)
 	}
 	if err != nil {
 		return err
@@ -30,7 +30,7 @@ func dump(src *parse.Source, w io.Writer) error {
 	out := bufio.NewWriter(w)
 	for _, r := range rows {
 		out.WriteString(`{"` + tableKey + `":` + lazyjson.Quote(r.table) + `,"row":{`)
-		for i, column := range r.members {
+		for i, column := range r.Fields {
 			if i > 0 {
 				out.WriteByte(',')
 			}
@@ -59,13 +59,13 @@ func loadDump(src *parse.Source, b *parse.Builder) (*transcript, error) {
 	return assemble(rows, b), err
 }
 
+// dumpedRows reports broken lines to b, unless that is nil.
 func dumpedRows(src *parse.Source, b *parse.Builder) (rows []row, err error) {
-	err = src.Records(b, func(record parse.Record) bool {
-		line := lazyjson.Value(record.Raw).Object()
-		if r := (row{line.Text(tableKey), line.Object("row"), record.Line}); r.table != "" && r.members != nil {
+	err = src.Records(b, func(line *parse.Record) bool {
+		if r := (row{line.Text(tableKey), line.Object("row"), line.Line}); r.table != "" && r.Fields != nil {
 			rows = append(rows, r)
-		} else {
-			b.Broken(record.Line, `not a row of OpenCode's, which has "`+tableKey+`" and "row"`)
+		} else if b != nil {
+			b.Broken(line.Line, `not a row of OpenCode's, which has "`+tableKey+`" and "row"`)
 		}
 		return true
 	})

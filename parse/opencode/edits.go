@@ -56,7 +56,7 @@ func savedEdit(record lazyjson.Object, path string) (edit parse.Edit) {
 	if before, after := record.Get("before"), record.Get("after"); before.IsString() && after.IsString() {
 		edit = parse.EditFromContents(path, before.Text(), after.Text())
 	} else if diff := cmp.Or(record.Text("patch"), record.Text("diff")); strings.Contains("\n"+diff, "\n@@") {
-		edit = parse.EditFromDiff(path, strings.ReplaceAll(diff, "\n\\ No newline at end of file", ""))
+		edit = parse.EditFromDiff(path, diff)
 	}
 	if record.Text("status") == "added" {
 		edit.Op = parse.OpCreate
@@ -65,23 +65,10 @@ func savedEdit(record lazyjson.Object, path string) (edit parse.Edit) {
 }
 
 func (c *call) replacements() []parse.Edit {
-	path := c.path()
-	if path == "" {
-		return nil
+	if path := c.path(); path != "" {
+		return []parse.Edit{parse.EditFromReplacements(path, c.input, "oldString", "newString")}
 	}
-	steps := c.input.Get("edits").Objects()
-	if steps == nil {
-		steps = []lazyjson.Object{c.input}
-	}
-	var diff strings.Builder
-	for _, step := range steps {
-		diff.WriteString(parse.EditFromFragments(path, step.Text("oldString"), step.Text("newString")).Diff)
-	}
-	edit := parse.EditFromDiff(path, diff.String())
-	if steps[0].Get("oldString") == `""` { // replacing nothing is how these tools create a file
-		edit.Op = parse.OpCreate
-	}
-	return []parse.Edit{edit}
+	return nil
 }
 
 func (c *call) wholeFile() []parse.Edit {

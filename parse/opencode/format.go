@@ -14,21 +14,23 @@ import (
 
 	"turnlog/parse"
 	"turnlog/parse/lazyjson"
+	"turnlog/parse/sqlitefile"
 )
 
 // Format describes OpenCode to the rest of turnlog.
 var Format = &parse.Format{
 	Name:       "opencode",
 	Label:      "OpenCode",
-	Version:    1,
+	Version:    2,
 	Roots:      roots,
 	Claims:     claims,
+	Owns:       claims,
 	Skips:      skips,
 	Recognises: recognises,
 	Read:       read,
 	Database: &parse.Database{
 		Claims:     claimsDatabase,
-		Companions: func(path string) []string { return []string{path + walSuffix} },
+		Companions: func(path string) []string { return []string{path + sqlitefile.LogSuffix} },
 		List:       list,
 		Dump:       dump,
 	},
@@ -43,14 +45,7 @@ const (
 
 // roots is the same on every system: OpenCode follows XDG on macOS and Windows too.
 func roots(env parse.Env) []parse.Root {
-	var found []parse.Root
-	if data := env.Getenv("XDG_DATA_HOME"); data != "" {
-		// Not Asked: the variable is set for every program, installed or not.
-		found = append(found, parse.Root{Name: "opencode", Dir: filepath.Join(data, dataFolder), Why: "set by XDG_DATA_HOME"})
-	} else if env.Home != "" {
-		found = append(found, parse.Root{Name: "opencode", Dir: filepath.Join(env.Home, ".local", "share", dataFolder), Why: "the default"})
-	}
-
+	found := parse.Roots(env.SystemVariable("XDG_DATA_HOME", ".local", "share").Root("opencode", dataFolder))
 	file := env.Getenv(databaseVariable)
 	if file == "" || file == ":memory:" {
 		return found
@@ -66,7 +61,7 @@ func roots(env parse.Env) []parse.Root {
 	}
 	// The root is the file alone, as its folder may be a whole home directory.
 	return append(found, parse.Root{
-		Name: "opencode-db", Dir: file, Why: "set by " + databaseVariable, Asked: true, Shared: []string{file + walSuffix},
+		Name: "opencode-db", Dir: file, Why: "set by " + databaseVariable, Asked: true, Shared: []string{file + sqlitefile.LogSuffix},
 	})
 }
 
@@ -117,7 +112,9 @@ func skips(dir string) bool {
 	return false
 }
 
-func recognises(head string) bool { return isDatabase(head) || isDump(head) || isSessionFile(head) }
+func recognises(head string) parse.Match {
+	return parse.CertainIf(isDatabase(head) || isDump(head) || isSessionFile(head))
+}
 
 // isDatabase knows a renamed copy by names in its schema.
 func isDatabase(head string) bool {

@@ -129,7 +129,7 @@ func TestRecognisesNoOtherFile(t *testing.T) {
 	must(t, filepath.WalkDir("../../testdata", func(path string, entry fs.DirEntry, err error) error {
 		if err == nil && !entry.IsDir() {
 			content, _ := os.ReadFile(path)
-			parsetest.Equal(t, path, recognises(string(content)), claims(path))
+			parsetest.Equal(t, path, recognises(string(content)) != parse.NoMatch, claims(path))
 		}
 		return err
 	}))
@@ -137,6 +137,6 @@ func TestRecognisesNoOtherFile(t *testing.T) {
 		`{"id":"ses_a","cwd":"/work","directory":"/work","turns":[]}`,
 		`{"type":"user","message":{"content":"{\"opencodeTable\":\"part\"}","opencodeTable":"part"}}`,
 	} {
-		parsetest.Equal(t, head, recognises(head), false)
+		parsetest.Equal(t, head, recognises(head) != parse.NoMatch, false)
 	}
 }

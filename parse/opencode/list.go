@@ -8,6 +8,7 @@ import (
 	"time"
 
 	"turnlog/parse"
+	"turnlog/parse/sqlitefile"
 )
 
 // tally sums up one session's rows, so that any change to them shows.
@@ -28,7 +29,7 @@ func (t *tally) listed(id string) parse.Listed {
 
 // list names each session once, by the newest tables that have it.
 func list(path string) (sessions []parse.Listed, err error) {
-	_, err = view(path, func(tx *sql.Tx) error {
+	_, err = sqlitefile.View(path, func(tx *sql.Tx) error {
 		sessions = nil
 		found, err := layoutsIn(tx)
 		if err != nil {
@@ -65,10 +66,10 @@ func (l layout) list(tx *sql.Tx, condition string) ([]parse.Listed, error) {
 	var ids []string
 	tallies := map[string]*tally{}
 	updated := slices.Index(l.sessions.columns, "time_updated")
-	err := eachRow(tx, func(values []any) {
-		id, t := text(values[0]), &tally{}
+	err := sqlitefile.EachRow(tx, func(values []any) {
+		id, t := sqlitefile.Text(values[0]), &tally{}
 		if updated >= 0 {
-			t.latest, _ = integer(values[updated])
+			t.latest, _ = sqlitefile.Integer(values[updated])
 		}
 		t.note(values)
 		ids, tallies[id] = append(ids, id), t
@@ -82,10 +83,10 @@ func (l layout) list(tx *sql.Tx, condition string) ([]parse.Listed, error) {
 		query := fmt.Sprintf(`SELECT session_id, sum(octet_length(data)), max(%[1]s), count(*), sum(%[1]s & 0xffffffff)
 			FROM %[2]s WHERE session_id IN (SELECT id FROM %[3]s WHERE %[4]s) GROUP BY session_id`,
 			content.columnOr("time_updated", "0"), content.name, l.sessions.name, condition)
-		err := eachRow(tx, func(values []any) {
-			if t := tallies[text(values[0])]; t != nil {
-				bytes, _ := integer(values[1])
-				latest, _ := integer(values[2])
+		err := sqlitefile.EachRow(tx, func(values []any) {
+			if t := tallies[sqlitefile.Text(values[0])]; t != nil {
+				bytes, _ := sqlitefile.Integer(values[1])
+				latest, _ := sqlitefile.Integer(values[2])
 				t.bytes, t.latest = t.bytes+bytes, max(t.latest, latest)
 				t.note(values)
 			}

@@ -16,7 +16,7 @@ func (r *reader) messageWithParts(messages []*message) (used int) {
 		tool := messages[1].parts[0]
 		state := tool.Object("state")
 		metadata := state.Object("metadata")
-		r.shellCommand(tool, m.created().Time(), shellRun{
+		r.shellCommand(tool.at(m.Time), shellRun{
 			command: state.Get("input").Get("command").Text(),
 			output:  cmp.Or(state.Text("output"), state.Text("error"), metadata.Text("output")),
 			exit:    metadata.Get("exit").OptionalInt(),
@@ -32,7 +32,7 @@ func (r *reader) messageWithParts(messages []*message) (used int) {
 		r.response(m, m.parts)
 	default:
 		for _, p := range append([]part{m.part}, m.parts...) {
-			r.unknown(p, m.created().Time(), cmp.Or(p.kind(), m.role))
+			r.unknown(p.at(m.Time), cmp.Or(p.kind(), m.role))
 		}
 	}
 	return 1
@@ -58,8 +58,7 @@ func isShellCommand(asked, answer *message) bool {
 
 // userParts reads a message with the role "user", which need not be a prompt.
 func (r *reader) userParts(m *message) {
-	at := m.created().Time()
-	prompt := parse.Item{Timestamp: at}
+	prompt := parse.Item{Timestamp: m.Time}
 	var texts, raws []string
 	var others []part
 	for _, p := range m.parts {
@@ -67,7 +66,7 @@ func (r *reader) userParts(m *message) {
 		case kind == "text" && !p.IsTrue("synthetic") && !p.IsTrue("ignored"):
 			texts = append(texts, p.Text("text"))
 		case kind == "file":
-			r.attach(&prompt, p.members)
+			r.attach(&prompt, p.Fields)
 		case kind == "subtask": // a slash command that a sub-agent carries out
 			prompt.Origin = parse.FromCommand
 			if name := p.Text("command"); name != "" {
@@ -79,24 +78,24 @@ func (r *reader) userParts(m *message) {
 			others = append(others, p)
 			continue
 		}
-		raws = append(raws, string(p.raw))
+		raws = append(raws, string(p.Raw))
 	}
 
 	if len(raws) > 0 {
 		prompt.Content = parse.JoinPresent("\n\n", texts...)
-		prompt.Raw = `{"message":` + string(cmp.Or(m.raw, lazyjson.Value("null"))) + `,"parts":[` + strings.Join(raws, ",") + `]}`
+		prompt.Raw = `{"message":` + string(cmp.Or(m.Raw, lazyjson.Value("null"))) + `,"parts":[` + strings.Join(raws, ",") + `]}`
 		r.prompt(prompt)
 	}
 	for _, p := range others {
-		switch {
+		switch p := p.at(m.Time); {
 		case p.kind() == "compaction": // its answer makes the marker
 			r.moveOn(true)
 		case p.kind() != "text":
-			r.unknown(p, at, p.kind())
+			r.unknown(p, p.kind())
 		case p.IsTrue("synthetic"):
-			r.meta(p, at, "context", p.Text("text"))
+			r.b.AddMeta(p, "context", p.Text("text"))
 		default: // shown to the person and not to the model, as plug-ins do
-			r.notice(p, at, "note", p.Text("text"))
+			r.b.AddNotice(p, "note", p.Text("text"))
 		}
 	}
 }

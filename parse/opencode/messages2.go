@@ -12,13 +12,12 @@ const subagentPreface = "You are a subagent spawned by another session.\n"
 
 // typedRow reads a message of the second tables.
 func (r *reader) typedRow(m *message) {
-	if m.raw == "" {
+	if m.Raw == "" {
 		return // already reported as damaged
 	}
-	at := m.created().Time()
 	switch m.role {
 	case "user":
-		prompt := m.item(parse.User, m.Text("text"), at)
+		prompt := m.Item(parse.User, m.Text("text"))
 		if r.parent != "" {
 			prompt.Content = strings.TrimPrefix(prompt.Content, subagentPreface)
 		}
@@ -33,7 +32,7 @@ func (r *reader) typedRow(m *message) {
 		}
 		r.response(m, parts)
 	case "shell":
-		r.shellCommand(m.part, at, shellRun{
+		r.shellCommand(m.part, shellRun{
 			command: m.Text("command"),
 			output:  r.wholeOutput(cmp.Or(m.Get("output").Get("output").Text(), m.Text("output")), m.Object("output")),
 			exit:    m.Get("exit").OptionalInt(),
@@ -44,19 +43,19 @@ func (r *reader) typedRow(m *message) {
 	case "idle":
 		r.endOfTurn(m)
 	case "synthetic":
-		r.meta(m.part, at, "context", m.Text("text"))
+		r.b.AddMeta(m, "context", m.Text("text"))
 	case "system":
-		r.meta(m.part, at, "system", m.Text("text"))
+		r.b.AddMeta(m, "system", m.Text("text"))
 	case "skill":
-		r.meta(m.part, at, "skill", parse.JoinPresent("\n", m.Text("name"), m.Text("text")))
+		r.b.AddMeta(m, "skill", parse.JoinPresent("\n", m.Text("name"), m.Text("text")))
 	case "agent-switched":
-		r.meta(m.part, at, "agent", m.Text("agent"))
+		r.b.AddMeta(m, "agent", m.Text("agent"))
 	case "model-switched":
-		r.meta(m.part, at, "model", m.model())
+		r.b.AddMeta(m, "model", m.model())
 	case "location-switched":
-		r.meta(m.part, at, "directory", cmp.Or(m.Get("location").Get("directory").Text(), m.Text("directory")))
+		r.b.AddMeta(m, "directory", cmp.Or(m.Get("location").Get("directory").Text(), m.Text("directory")))
 	default:
-		r.unknown(m.part, at, m.role)
+		r.unknown(m.part, m.role)
 	}
 }
 
@@ -66,7 +65,7 @@ func (r *reader) compactionRow(m *message) {
 	if status != "failed" {
 		r.compaction(m, m.Text("summary"))
 	} else if !r.reportFailure(m) {
-		r.notice(m.part, m.created().Time(), "error", "The conversation could not be compacted.").Failed = true
+		r.b.AddError(m, "error", "The conversation could not be compacted.")
 	}
 	r.countTokens(m, status == "completed")
 }
@@ -74,17 +73,17 @@ func (r *reader) compactionRow(m *message) {
 // endOfTurn tells of a bad end only if the last response has not.
 func (r *reader) endOfTurn(m *message) {
 	r.moveOn(false)
-	at, outcome := m.created().Time(), m.Text("outcome")
+	outcome := m.Text("outcome")
 	_, failure := describeFailure(m.Get("error"))
 	switch {
 	case failure != "" && failure != r.failure:
 		r.reportFailure(m)
 	case outcome == "interrupted" && r.failure == "":
-		r.notice(m.part, at, "interrupted", interruption)
+		r.b.AddNotice(m, "interrupted", interruption)
 	case outcome == "failed" && r.failure == "":
-		r.notice(m.part, at, "error", "The turn failed.").Failed = true
+		r.b.AddError(m, "error", "The turn failed.")
 	default:
-		r.meta(m.part, at, "end of turn", outcome)
+		r.b.AddMeta(m, "end of turn", outcome)
 	}
 	r.failure = ""
 }

@@ -3,7 +3,6 @@ package opencode
 import (
 	"cmp"
 	"strings"
-	"time"
 
 	"turnlog/parse"
 	"turnlog/parse/lazyjson"
@@ -26,10 +25,9 @@ type shellRun struct {
 	failed, running bool
 }
 
-func (r *reader) shellCommand(p part, at time.Time, run shellRun) {
-	item := p.item(parse.User, strings.TrimRight("!"+run.command+"\n"+shellOutput(run.output), "\r\n"), at)
-	item.Origin, item.Command, item.ExitCode = parse.FromCommand, run.command, run.exit
-	item.Failed = run.failed || run.exit != nil && *run.exit != 0
+func (r *reader) shellCommand(p part, run shellRun) {
+	item := p.ShellCommand(run.command, shellOutput(run.output))
+	item.ExitCode, item.Failed = run.exit, run.failed || parse.IsFailure(run.exit)
 	r.failure = ""
 	r.moveOn(run.running)
 	r.b.Add(item)
@@ -40,7 +38,7 @@ func (r *reader) shellCommand(p part, at time.Time, run shellRun) {
 func (r *reader) attach(item *parse.Item, file lazyjson.Object) {
 	mediaType, data := file.Text("mime"), file.Text("data")
 	address := cmp.Or(file.Text("url"), file.Text("uri"), file.Get("source").Get("uri").Text())
-	if inline, ok := (parse.Record{}).ImageFromURL(address); ok {
+	if inline, ok := (&parse.Record{}).ImageFromURL(address); ok {
 		mediaType, data = cmp.Or(mediaType, inline.MediaType), inline.Data
 	}
 	if strings.HasPrefix(mediaType, "image/") && data != "" {
@@ -49,7 +47,7 @@ func (r *reader) attach(item *parse.Item, file lazyjson.Object) {
 	}
 	if strings.HasPrefix(address, "file://") {
 		item.Paths = append(item.Paths, parse.ResolvePath(r.directory, address))
-	} else if name := cmp.Or(file.Kept("filename"), file.Kept("name"), strings.Clone(mediaType)); name != "" {
+	} else if name := cmp.Or(file.Clone("filename"), file.Clone("name"), strings.Clone(mediaType)); name != "" {
 		item.Paths = append(item.Paths, name) // pasted, so it is in no folder
 	}
 }

@@ -4,9 +4,10 @@ import (
 	"fmt"
 	"regexp"
 	"slices"
-	"time"
+	"strings"
 
 	"turnlog/parse"
+	"turnlog/parse/lazyjson"
 )
 
 // reader turns a transcript into items.
@@ -16,19 +17,11 @@ type reader struct {
 	b   *parse.Builder
 
 	prompted bool
-	running  []*parse.Item  // the calls of the last message that may wait for approval
-	callIDs  map[string]int // how often each has been used
-	failure  string         // the last one reported in this turn
+	running  []parse.Ref // the calls of the last message that may wait for approval
+	failure  string      // the last one reported in this turn
 }
 
-func newReader(t *transcript, src *parse.Source, b *parse.Builder) *reader {
-	return &reader{transcript: t, src: src, b: b, callIDs: map[string]int{}}
-}
-
-var (
-	isPlaceholderTitle = regexp.MustCompile(`^(New|Child) session - \d`).MatchString
-	isSessionID        = regexp.MustCompile(`^ses_\w+$`).MatchString
-)
+var isPlaceholderTitle = regexp.MustCompile(`^(New|Child) session - \d`).MatchString
 
 func (r *reader) read() {
 	r.describeSession()
@@ -39,17 +32,17 @@ func (r *reader) read() {
 	}
 
 	for i := copies; i < len(r.messages); {
-		before := len(r.b.Items())
+		before := r.b.Len()
 		used := r.next(r.messages[i:])
 		if i += used; i > undoneFrom {
-			r.undo(r.b.Items()[before:])
+			r.undo(before)
 		}
 	}
 	for _, stray := range r.strays {
-		r.unknown(stray, time.Time{}, "unattached part")
+		r.unknown(stray, "unattached part")
 	}
 	for _, call := range r.running {
-		r.b.Wait(call, waitFor(call, r.directory))
+		call.Wait(waitFor(call.Item(), r.directory))
 	}
 }
 
@@ -63,8 +56,8 @@ func (r *reader) describeSession() {
 	if r.id != "" {
 		b.Copy = parse.Copy{Of: "opencode:" + r.id, Rank: int64(r.generation)}
 	}
-	if r.parent == "" && isSessionID(r.id) {
-		b.Resume.Commands = [][]string{{"opencode", "--session", r.id}}
+	if r.parent == "" && strings.HasPrefix(r.id, sessionPrefix) {
+		b.AddResume("opencode --session %s", r.id)
 	}
 }
 
@@ -73,19 +66,16 @@ func (r *reader) describeSession() {
 func (r *reader) countCopies() (count int) {
 	started := r.created.Time()
 	for i, m := range r.messages {
-		if created := m.created().Time(); created.IsZero() {
+		if m.Time.IsZero() {
 			continue
-		} else if !created.Before(started) {
+		} else if !m.Time.Before(started) {
 			break
 		}
 		count = i + 1
 	}
 	if count > 0 {
-		r.b.AddNotice(parse.Item{
-			Content:   "This session is a fork. The conversation that it copied from the original is left out.",
-			Timestamp: started,
-			Raw:       fmt.Sprintf(`{"copiedMessages":%d}`, count),
-		}, "fork")
+		marker := newPart(lazyjson.Value(fmt.Sprintf(`{"copiedMessages":%d}`, count))).at(started)
+		r.b.AddNotice(marker, "fork", "This session is a fork. The conversation that it copied from the original is left out.")
 	}
 	return count
 }
@@ -100,14 +90,15 @@ func (r *reader) next(messages []*message) int {
 	return r.messageWithParts(messages)
 }
 
-// undo marks what the person took back. The client puts files back too, if it
+// undo marks the items from start on as taken back. The client puts files back too, if it
 // has snapshots of them, which it makes only in a git repository.
-func (r *reader) undo(items []*parse.Item) {
+func (r *reader) undo(start int) {
 	restored := r.revert.Text("snapshot") != "" || r.revert.Text("diff") != "" || len(r.revert.Get("files").Array()) > 0
-	for _, item := range items {
-		r.b.Withdraw(item)
+	for ref := range r.b.Since(start) {
+		ref.SetWithdrawn(true)
+		item := ref.Item()
 		for i, edit := range item.Edits {
-			if restored && edit.Status == "" && !item.Failed {
+			if restored && edit.Status == "" && !item.Failed && ref.Answered() {
 				item.Edits[i].Status = parse.EditUndone
 			}
 		}
@@ -118,19 +109,4 @@ func (r *reader) undo(items []*parse.Item) {
 // moveOn notes that earlier calls wait no more, and whether the agent has work left.
 func (r *reader) moveOn(working bool) { r.running, r.b.Working = nil, working }
 
-// item returns an item that comes from this part.
-func (p part) item(kind parse.Type, content string, at time.Time) parse.Item {
-	return parse.Item{Type: kind, Content: content, Timestamp: at, Raw: string(p.raw)}
-}
-
-func (r *reader) meta(p part, at time.Time, label, content string) *parse.Item {
-	return r.b.AddMeta(p.item(parse.Meta, content, at), label)
-}
-
-func (r *reader) notice(p part, at time.Time, label, content string) *parse.Item {
-	return r.b.AddNotice(p.item(parse.Meta, content, at), label)
-}
-
-func (r *reader) unknown(p part, at time.Time, kind string) {
-	r.b.AddUnknown(p.item(parse.Meta, string(p.raw), at), kind)
-}
+func (r *reader) unknown(p part, kind string) { r.b.AddUnknown(p, kind, string(p.Raw)) }

@@ -3,7 +3,6 @@ package opencode
 import (
 	"cmp"
 	"slices"
-	"strings"
 	"time"
 
 	"turnlog/parse"
@@ -16,30 +15,30 @@ func (r *reader) response(m *message, parts []part) {
 	isSummary, refused := m.IsTrue("summary"), false
 	var summary []string
 	for _, p := range parts {
-		at := cmp.Or(p.started(), m.created().Time())
+		p.Time = cmp.Or(p.started(), m.Time)
 		switch kind := p.kind(); {
 		case kind == "text" && isSummary:
 			summary = append(summary, p.Text("text"))
 		case kind == "text" && p.IsTrue("synthetic"):
-			r.meta(p, at, "context", p.Text("text"))
+			r.b.AddMeta(p, "context", p.Text("text"))
 		case kind == "text":
-			r.prose(m, p.item(parse.Assistant, p.Text("text"), at))
+			r.b.AddProse(p.Item(parse.Assistant, p.Text("text")), m.model())
 		case kind == "reasoning":
-			r.prose(m, p.item(parse.Thought, p.Text("text"), at))
+			r.b.AddProse(p.Item(parse.Thought, p.Text("text")), m.model())
 		case kind == "tool":
-			c := r.newCall(p, at)
+			c := r.newCall(p)
 			r.addCall(c)
 			refused = refused || c.wasRefused()
 		case kind == "file":
-			reply := p.item(parse.Assistant, "", at)
-			r.attach(&reply, p.members)
-			r.prose(m, reply)
+			reply := p.Item(parse.Assistant, "")
+			r.attach(&reply, p.Fields)
+			r.b.AddProse(reply, m.model())
 		case kind == "retry":
 			_, failure := describeFailure(p.Get("error"))
-			r.meta(p, at, "retry", failure)
+			r.b.AddMeta(p, "retry", failure)
 		case slices.Contains(bookkeeping, kind):
 		default:
-			r.unknown(p, at, kind)
+			r.unknown(p, kind)
 		}
 	}
 
@@ -53,7 +52,7 @@ func (r *reader) response(m *message, parts []part) {
 	case finished: // the client asks the model again, unless the person said no
 		r.moveOn(m.Text("finish") == "tool-calls" && !refused)
 	default:
-		r.b.Working = m.raw != ""
+		r.b.Working = m.Raw != ""
 	}
 	r.countTokens(m, slices.ContainsFunc(parts, func(p part) bool { return slices.Contains(written, p.kind()) }))
 }
@@ -63,13 +62,6 @@ var written = []string{"text", "reasoning", "tool"}
 
 // bookkeeping parts say nothing new: step-finish repeats the message's tokens.
 var bookkeeping = []string{"step-start", "step-finish", "patch", "snapshot"}
-
-func (r *reader) prose(m *message, item parse.Item) {
-	if strings.TrimSpace(item.Content) != "" || len(item.Images)+len(item.Paths) > 0 {
-		item.Model = m.model()
-		r.b.Add(item)
-	}
-}
 
 func (m *message) model() string { return cmp.Or(m.Text("modelID"), m.Get("model").Get("id").Text()) }
 
@@ -86,7 +78,7 @@ func (p part) timeOf(oldName, newName string) time.Time {
 }
 
 func (r *reader) compaction(m *message, summary string) {
-	r.notice(m.part, m.created().Time(), "compaction", cmp.Or(summary, "Earlier turns are replaced by a summary."))
+	r.b.AddNotice(m, "compaction", cmp.Or(summary, "Earlier turns are replaced by a summary."))
 }
 
 // reportFailure adds a notice if the message has an error, and says whether it has.
@@ -96,11 +88,10 @@ func (r *reader) reportFailure(m *message) bool {
 		return false
 	}
 	r.failure = failure
-	at := cmp.Or(m.finished(), m.created().Time())
-	if interrupted {
-		r.notice(m.part, at, "interrupted", failure)
+	if end := m.at(cmp.Or(m.finished(), m.Time)); interrupted {
+		r.b.AddNotice(end, "interrupted", failure)
 	} else {
-		r.notice(m.part, at, "error", failure).Failed = true
+		r.b.AddError(end, "error", failure)
 	}
 	return true
 }

@@ -12,7 +12,7 @@ import (
 // row is a row of the database or a line of a dump, with its columns as JSON.
 type row struct {
 	table string
-	members
+	parse.Fields
 	line int // in a dump
 }
 
@@ -22,7 +22,7 @@ func assemble(rows []row, b *parse.Builder) *transcript {
 	byID := map[string]*message{}
 	var parts []row
 	for _, r := range rows {
-		t.id = cmp.Or(t.id, r.Kept("session_id"))
+		t.id = cmp.Or(t.id, r.Clone("session_id"))
 		switch r.table {
 		case "session", "session_v2":
 			t.describe(r)
@@ -32,7 +32,7 @@ func assemble(rows []row, b *parse.Builder) *transcript {
 		case "part":
 			parts = append(parts, r)
 		default:
-			if p := r.data(b); p.raw != "" {
+			if p := r.data(b); p.Raw != "" {
 				t.strays = append(t.strays, p)
 			}
 		}
@@ -44,7 +44,7 @@ func assemble(rows []row, b *parse.Builder) *transcript {
 	slices.SortStableFunc(parts, func(a, b row) int { return strings.Compare(a.Text("id"), b.Text("id")) })
 	for _, r := range parts {
 		switch p, m := r.data(b), byID[r.Text("message_id")]; {
-		case p.raw == "":
+		case p.Raw == "":
 		case m == nil:
 			t.strays = append(t.strays, p)
 		default:
@@ -55,13 +55,13 @@ func assemble(rows []row, b *parse.Builder) *transcript {
 }
 
 func (t *transcript) describe(session row) {
-	t.id, t.parent, t.forkedFrom = session.Kept("id"), session.Kept("parent_id"), session.Kept("fork_session_id")
-	t.directory, t.title, t.version = session.Kept("directory"), session.Text("title"), session.Text("version")
+	t.id, t.parent, t.forkedFrom = session.Clone("id"), session.Clone("parent_id"), session.Clone("fork_session_id")
+	t.directory, t.title, t.version = session.Clone("directory"), session.Text("title"), session.Text("version")
 	t.created, t.revert = session.Get("time_created"), session.Object("revert")
 }
 
 func (t *transcript) addMessage(r row, b *parse.Builder) *message {
-	m := &message{id: r.Text("id"), part: r.data(b)}
+	m := newMessage(r.Text("id"), r.data(b))
 	if r.table == "session_message" {
 		m.role, m.order = r.Text("type"), r.Get("seq").Int()
 	} else {
@@ -77,7 +77,7 @@ func (r row) data(b *parse.Builder) part {
 	if !data.IsObject() {
 		name := cmp.Or(r.Text("id"), r.Text("message_id"))
 		b.Broken(r.line, fmt.Sprintf("%s %s: its data is %v", parse.Excerpt(r.table, 40), parse.Excerpt(name, 60), errNotObject))
-		return part{}
+		return newPart("")
 	}
 	return newPart(data)
 }

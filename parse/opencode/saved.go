@@ -38,7 +38,7 @@ func (r *reader) wholeOutput(text string, record lazyjson.Object) string {
 	default:
 		return text
 	}
-	whole, err := r.src.SavedOutput(filepath.Join(r.dataFolder(), folder), path)
+	whole, err := r.b.SavedOutput(filepath.Join(r.dataFolder(), folder), path)
 	if err != nil {
 		return text
 	}

@@ -5,6 +5,8 @@ import (
 	"fmt"
 	"slices"
 	"strings"
+
+	"turnlog/parse/sqlitefile"
 )
 
 // table names the columns that are read from one table. The database also holds
@@ -67,12 +69,9 @@ func layoutsIn(tx *sql.Tx) (found []layout, err error) {
 	return found, nil
 }
 
-// in returns the table as a database has it, or the zero table. A view does not
-// count, since it could show any other table.
+// in returns the table as a database has it, or the zero table.
 func (t table) in(tx *sql.Tx) (table, error) {
-	var present []string
-	err := eachRow(tx, func(values []any) { present = append(present, text(values[0])) },
-		`SELECT c.name FROM sqlite_schema t, pragma_table_info(t.name) c WHERE t.type = 'table' AND t.name = ?`, t.name)
+	present, err := sqlitefile.Columns(tx, t.name)
 	if err != nil || present == nil {
 		return table{}, err
 	}
@@ -96,41 +95,4 @@ func (t table) columnOr(column, otherwise string) string {
 		return column
 	}
 	return otherwise
-}
-
-// eachRow reuses the slice that it passes.
-func eachRow(tx *sql.Tx, each func(values []any), query string, args ...any) error {
-	rows, err := tx.Query(query, args...)
-	if err != nil {
-		return err
-	}
-	defer rows.Close()
-	names, err := rows.Columns()
-	if err != nil {
-		return err
-	}
-	values, targets := make([]any, len(names)), make([]any, len(names))
-	for i := range values {
-		targets[i] = &values[i]
-	}
-	for rows.Next() {
-		if err := rows.Scan(targets...); err != nil {
-			return err
-		}
-		each(values)
-	}
-	return rows.Err()
-}
-
-// text reads a value of any type, since SQLite lets any column hold any.
-func text(value any) string {
-	switch value := value.(type) {
-	case nil:
-		return ""
-	case string:
-		return value
-	case []byte:
-		return string(value)
-	}
-	return fmt.Sprint(value)
 }

@@ -4,15 +4,13 @@ import (
 	"database/sql"
 	"fmt"
 	"io/fs"
-	"math"
 	"strconv"
 	"strings"
 	"unicode/utf8"
 
-	"github.com/tidwall/gjson"
-
 	"turnlog/parse"
 	"turnlog/parse/lazyjson"
+	"turnlog/parse/sqlitefile"
 )
 
 func loadDatabase(src *parse.Source, b *parse.Builder) (*transcript, error) {
@@ -29,7 +27,7 @@ func loadDatabase(src *parse.Source, b *parse.Builder) (*transcript, error) {
 // selectSession returns a session's rows from the newest tables that have it.
 func selectSession(path, id string) (rows []row, behind bool, err error) {
 	var choices []choice
-	behind, err = view(path, func(tx *sql.Tx) error {
+	behind, err = sqlitefile.View(path, func(tx *sql.Tx) error {
 		found, err := layoutsIn(tx)
 		if err != nil {
 			return err
@@ -50,9 +48,9 @@ func selectSession(path, id string) (rows []row, behind bool, err error) {
 	}
 	// Checking the JSON takes longer than fetching it, so it waits until now.
 	for _, r := range rows {
-		for i, column := range r.members {
+		for i, column := range r.Fields {
 			if holdsJSON(column.Key) {
-				r.members[i].Value = checked(column.Value)
+				r.Fields[i].Value = checked(column.Value)
 			}
 		}
 	}
@@ -61,7 +59,7 @@ func selectSession(path, id string) (rows []row, behind bool, err error) {
 
 func (l layout) selectSession(tx *sql.Tx, id string) (rows []row, err error) {
 	add := func(t table, key string) error {
-		return eachRow(tx, func(values []any) { rows = append(rows, t.row(values)) },
+		return sqlitefile.EachRow(tx, func(values []any) { rows = append(rows, t.row(values)) },
 			t.selectAll()+" WHERE "+key+" = ? ORDER BY "+t.order, id)
 	}
 	if err := add(l.sessions, "id"); err != nil || rows == nil {
@@ -79,33 +77,25 @@ func holdsJSON(column string) bool { return column == "data" || column == "rever
 
 // row leaves the columns that hold JSON unchecked.
 func (t table) row(values []any) row {
-	r := row{table: t.name, members: make(lazyjson.Object, 0, len(values))}
+	r := row{table: t.name, Fields: make(lazyjson.Object, 0, len(values))}
 	for i, value := range values {
 		column := lazyjson.Member{Key: t.columns[i]}
-		number, isNumber := integer(value)
+		number, isNumber := sqlitefile.Integer(value)
 		switch {
 		case value == nil:
 			continue
 		case t.name == "message" && column.Key == "data":
-			column.Value = withoutDiffs(lazyjson.Parse(text(value)))
+			column.Value = withoutDiffs(lazyjson.Parse(sqlitefile.Text(value)))
 		case holdsJSON(column.Key):
-			column.Value = lazyjson.Parse(text(value))
+			column.Value = lazyjson.Parse(sqlitefile.Text(value))
 		case isNumber:
 			column.Value = lazyjson.Value(strconv.FormatInt(number, 10))
 		default:
-			column.Value = lazyjson.Value(lazyjson.Quote(text(value)))
+			column.Value = lazyjson.Value(lazyjson.Quote(sqlitefile.Text(value)))
 		}
-		r.members = append(r.members, column)
+		r.Fields = append(r.Fields, column)
 	}
 	return r
-}
-
-func integer(value any) (int64, bool) {
-	if fraction, ok := value.(float64); ok {
-		return int64(math.Round(fraction)), true
-	}
-	whole, ok := value.(int64)
-	return whole, ok
 }
 
 // checked returns a JSON object on one line, and anything else as a string.
@@ -124,7 +114,7 @@ func oneLine(value lazyjson.Value) lazyjson.Value {
 	if !strings.Contains(string(value), "\n") && !strings.Contains(string(value), "\r") {
 		return value
 	}
-	return lazyjson.Value(gjson.Get(string(value), "@ugly").Raw)
+	return value.Compact()
 }
 
 // choice is a session that could be asked for.
@@ -135,7 +125,7 @@ func choicesIn(tx *sql.Tx, found []layout) (choices []choice, err error) {
 	for i, l := range found {
 		query := fmt.Sprintf("SELECT id, %s FROM %s WHERE %s ORDER BY %s DESC",
 			l.sessions.columnOr("title", "''"), l.sessions.name, notIn(found[:i]), l.sessions.columnOr("time_updated", "id"))
-		if err := eachRow(tx, func(v []any) { choices = append(choices, choice{text(v[0]), text(v[1])}) }, query); err != nil {
+		if err := sqlitefile.EachRow(tx, func(v []any) { choices = append(choices, choice{sqlitefile.Text(v[0]), sqlitefile.Text(v[1])}) }, query); err != nil {
 			return nil, err
 		}
 	}

@@ -11,7 +11,7 @@ import (
 // the model answered. The session's own totals are not used: they include a fork's
 // copies, titles and undone turns.
 func (r *reader) countTokens(m *message, answered bool) {
-	item := m.item(parse.TokenCount, "", cmp.Or(m.finished(), m.created().Time()))
+	item := m.at(cmp.Or(m.finished(), m.Time)).Item(parse.TokenCount, "")
 	// The id survives an upgrade, which copies the message to other tables.
 	item.Model, item.ResponseID = m.model(), m.id
 	tokens := m.Object("tokens")

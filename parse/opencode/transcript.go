@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"slices"
 	"strings"
+	"time"
 
 	"turnlog/parse"
 	"turnlog/parse/lazyjson"
@@ -38,16 +39,23 @@ type message struct {
 	parts []part // in tables2 they are inside the message instead
 }
 
-// part is a JSON object, both as text and split.
-type part struct {
-	raw lazyjson.Value
-	members
+// part is a piece of a message, or a message's own fields. Its Raw is empty if it is damaged.
+type part struct{ *parse.Record }
+
+func newPart(raw lazyjson.Value) part { return part{parse.NewRecord(raw)} }
+
+// at returns the part with a time for its items.
+func (p part) at(t time.Time) part {
+	dated := *p.Record
+	dated.Time = t
+	return part{&dated}
 }
 
-// members is embedded by this name so that its method Object stays in reach.
-type members = lazyjson.Object
-
-func newPart(raw lazyjson.Value) part { return part{raw, raw.Object()} }
+func newMessage(id string, fields part) *message {
+	m := &message{id: id, part: fields}
+	m.Time = m.created().Time()
+	return m
+}
 
 func (p part) kind() string { return p.Text("type") }
 
@@ -78,7 +86,7 @@ func withoutDiffs(data lazyjson.Value) lazyjson.Value {
 }
 
 func isValidObject(value lazyjson.Value) bool {
-	return value.IsObject() && parse.ValidJSON(string(value))
+	return value.IsObject() && lazyjson.Valid(string(value))
 }
 
 func read(src *parse.Source, b *parse.Builder) error {
@@ -91,7 +99,7 @@ func read(src *parse.Source, b *parse.Builder) error {
 	}
 	t.id = cmp.Or(t.id, src.Key)
 	t.sortMessages()
-	newReader(t, src, b).read()
+	(&reader{transcript: t, src: src, b: b}).read()
 	return nil
 }
 

@@ -3,8 +3,6 @@ package opencode
 import (
 	"cmp"
 	"errors"
-	"fmt"
-	"io/fs"
 	"path/filepath"
 	"strings"
 
@@ -18,16 +16,16 @@ func inTree(path string) bool { return parse.Ancestor(path, 2) == "session" }
 // loadTree reads a session file, and finds its messages and their parts by the
 // names of files alone.
 func loadTree(src *parse.Source, b *parse.Builder) (*transcript, error) {
-	document, err := src.Document(b)
+	fields, err := b.ReadDocument()
 	if err != nil {
 		return nil, err
 	}
-	name, fields := parse.Stem(src.Path), lazyjson.Parse(document.Raw).Object()
+	name := parse.Stem(src.Path)
 	t := &transcript{
 		generation: tree,
-		id:         cmp.Or(fields.Kept("id"), name),
-		parent:     fields.Kept("parentID"),
-		directory:  fields.Kept("directory"),
+		id:         cmp.Or(fields.Clone("id"), name),
+		parent:     fields.Clone("parentID"),
+		directory:  fields.Clone("directory"),
 		title:      fields.Text("title"),
 		version:    fields.Text("version"),
 		created:    fields.Get("time").Get("created"),
@@ -41,12 +39,12 @@ func loadTree(src *parse.Source, b *parse.Builder) (*transcript, error) {
 	s := storage{src, b, filepath.Join(src.Path, "..", "..", "..")}
 	var order int64
 	for _, id := range s.ids("message", name) {
-		m := &message{id: id, part: s.object("message", name, id)}
+		m := newMessage(id, s.object("message", name, id))
 		// A message that has lost its time stays with its neighbour.
 		order = cmp.Or(m.created().Int(), order)
 		m.role, m.order = m.Text("role"), order
 		for _, partID := range s.ids("part", id) {
-			if p := s.object("part", id, partID); p.raw != "" {
+			if p := s.object("part", id, partID); p.Raw != "" {
 				m.parts = append(m.parts, p)
 			}
 		}
@@ -55,7 +53,8 @@ func loadTree(src *parse.Source, b *parse.Builder) (*transcript, error) {
 	return t, nil
 }
 
-// storage reads the files <dir>/<kind>/<owner>/<id>.json.
+// storage reads the files <dir>/<kind>/<owner>/<id>.json. A missing one is no error: the client
+// makes a folder for its first file, and deletes undone messages while they are being read.
 type storage struct {
 	src *parse.Source
 	b   *parse.Builder
@@ -63,8 +62,8 @@ type storage struct {
 }
 
 func (s storage) ids(kind, owner string) (ids []string) {
-	names, err := s.src.SideNames(filepath.Join(s.dir, kind, owner))
-	s.report(kind+"/"+owner, err)
+	names, err := s.src.SidecarNames(filepath.Join(s.dir, kind, owner))
+	s.b.SidecarFailed(kind+"/"+owner, err)
 	for _, name := range names {
 		// A dot starts the names of what macOS and file synchronisers leave around.
 		if id, ok := strings.CutSuffix(name, ".json"); ok && !strings.HasPrefix(name, ".") {
@@ -79,26 +78,13 @@ var errNotObject = errors.New("not a whole JSON object")
 // object is empty if the file cannot be read.
 func (s storage) object(kind, owner, id string) part {
 	name := kind + "/" + owner + "/" + id + ".json"
-	text, err := s.src.SideText(filepath.Join(s.dir, filepath.FromSlash(name)))
+	text, err := s.src.Sidecar(filepath.Join(s.dir, filepath.FromSlash(name))).Text()
 	value := withoutDiffs(lazyjson.Parse(text))
 	if err == nil && !isValidObject(value) {
 		err = errNotObject
 	}
-	if err != nil {
-		s.report(name, err)
-		return part{}
+	if s.b.SidecarFailed(name, err) {
+		return newPart("")
 	}
 	return newPart(value)
-}
-
-// report passes over what is missing: the client makes a folder for its first
-// file, and deletes undone messages while they are being read.
-func (s storage) report(name string, err error) {
-	if err == nil || errors.Is(err, fs.ErrNotExist) {
-		return
-	}
-	if withPath, ok := errors.AsType[*fs.PathError](err); ok {
-		err = withPath.Err
-	}
-	s.b.Broken(0, fmt.Sprintf("%s: %v", name, err))
 }

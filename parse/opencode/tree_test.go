@@ -50,8 +50,8 @@ func TestDamagedFilesOfATreeAreNamed(t *testing.T) {
 	}))
 	wantOutline(t, session, "1 user: asked", "1 assistant: answered")
 	parsetest.Equal(t, "errors", session.Errors, []parse.Error{
-		{Message: "message/ses_a/msg_2.json: not a whole JSON object"},
-		{Message: "part/msg_2/prt_2.json: not a whole JSON object"},
+		{Message: "message/ses_a/msg_2.json cannot be read: not a whole JSON object"},
+		{Message: "part/msg_2/prt_2.json cannot be read: not a whole JSON object"},
 	})
 }
 
@@ -60,7 +60,7 @@ func TestTreeReadsTheSameFromItsSideFilesAlone(t *testing.T) {
 	session, err := parse.Read(Format, src)
 	must(t, err)
 	kept := parsetest.Memory{}
-	for _, path := range append(src.Sides(), src.Path) {
+	for _, path := range append(parsetest.Paths(src.Sidecars()), src.Path) {
 		if content, err := os.ReadFile(path); err == nil {
 			kept[path] = string(content)
 		}
@@ -75,7 +75,7 @@ func TestANewSessionDependsOnItsMissingFolder(t *testing.T) {
 	session, err := parse.Read(Format, src)
 	must(t, err)
 	parsetest.Equal(t, "errors", session.Errors, nil)
-	parsetest.Equal(t, "watched", slices.ContainsFunc(src.Sides(), func(side string) bool {
+	parsetest.Equal(t, "watched", slices.ContainsFunc(parsetest.Paths(src.Sidecars()), func(side string) bool {
 		return strings.HasSuffix(filepath.ToSlash(side), "storage/message/ses_a")
 	}), true)
 }

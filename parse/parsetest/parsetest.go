@@ -12,8 +12,15 @@ import (
 	"turnlog/parse"
 )
 
-// Read reads a transcript, and checks what must hold of any session.
+// Read reads a transcript, and checks what must hold of any session. A small log
+// that the test has written must also read the same when it grows line by line.
 func Read(t testing.TB, format *parse.Format, path string) *parse.Session {
+	t.Helper()
+	checkResuming(t, format, path)
+	return read(t, format, path)
+}
+
+func read(t testing.TB, format *parse.Format, path string) *parse.Session {
 	t.Helper()
 	session, err := parse.Read(format, &parse.Source{Path: path})
 	if err != nil {
@@ -66,7 +73,7 @@ func Contents(session *parse.Session, kind parse.Type) []string {
 func Conform(t *testing.T, format *parse.Format, path string) {
 	t.Helper()
 	src := &parse.Source{Path: path}
-	if head, err := src.Head(); err != nil || !format.Recognises(head) || !format.Claims(path) {
+	if head, err := src.Head(); err != nil || format.Recognises(head) != parse.Certain || !format.Claims(path) {
 		t.Fatalf("%s is not recognised (%v)", path, err)
 	}
 	session := Read(t, format, path)
@@ -98,7 +105,7 @@ func Conform(t *testing.T, format *parse.Format, path string) {
 	}
 	dir := t.TempDir()
 	readAs := func(content []byte) *parse.Session {
-		return Read(t, format, Write(t, dir, filepath.Base(path), string(content)))
+		return read(t, format, Write(t, dir, filepath.Base(path), string(content)))
 	}
 	plain := readAs(content)
 	windows := readAs(append([]byte("\uFEFF"), bytes.ReplaceAll(content, []byte("\n"), []byte("\r\n"))...))

@@ -17,9 +17,11 @@ import (
 var Format = &parse.Format{
 	Name:       name,
 	Label:      "turnlog export",
+	Version:    1,
 	Roots:      func(parse.Env) []parse.Root { return nil },
 	Claims:     claims,
-	Recognises: recognises,
+	Owns:       claims,
+	Recognises: func(head string) parse.Match { return parse.CertainIf(isExport(head)) },
 	Read:       read,
 }
 
@@ -31,7 +33,7 @@ const (
 
 func claims(path string) bool { return strings.HasSuffix(filepath.Base(path), suffix) }
 
-func recognises(head string) bool {
+func isExport(head string) bool {
 	if !strings.Contains(head, `"turns"`) {
 		return false
 	}

@@ -40,12 +40,10 @@ func (r *reader) turn(turn node) {
 
 	var added []*parse.Item
 	r.each(items, func(n node) {
-		if item := r.item(n); item != nil {
-			added = append(added, item)
-			r.places[place{id, cmp.Or(item.Seq, len(added))}] = item
-			if withdrawn {
-				r.b.Withdraw(item)
-			}
+		if ref := r.item(n); ref.Exists() {
+			added = append(added, ref.Item())
+			r.places[place{id, cmp.Or(ref.Item().Seq, len(added))}] = ref
+			ref.SetWithdrawn(withdrawn)
 		}
 	})
 	// The model dates a turn by its items, where a converter may date only turns.
@@ -73,11 +71,11 @@ var (
 	states  = []parse.EditStatus{"", parse.EditFailed, parse.EditUndone, parse.EditWaiting}
 )
 
-// item returns nil for one that is left out.
-func (r *reader) item(n node) *parse.Item {
+// item returns the zero Ref for one that is left out.
+func (r *reader) item(n node) parse.Ref {
 	var exported exportedItem
 	if !r.decode(n, "item", &exported) || !r.check(n, "item", checkItem(&exported.Item)) {
-		return nil
+		return parse.Ref{}
 	}
 	item := exported.Item
 	item.Raw = string(n.Value)
@@ -104,7 +102,8 @@ func (r *reader) item(n node) *parse.Item {
 		item.Plan[i].Status = parse.StepStatusOf(string(step.Status))
 	}
 	if !slices.Contains(types, item.Type) {
-		return r.b.AddUnknown(item, string(item.Type))
+		item.Type, item.Name = parse.Meta, cmp.Or(parse.Excerpt(string(item.Type), 60), "record")
+		r.b.CountUnknown(item.Name, 1)
 	}
 	return r.b.Add(item)
 }
@@ -157,16 +156,12 @@ func (r *reader) pending(n node) {
 	}
 	wait.Pending.Since = time.Time(wait.Since)
 	at := r.places[place{wait.Turn, wait.Seq}]
-	if at == nil || wait.CallID != "" && at.CallID != wait.CallID {
-		at = cmp.Or(r.b.Call(wait.CallID), at)
+	if !at.Exists() || wait.CallID != "" && at.Item().CallID != wait.CallID {
+		at = cmp.Or(r.b.Call(wait.CallID), at, r.b.Last()) // an export without tools has the wait, but not its call
 	}
-	if at == nil { // an export without tools has the wait, but not its call
-		items := r.b.Items()
-		if len(items) == 0 {
-			r.check(n, "pending call", errors.New("the session has no items"))
-			return
-		}
-		at = items[len(items)-1]
+	if !at.Exists() {
+		r.check(n, "pending call", errors.New("the session has no items"))
+		return
 	}
-	r.b.Wait(at, wait.Pending)
+	at.Wait(wait.Pending)
 }

@@ -19,7 +19,7 @@ const fixture = "../../testdata/portable/seed-swap.turnlog.json"
 func read(t *testing.T, text string) *parse.Session {
 	t.Helper()
 	src := &parse.Source{Path: parsetest.Write(t, t.TempDir(), "chat.turnlog.json", text)}
-	format, err := agents.Detect(src)
+	format, err := agents.Detect(src, "")
 	if format != portable.Format {
 		t.Fatalf("not recognised (%v): %.200s", err, text)
 	}
@@ -56,7 +56,7 @@ func TestEveryExportReadsBackEqual(t *testing.T) {
 			return err
 		}
 		src := &parse.Source{Path: path}
-		format, err := agents.Detect(src)
+		format, err := agents.Detect(src, "")
 		if err != nil {
 			return err
 		}
@@ -77,14 +77,16 @@ func TestEveryExportReadsBackEqual(t *testing.T) {
 }
 
 func TestFieldsThatTheFixturesLackReadBackEqual(t *testing.T) {
-	var b parse.Builder
-	b.ID, b.Agent, b.Parent, b.ForkedFrom, b.Working, b.Unlisted = "id", "other", "p", "f", true, true
-	b.AddUnknown(parse.Item{Content: "?"}, "hologram")
-	b.Withdraw(b.Add(parse.Item{Type: parse.User, Content: strings.Repeat("long ", 50), Images: []parse.Image{{MediaType: "image/png", Data: "AAAA"}}}))
-	b.Wait(b.Add(parse.Item{Type: parse.Meta, Content: "Which?", Line: 7}), parse.Pending{Question: true, Certain: true, Reason: "Which?"})
-	b.Add(parse.Item{Type: parse.User, Content: "\x1b[1m\u2028</script>"})
-	b.Broken(9, "invalid JSON")
-	text := encode(t, b.Finish())
+	format := &parse.Format{Read: func(_ *parse.Source, b *parse.Builder) error {
+		b.ID, b.Agent, b.Parent, b.ForkedFrom, b.Working, b.Unlisted = "id", "other", "p", "f", true, true
+		b.AddUnknown(&parse.Record{}, "hologram", "?")
+		b.Add(parse.Item{Type: parse.User, Content: strings.Repeat("long ", 50), Images: []parse.Image{{MediaType: "image/png", Data: "AAAA"}}}).SetWithdrawn(true)
+		b.Add(parse.Item{Type: parse.Meta, Content: "Which?", Line: 7}).Wait(parse.Pending{Question: true, Certain: true, Reason: "Which?"})
+		b.Add(parse.Item{Type: parse.User, Content: "\x1b[1m\u2028</script>"})
+		b.Broken(9, "invalid JSON")
+		return nil
+	}}
+	text := encode(t, parsetest.Read(t, format, "invented"))
 	parsetest.Equal(t, "session", encode(t, read(t, text)), text)
 	parsetest.Equal(t, "an empty session", read(t, `{"id":"x","agent":"codex","turns":[]}`).Agent, "codex")
 }
@@ -185,13 +187,13 @@ func TestDetection(t *testing.T) {
 		parsetest.Equal(t, path, portable.Format.Claims(filepath.FromSlash(path)), want)
 	}
 	for _, head := range []string{`{"turns":3}`, `{"turns":[]}`, `{"turns":[{"speaker":"a"}]}`, `{"game":{"turns":[{"items":[]}]}}`, `["turns"]`} {
-		parsetest.Equal(t, head, portable.Format.Recognises(head), false)
+		parsetest.Equal(t, head, portable.Format.Recognises(head) != parse.NoMatch, false)
 	}
 
 	// Other agents' telltales, a name that says nothing, and a head that is cut in the first item.
 	text := `{"sessionId":"s","requests":[],"messages":[],` + withItems(
 		`{"type":"user","parentUuid":null,"content":"`+strings.Repeat("x", parse.HeadBytes)+`"}`, `{"type":"session_meta","payload":{}}`)[1:]
-	format, err := agents.Detect(&parse.Source{Path: parsetest.Write(t, t.TempDir(), "download", text)})
+	format, err := agents.Detect(&parse.Source{Path: parsetest.Write(t, t.TempDir(), "download", text)}, "")
 	if format != portable.Format {
 		t.Errorf("detected as %v (%v)", format, err)
 	}

@@ -7,7 +7,6 @@ import (
 	"strings"
 
 	"turnlog/parse"
-	"turnlog/parse/lazyjson"
 )
 
 // reader walks the document, and reports each value that it cannot use.
@@ -16,16 +15,16 @@ type reader struct {
 	text string
 
 	counted, lines int // the line breaks before an offset, to count on from there
-	places         map[place]*parse.Item
+	places         map[place]parse.Ref
 }
 
 func read(src *parse.Source, b *parse.Builder) error {
-	document, err := src.Document(b)
+	document, err := b.ReadDocument()
 	if err != nil {
 		return err
 	}
-	r := &reader{b: b, text: document.Raw, lines: linesBefore(src, document.Index), places: map[place]*parse.Item{}}
-	root := node{Value: lazyjson.Value(document.Raw)}
+	r := &reader{b: b, text: string(document.Raw), lines: document.Line - 1, places: map[place]parse.Ref{}}
+	root := node{Value: document.Raw}
 
 	var pending node
 	var total *parse.Usage
@@ -49,21 +48,12 @@ func read(src *parse.Source, b *parse.Builder) error {
 	if b.Untitled && len(r.places) > 0 {
 		b.Title = "" // it is made from the first prompt again
 	}
-	for _, item := range b.Items() {
-		if item.Usage != nil {
+	for ref := range b.Since(0) {
+		if ref.Item().Usage != nil {
 			b.Usage = nil // the total is made from the items again
 		}
 	}
 	return nil
-}
-
-// linesBefore counts the blank lines that come before the document.
-func linesBefore(src *parse.Source, offset int) int {
-	if offset == 0 {
-		return 0
-	}
-	space, _ := src.Start(offset)
-	return strings.Count(space, "\n")
 }
 
 var isAgentName = regexp.MustCompile(`^[a-z0-9][a-z0-9._-]{0,31}$`).MatchString
@@ -94,10 +84,7 @@ func (r *reader) sessionField(field node) {
 		var counts map[string]int
 		if r.decode(field, field.Key, &counts) {
 			for kind, count := range counts {
-				if b.Unknown == nil {
-					b.Unknown = map[string]int{}
-				}
-				b.Unknown[parse.Excerpt(kind, 60)] += max(0, count)
+				b.CountUnknown(parse.Excerpt(kind, 60), max(0, count))
 			}
 		}
 	default:

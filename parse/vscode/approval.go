@@ -104,7 +104,7 @@ func (r *request) hasWaitingCall() bool {
 func (r *request) addWaits() {
 	for _, c := range r.calls {
 		if c.approval.waits() {
-			r.b.Wait(c.item, c.pending())
+			c.ref.Wait(c.pending())
 		}
 	}
 	if !r.needsInput() || r.hasWaitingCall() {
@@ -113,13 +113,13 @@ func (r *request) addWaits() {
 	// Earlier questions can look open, as an answer alone is not always saved.
 	for _, q := range slices.Backward(r.questions) {
 		if q.open {
-			r.b.Wait(q.item, parse.Pending{Reason: q.text, Question: true, Certain: true})
+			q.item.Wait(parse.Pending{Reason: q.text, Question: true, Certain: true})
 			return
 		}
 	}
 	// The state is saved before the parts, so the two may just be out of step.
-	notice := r.addNotice(r.value.get("modelState"), "question", "The chat needs input, but the file does not say for what.")
-	r.b.Wait(notice, parse.Pending{Reason: notice.Content, Question: true})
+	const unexplained = "The chat needs input, but the file does not say for what."
+	r.b.AddNotice(r.value.get("modelState"), "question", unexplained).Wait(parse.Pending{Reason: unexplained, Question: true})
 }
 
 func (c *call) pending() parse.Pending {

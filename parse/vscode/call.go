@@ -3,9 +3,9 @@ package vscode
 import (
 	"cmp"
 	"slices"
-	"strings"
 
 	"turnlog/parse"
+	"turnlog/parse/lazyjson"
 )
 
 const (
@@ -28,7 +28,8 @@ type call struct {
 	round     *roundCall
 	approval  approval
 
-	item   *parse.Item
+	ref    parse.Ref
+	item   *parse.Item // of ref, while its request is read
 	output output
 }
 
@@ -88,8 +89,8 @@ func (r *request) currentCallParts() []int {
 
 func (r *request) addCall(c *call) {
 	c.output = c.readOutput()
-	item := c.part.item(parse.ToolCall, c.arguments())
-	item.Name, item.CallID, item.Failed, item.ExitCode = c.tool, r.uniqueCallID(c.id), c.output.failed, c.output.exitCode
+	item := c.part.Item(parse.ToolCall, c.arguments())
+	item.Name, item.CallID, item.Failed, item.ExitCode = c.tool, r.b.UniqueCallID(c.id), c.output.failed, c.output.exitCode
 	if c.parent != nil {
 		item.ParentCallID = c.parent.item.CallID
 		if c.parent.startsSubAgent() { // which leaves no message of its own to tell by
@@ -99,10 +100,7 @@ func (r *request) addCall(c *call) {
 	if !c.approval.waits() { // a call can start long before it asks
 		item.Timestamp = c.part.get("startedAt").time()
 	}
-	args := parseNode(item.Content)
-	if !args.isObject() || !parse.ValidJSON(item.Content) {
-		args = nil
-	}
+	args := parseNode(string(lazyjson.Embedded(item.Content)))
 
 	if item.Command = c.command(args); item.Command == "" {
 		message := c.part.get("pastTenseMessage")
@@ -110,17 +108,16 @@ func (r *request) addCall(c *call) {
 			message = c.part.get("invocationMessage")
 		}
 		item.Subject = parse.Excerpt(cmp.Or(plainText(message), c.data.get("description").str()), maxSubjectRunes)
-		if item.Paths = linkedFiles(markdownOf(message)); item.Paths == nil {
-			item.Paths = []string{strings.Clone(args.get("filePath").str())}
+		if item.Paths = distinct(linkedFiles(markdownOf(message))); item.Paths == nil {
+			item.Paths = parse.PathList("", args.get("filePath").str())
 		}
-		item.Paths = distinct(item.Paths)
-		item.Plan = planOf(firstOf(c.data.get("todoList"), args.get("todoList")))
+		item.Plan = parse.Plan(lazyjson.Value(firstOf(c.data.get("todoList"), args.get("todoList")).json()), "title")
 	}
 	if item.Content == "" {
 		item.Content = cmp.Or(item.Command, plainText(c.part.get("invocationMessage")))
 	}
-	c.item = r.b.Add(item)
-	if c.edits() {
+	c.ref = r.b.Add(item)
+	if c.item = c.ref.Item(); c.edits() {
 		r.changes.addCall(c, args)
 	}
 }
@@ -152,12 +149,4 @@ func (c *call) command(args *node) string {
 	line := c.data.get("commandLine")
 	return cmp.Or(line.get("userEdited").str(), line.get("toolEdited").str(), line.get("original").str(),
 		c.data.get("command").str(), c.data.get("confirmation", "commandLine").str(), args.get("command").str())
-}
-
-func planOf(todos *node) []parse.Step {
-	var plan []parse.Step
-	for todo := range todos.items() {
-		plan = append(plan, parse.NewStep(todo.get("title").str(), todo.get("status").str()))
-	}
-	return plan
 }

@@ -112,7 +112,7 @@ func (cs *changes) continues(path string) bool {
 func (r *request) reportEdit(part *node, edit parse.Edit, batches int) {
 	cs := &r.changes
 	if edit.Path == "" {
-		r.b.AddUnknown(part.item(parse.Meta, part.json()), "edit of no file")
+		r.b.AddUnknown(part, "edit of no file", part.json())
 		return
 	}
 	if edit.Op == parse.OpDelete && cs.movedAway(edit.Path) {
@@ -124,7 +124,7 @@ func (r *request) reportEdit(part *node, edit parse.Edit, batches int) {
 		if c := cs.lastCall; c != nil && c.round == nil && !c.item.Failed {
 			ch.item, ch.call = c.item, c // with no arguments, nothing says that it is not this call's
 		} else {
-			ch.item, cs.lastCall = r.addNotice(part, "edit", ""), nil
+			ch.item, cs.lastCall = r.b.AddNotice(part, "edit", "").Item(), nil
 		}
 		cs.add(ch)
 	}

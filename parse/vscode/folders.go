@@ -32,50 +32,29 @@ var products = []product{
 	{"vscode-oss", "Code - OSS", "", "", "code-oss"},
 }
 
-const byDefault = "the default"
-
-func roots(env parse.Env) []parse.Root {
-	var found []parse.Root
-	add := func(name, why string, dir ...string) {
-		found = append(found, parse.Root{Name: name, Dir: filepath.Join(append(dir, "User")...), Why: why})
-	}
-	settings, why := settingsFolder(env)
+func roots(env parse.Env) (found []parse.Root) {
 	for _, p := range products {
-		add(p.root, why, settings, p.folder)
+		found = append(found, env.Settings().Join(p.folder).Root(p.root, "User"))
 		if p.server != "" {
-			add(p.root+"-server", byDefault, env.Home, p.server, "data")
+			found = append(found, env.InHome(p.server, "data").Root(p.root+"-server", "User"))
 		}
 		if p.flatpak != "" && env.OS == "linux" {
-			add(p.root+"-flatpak", byDefault, env.Home, ".var", "app", p.flatpak, "config", p.folder)
+			found = append(found, env.InHome(".var", "app", p.flatpak, "config", p.folder).Root(p.root+"-flatpak", "User"))
 		}
 	}
-	if portable := env.Getenv("VSCODE_PORTABLE"); portable != "" {
-		add("vscode-portable", "set by VSCODE_PORTABLE", portable, "user-data")
-		found[len(found)-1].Asked = true
+	if portable := env.Variable("VSCODE_PORTABLE"); portable.Asked {
+		found = append(found, portable.Root("vscode-portable", "user-data/User"))
 	}
-	return found
+	return parse.Roots(found...)
 }
 
-// settingsFolder returns where the system keeps the settings of all programs.
-func settingsFolder(env parse.Env) (dir, why string) {
-	variable, usual := "XDG_CONFIG_HOME", ".config"
-	switch env.OS {
-	case "darwin":
-		return filepath.Join(env.Home, "Library", "Application Support"), byDefault
-	case "windows":
-		variable, usual = "APPDATA", filepath.Join("AppData", "Roaming")
-	}
-	if dir := env.Getenv(variable); dir != "" {
-		return dir, "set by " + variable
-	}
-	return filepath.Join(env.Home, usual), byDefault
-}
+func owns(path string) bool { return holdsChats(parse.Ancestor(path, 1)) }
 
 func holdsChats(name string) bool { return name == chatsDir || name == emptyWindowsDir }
 
 func claims(path string) bool {
 	ext := filepath.Ext(path)
-	return ext == ".jsonl" || ext == ".json" && holdsChats(parse.Ancestor(path, 1))
+	return ext == ".jsonl" || ext == ".json" && owns(path)
 }
 
 // skips is asked about other agents' folders too, and "User" may well be a

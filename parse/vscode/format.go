@@ -16,11 +16,12 @@ import (
 var Format = &parse.Format{
 	Name:       "vscode",
 	Label:      "VS Code",
-	Version:    1,
+	Version:    2,
 	Roots:      roots,
 	Claims:     claims,
+	Owns:       owns,
 	Skips:      skips,
-	Recognises: func(head string) bool { return isSnapshot(head) || isLog(head) },
+	Recognises: func(head string) parse.Match { return parse.CertainIf(isSnapshot(head) || isLog(head)) },
 	Read:       read,
 }
 

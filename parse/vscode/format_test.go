@@ -68,7 +68,7 @@ func TestRecognises(t *testing.T) {
 		`{"sessionId":"a","projectHash":"b","kind":"main","messages":[]}`:                      false,
 		`{"type":"session.start","data":{"sessionId":"a","version":1}}`:                        false,
 	} {
-		parsetest.Equal(t, parse.Excerpt(head, 80), Format.Recognises(head), want)
+		parsetest.Equal(t, parse.Excerpt(head, 80), Format.Recognises(head) != parse.NoMatch, want)
 	}
 }
 

@@ -12,7 +12,9 @@ import (
 // imageOf reads a picture in any of the ways in which VS Code has saved bytes.
 // It reports false for other data, and for a picture whose bytes were left out.
 func imageOf(mediaType string, data *node) (parse.Image, bool) {
-	data = firstOf(base64Field(data), data)
+	if strings.Contains(string(data.lazy()[:min(len(data.lazy()), 200)]), `"$base64"`) { // other objects may have a field for each byte
+		data = firstOf(data.get("$base64"), data)
+	}
 	image := parse.Image{MediaType: strings.Clone(mediaType), Data: data.str()}
 	if !data.isString() {
 		image.Data = base64.StdEncoding.EncodeToString(listedBytes(data))
@@ -27,21 +29,10 @@ func imageOf(mediaType string, data *node) (parse.Image, bool) {
 	}
 	if data.record != nil && data.isString() && len(data.raw) == len(image.Data)+len(`""`) {
 		// The very text stands in a line of the log, and can stay there.
-		image.Record = data.record.Item("", "").Record
+		image.Record = data.record.span
 		image.Start, image.End, image.Data = data.offset+1, data.offset+1+len(image.Data), ""
 	}
 	return image, strings.HasPrefix(image.MediaType, "image/")
-}
-
-// base64Field looks at the first field only, as the object may have one per byte.
-func base64Field(data *node) *node {
-	for key := range data.lazy().Members() {
-		if key == "$base64" {
-			return data.get(key)
-		}
-		break
-	}
-	return nil
 }
 
 // listedBytes reads {"0": 137, "1": 80} and {"type": "Buffer", "data": [137, 80]}.

@@ -29,19 +29,30 @@ type replay struct {
 	hasBase bool
 	line    int // being applied
 	holes   int
+	settled int // how many requests have become items, and been emptied
 }
 
-// replayLog applies every operation of a log. Bad ones are reported and skipped.
-func replayLog(src *parse.Source, b *parse.Builder) (session *node, hasBase bool, err error) {
-	r := replay{b: b, session: node{raw: "{}"}}
-	err = src.Records(b, func(record parse.Record) bool {
-		r.line = record.Line
-		if err := r.apply(&node{raw: record.Raw, record: &record}); err != nil {
-			b.Broken(record.Line, err.Error())
-		}
-		return true
-	})
-	return &r.session, r.hasBase, err
+// Record applies an operation. A bad one is reported and skipped.
+func (r *replay) Record(record *parse.Record) {
+	r.line = record.Line
+	if err := r.apply(&node{raw: string(record.Raw), record: &logLine{record.Line, record.Span()}}); err != nil {
+		r.b.Broken(record.Line, err.Error())
+	}
+}
+
+// lastBroken returns the last line that could not be used, or 0.
+func (r *replay) lastBroken() int {
+	if len(r.b.Errors) == 0 {
+		return 0
+	}
+	return r.b.Errors[len(r.b.Errors)-1].Line // those of sidecars come first, and have no line
+}
+
+// changeFrom is told of an operation on the elements of an array from this index on.
+func (r *replay) changeFrom(array *node, index int) {
+	if index < r.settled && array == r.session.get("requests") {
+		r.b.Reread("an old request has changed")
+	}
 }
 
 func (r *replay) apply(op *node) error {
@@ -55,6 +66,7 @@ func (r *replay) apply(op *node) error {
 	case kind == opBase && !value.isObject():
 		return errors.New(`the session in "v" is not an object`)
 	case kind == opBase:
+		r.changeFrom(r.session.get("requests"), 0)
 		r.session, r.hasBase = *value, true
 		return nil
 	case !path.isArray():
@@ -62,7 +74,7 @@ func (r *replay) apply(op *node) error {
 	case kind == opAppend && value.exists() && !value.isArray():
 		return errors.New(`the elements to append, in "v", are not an array`)
 	}
-	if !r.hasBase && len(r.b.Errors) == 0 {
+	if !r.hasBase && r.lastBroken() == 0 {
 		r.b.Broken(1, "the log does not begin with the session itself (kind 0), so its start may be missing")
 	}
 
@@ -75,6 +87,7 @@ func (r *replay) apply(op *node) error {
 	case kind == opDelete || value == nil:
 		value = &node{}
 	}
+	r.changeFrom(target, 0)
 	target.become(*value)
 	return nil
 }
@@ -103,6 +116,7 @@ func (r *replay) walk(path *node) (*node, error) {
 			if index == math.MaxInt || !r.restoreLength(at, index+1) {
 				return nil, fmt.Errorf("index %d is far past the end of an array of %d", index, len(at.children))
 			}
+			r.changeFrom(at, index)
 			at = &at.children[index]
 		default:
 			return nil, fmt.Errorf("the path %s does not fit the session", parse.Excerpt(path.raw, 80))
@@ -145,9 +159,10 @@ func (r *replay) cutAndAppend(array, cut, elements *node) error {
 		return errors.New("the path does not lead to an array")
 	}
 	if cut.exists() {
-		if len(r.b.Errors) > 0 {
+		if r.lastBroken() > 0 {
 			r.restoreLength(array, length)
 		}
+		r.changeFrom(array, length)
 		array.children = slices.Delete(array.children, min(length, len(array.children)), len(array.children))
 	}
 	array.children = append(array.children, elements.expand()...)
@@ -163,14 +178,15 @@ func (r *replay) restoreLength(array *node, length int) bool {
 	if missing <= 0 || missing > maxHoles-r.holes {
 		return missing <= 0
 	}
-	if len(r.b.Errors) == 0 {
+	if r.lastBroken() == 0 {
 		r.b.Broken(r.line, fmt.Sprintf("the operation expects %d elements where the log has written %d: a line is missing", length, len(array.children)))
 	}
-	lostLine := r.b.Errors[len(r.b.Errors)-1].Line
+	lostLine := r.lastBroken()
 	gap := len(array.children)
 	for gap > 0 && array.children[gap-1].line() >= lostLine {
 		gap--
 	}
+	r.changeFrom(array, gap-1) // the gap may lie further back, among those that were emptied
 	array.children = slices.Insert(array.children, gap, make([]node, missing)...)
 	r.holes += missing
 	return true

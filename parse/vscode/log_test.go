@@ -42,8 +42,11 @@ func TestOperations(t *testing.T) {
 		"deep path":            {op: `{"kind":1,"k":[` + strings.Repeat(`"k",`, 100_000) + `"k"],"v":1}`, broken: true},
 	} {
 		t.Run(name, func(t *testing.T) {
-			var b parse.Builder
-			session, _, err := replayLog(&parse.Source{Path: parsetest.Write(t, t.TempDir(), "a.jsonl", start+"\n"+c.op+"\n")}, &b)
+			r := replay{session: node{raw: "{}"}}
+			session, err := parse.Read(&parse.Format{Read: func(src *parse.Source, b *parse.Builder) error {
+				r.b = b
+				return src.Records(b, func(op *parse.Record) bool { r.Record(op); return true })
+			}}, &parse.Source{Path: parsetest.Write(t, t.TempDir(), "a.jsonl", start+"\n"+c.op+"\n")})
 			if err != nil {
 				t.Fatal(err)
 			}
@@ -51,8 +54,8 @@ func TestOperations(t *testing.T) {
 			if c.broken {
 				c.want, lines = `{"a":[1,2,3],"o":{"x":1}}`, []int{2}
 			}
-			parsetest.Equal(t, "state", session.json(), c.want)
-			parsetest.Equal(t, "broken lines", errorLines(&b.Session), lines)
+			parsetest.Equal(t, "state", r.session.json(), c.want)
+			parsetest.Equal(t, "broken lines", errorLines(session), lines)
 		})
 	}
 }

@@ -18,13 +18,19 @@ import (
 type node struct {
 	key    string
 	raw    string
-	record *parse.Record // the log line that wrote the value; nil in a snapshot
-	offset int           // of raw in the record
+	record *logLine // that wrote the value; nil in a snapshot
+	offset int      // of raw in the record
 
 	children []node
 	index    map[string]int // of the children of a wide object
 	split    bool
 	stale    bool // raw no longer says what the children do
+}
+
+// logLine is where a line stands in a log.
+type logLine struct {
+	number int
+	span   parse.Span
 }
 
 // wideObject is the number of fields past which a lookup is worth a map.
@@ -152,11 +158,11 @@ func (n *node) line() int {
 	if n == nil || n.record == nil {
 		return 0
 	}
-	return n.record.Line
+	return n.record.number
 }
 
-// item returns an item that comes from this value.
-func (n *node) item(kind parse.Type, content string) parse.Item {
+// Item returns an item that comes from this value.
+func (n *node) Item(kind parse.Type, content string) parse.Item {
 	return parse.Item{Type: kind, Content: content, Line: n.line(), Raw: n.json()}
 }
 
@@ -181,4 +187,15 @@ func (n *node) json(without ...string) string {
 		return "[" + strings.Join(texts, ",") + "]"
 	}
 	return "{" + strings.Join(texts, ",") + "}"
+}
+
+// detach gives the value its own copy of its text, so that the rest of its line can be freed.
+func (n *node) detach() {
+	n.key, n.raw, n.index = strings.Clone(n.key), strings.Clone(n.raw), nil
+	if !n.stale {
+		n.children, n.split = nil, false
+	}
+	for i := range n.children {
+		n.children[i].detach()
+	}
 }

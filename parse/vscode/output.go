@@ -5,7 +5,7 @@ import (
 	"fmt"
 	"path/filepath"
 	"regexp"
-	"strconv"
+	"slices"
 	"strings"
 
 	"turnlog/parse"
@@ -20,12 +20,7 @@ type output struct {
 	exitCode *int
 }
 
-func (o *output) text() string {
-	if len(o.pieces) == 1 {
-		return o.pieces[0]
-	}
-	return strings.Join(o.pieces, "\n")
-}
+func (o *output) text() string { return strings.Join(o.pieces, "\n") }
 
 func (o *output) add(text string) {
 	if text != "" {
@@ -66,7 +61,7 @@ func (c *call) readOutput() output {
 		out.exitCode = reportedExitCode(result)
 	}
 	out.failed = problem.exists() && !problem.isFalse() && problem.raw != `""` || details.get("isError").isTrue() ||
-		out.exitCode != nil && *out.exitCode != 0 || c.reportsFailure(out.text())
+		parse.IsFailure(out.exitCode) || c.reportsFailure(out.text())
 	if refusal := c.approval.refusal(); refusal != "" {
 		if out.failed = true; out.isEmpty() {
 			out.add(refusal)
@@ -81,19 +76,15 @@ func (c *call) readOutput() output {
 // reportsFailure reads the words in which Copilot tells the model of a failure
 // that it flags nowhere else.
 func (c *call) reportsFailure(text string) bool {
-	if strings.HasPrefix(text, "ERROR while calling tool") || strings.HasPrefix(text, "ERROR: Your input to the tool was invalid") {
+	if parse.HasAnyPrefix(text, "ERROR while calling tool", "ERROR: Your input to the tool was invalid") {
 		return true
 	}
 	if !c.edits() || strings.Contains(text, "successfully") {
 		return false
 	}
-	for _, word := range strings.Fields(strings.ToLower(firstLine(text))) {
-		switch strings.TrimRight(word, ":.,") {
-		case "failed", "error", "invalid":
-			return true
-		}
-	}
-	return false
+	return slices.ContainsFunc(strings.Fields(strings.ToLower(firstLine(text))), func(word string) bool {
+		return slices.Contains([]string{"failed", "error", "invalid"}, strings.TrimRight(word, ":.,"))
+	})
 }
 
 // reportedExitCode finds the status in the last line of what the model was
@@ -102,9 +93,8 @@ func reportedExitCode(result *node) *int {
 	var told output
 	told.addContent(result.get("content"))
 	text := strings.TrimSpace(told.text())
-	status, found := strings.CutPrefix(text[strings.LastIndexByte(text, '\n')+1:], "Command exited with code ")
-	if code, err := strconv.Atoi(status); found && err == nil {
-		return &code
+	if status, found := strings.CutPrefix(text[strings.LastIndexByte(text, '\n')+1:], "Command exited with code "); found {
+		return parse.ExitCode(status)
 	}
 	return nil
 }
@@ -181,7 +171,7 @@ func (r *request) addOutput(c *call) {
 	if c.output.source == nil {
 		return
 	}
-	item := c.output.source.item(parse.ToolOutput, r.wholeOutput(c.output.text()))
+	item := c.output.source.Item(parse.ToolOutput, r.wholeOutput(c.output.text()))
 	item.CallID, item.Images, item.Failed, item.ExitCode = c.item.CallID, c.output.images, c.output.failed, c.output.exitCode
 	item.Timestamp = c.part.get("completedAt").time()
 	r.b.Add(item)
@@ -196,7 +186,7 @@ func (c *chat) wholeOutput(text string) string {
 	if note == nil || c.storage == "" {
 		return text
 	}
-	whole, err := c.src.SavedOutput(filepath.Join(c.storage, "GitHub.copilot-chat", "chat-session-resources"), note[1])
+	whole, err := c.b.SavedOutput(filepath.Join(c.storage, "GitHub.copilot-chat", "chat-session-resources"), note[1])
 	if err != nil {
 		return text
 	}

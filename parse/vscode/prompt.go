@@ -9,10 +9,10 @@ import (
 func (r *request) addPrompt() {
 	message := r.value.get("message")
 	if !message.exists() {
-		r.addNotice(r.value, "lost prompt", "The prompt for what follows is missing from the file.")
+		r.b.AddNotice(r.value, "lost prompt", "The prompt for what follows is missing from the file.")
 		return
 	}
-	prompt := r.b.Add(parse.Item{
+	ref := r.b.Add(parse.Item{
 		Type:      parse.User,
 		Content:   firstOf(message.get("text"), message).str(),
 		Line:      message.line(),
@@ -20,9 +20,8 @@ func (r *request) addPrompt() {
 		Timestamp: r.value.get("timestamp").time(),
 		Origin:    r.origin(),
 	})
-	if r.undoneFrom == 0 || r.value.get("hiddenFromTranscript").isTrue() {
-		r.b.Withdraw(prompt)
-	}
+	ref.SetWithdrawn(r.undoneFrom == 0 || r.value.get("hiddenFromTranscript").isTrue())
+	prompt := ref.Item()
 	for variable := range r.value.get("variableData", "variables").items() {
 		r.attach(prompt, variable)
 	}
@@ -52,13 +51,13 @@ func (r *request) attach(prompt *parse.Item, variable *node) {
 		if image, ok := imageOf(variable.get("mimeType").str(), value); ok {
 			prompt.Images = append(prompt.Images, image)
 		} else {
-			r.addMeta(variable, "attachment", cmp.Or(variable.get("name").str(), "An image")+" (not saved in the chat)")
+			r.b.AddMeta(variable, "attachment", cmp.Or(variable.get("name").str(), "An image")+" (not saved in the chat)")
 		}
 	case value.isObject() && fileOf(value) != "":
 		prompt.Paths = append(prompt.Paths, fileOf(value))
 	default:
 		if text := firstOf(variable.get("code"), value).str(); text != "" {
-			r.addMeta(variable, "attachment", text)
+			r.b.AddMeta(variable, "attachment", text)
 		}
 	}
 }

@@ -61,7 +61,7 @@ func (p *prose) writeCode(label string) {
 }
 
 // end finishes the reply and returns it, or nil if it says nothing.
-func (p *prose) end(b *parse.Builder) *parse.Item {
+func (p *prose) end() *parse.Item {
 	defer func() { *p = prose{} }()
 	if p.item == nil {
 		return nil
@@ -71,7 +71,7 @@ func (p *prose) end(b *parse.Builder) *parse.Item {
 	}
 	text := strings.TrimRight(strings.TrimLeft(string(p.text), "\r\n"), blank)
 	if text == "" {
-		b.Drop(p.item)
+		p.item.Type = "" // which drops it
 		return nil
 	}
 	p.item.Content, p.item.Raw = labelLinks(text), p.sources[0]

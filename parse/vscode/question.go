@@ -9,7 +9,7 @@ import (
 
 // question is a part that asks the person something.
 type question struct {
-	item *parse.Item
+	item parse.Ref
 	text string // without its options and answers
 	open bool
 }
@@ -51,7 +51,7 @@ func (r *request) addQuestion(part *node, kind string) {
 		}
 	}
 	r.questions = append(r.questions, question{
-		item: r.addNotice(part, "question", parse.JoinPresent("\n\n", shown...)),
+		item: r.b.AddNotice(part, "question", parse.JoinPresent("\n\n", shown...)),
 		text: strings.Clone(lines(asked...)),
 		open: isOpenQuestion(part),
 	})

@@ -39,6 +39,12 @@ type request struct {
 }
 
 func (c *chat) addRequest(value *node, last bool) {
+	if !value.exists() {
+		return
+	}
+	if c.b.Cwd == "" {
+		c.b.Cwd = recordedFolder(value)
+	}
 	r := &request{chat: c, value: value, result: value.get("result")}
 	r.state = value.get("modelState", "value").intOr(stateMissing)
 	if response := value.get("response"); response.isArray() {
@@ -57,7 +63,7 @@ func (c *chat) addRequest(value *node, last bool) {
 	r.addWaits()
 	r.addTokens()
 	c.b.Working = r.open
-	c.activeAt(r.endedAt())
+	c.b.ActiveAt(r.endedAt())
 }
 
 func (r *request) ended() bool {
@@ -122,25 +128,16 @@ func (r *request) addEnding() {
 	details := r.errorDetails()
 	source := firstOf(details, r.value.get("modelState"), r.value.get("isCanceled"))
 	cancelled := r.state == stateCancelled || r.value.get("isCanceled").isTrue()
-	var notice *parse.Item
+	var notice parse.Ref
 	switch {
 	case r.state == stateCancelled && r.snapshot && !r.result.exists():
-		notice = r.addNotice(source, "cancelled", "The request was cancelled, or had not finished when the chat was saved.")
+		notice = r.b.AddNotice(source, "cancelled", "The request was cancelled, or had not finished when the chat was saved.")
 	case details.get("code").str() == "canceled" || cancelled && !details.exists():
-		notice = r.addNotice(source, "cancelled", "The request was cancelled.")
+		notice = r.b.AddNotice(source, "cancelled", "The request was cancelled.")
 	case details.exists() || r.state == stateFailed:
-		notice = r.addNotice(source, "error", cmp.Or(stripMarkdown(details.get("message").str()), "The request failed."))
-		notice.Failed = true
+		notice = r.b.AddError(source, "error", cmp.Or(stripMarkdown(details.get("message").str()), "The request failed."))
 	default:
 		return
 	}
-	notice.Timestamp = r.endedAt()
-}
-
-func (r *request) addMeta(source *node, name, text string) *parse.Item {
-	return r.b.AddMeta(source.item(parse.Meta, text), name)
-}
-
-func (r *request) addNotice(source *node, name, text string) *parse.Item {
-	return r.b.AddNotice(source.item(parse.Meta, text), name)
+	notice.Item().Timestamp = r.endedAt()
 }

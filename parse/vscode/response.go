@@ -22,7 +22,7 @@ func (r *request) addResponse() {
 	for i, part := range r.parts {
 		r.changes.undone = r.undoneFrom >= 0 && i >= r.undoneFrom
 		if c := callAt[i]; c != nil {
-			r.prose.end(r.b)
+			r.prose.end()
 			r.addCall(c)
 		} else {
 			r.addPart(part)
@@ -31,7 +31,7 @@ func (r *request) addResponse() {
 			r.addOutput(outputs[len(outputs)-1]) // the innermost call ends first
 		}
 	}
-	if reply := r.prose.end(r.b); reply != nil {
+	if reply := r.prose.end(); reply != nil {
 		reply.Timestamp = r.endedAt()
 	}
 	r.settleChanges()
@@ -60,14 +60,14 @@ func (r *request) addPart(part *node) {
 	case "textEditGroup", "notebookEditGroup", "workspaceEdit", "externalEdit":
 		r.addEditPart(part, kind)
 	case "questionCarousel", "confirmation", "elicitationSerialized", "elicitation", "planReview":
-		r.prose.end(r.b)
+		r.prose.end()
 		r.addQuestion(part, kind)
 	case "warning", "info", "systemNotification":
-		r.prose.end(r.b)
-		r.addNotice(part, strings.Replace(kind, "systemNotification", "notification", 1), plainText(part.get("content")))
+		r.prose.end()
+		r.b.AddNotice(part, strings.Replace(kind, "systemNotification", "notification", 1), plainText(part.get("content")))
 	case "progressTaskSerialized", "progressTask", "progressMessage":
-		r.prose.end(r.b)
-		r.addMeta(part, "progress", plainText(part.get("content")))
+		r.prose.end()
+		r.b.AddMeta(part, "progress", plainText(part.get("content")))
 	case "prepareToolInvocation", "mcpServersStarting", "undoStop", "autoModeResolution":
 		// Bookkeeping.
 	case callKind:
@@ -80,7 +80,7 @@ func (r *request) addPart(part *node) {
 // say returns the reply that this part continues or begins.
 func (r *request) say(part *node) *prose {
 	if r.prose.item == nil {
-		r.prose.item = r.b.Add(parse.Item{Type: parse.Assistant, Line: part.line(), Model: r.model})
+		r.prose.item = r.b.Add(parse.Item{Type: parse.Assistant, Line: part.line(), Model: r.model}).Item()
 	}
 	r.prose.sources = append(r.prose.sources, part.json())
 	return &r.prose
@@ -90,27 +90,21 @@ func (r *request) addThought(part *node) {
 	value := part.get("value")
 	text := value.str()
 	if value.isArray() {
-		var sections []string
-		for section := range value.items() {
-			sections = append(sections, section.str())
-		}
-		text = strings.Join(sections, "\n\n")
+		text = strings.Join(texts(value), "\n\n")
 	}
 	if text = strings.TrimSpace(text); text != "" {
-		r.prose.end(r.b)
-		r.b.Add(part.item(parse.Thought, text))
+		r.prose.end()
+		r.b.Add(part.Item(parse.Thought, text))
 	}
 }
 
 // addUnknown shows a part by its text, if it has any, or else as it is.
 func (r *request) addUnknown(part *node, kind string) {
-	r.prose.end(r.b)
+	r.prose.end()
 	blocked := part.get("stopReason") // by a hook
 	text := firstOf(blocked, part.get("systemMessage"), part.get("content"), part.get("message"),
 		part.get("title"), part.get("command", "title"))
-	item := part.item(parse.Meta, cmp.Or(plainText(text), part.json()))
-	item.Notice = blocked.str() != ""
-	r.b.AddUnknown(item, kind)
+	r.b.AddUnknown(part, kind, cmp.Or(plainText(text), part.json())).Item().Notice = blocked.str() != ""
 }
 
 // referenceLabel names a file, a place in one, or a symbol.

@@ -70,7 +70,7 @@ func (r *request) matchRounds() (unmatched []*roundCall) {
 func (r *request) addUnmatched(round *roundCall) {
 	var out output
 	out.addContent(round.result.get("content"))
-	r.addMeta(round.value, "unmatched call", strings.TrimSpace(round.name+" "+round.arguments+"\n\n"+out.text()))
+	r.b.AddMeta(round.value, "unmatched call", strings.TrimSpace(round.name+" "+round.arguments+"\n\n"+out.text()))
 }
 
 // roundNames lists the tools whose name for the model is not just their id in snake case.

@@ -2,14 +2,9 @@ package vscode
 
 import (
 	"cmp"
-	"errors"
-	"io"
-	"io/fs"
 	"path/filepath"
 	"slices"
-	"strconv"
 	"strings"
-	"time"
 
 	"turnlog/parse"
 )
@@ -24,13 +19,12 @@ const (
 
 // chat is what the requests of one session share while they are read.
 type chat struct {
-	src      *parse.Source
+	*replay
 	b        *parse.Builder
 	storage  string // the folder of its workspace, if it has one
 	snapshot bool
 	damaged  bool // some of the file could not be read
 	timeline *timeline
-	callIDs  map[string]int // how often each has been used
 }
 
 func read(src *parse.Source, b *parse.Builder) error {
@@ -38,87 +32,74 @@ func read(src *parse.Source, b *parse.Builder) error {
 	if err != nil {
 		return err
 	}
-	session, rank, err := load(src, b)
+	head, err := src.Start(4 << 10) // far less than a Head, which for most chats would mean reading them twice
 	if err != nil {
 		return err
 	}
-	c := &chat{src: src, b: b, snapshot: rank == rankSnapshot, damaged: len(b.Errors) > 0, callIDs: map[string]int{}}
-	b.Copy = parse.Copy{Of: strings.TrimSuffix(file, filepath.Ext(file)), Rank: rank}
-	b.ID = strings.Clone(session.get("sessionId").str())
-	b.Title = cmp.Or(session.get("customTitle").str(), session.get("computedTitle").str())
-	b.StartedAt = session.get("creationDate").time()
-	c.activeAt(session.get("lastMessageDate").time())
-	c.storage = locate(src, b, file)
-	c.timeline = loadTimeline(src, b, c.storage)
+	c := &chat{replay: &replay{b: b, session: node{raw: "{}"}}, b: b, storage: locate(b, file)}
+	c.timeline, b.Copy.Of = loadTimeline(src, b, c.storage), strings.TrimSuffix(file, filepath.Ext(file))
+	if c.snapshot = isSnapshot(head) || filepath.Ext(file) == ".json" && !isLog(head); !c.snapshot {
+		return b.ReadLog(c)
+	}
+	document, err := b.ReadDocument()
+	c.session = node{raw: string(document.Raw)}
+	c.Flush()
+	c.Finish()
+	return err
+}
 
-	requests := slices.Collect(session.get("requests").items())
-	for i, value := range requests {
-		if b.Cwd == "" {
-			b.Cwd = recordedFolder(value)
+// keptRequests is how many stay open to later operations, which go to the last one as a rule.
+const keptRequests = 2
+
+// Flush adds all but the last requests for good.
+func (c *chat) Flush() {
+	if damaged := c.lastBroken() > 0; damaged != c.damaged {
+		if c.damaged = damaged; c.settled > 0 {
+			c.b.Reread("a line is broken")
 		}
-		c.addRequest(value, i == len(requests)-1)
-		*value = node{} // so that a long chat is never expanded all at once
+	}
+	requests, before := c.requests(), c.settled
+	for ; c.settled < len(requests)-keptRequests && slices.ContainsFunc(requests[c.settled+1:], isThere); c.settled++ {
+		c.addRequest(&requests[c.settled], false)
+		requests[c.settled] = node{} // so that a long chat is never expanded all at once
+	}
+	if c.settled > before && c.b.Growing() {
+		// The first line has the whole chat, and each value that points into it would keep it in memory.
+		list := c.session.get("requests")
+		c.session.raw, c.session.stale, list.raw, list.stale = "{}", true, "[]", true
+		c.session.detach()
+	}
+}
+
+func (c chat) Finish() {
+	b, session := c.b, &c.session
+	switch b.Copy.Rank = rankLogWithoutBase; {
+	case c.snapshot:
+		b.Copy.Rank = rankSnapshot
+	case c.hasBase:
+		b.Copy.Rank = rankLog
+	}
+	b.ID, b.StartedAt = strings.Clone(session.get("sessionId").str()), session.get("creationDate").time()
+	b.Title = cmp.Or(session.get("customTitle").str(), session.get("computedTitle").str())
+	b.ActiveAt(session.get("lastMessageDate").time())
+
+	rest := c.requests()[c.settled:]
+	if c.settled > 0 && !slices.ContainsFunc(rest, isThere) {
+		b.Reread("an old request has become the last")
+	}
+	for i := range rest {
+		c.addRequest(&rest[i], !slices.ContainsFunc(rest[i+1:], isThere))
+	}
+}
+
+// requests includes those that are missing or have been emptied.
+func (c *chat) requests() []node {
+	if list := c.session.get("requests"); list.isArray() {
+		return list.expand()
 	}
 	return nil
 }
 
-// load returns the chat that a file holds, and the file's rank.
-func load(src *parse.Source, b *parse.Builder) (session *node, rank int64, err error) {
-	head, err := opening(src)
-	if err != nil {
-		return nil, 0, err
-	}
-	if isSnapshot(head) || filepath.Ext(src.Path) == ".json" && !isLog(head) {
-		document, err := src.Document(b)
-		return parseNode(document.Raw), rankSnapshot, err
-	}
-	session, hasBase, err := replayLog(src, b)
-	if !hasBase {
-		return session, rankLogWithoutBase, err
-	}
-	return session, rankLog, err
-}
+func isThere(n node) bool { return n.exists() }
 
-// opening returns enough of a file to tell a log from a snapshot. It is far less
-// than a head, which for most chats would mean reading them twice.
-func opening(src *parse.Source) (string, error) {
-	text, err := src.Open()
-	if err != nil {
-		return "", err
-	}
-	defer text.Close()
-	start := make([]byte, 4<<10)
-	length, _ := io.ReadFull(text, start) // a failure is met again, at its line, by the reading itself
-	return string(start[:length]), nil
-}
-
-// sideJSON returns the value in an optional side file, or nil.
-func sideJSON(src *parse.Source, b *parse.Builder, path string) *node {
-	text, err := src.SideText(path)
-	switch {
-	case errors.Is(err, fs.ErrNotExist) || err == nil && strings.TrimSpace(text) == "":
-	case err != nil:
-		b.Broken(0, "a side file cannot be read: "+err.Error())
-	case !parse.ValidJSON(text):
-		b.Broken(0, "the side file "+path+" is not valid JSON")
-	default:
-		return parseNode(text)
-	}
-	return nil
-}
-
-func (c *chat) activeAt(t time.Time) {
-	if t.After(c.b.UpdatedAt) {
-		c.b.UpdatedAt = t
-	}
-}
-
-// uniqueCallID tells apart calls that share an id, as a wrapper and the call
-// inside it do, and as some models' calls do from one request to the next.
-func (c *chat) uniqueCallID(id string) string {
-	id = cmp.Or(id, "call")
-	if c.callIDs[id]++; c.callIDs[id] > 1 {
-		return id + "~" + strconv.Itoa(c.callIDs[id])
-	}
-	return id
-}
+func sidecarNode(b *parse.Builder, path string) *node { return parseNode(string(b.SidecarJSON(path))) }

@@ -5,6 +5,7 @@ import (
 	"math"
 	"path/filepath"
 	"slices"
+	"strings"
 
 	"turnlog/parse"
 )
@@ -28,14 +29,14 @@ func loadTimeline(src *parse.Source, b *parse.Builder, storage string) *timeline
 		return t
 	}
 	t.dir = filepath.Join(storage, "chatEditingSessions", parse.Stem(src.Path))
-	state := sideJSON(src, b, filepath.Join(t.dir, "state.json"))
+	state := sidecarNode(b, filepath.Join(t.dir, "state.json"))
 
 	known, byFile := map[[2]string]*history{}, map[string][]*history{}
 	historyOf := func(path, id string) *history {
 		key := [2]string{id, fileKey(path)}
 		if known[key] == nil {
 			known[key] = &history{path: path}
-			t.histories[id], byFile[key[1]] = append(t.histories[id], known[key]), append(byFile[key[1]], known[key])
+			t.histories[strings.Clone(id)], byFile[key[1]] = append(t.histories[id], known[key]), append(byFile[key[1]], known[key])
 		}
 		return known[key]
 	}
@@ -87,7 +88,7 @@ func (t *timeline) contents(hash string) (text string, found bool) {
 	if !isHex(hash, 7) {
 		return "", false
 	}
-	text, err := t.src.SideText(filepath.Join(t.dir, "contents", hash))
+	text, err := t.src.Sidecar(filepath.Join(t.dir, "contents", hash)).Text()
 	return unixLines(text), err == nil
 }
 
@@ -113,17 +114,19 @@ func (r *request) consultTimeline() {
 			if !known {
 				source = h.steps[0]
 			}
-			changes = []*change{r.changes.add(&change{Edit: parse.Edit{Path: h.path}, item: r.addNotice(source, "edit", "")})}
+			changes = []*change{r.changes.add(&change{Edit: parse.Edit{Path: h.path}, item: r.b.AddNotice(source, "edit", "").Item()})}
 		}
 		if known && len(changes) == 1 {
 			changes[0].improve(whole)
 		}
-		h.share(changes)
-		r.timeline.edited[key] = true
+		new(*h).share(changes) // on a copy, as the last requests are read again and again
+		parse.Set(r.b, r.timeline.edited, strings.Clone(key), true)
 	}
-	delete(r.timeline.histories, id)
+	if r.timeline.histories[id] != nil {
+		parse.Set(r.b, r.timeline.histories, strings.Clone(id), nil)
+	}
 	for key := range made {
-		r.timeline.edited[key] = true
+		parse.Set(r.b, r.timeline.edited, strings.Clone(key), true)
 	}
 }
 

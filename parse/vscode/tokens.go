@@ -49,8 +49,8 @@ func (r *request) addModelTotals(item parse.Item) (found bool) {
 			continue
 		}
 		// Copilot's input includes the cache. One that is smaller than the cache is another provider's, and does not.
-		if usage.Input != nil && usage.Cached != nil && *usage.Input >= *usage.Cached {
-			*usage.Input -= *usage.Cached
+		if total.get("inputTokens").intOr(0) >= total.get("cachedTokens").intOr(0) {
+			usage = usage.WithoutCache()
 		}
 		item.Usage, item.Summed, item.Model = usage, true, cmp.Or(total.get("model").str(), r.model)
 		item.Line, item.Raw = total.line(), total.json()

@@ -11,14 +11,14 @@ import (
 
 // locate fills in what a chat's place on disk says about it. It returns the
 // storage folder of the chat's workspace, or "" if it lies in none.
-func locate(src *parse.Source, b *parse.Builder, file string) (storage string) {
+func locate(b *parse.Builder, file string) (storage string) {
 	switch parse.Ancestor(file, 1) {
 	case emptyWindowsDir:
 		b.Alias = emptyWindowsDir + "/" + parse.Stem(file)
 	case chatsDir:
 		storage = filepath.Dir(filepath.Dir(file))
 		b.Alias = filepath.Base(storage) + "/" + parse.Stem(file)
-		about := sideJSON(src, b, filepath.Join(storage, "workspace.json"))
+		about := sidecarNode(b, filepath.Join(storage, "workspace.json"))
 		if folder := uriOf(about.get("folder")); folder.path != "" {
 			b.Cwd, b.Resume.URL = folder.file(), editorLink(storage, folder, "/")
 		} else if workspace := uriOf(about.get("workspace")); workspace.path != "" {

@@ -88,7 +88,7 @@ func (d *draft) addOriginal(ctx context.Context, s *catalog.Session) error {
 	for i, file := range opened.File {
 		v.files[paths[i]] = file
 	}
-	if _, err := agents.Detect(v.source()); errors.Is(err, agents.ErrEmpty) || err != nil && !s.Named {
+	if _, err := agents.Detect(v.source(), s.Format); errors.Is(err, agents.ErrEmpty) || err != nil && !s.Named {
 		return errNotNow
 	}
 	if len(d.versions) > 0 {
@@ -99,7 +99,7 @@ func (d *draft) addOriginal(ctx context.Context, s *catalog.Session) error {
 	return nil
 }
 
-// carryGone takes over the side files that have been deleted. An agent's clean-up
+// carryGone takes over the sidecars that have been deleted. An agent's clean-up
 // may remove them before the transcript, and the copy should then still be whole.
 func (v *version) carryGone(previous *version) {
 	for _, files := range []map[string]*zip.File{previous.gone, previous.files} {

@@ -13,15 +13,15 @@ import (
 )
 
 func originalOf(s *catalog.Session) Original {
-	o := Original{Format: s.Format, Path: s.File, Row: s.Row, Size: s.Size, Modified: s.Modified, Base: commonFolder(s.File, s.Sides)}
+	o := Original{Format: s.Format, Path: s.File, Row: s.Row, Size: s.Size, Modified: s.Modified, Base: commonFolder(s.File, s.Sidecars)}
 	if !s.Untitled {
 		o.Title = s.Title
 	}
 	return o
 }
 
-// readOriginal copies a session's transcript and side files from the disk to the
-// writers that create returns. A side file that is missing is passed over.
+// readOriginal copies a session's transcript and sidecars from the disk to the
+// writers that create returns. A sidecar that is missing is passed over.
 func readOriginal(ctx context.Context, s *catalog.Session, create func(path string) (io.Writer, error)) error {
 	if s.Row != "" {
 		w, err := create(originalOf(s).transcriptPath())
@@ -34,7 +34,7 @@ func readOriginal(ctx context.Context, s *catalog.Session, create func(path stri
 	} else if err := readFile(ctx, s.File, parse.Disk{NoLinks: !s.Named}, create); err != nil {
 		return err
 	}
-	for _, path := range s.Sides {
+	for _, path := range s.Sidecars {
 		err := readFile(ctx, path, parse.Disk{NoLinks: true}, create)
 		if err != nil && !errors.Is(err, fs.ErrNotExist) && !errors.Is(err, parse.ErrNotRegular) {
 			return err

@@ -16,13 +16,13 @@ import (
 	"turnlog/parse/agents"
 )
 
-// version is a transcript and its side files at one moment. It serves them
+// version is a transcript and its sidecars at one moment. It serves them
 // under their original paths, to the format's reader.
 type version struct {
 	Original
 	number int // 0 for the latest
 	files  map[string]*zip.File
-	// gone are side files that an earlier version had, and that have been deleted since.
+	// gone are sidecars that an earlier version had, and that have been deleted since.
 	gone   map[string]*zip.File
 	probes []uint32
 

@@ -50,8 +50,8 @@ type Source struct {
 	Format   string // Agent differs from it in an imported session
 	Size     int64
 	Modified time.Time
-	Sides    []string // the side files and folders that were asked for
-	// State differs whenever the original or one of its side files does.
+	Sidecars []string // the sidecars and folders that were asked for
+	// State differs whenever the original or one of its sidecars does.
 	State uint64
 
 	// Archive is the kept copy that was read in place of File, if one was.

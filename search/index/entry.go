@@ -13,7 +13,7 @@ import (
 // It is replaced rather than changed.
 type Entry struct {
 	Fingerprint filestate.Fingerprint
-	Sides       []filestate.Fingerprint // of the Sides of its session
+	Sidecars    []filestate.Fingerprint // of the Sidecars of its session
 	Shared      string                  // the format's own fingerprint of shared files
 	Reader      int                     // the version of the reader that read it
 	// Unverified says that the file may differ from what was read although its
@@ -86,7 +86,7 @@ func (e *Entry) code(c *codec.Codec) {
 		codec.Number(c, &f.Modified)
 	}
 	fingerprint(&e.Fingerprint)
-	codec.List(c, &e.Sides, fingerprint)
+	codec.List(c, &e.Sidecars, fingerprint)
 	c.Texts(&e.Shared, &e.Database, &e.OriginalID, &e.Problem)
 	c.Flags(&e.Unverified, &e.IsCopy)
 	codec.Number(c, &e.Reader)
@@ -108,7 +108,7 @@ func codeSession(c *codec.Codec, s *catalog.Session) {
 	c.Texts(&s.File, &s.Row, &s.Format, &s.Archive, &s.Preview)
 	c.Flags(&s.Kept)
 	c.Time(&s.Modified)
-	c.Strings(&s.Sides)
+	c.Strings(&s.Sidecars)
 	c.Strings(&s.Models)
 	codec.Number(c, &s.Size)
 	codec.Number(c, &s.State)

@@ -22,7 +22,7 @@ type follower struct {
 
 	touched   map[string]bool      // files to read
 	throttled map[string]time.Time // until when a file is not read again
-	bySide    map[string][]string  // the transcripts that have each side file or folder
+	bySidecar map[string][]string  // the transcripts that have each sidecar or folder
 
 	nextScan, earliestScan, nextPoll time.Time
 }
@@ -94,7 +94,7 @@ func (f *follower) note(changes scan.Changes) {
 		f.touched[path] = true
 	}
 	for _, side := range changes.Other {
-		for _, path := range slices.Concat(f.bySide[side], f.bySide[filepath.Dir(side)]) {
+		for _, path := range slices.Concat(f.bySidecar[side], f.bySidecar[filepath.Dir(side)]) {
 			f.touched[path] = true
 		}
 	}
@@ -113,12 +113,12 @@ func (l *loop) poll() error {
 	if l.opts.Archive != nil {
 		l.opts.Archive.Poll()
 	}
-	// Many side files are in folders that are not walked, so those of sessions under way are polled.
+	// Many sidecars are in folders that are not walked, so those of sessions under way are polled.
 	for s := range w.View().Catalog.Recent {
 		if time.Since(s.UpdatedAt) > catalog.IdleAfter {
 			break
 		}
-		if e := w.Entry(scan.Name(s.File, s.Row)); !s.Kept && e.Session() != nil && !sidesCurrent(e) {
+		if e := w.Entry(scan.Name(s.File, s.Row)); !s.Kept && e.Session() != nil && !sidecarsCurrent(e) {
 			f.touched[s.File] = true
 		}
 	}
@@ -126,22 +126,22 @@ func (l *loop) poll() error {
 }
 
 // noteRun keeps a large file that changes all the time from taking a whole core,
-// and learns the side files of what was read.
+// and learns the sidecars of what was read.
 func (f *follower) noteRun(r *run) {
-	if f == nil || f.bySide == nil || len(r.took) > manyFiles && r.walked {
+	if f == nil || f.bySidecar == nil || len(r.took) > manyFiles && r.walked {
 		return
 	}
 	for name, took := range r.took {
 		f.throttled[name] = time.Now().Add(took)
-		f.addSides(r.writer.Entry(name))
+		f.addSidecars(r.writer.Entry(name))
 	}
 }
 
-func (f *follower) addSides(e *index.Entry) {
+func (f *follower) addSidecars(e *index.Entry) {
 	if s := e.Session(); s != nil && !e.IsCopy && e.Absent.IsZero() {
-		for _, side := range s.Sides {
-			if !slices.Contains(f.bySide[side], s.File) {
-				f.bySide[side] = append(f.bySide[side], s.File)
+		for _, side := range s.Sidecars {
+			if !slices.Contains(f.bySidecar[side], s.File) {
+				f.bySidecar[side] = append(f.bySidecar[side], s.File)
 			}
 		}
 	}
@@ -151,9 +151,9 @@ func (f *follower) afterScan(l *loop, r *run) {
 	if f == nil {
 		return
 	}
-	f.bySide = map[string][]string{}
+	f.bySidecar = map[string][]string{}
 	for _, e := range r.writer.Entries() {
-		f.addSides(e)
+		f.addSidecars(e)
 	}
 	f.noteRun(r)
 	grew, polling := f.watcher.Watch(l.listing)

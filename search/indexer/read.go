@@ -77,12 +77,12 @@ func isCurrent(e *index.Entry, file scan.File) bool {
 		return false
 	}
 	s := e.Session()
-	return s == nil || sidesCurrent(e) && e.Shared == sharedFingerprint(agents.Named(s.Format), file.Path)
+	return s == nil || sidecarsCurrent(e) && e.Shared == sharedFingerprint(agents.Named(s.Format), file.Path)
 }
 
-func sidesCurrent(e *index.Entry) bool {
-	for i, path := range e.Session().Sides {
-		if filestate.Stat(path) != e.Sides[i] {
+func sidecarsCurrent(e *index.Entry) bool {
+	for i, path := range e.Session().Sidecars {
+		if filestate.Stat(path) != e.Sidecars[i] {
 			return false
 		}
 	}
@@ -90,10 +90,10 @@ func sidesCurrent(e *index.Entry) bool {
 }
 
 func sharedFingerprint(format *parse.Format, path string) string {
-	if format.Stamp == nil {
+	if format.Fingerprint == nil {
 		return ""
 	}
-	return format.Stamp(path)
+	return format.Fingerprint(path)
 }
 
 func (r *run) originalJob(name string, file scan.File) job {
@@ -104,10 +104,7 @@ func (r *run) originalJob(name string, file scan.File) job {
 	return job{name, file.Fingerprint.Size, file.Fingerprint.Modified, e, func(e *index.Entry, encoder *index.Encoder, reserve func(int64)) ([]index.Encoded, error) {
 		e.Unverified = file.Fingerprint.Racy()
 		src := &parse.Source{Path: file.Path, Key: file.Row, Reserve: reserve}
-		format, err := agents.Detect(src)
-		if file.Named && (errors.Is(err, agents.ErrEmpty) || errors.Is(err, agents.ErrUnrecognised)) {
-			format, err = agents.Unknown, nil
-		}
+		format, err := detect(src, file, r.roots)
 		if err != nil {
 			return nil, err
 		}
@@ -117,11 +114,11 @@ func (r *run) originalJob(name string, file scan.File) job {
 			return nil, err
 		}
 		source := catalog.Source{
-			File: file.Path, Row: file.Row, Format: format.Name, Size: file.Fingerprint.Size, Modified: file.Fingerprint.Time(), Sides: src.Sides(),
+			File: file.Path, Row: file.Row, Format: format.Name, Size: file.Fingerprint.Size, Modified: file.Fingerprint.Time(),
 		}
-		for _, path := range source.Sides {
-			side := filestate.Stat(path)
-			e.Sides, e.Unverified = append(e.Sides, side), e.Unverified || side.Racy()
+		for _, sidecar := range src.Sidecars() {
+			fingerprint := filestate.Fingerprint{Size: sidecar.Size, Modified: sidecar.Modified}
+			source.Sidecars, e.Sidecars, e.Unverified = append(source.Sidecars, sidecar.Path), append(e.Sidecars, fingerprint), e.Unverified || fingerprint.Racy()
 		}
 		encoded := encoder.Encode(index.Transcript{Session: session, Source: source, Old: old, Facts: new(index.LiveFacts)})
 		encoded.State = stateOf(e, encoded.Session)
@@ -129,9 +126,20 @@ func (r *run) originalJob(name string, file scan.File) job {
 	}}
 }
 
+func detect(src *parse.Source, file scan.File, all []roots.Root) (*parse.Format, error) {
+	if file.Named {
+		return agents.DetectNamed(src)
+	}
+	format := ""
+	if rank, _ := roots.Holding(all, file.Path); rank >= 0 {
+		format = all[rank].Format
+	}
+	return agents.Detect(src, format)
+}
+
 // stateOf includes the content, since a file can change and keep its fingerprint.
 func stateOf(e *index.Entry, s *catalog.Session) uint64 {
 	hash := fnv.New64a()
-	fmt.Fprint(hash, s.File, e.Fingerprint, e.Sides, e.Shared, s.Digest)
+	fmt.Fprint(hash, s.File, e.Fingerprint, e.Sidecars, e.Shared, s.Digest)
 	return hash.Sum64()
 }

@@ -109,7 +109,7 @@ func checkStillTranscript(s *catalog.Session) error {
 	if errors.Is(err, fs.ErrNotExist) || err == nil && !info.Mode().IsRegular() {
 		return catalog.ErrNotFound
 	}
-	format, err := agents.Detect(&parse.Source{Path: s.File})
+	format, err := agents.Detect(&parse.Source{Path: s.File}, s.Format)
 	if errors.Is(err, agents.ErrEmpty) || errors.Is(err, agents.ErrUnrecognised) || err == nil && format.Name != s.Format {
 		return catalog.ErrNotFound
 	}

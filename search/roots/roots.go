@@ -25,8 +25,9 @@ const MainVariable = status.MainRootVariable
 // Root is a place to look in: a folder, or a single file named on the command line.
 type Root struct {
 	parse.Root
-	Agent string // the label of the agent whose usual folder this is, if any
-	Main  bool   // the sessions root, whose files need no prefix in the API
+	Agent  string // the label of the agent whose usual folder this is, if any
+	Format string // the name of that agent's format
+	Main   bool   // the sessions root, whose files need no prefix in the API
 	// Retention reads the agent's rule for deleting what is here. It is nil if there is none.
 	Retention func() parse.Retention `json:"-"`
 }
@@ -36,7 +37,7 @@ func find(env parse.Env, settings Settings) []Root {
 	var found []Root
 	for _, format := range agents.All {
 		for _, root := range format.Roots(env) {
-			found = append(found, Root{Root: root, Agent: format.Label, Main: len(found) == 0})
+			found = append(found, Root{Root: root, Agent: format.Label, Format: format.Name, Main: len(found) == 0})
 			if format.Retention != nil {
 				found[len(found)-1].Retention = func() parse.Retention { return format.Retention(env, root) }
 			}

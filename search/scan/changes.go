@@ -13,7 +13,7 @@ import (
 // Changes is what has happened since the last look.
 type Changes struct {
 	Files []string // transcripts and databases, for Listing.Update
-	// Other has every path that an event named, since any may be a side file.
+	// Other has every path that an event named, since any may be a sidecar.
 	Other []string
 	// Rewalk says that folders have moved or events were lost, so that only a new Walk can tell.
 	Rewalk bool

@@ -34,7 +34,7 @@ func TestSavedOutputIsReadFromTheSessionsFolder(t *testing.T) {
 			sides = append(sides, strings.TrimSuffix(src.Path, ".jsonl")+".meta.json")
 		}
 		slices.Sort(sides)
-		parsetest.Equal(t, file+", side files", src.Sides(), sides)
+		parsetest.Equal(t, file+", sidecars", parsetest.Paths(src.Sidecars()), sides)
 	}
 }
 

@@ -1,4 +1,6 @@
-package opencode
+// Package sqlitefile reads an agent's SQLite database while the agent writes it,
+// without changing a byte or holding a lock for long.
+package sqlitefile
 
 import (
 	"cmp"
@@ -18,15 +20,16 @@ import (
 	"turnlog/parse"
 )
 
+// The endings of the files beside a database.
 const (
-	walSuffix = "-wal" // the write-ahead log, which has the newest rows
-	shmSuffix = "-shm" // its index, shared by those who have the database open
-
-	busyPause = 10 * time.Millisecond
+	LogSuffix   = "-wal" // the write-ahead log, which has the newest rows
+	IndexSuffix = "-shm" // its index, shared by those who have the database open
 )
 
-// busyLimit is how long a read waits for a client that has the database locked.
-var busyLimit = 2 * time.Second
+const busyPause = 10 * time.Millisecond
+
+// BusyLimit is how long a read waits for a client that has the database locked.
+var BusyLimit = 2 * time.Second
 
 var errBusy = errors.New("the database is busy")
 
@@ -34,13 +37,13 @@ var errBusy = errors.New("the database is busy")
 // closes the file would drop those of any other.
 var oneAtATime sync.Mutex
 
-// view runs query in one read transaction, more than once if need be, and writes
+// View runs query in one read transaction, more than once if need be, and writes
 // nothing to the database's folder. behind says that a log could not be read.
 // Every error is a *fs.PathError.
-func view(path string, query func(*sql.Tx) error) (behind bool, err error) {
+func View(path string, query func(*sql.Tx) error) (behind bool, err error) {
 	// SQLite's own waiting would not do: by its end the client may have left,
 	// and SQLite would then make a new log.
-	for deadline := time.Now().Add(busyLimit); ; time.Sleep(busyPause) {
+	for deadline := time.Now().Add(BusyLimit); ; time.Sleep(busyPause) {
 		behind, err = tryView(path, query)
 		if !errors.Is(err, errBusy) || time.Now().After(deadline) {
 			break
@@ -60,14 +63,14 @@ func tryView(path string, query func(*sql.Tx) error) (behind bool, err error) {
 	if path, err = filepath.EvalSymlinks(parse.Absolute(path)); err != nil {
 		return false, err
 	}
-	before, err := look(path)
+	before, err := stat(path)
 	if err == nil && before.hasLog {
 		var release func()
-		if release, err = keepLog(path); err != nil {
+		if release, err = KeepLog(path); err != nil {
 			return false, err
 		}
 		defer release()
-		before, err = look(path)
+		before, err = stat(path)
 	}
 	if err != nil {
 		return false, err
@@ -80,7 +83,7 @@ func tryView(path string, query func(*sql.Tx) error) (behind bool, err error) {
 	// Any other way would create a log or an index. This one takes no lock and
 	// reads no log, so it holds only if no client came meanwhile.
 	err = transact(path, "immutable=1", query)
-	if after, _ := look(path); after != before {
+	if after, _ := stat(path); after != before {
 		return false, errBusy
 	}
 	return before.logSize > 0, err
@@ -92,8 +95,8 @@ type fileState struct {
 	hasLog, hasIndex        bool
 }
 
-func look(path string) (state fileState, err error) {
-	for _, suffix := range []string{"", walSuffix, shmSuffix} {
+func stat(path string) (state fileState, err error) {
+	for _, suffix := range []string{"", LogSuffix, IndexSuffix} {
 		info, err := os.Stat(path + suffix)
 		switch {
 		case suffix != "" && errors.Is(err, fs.ErrNotExist):
@@ -101,9 +104,9 @@ func look(path string) (state fileState, err error) {
 			return state, err
 		case !info.Mode().IsRegular(): // opening a pipe would block
 			return state, &fs.PathError{Op: "open", Path: path + suffix, Err: parse.ErrNotRegular}
-		case suffix == walSuffix:
+		case suffix == LogSuffix:
 			state.hasLog, state.logSize = true, info.Size()
-		case suffix == shmSuffix:
+		case suffix == IndexSuffix:
 			state.hasIndex = true
 		default:
 			state.size, state.modified = info.Size(), info.ModTime().UnixNano()

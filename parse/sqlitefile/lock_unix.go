@@ -1,6 +1,6 @@
 //go:build unix
 
-package opencode
+package sqlitefile
 
 import (
 	"os"
@@ -10,10 +10,10 @@ import (
 // The bytes on which SQLite's readers hold a shared lock (sqlite.org/lockingv3.html).
 const sharedLockStart, sharedLockLength = 1<<30 + 2, 510
 
-// keepLog takes that lock before SQLite does. The last client to leave deletes
-// the log unless somebody holds it, and if that happened between our look and
+// KeepLog takes that lock before SQLite does, as View needs to. The last client to leave deletes
+// the log unless somebody holds it, and if that happened between our check and
 // SQLite's, SQLite would create a new one, read-only or not.
-func keepLog(path string) (release func(), err error) {
+func KeepLog(path string) (release func(), err error) {
 	file, err := os.Open(path)
 	if err != nil {
 		return nil, err

@@ -49,10 +49,10 @@ func (r *reader) savedOutput(name string) (string, error) {
 	if ending := filepath.Ext(name); ending != ".txt" && ending != ".json" {
 		return "", errNotSavedOutput
 	}
-	return r.src.SavedOutput(filepath.Join(r.sessionFolder(), "tool-results"), name)
+	return r.b.SavedOutput(filepath.Join(r.sessionFolder(), "tool-results"), name)
 }
 
-// sessionFolder returns the folder of side files, which a session shares with
+// sessionFolder returns the folder of sidecars, which a session shares with
 // its sub-agents.
 func (r *reader) sessionFolder() string {
 	dir, id := filepath.Dir(r.src.Path), r.b.ID

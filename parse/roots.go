@@ -1,0 +1,91 @@
+package parse
+
+import (
+	"path/filepath"
+)
+
+// Root is a folder of transcripts.
+type Root struct {
+	Name string // short and URL-safe, unique among the format's roots: "codex-archived"
+	Dir  string
+	Why  string // "the default", or "set by CODEX_HOME"
+	// Asked says that the person named this place, and should hear if it is missing.
+	Asked bool
+	// Shared lists the files outside Dir that Format.Fingerprint reads.
+	Shared []string
+}
+
+// Env is the part of a machine's set-up that decides where agents keep files.
+type Env struct {
+	OS     string // as runtime.GOOS
+	Home   string
+	Getenv func(string) string
+}
+
+// Folder is a place from which roots are made. Its Dir is empty if the machine has no such place.
+type Folder struct {
+	Dir, Why string
+	Asked    bool
+}
+
+// InHome returns a folder below the home folder.
+func (e Env) InHome(names ...string) Folder {
+	return Folder{Dir: e.Home, Why: "the default"}.Join(names...)
+}
+
+// Variable returns the folder that one of the agent's own variables names, or else one below the home folder.
+func (e Env) Variable(name string, inHome ...string) Folder {
+	if dir := e.Getenv(name); dir != "" {
+		return Folder{Dir: dir, Why: "set by " + name, Asked: true}
+	}
+	return e.InHome(inHome...)
+}
+
+// SystemVariable is Variable for one such as XDG_DATA_HOME, which is set whether the agent is installed or not.
+func (e Env) SystemVariable(name string, inHome ...string) Folder {
+	return e.Variable(name, inHome...).Optional()
+}
+
+// Settings returns the folder in which desktop programs keep their settings on this system.
+func (e Env) Settings() Folder {
+	switch e.OS {
+	case "darwin":
+		return e.InHome("Library", "Application Support")
+	case "windows":
+		return e.SystemVariable("APPDATA", "AppData", "Roaming")
+	}
+	return e.SystemVariable("XDG_CONFIG_HOME", ".config")
+}
+
+// Join returns a folder below this one.
+func (f Folder) Join(names ...string) Folder {
+	if f.Dir != "" {
+		f.Dir = filepath.Join(f.Dir, filepath.Join(names...))
+	}
+	return f
+}
+
+// Optional returns the same folder as one that may well be missing.
+func (f Folder) Optional() Folder { return Folder{Dir: f.Dir, Why: f.Why} }
+
+// Because returns the same folder with another reason for looking there.
+func (f Folder) Because(why string) Folder { return Folder{Dir: f.Dir, Why: why} }
+
+// Root returns the root at a path below the folder. Shared are files in the folder itself.
+func (f Folder) Root(name, below string, shared ...string) Root {
+	root := Root{Name: name, Dir: f.Join(below).Dir, Why: f.Why, Asked: f.Asked}
+	for _, file := range shared {
+		root.Shared = append(root.Shared, f.Join(file).Dir)
+	}
+	return root
+}
+
+// Roots leaves out those whose Folder the machine does not have.
+func Roots(all ...Root) (found []Root) {
+	for _, root := range all {
+		if root.Dir != "" {
+			found = append(found, root)
+		}
+	}
+	return found
+}
