@@ -8,6 +8,7 @@ TESTFLAGS ?=
 MB ?= 1000
 GIANT_MB ?= 0
 SEED ?= 1
+ONLY ?=
 
 # Tests get an empty home folder, so that none can read your transcripts or touch
 # your settings. Go itself keeps its own folders.
@@ -32,7 +33,7 @@ race:
 
 # Needs about one and a half times MB free in the temporary folder.
 bench: build
-	go run ./search/bench -mb $(MB) -giant-mb $(GIANT_MB) -seed $(SEED) ./turnlog$$(go env GOEXE)
+	go run ./search/bench -mb $(MB) -giant-mb $(GIANT_MB) -seed $(SEED) -only "$(ONLY)" ./turnlog$$(go env GOEXE)
 
 dist:
 	go run ./.ci/dist -version "$(VERSION)" -targets "$(TARGETS)"

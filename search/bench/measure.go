@@ -34,6 +34,7 @@ type bench struct {
 	report
 	ctx                context.Context
 	binary, home, data string
+	seed               uint64
 	corpus             *corpus.Corpus
 }
 

@@ -28,17 +28,17 @@ func (r report) corpus(c *corpus.Corpus) {
 	}
 }
 
-func (report) figure(name string, value any) { fmt.Printf("%-22s %10v\n", name, value) }
+func (report) figure(name string, value any) { fmt.Printf("%-32s %10v\n", name, value) }
 
 func (report) seconds(name string, took time.Duration) {
-	fmt.Printf("%-22s %10.4f\n", name+"_s", took.Seconds())
+	fmt.Printf("%-32s %10.4f\n", name+"_s", took.Seconds())
 }
 
 // timed gives a time in seconds, and in greps.
 func (r report) timed(name string, took time.Duration) {
 	r.seconds(name, took)
 	if r.grep > 0 {
-		fmt.Printf("%-22s %10.3f\n", name+"_greps", took.Seconds()/r.grep.Seconds())
+		fmt.Printf("%-32s %10.3f\n", name+"_greps", took.Seconds()/r.grep.Seconds())
 	}
 }
 

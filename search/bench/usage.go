@@ -13,7 +13,8 @@ import (
 type usage struct {
 	cpu time.Duration
 	// bytes leaves out mapped files, which the system can take back at any time.
-	bytes int64
+	bytes   int64
+	written int64 // to the disk
 }
 
 // clockTick is the unit of times in /proc.
@@ -30,11 +31,25 @@ func (s *server) usage() (used usage, err error) {
 	if err != nil {
 		return used, err
 	}
+	transfers, _ := os.ReadFile(dir + "/io") // which some kernels do not count
+	_, written, _ := strings.Cut(string(transfers), "\nwrite_bytes:")
+	_, _ = fmt.Sscan(written, &used.written)
 	_, memory, _ := strings.Cut(string(status), "RssAnon:")
 	afterName := strings.Fields(string(stat[strings.LastIndexByte(string(stat), ')')+1:]))
 	var kilobytes, user, system int64
 	_, err = fmt.Sscan(afterName[11]+" "+afterName[12]+" "+memory, &user, &system, &kilobytes)
-	return usage{cpu: time.Duration(user+system) * clockTick, bytes: kilobytes << 10}, err
+	used.cpu, used.bytes = time.Duration(user+system)*clockTick, kilobytes<<10
+	return used, err
+}
+
+// watches counts the folders that the server watches, on Linux.
+func (s *server) watches() (count int) {
+	files, _ := filepath.Glob(fmt.Sprint("/proc/", s.process.Process.Pid, "/fdinfo/*"))
+	for _, file := range files {
+		text, _ := os.ReadFile(file) // it may have been closed
+		count += strings.Count(string(text), "inotify wd:")
+	}
+	return count
 }
 
 func diskBytes(dir string) (total int64, err error) {

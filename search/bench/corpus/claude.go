@@ -42,13 +42,17 @@ func (w *claudeWriter) block(response, block string, args ...any) {
 func (w *claudeWriter) turn(t turn) {
 	w.record("user", `"content":`+quote(t.prompt), "")
 	for _, s := range t.steps {
-		response, output := w.uuid()[:23], quote(s.output)
-		if s.thought != "" {
-			w.block(response, `"type":"thinking","thinking":%s,"signature":%q`, quote(s.thought), w.opaque(500))
-		}
-		w.block(response, `"type":"tool_use","id":"toolu_%s","name":"Bash","input":{"command":%s}`, response, quote(s.command))
-		w.record("user", fmt.Sprintf(`"content":[{"tool_use_id":"toolu_%s","type":"tool_result","content":%s,"is_error":false}]`, response, output),
-			fmt.Sprintf(`,"toolUseResult":{"stdout":%s,"stderr":"","interrupted":false,"isImage":false}`, output))
+		w.step(s)
 	}
 	w.block(w.uuid()[:23], `"type":"text","text":%s`, quote(t.reply))
+}
+
+func (w *claudeWriter) step(s step) {
+	response, output := w.uuid()[:23], quote(s.output)
+	if s.thought != "" {
+		w.block(response, `"type":"thinking","thinking":%s,"signature":%q`, quote(s.thought), w.opaque(500))
+	}
+	w.block(response, `"type":"tool_use","id":"toolu_%s","name":"Bash","input":{"command":%s}`, response, quote(s.command))
+	w.record("user", fmt.Sprintf(`"content":[{"tool_use_id":"toolu_%s","type":"tool_result","content":%s,"is_error":false}]`, response, output),
+		fmt.Sprintf(`,"toolUseResult":{"stdout":%s,"stderr":"","interrupted":false,"isImage":false}`, output))
 }
