@@ -36,6 +36,9 @@ type Format struct {
 	// Read adds the transcript to b, or for a log ends by calling b.ReadLog. Bad
 	// lines are reported to b. An error means that the file as a whole cannot be read.
 	Read func(src *Source, b *Builder) error
+	// AppendOnly says that a later line never takes away text that an earlier one gave.
+	// A transcript that has only grown then replaces its kept copy without being compared with it.
+	AppendOnly bool
 	// Fingerprint returns whatever a transcript takes from files that it shares with
 	// others, such as its title in a common index. The transcript is read again when
 	// that changes. It is called on every scan. Optional.

@@ -1,12 +1,18 @@
 package search
 
 import (
+	"bytes"
+	"errors"
 	"io"
+	"io/fs"
 	"os"
 	"path/filepath"
+	"regexp"
 	"strings"
 	"testing"
 	"time"
+
+	"github.com/klauspost/compress/zip"
 
 	"turnlog/parse"
 	"turnlog/search/archive"
@@ -245,4 +251,32 @@ func TestExpiringGoesByTheAgentsSetting(t *testing.T) {
 	expect(2)
 	must(t, keeperOf(t, l).KeepAll(true))
 	expect(0)
+}
+
+// The checksum in a zip of version 1 is of the prompt without its trailing space.
+func TestACopyFindsItsMovedOriginalByTodaysReadingOfThePrompt(t *testing.T) {
+	root, data := t.TempDir(), t.TempDir()
+	path := says("s", "apple \n").save(t, root)
+	l := keepingAll(t, data, root)
+	zipPath := keeperOf(t, l).CopyOf(l.Snapshot().Session("s")).Zip
+	must(t, l.Close())
+
+	var changed bytes.Buffer
+	old, err := zip.OpenReader(zipPath)
+	must(t, err)
+	w := zip.NewWriter(&changed)
+	for _, file := range old.File {
+		content, err := fs.ReadFile(old, file.Name)
+		must(t, err)
+		to, err := w.Create(file.Name)
+		must(t, err)
+		_, err = to.Write(regexp.MustCompile(`"firstPrompt":\d+`).ReplaceAll(content, []byte(`"firstPrompt":1`)))
+		must(t, err)
+	}
+	must(t, errors.Join(w.Close(), old.Close(), os.WriteFile(zipPath, changed.Bytes(), 0o600), os.Remove(path)))
+	says("s", "apple \n", "pear").save(t, filepath.Join(root, "moved"))
+
+	l = keeping(t, data, root)
+	expectHits(t, l, "apple", "s/1")
+	expectCopies(t, l, 1)
 }

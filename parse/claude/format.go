@@ -23,6 +23,7 @@ var Format = &parse.Format{
 	Skips:      skips,
 	Recognises: recognises,
 	Read:       read,
+	AppendOnly: true,
 	Retention:  retention,
 }
 

@@ -69,10 +69,21 @@ var errNotNow = errors.New("the transcript is changing")
 // From here on only that pack is read, so the original is free to change.
 func (d *draft) addOriginal(ctx context.Context, s *catalog.Session) error {
 	v, paths := newVersion(originalOf(s)), []string(nil)
+	var previous *version
+	var start prefixSum // of the transcript, as far as the previous version has it
+	if len(d.versions) > 0 {
+		if previous = d.versions[len(d.versions)-1]; previous.transcript() != nil {
+			start.limit = previous.transcript().UncompressedSize64
+		}
+	}
 	packed, err := d.writeZip(func(w *zip.Writer) error {
 		return readOriginal(ctx, s, func(path string) (io.Writer, error) {
 			paths = append(paths, path)
-			return w.Create(fmt.Sprint(len(paths)))
+			file, err := w.Create(fmt.Sprint(len(paths)))
+			if len(paths) == 1 {
+				file = io.MultiWriter(file, &start)
+			}
+			return file, err
 		})
 	})
 	if _, statErr := os.Lstat(s.File); err != nil && errors.Is(statErr, fs.ErrNotExist) {
@@ -91,12 +102,25 @@ func (d *draft) addOriginal(ctx context.Context, s *catalog.Session) error {
 	if _, err := agents.Detect(v.source(), s.Format); errors.Is(err, agents.ErrEmpty) || err != nil && !s.Named {
 		return errNotNow
 	}
-	if len(d.versions) > 0 {
-		v.carryGone(d.versions[len(d.versions)-1])
+	if previous != nil {
+		if v.carryGone(previous); len(d.versions) == 1 && v.extends(previous, start.fileSum) {
+			d.versions = nil // which spares prune reading both
+		}
 	}
 	d.Agent, d.ID, d.FileID, d.FirstPrompt = s.Agent, s.ID, s.FileID, s.FirstPrompt()
 	d.versions = append(d.versions, v)
 	return nil
+}
+
+// extends reports whether the version surely has all the text of the previous one:
+// its transcript starts with the same bytes, and its sidecars are the same or more.
+func (v *version) extends(previous *version, start fileSum) bool {
+	for path, file := range previous.files {
+		if now := v.files[path]; now == nil || sumOf(now) != sumOf(file) && (file != previous.transcript() || start != sumOf(file)) {
+			return false
+		}
+	}
+	return v.Format == previous.Format && agents.Named(v.Format).AppendOnly
 }
 
 // carryGone takes over the sidecars that have been deleted. An agent's clean-up
@@ -208,7 +232,7 @@ func (p packer) add(folder, base string, files map[string]*zip.File) (entries ma
 		if !ok {
 			return nil, fmt.Errorf("%s is not below %s", path, base)
 		}
-		key := packedFile{path, fileSum{files[path].CRC32, files[path].UncompressedSize64}}
+		key := packedFile{path, sumOf(files[path])}
 		if p.entries[key] == "" {
 			p.entries[key] = folder + name
 			if err := copyAs(p.w, files[path], folder+name); err != nil {

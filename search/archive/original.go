@@ -7,6 +7,8 @@ import (
 	"io"
 	"io/fs"
 
+	"github.com/klauspost/compress/zip"
+
 	"turnlog/parse"
 	"turnlog/parse/agents"
 	"turnlog/search/catalog"
@@ -72,6 +74,19 @@ func (f *fileSum) Write(p []byte) (int, error) {
 	return len(p), nil
 }
 
+func sumOf(file *zip.File) fileSum { return fileSum{file.CRC32, file.UncompressedSize64} }
+
+// prefixSum is the fileSum of the first bytes that are written to it.
+type prefixSum struct {
+	fileSum
+	limit uint64
+}
+
+func (s *prefixSum) Write(p []byte) (int, error) {
+	_, err := s.fileSum.Write(p[:min(uint64(len(p)), s.limit-s.size)])
+	return len(p), err
+}
+
 // equalsOriginal reports whether the disk has exactly the version's files now. It packs nothing.
 func (v *version) equalsOriginal(ctx context.Context, s *catalog.Session) bool {
 	if v.Path != s.File || v.Row != s.Row {
@@ -83,7 +98,7 @@ func (v *version) equalsOriginal(ctx context.Context, s *catalog.Session) bool {
 		return sums[path], nil
 	})
 	for path, file := range v.files {
-		if sums[path] == nil || *sums[path] != (fileSum{file.CRC32, file.UncompressedSize64}) {
+		if sums[path] == nil || *sums[path] != sumOf(file) {
 			return false
 		}
 	}

@@ -28,15 +28,16 @@ type schedule struct {
 }
 
 // resting is a session that was copied lately. Each copy packs the whole
-// transcript, so a running session waits in proportion to what that cost.
+// transcript, so a running session waits in proportion to its size and to the time that took.
 type resting struct {
 	until  time.Time
 	copied *catalog.Session
 }
 
 const (
-	restFactor            = 50 // copying a running session takes one part in so many of the time
-	shortRest, longRest   = 500 * time.Millisecond, 5 * time.Minute
+	restFactor            = 50                    // copying a running session takes one part in so many of the time
+	restPerByte           = 10 * time.Microsecond // and packs at most 100 KB a second, which bounds what is written
+	shortRest, longRest   = 500 * time.Millisecond, time.Hour
 	retryAfter, fullEvery = 10 * time.Second, 10 * time.Minute
 	// verifyEvery is how often each copy is checked against its checksums, so that
 	// a damaged one is replaced while its original is still there.
@@ -148,7 +149,7 @@ func (k *Keeper) keepDue(ctx context.Context, urgent bool) (again time.Time) {
 		}
 		start := time.Now()
 		err := k.keep(ctx, c, s, false)
-		rest := min(max(shortRest, restFactor*time.Since(start)), longRest)
+		rest := min(max(shortRest, restFactor*time.Since(start), restPerByte*time.Duration(s.Size)), longRest)
 		if err != nil && ctx.Err() == nil {
 			k.due[key], k.failures[key], rest = true, fmt.Errorf("%s could not be kept: %w", s.File, err), retryAfter
 		}
@@ -174,7 +175,9 @@ func hasShrunk(before, now *catalog.Session) bool {
 		return true
 	}
 	for i, turn := range before.Outline {
-		if now.Outline[i].Anchor != turn.Anchor || now.Outline[i].Bytes < turn.Bytes {
+		// While an agent appends, a reader replaces what it showed of an unfinished call or response.
+		unfinished := i == len(before.Outline)-1 && now.Size > before.Size
+		if now.Outline[i].Anchor != turn.Anchor || now.Outline[i].Bytes < turn.Bytes && !unfinished {
 			return true
 		}
 	}

@@ -52,6 +52,8 @@ func (o Original) transcriptPath() string {
 	return fmt.Sprintf("%s.%08x.jsonl", localPath(o.Path), crc32.ChecksumIEEE([]byte(o.Row)))
 }
 
+func (v *version) transcript() *zip.File { return v.files[v.transcriptPath()] }
+
 func (v *version) source() *parse.Source {
 	return &parse.Source{Path: localPath(v.Path), Key: v.Row, From: v}
 }
@@ -93,7 +95,7 @@ func (v *version) parse(reserve func(int64)) (*parse.Session, error) {
 
 // verify unpacks every file, which checks it against its checksum.
 func (v *version) verify() error {
-	if v.files[v.transcriptPath()] == nil {
+	if v.transcript() == nil {
 		return fmt.Errorf("it lacks %s", filepath.Base(v.transcriptPath()))
 	}
 	for _, files := range []map[string]*zip.File{v.files, v.gone} {

@@ -216,6 +216,13 @@ func (a *Archive) amend(c *Copy, change func(*Copy)) {
 	}
 }
 
+// SetFirstPrompt corrects that checksum of a copy, which an older reader may have worked out from other text.
+func (a *Archive) SetFirstPrompt(c *Copy, sum uint32) {
+	if c.FirstPrompt != sum {
+		a.amend(c, func(c *Copy) { c.FirstPrompt = sum })
+	}
+}
+
 // verify checks all of a copy against its checksums, and records the outcome.
 func (a *Archive) verify(c *Copy) {
 	r, err := OpenCopy(c.Zip)

@@ -7,6 +7,8 @@ import (
 	"context"
 	"hash/fnv"
 	"slices"
+	"sort"
+	"strings"
 
 	"turnlog/parse"
 	"turnlog/search/catalog"
@@ -32,6 +34,7 @@ type Response struct {
 	// ID is the same in every copy of the response, and 0 if it has none.
 	ID    uint64
 	Turn  int
+	seq   int   // of its item; it is not stored, as only DropFrom needs it
 	Unix  int64 // the turn's start, if the response has no time
 	Model int   // in Session.Models, where "" stands for an unknown one
 	// The counts are those of parse.Usage, or Unknown.
@@ -55,9 +58,9 @@ type Edit struct {
 	Withdrawn        bool   // its turn was rewound, which need not have undone it
 }
 
-// Add enters a turn that started at the given time.
-func (s *Session) Add(turn *parse.Turn, started int64) {
-	for i := range turn.Items {
+// Add enters a turn that started at the given time, from the item with this index on.
+func (s *Session) Add(turn *parse.Turn, started int64, from int) {
+	for i := from; i < len(turn.Items); i++ {
 		item, unix := &turn.Items[i], started
 		if !item.Timestamp.IsZero() {
 			unix = item.Timestamp.Unix()
@@ -69,13 +72,13 @@ func (s *Session) Add(turn *parse.Turn, started int64) {
 		}
 		if u != nil {
 			s.Responses = append(s.Responses, Response{
-				responseID(id), turn.ID, unix, s.model(item.Model),
+				responseID(id), turn.ID, item.Seq, unix, s.model(item.Model),
 				count(u.Input), count(u.Cached), count(u.CacheWrite), count(u.CacheWriteHour), count(u.Output),
 				u.WebSearches, u.LowerBound, item.Summed, item.Tier, item.Child,
 			})
 		}
 		for index, edit := range item.Edits {
-			edit.Diff = ""
+			edit.Path, edit.OldPath, edit.Diff = strings.Clone(edit.Path), strings.Clone(edit.OldPath), "" // they may point into a whole line
 			s.Edits = append(s.Edits, Edit{edit, turn.ID, item.Seq, index, unix, item.CallID, turn.Withdrawn})
 		}
 	}
@@ -105,10 +108,10 @@ func count(n *int64) int64 {
 	return *n
 }
 
-// DropFrom takes out a turn and those after it, so that they can be added anew.
-func (s *Session) DropFrom(turn int) {
-	responses, _ := slices.BinarySearchFunc(s.Responses, turn, func(r Response, turn int) int { return r.Turn - turn })
-	edits, _ := slices.BinarySearchFunc(s.Edits, turn, func(e Edit, turn int) int { return e.Turn - turn })
+// DropFrom takes out an item of a turn and all that follows it, so that they can be added anew.
+func (s *Session) DropFrom(turn, seq int) {
+	responses := sort.Search(len(s.Responses), func(i int) bool { return cmp.Or(s.Responses[i].Turn-turn, s.Responses[i].seq-seq) >= 0 })
+	edits := sort.Search(len(s.Edits), func(i int) bool { return cmp.Or(s.Edits[i].Turn-turn, s.Edits[i].Seq-seq) >= 0 })
 	s.Responses, s.Edits = s.Responses[:responses], s.Edits[:edits]
 }
 

@@ -5,6 +5,8 @@ import (
 	"io/fs"
 	"os"
 	"time"
+
+	"turnlog/parse"
 )
 
 // Fingerprint tells whether a file has changed. A missing file has the zero Fingerprint.
@@ -30,8 +32,5 @@ func (f Fingerprint) Exists() bool { return f != Fingerprint{} }
 // Time is when the file was last written.
 func (f Fingerprint) Time() time.Time { return time.Unix(0, f.Modified).UTC() }
 
-// coarsestFileTime is the resolution of FAT, the coarsest of the file systems in use.
-const coarsestFileTime = 2 * time.Second
-
 // Racy reports whether the file is so new that another write could leave its time unchanged.
-func (f Fingerprint) Racy() bool { return time.Since(f.Time()).Abs() < coarsestFileTime }
+func (f Fingerprint) Racy() bool { return time.Since(f.Time()).Abs() < parse.TimeResolution }

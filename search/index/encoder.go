@@ -22,9 +22,10 @@ type Transcript struct {
 	Source catalog.Source
 	// Old is the session as the index has it, if it does. Its unchanged blocks are used again.
 	Old *catalog.Session
-	// Unchanged counts the turns at the start of Old that Turns leaves out.
-	Unchanged int
-	// Facts are those of Old if Unchanged is not 0, and otherwise empty. Encode
+	// Unchanged counts the turns at the start of Old that Turns leaves out, and
+	// UnchangedItems the items at the start of the next that are as Old has them.
+	Unchanged, UnchangedItems int
+	// Facts are those of Old if anything is unchanged, and otherwise empty. Encode
 	// brings them up to date. They are nil if the session is not to have any.
 	Facts *LiveFacts
 	// Anchors, one for each turn, are needed only if the turns are not consecutive.
@@ -83,7 +84,10 @@ func (e *Encoder) Encode(t Transcript) Encoded {
 		}
 		for items := turn.Items; len(items) > 0; before = before[min(1, len(before)):] {
 			whole := content{startedAt: turn.StartedAt, withdrawn: turn.Withdrawn}
-			if whole.items, items = cutBlock(items); add(len(s.Outline), &whole, before) {
+			whole.items, items = cutBlock(items)
+			if i == 0 && len(items) > 0 && len(turn.Items)-len(items) <= t.UnchangedItems {
+				h.blocks = append(h.blocks, before[0]) // which spares hashing all of a long turn at each append
+			} else if add(len(s.Outline), &whole, before) {
 				info.Revision = 0
 			}
 		}
@@ -122,11 +126,13 @@ func finish(s *catalog.Session, t Transcript, old *handle) {
 	}
 	t.Facts.mu.Lock()
 	defer t.Facts.mu.Unlock()
-	if t.Unchanged > 0 {
-		t.Facts.DropFrom(s.Outline[t.Unchanged-1].ID + 1)
+	if t.UnchangedItems > 0 {
+		t.Facts.DropFrom(t.Turns[0].ID, t.UnchangedItems+1)
+	} else if t.Unchanged > 0 {
+		t.Facts.DropFrom(s.Outline[t.Unchanged-1].ID+1, 0)
 	}
-	for i := range t.Turns {
-		t.Facts.Add(&t.Turns[i], s.Outline[t.Unchanged+i].Unix)
+	for i, from := 0, t.UnchangedItems; i < len(t.Turns); i, from = i+1, 0 {
+		t.Facts.Add(&t.Turns[i], s.Outline[t.Unchanged+i].Unix, from)
 	}
 }
 
@@ -144,18 +150,33 @@ func summarize(t Transcript) *catalog.Session {
 	codec.Reader(string(own.Bytes())).Session(&s.Session)
 	s.Project = parse.BaseName(s.Cwd)
 	s.StartedAt, s.UpdatedAt = cmp.Or(s.StartedAt, s.Modified), cmp.Or(s.UpdatedAt, s.Modified)
+	// The facts remember which turn gave each of these, since a turn that has changed takes them along.
+	var since firstTurns
 	if t.Unchanged > 0 {
-		s.Preview, s.Models = t.Old.Preview, slices.Clip(t.Old.Models)
+		since = t.Facts.since
+		kept, _ := slices.BinarySearch(since.models, t.Unchanged)
+		if s.Models, since.models = slices.Clip(t.Old.Models[:kept]), since.models[:kept]; since.preview < t.Unchanged {
+			s.Preview = t.Old.Preview
+		}
 	}
-	for _, turn := range t.Turns {
+	for n, turn := range t.Turns {
 		if prompt := &turn.Items[0]; prompt.StartsTurn() && (s.Preview == "" || turn.ID == 1) {
-			s.Preview = strings.Clone(parse.Excerpt(prompt.Content, previewRunes))
+			s.Preview, since.preview = strings.Clone(parse.Excerpt(prompt.Content, previewRunes)), t.Unchanged+n
 		}
 		for i := range turn.Items {
 			if model := turn.Items[i].Model; model != "" && turn.Items[i].Child == "" && len(s.Models) < maxModels && !slices.Contains(s.Models, model) {
-				s.Models = append(s.Models, strings.Clone(model))
+				s.Models, since.models = append(s.Models, strings.Clone(model)), append(since.models, t.Unchanged+n)
 			}
 		}
 	}
+	if t.Facts != nil {
+		t.Facts.since = since
+	}
 	return s
+}
+
+// firstTurns has the places in the Outline of the turns that gave a session its Preview and each of its Models.
+type firstTurns struct {
+	preview int
+	models  []int
 }

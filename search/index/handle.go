@@ -84,6 +84,7 @@ func (b *unsavedBlock) size() int { return len(b.packed[Messages]) + len(b.packe
 type LiveFacts struct {
 	mu sync.Mutex
 	facts.Session
+	since firstTurns // only for the Encoder
 }
 
 func (f *LiveFacts) clone() *facts.Session {

@@ -60,6 +60,7 @@ func (r *run) read(jobs []job, batch []index.Change) error {
 // accept records the outcome of a job, and reports whether its change goes into the next batch.
 func (r *run) accept(read *parseResult) bool {
 	r.took[read.Name] += read.took
+	r.loop.tails.put(read.Name, read.tail)
 	old := r.writer.Entry(read.Name)
 	switch {
 	case read.failure != "":

@@ -22,7 +22,7 @@ func (r *run) readCopies() error {
 		c, old := a.Copy(zip), r.writer.Entry(zip)
 		switch want, needed := r.copyEntry(c); {
 		case needed && (old == nil || old.Fingerprint != want.Fingerprint || !readerCurrent(old)):
-			stale = append(stale, copyJob(c, want, old))
+			stale = append(stale, copyJob(a, c, want, old))
 		case !needed && old != nil:
 			r.removals[zip] = index.Change{Name: zip}
 			if c == nil || c.Earlier == 0 && dropsVersions(old, index.Change{}) {
@@ -99,8 +99,8 @@ func dropsVersions(old *index.Entry, change index.Change) bool {
 	})
 }
 
-func copyJob(c *archive.Copy, e, old *index.Entry) job {
-	return job{c.Zip, c.Fingerprint.Size, c.Modified.UnixNano(), *e, func(e *index.Entry, encoder *index.Encoder, reserve func(int64)) (sessions []index.Encoded, err error) {
+func copyJob(a *archive.Archive, c *archive.Copy, e, old *index.Entry) job {
+	return job{c.Zip, c.Fingerprint.Size, c.Modified.UnixNano(), *e, nil, func(e *index.Entry, encoder *index.Encoder, reserve func(int64)) (sessions []index.Encoded, err error) {
 		reader, err := archive.OpenCopy(c.Zip)
 		if err != nil {
 			return nil, err
@@ -122,7 +122,9 @@ func copyJob(c *archive.Copy, e, old *index.Entry) job {
 				t.Old, t.Facts, t.Source.Kept = old.Session(), new(index.LiveFacts), true
 			}
 			encoded := encoder.Encode(t)
-			encoded.Version = v.Version
+			if encoded.Version = v.Version; v.Version == nil {
+				a.SetFirstPrompt(c, encoded.FirstPrompt()) // by which its original is found if that has moved
+			}
 			sessions = append(sessions, encoded)
 		}
 		return sessions, err

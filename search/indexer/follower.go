@@ -109,6 +109,7 @@ func (f *follower) scanSoon() { f.nextScan = earliest(f.nextScan, f.earliestScan
 func (l *loop) poll() error {
 	f, w := l.follower, l.folder.Writer()
 	f.note(f.watcher.Poll(l.listing))
+	f.note(scan.Changes{Files: l.tails.due(w)})
 	l.opts.OnPoll()
 	if l.opts.Archive != nil {
 		l.opts.Archive.Poll()

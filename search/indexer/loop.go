@@ -16,6 +16,7 @@ type loop struct {
 	folder   *index.Folder
 	listing  *scan.Listing // nil before the first scan
 	follower *follower     // nil unless it follows
+	tails    tails
 
 	scanWaiters, settleWaiters []chan<- answer
 	rebuilds                   int    // requests
@@ -136,7 +137,7 @@ func (l *loop) scan(touched []string) (err error) {
 	}
 	l.opts.OnPoll()
 	r := l.newRun(l.folder.Writer())
-	if l.rebuilds == 0 {
+	if r.asked = len(l.scanWaiters) > 0; l.rebuilds == 0 {
 		err = r.readAll(touched)
 	} else {
 		r.rebuilding = true

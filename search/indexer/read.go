@@ -1,10 +1,12 @@
 package indexer
 
 import (
+	"cmp"
 	"errors"
 	"fmt"
 	"hash/fnv"
 	"io/fs"
+	"slices"
 	"time"
 
 	"turnlog/parse"
@@ -22,6 +24,7 @@ type job struct {
 	size, modified int64
 	// entry is the start of the file's new entry, which read completes.
 	entry index.Entry
+	tail  *tail // which read goes on from, if the file is followed
 	read  func(e *index.Entry, encoder *index.Encoder, reserve func(int64)) ([]index.Encoded, error)
 }
 
@@ -30,12 +33,13 @@ type parseResult struct {
 	index.Change
 	// failure says why the file cannot be read just now. Its old entry stays.
 	failure string
+	tail    *tail
 	took    time.Duration
 }
 
 // do reads the file. For reserve, see parse.Source.
 func (j job) do(encoder *index.Encoder, reserve func(int64)) (r parseResult) {
-	e, start := &j.entry, time.Now()
+	e, start := new(j.entry), time.Now() // a copy, or each entry would keep its job and so the entry before it
 	e.Reader, r.Name, r.Entry = agents.Version(), j.name, e
 	defer func() {
 		if cause := recover(); cause != nil { // from outside the format's reader, which has a guard of its own
@@ -57,7 +61,7 @@ func (j job) do(encoder *index.Encoder, reserve func(int64)) (r parseResult) {
 	case err != nil:
 		e.Problem = err.Error()
 	case len(r.Sessions) > 0:
-		e.Reader = agents.Named(r.Sessions[0].Format).Version
+		e.Reader, r.tail = agents.Named(r.Sessions[0].Format).Version, j.tail
 	}
 	return r
 }
@@ -72,12 +76,19 @@ func readerCurrent(e *index.Entry) bool {
 }
 
 // isCurrent reports whether reading an original again would give the same entry.
-func isCurrent(e *index.Entry, file scan.File) bool {
-	if e == nil || e.Unverified || e.Fingerprint != file.Fingerprint || !readerCurrent(e) {
+func (r *run) isCurrent(name string, file scan.File) bool {
+	e := r.writer.Entry(name)
+	if e == nil || e.Unverified && !r.leavesVerifying(name) || e.Fingerprint != file.Fingerprint || !readerCurrent(e) {
 		return false
 	}
 	s := e.Session()
 	return s == nil || sidecarsCurrent(e) && e.Shared == sharedFingerprint(agents.Named(s.Format), file.Path)
+}
+
+// leavesVerifying reports whether a file's check is left to its own time, because it is costly.
+func (r *run) leavesVerifying(name string) bool {
+	t := r.loop.tails.of(r.writer, name)
+	return t != nil && !t.Verified() && !r.asked
 }
 
 func sidecarsCurrent(e *index.Entry) bool {
@@ -96,43 +107,81 @@ func sharedFingerprint(format *parse.Format, path string) string {
 	return format.Fingerprint(path)
 }
 
-func (r *run) originalJob(name string, file scan.File) job {
-	old, e := r.writer.Entry(name).Session(), index.Entry{Fingerprint: file.Fingerprint}
-	if file.Row != "" {
-		e.Database = file.Path
+// originalJobs returns the readings of some files. While following, those that were written last get a tail.
+func (r *run) originalJobs(files []scan.File) (jobs []job) {
+	slices.SortFunc(files, func(a, b scan.File) int { return cmp.Compare(b.Fingerprint.Modified, a.Fingerprint.Modified) })
+	for i, file := range files {
+		name := scan.Name(file.Path, file.Row)
+		o := original{file: file, old: r.writer.Entry(name), roots: r.roots, tail: r.loop.tails.take(r.writer, name), verify: r.asked}
+		if o.tail == nil && r.loop.follower != nil && i < maxTails && file.Row == "" && time.Since(file.Fingerprint.Time()) < activeFor {
+			o.tail = &tail{}
+		}
+		e := index.Entry{Fingerprint: file.Fingerprint}
+		if file.Row != "" {
+			e.Database = file.Path
+		}
+		jobs = append(jobs, job{name, file.Fingerprint.Size, file.Fingerprint.Modified, e, o.tail, o.read})
 	}
-	return job{name, file.Fingerprint.Size, file.Fingerprint.Modified, e, func(e *index.Entry, encoder *index.Encoder, reserve func(int64)) ([]index.Encoded, error) {
-		e.Unverified = file.Fingerprint.Racy()
-		src := &parse.Source{Path: file.Path, Key: file.Row, Reserve: reserve}
-		format, err := detect(src, file, r.roots)
-		if err != nil {
-			return nil, err
-		}
-		e.Shared = sharedFingerprint(format, file.Path)
-		session, err := parse.Read(format, src)
-		if err != nil {
-			return nil, err
-		}
-		source := catalog.Source{
-			File: file.Path, Row: file.Row, Format: format.Name, Size: file.Fingerprint.Size, Modified: file.Fingerprint.Time(),
-		}
-		for _, sidecar := range src.Sidecars() {
-			fingerprint := filestate.Fingerprint{Size: sidecar.Size, Modified: sidecar.Modified}
-			source.Sidecars, e.Sidecars, e.Unverified = append(source.Sidecars, sidecar.Path), append(e.Sidecars, fingerprint), e.Unverified || fingerprint.Racy()
-		}
-		encoded := encoder.Encode(index.Transcript{Session: session, Source: source, Old: old, Facts: new(index.LiveFacts)})
-		encoded.State = stateOf(e, encoded.Session)
-		return []index.Encoded{encoded}, nil
-	}}
+	return jobs
 }
 
-func detect(src *parse.Source, file scan.File, all []roots.Root) (*parse.Format, error) {
-	if file.Named {
+// original is a transcript that is to be read.
+type original struct {
+	file   scan.File
+	old    *index.Entry
+	roots  []roots.Root
+	tail   *tail // may be nil
+	verify bool
+}
+
+func (o original) read(e *index.Entry, encoder *index.Encoder, reserve func(int64)) ([]index.Encoded, error) {
+	// A session in a database has a checksum of its rows in its fingerprint.
+	e.Unverified = o.file.Row == "" && o.file.Fingerprint.Racy()
+	src := &parse.Source{Path: o.file.Path, Key: o.file.Row, Reserve: reserve}
+	format, err := o.detect(src)
+	if err != nil {
+		return nil, err
+	}
+	e.Shared = sharedFingerprint(format, o.file.Path)
+
+	var update parse.Update
+	facts := new(index.LiveFacts)
+	if t := o.tail; t == nil {
+		update.Session, err = parse.Read(format, src)
+		update.Sidecars = src.Sidecars()
+	} else {
+		if t.Tail == nil || t.Format != format {
+			t.Tail = parse.NewTail(format, o.file.Path)
+		}
+		update, err = t.read(o.file, o.old, o.verify, reserve)
+		facts, e.Unverified = t.facts, e.Unverified || !t.Verified()
+	}
+	if err != nil {
+		return nil, err
+	}
+
+	source := catalog.Source{File: o.file.Path, Row: o.file.Row, Format: format.Name, Size: o.file.Fingerprint.Size, Modified: o.file.Fingerprint.Time()}
+	for _, sidecar := range update.Sidecars {
+		fingerprint := filestate.Fingerprint{Size: sidecar.Size, Modified: sidecar.Modified}
+		source.Sidecars, e.Sidecars = append(source.Sidecars, sidecar.Path), append(e.Sidecars, fingerprint)
+		e.Unverified = e.Unverified || fingerprint.Racy()
+	}
+	encoded := encoder.Encode(index.Transcript{
+		Session: update.Session, Source: source, Old: o.old.Session(), Unchanged: update.Unchanged, UnchangedItems: update.UnchangedItems, Facts: facts,
+	})
+	if encoded.State = stateOf(e, encoded.Session); o.tail != nil {
+		o.tail.state = encoded.State
+	}
+	return []index.Encoded{encoded}, nil
+}
+
+func (o original) detect(src *parse.Source) (*parse.Format, error) {
+	if o.file.Named {
 		return agents.DetectNamed(src)
 	}
 	format := ""
-	if rank, _ := roots.Holding(all, file.Path); rank >= 0 {
-		format = all[rank].Format
+	if rank, _ := roots.Holding(o.roots, o.file.Path); rank >= 0 {
+		format = o.roots[rank].Format
 	}
 	return agents.Detect(src, format)
 }

@@ -18,6 +18,7 @@ type run struct {
 	roots      []roots.Root
 	rebuilding bool // the writer's index is not the one that serves
 	walked     bool
+	asked      bool // somebody has asked for it, so nothing is left for later
 
 	// removals take sessions out of the catalog. They are committed last, so that a
 	// session is never missing between the deletion of its original and the reading of its copy.
@@ -52,13 +53,13 @@ func (r *run) readAll(touched []string) error {
 		r.writer.SetRoots(r.roots)
 	}
 	slices.Sort(touched)
-	var stale []job
+	var stale []scan.File
 	var returned []index.Change
 	for name, file := range listing.Files {
 		_, isTouched := slices.BinarySearch(touched, name)
 		switch e := r.writer.Entry(name); {
-		case isTouched || !isCurrent(e, file):
-			stale = append(stale, r.originalJob(name, file))
+		case isTouched || !r.isCurrent(name, file):
+			stale = append(stale, file)
 		case !e.Absent.IsZero():
 			returned = append(returned, absentSince(name, e, time.Time{}))
 		}
@@ -77,7 +78,7 @@ func (r *run) readAll(touched []string) error {
 			r.remove(index.Change{Name: name})
 		}
 	}
-	if err := r.read(stale, returned); err != nil {
+	if err := r.read(r.originalJobs(stale), returned); err != nil {
 		return err
 	}
 	return r.finish()
@@ -99,7 +100,7 @@ func absentSince(name string, e *index.Entry, since time.Time) index.Change {
 func (r *run) readSome(paths []string) error {
 	r.roots = r.writer.Roots() // new roots wait for a scan
 	listing := r.loop.listing
-	var stale []job
+	var stale []scan.File
 	for _, path := range paths {
 		start := time.Now()
 		names := listing.Update(path)
@@ -107,14 +108,14 @@ func (r *run) readSome(paths []string) error {
 		for _, name := range names {
 			e := r.writer.Entry(name)
 			switch file, there := listing.Files[name]; {
-			case there && (name == path || !isCurrent(e, file)):
-				stale = append(stale, r.originalJob(name, file))
+			case there && (name == path || !r.isCurrent(name, file)):
+				stale = append(stale, file)
 			case !there && e != nil && e.Absent.IsZero() && !listing.Hides(name, e.Database):
 				r.remove(index.Change{Name: name})
 			}
 		}
 	}
-	if err := r.read(stale, nil); err != nil {
+	if err := r.read(r.originalJobs(stale), nil); err != nil {
 		return err
 	}
 	return r.finish()

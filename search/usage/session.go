@@ -88,7 +88,7 @@ func (p *Prices) split(u sessionUsage, counted deduplicator) (s Session) {
 func (p *Prices) Turn(s *catalog.Session, turn *parse.Turn) (totals Totals) {
 	var f facts.Session
 	if i, found := s.Turn(turn.ID); found {
-		f.Add(turn, s.Outline[i].Unix)
+		f.Add(turn, s.Outline[i].Unix, 0)
 	}
 	models := p.models(f.Models)
 	for n := range f.Responses {
