@@ -96,6 +96,9 @@ type Database struct {
 	Companions func(path string) []string
 	// List names the sessions in the file.
 	List func(path string) ([]Listed, error)
+	// ListRecent is List for only the sessions that were last added to, in a time that
+	// does not depend on how many others there are. Optional.
+	ListRecent func(path string) ([]Listed, error)
 	// Dump writes one session's rows as text, and nothing else. The format
 	// recognises and reads such a dump as it does the original.
 	Dump func(src *Source, w io.Writer) error

@@ -210,3 +210,25 @@ func TestAnOutputSavedBesideADatabaseIsFoundKeptAndRestored(t *testing.T) {
 	must(t, err)
 	expectHits(t, indexed(t, restored), "quince", "ses_a/1")
 }
+
+func TestEveryChangeOfALargeDatabaseShows(t *testing.T) {
+	const numbers = `WITH RECURSIVE n(i) AS (SELECT 0 UNION ALL SELECT i + 1 FROM n WHERE i < %d) `
+	dir := t.TempDir()
+	run, _ := startOpenCode(t, filepath.Join(dir, "opencode.db"))
+	run(openCodeSchema + sessionRows("ses_old", "apple") + sessionRows("ses_gone", "banana") + sessionRows("ses_long", "cherry") +
+		fmt.Sprintf(numbers+`INSERT INTO part SELECT 'p' || i, 'ses_long_m1', 'ses_long', 1, 1, '{"type":"agent"}' FROM n`, 20_000))
+	l := open(t, t.TempDir(), dir)
+	l.Follow()
+	awaitHits(t, l, "apple", "ses_old/1")
+
+	run(promptRows("ses_old", 2, "damson") + sessionRows("ses_new", "elder"))
+	awaitHits(t, l, "damson", "ses_old/2")
+	awaitHits(t, l, "elder", "ses_new/1")
+	run(`UPDATE session SET title = 'Quinces' WHERE id = 'ses_gone'`)
+	awaitHits(t, l, "quinces", "ses_gone/1")
+	run(`DELETE FROM session WHERE id = 'ses_gone'`)
+	awaitHits(t, l, "banana", "")
+	if got, want := shown(t, l, "damson"), shown(t, indexed(t, dir), "damson"); got != want {
+		t.Error("following gave another index than a fresh one")
+	}
+}

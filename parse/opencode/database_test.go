@@ -155,7 +155,7 @@ func TestUnreadableDatabasesGivePathErrors(t *testing.T) {
 		"but not message":     closedDatabase(t, credentials, schema1, "DROP TABLE message; CREATE VIEW message AS SELECT value AS data FROM credential"),
 		"opencode-missing.db": filepath.Join(t.TempDir(), "opencode-missing.db"),
 	} {
-		_, listErr := list(path)
+		_, listErr := list(path, false)
 		_, readErr := parse.Read(Format, &parse.Source{Path: path, Key: "ses_a"})
 		for _, err := range []error{listErr, readErr} {
 			if _, ok := errors.AsType[*fs.PathError](err); !ok || !strings.Contains(err.Error(), cause) {

@@ -31,7 +31,8 @@ var Format = &parse.Format{
 	Database: &parse.Database{
 		Claims:     claimsDatabase,
 		Companions: func(path string) []string { return []string{path + sqlitefile.LogSuffix} },
-		List:       list,
+		List:       func(path string) ([]parse.Listed, error) { return list(path, false) },
+		ListRecent: func(path string) ([]parse.Listed, error) { return list(path, true) },
 		Dump:       dump,
 	},
 }

@@ -28,7 +28,7 @@ func (t *tally) listed(id string) parse.Listed {
 }
 
 // list names each session once, by the newest tables that have it.
-func list(path string) (sessions []parse.Listed, err error) {
+func list(path string, onlyRecent bool) (sessions []parse.Listed, err error) {
 	_, err = sqlitefile.View(path, func(tx *sql.Tx) error {
 		sessions = nil
 		found, err := layoutsIn(tx)
@@ -36,7 +36,11 @@ func list(path string) (sessions []parse.Listed, err error) {
 			return err
 		}
 		for i, l := range found {
-			more, err := l.list(tx, notIn(found[:i]))
+			condition := l.notIn(found[:i])
+			if onlyRecent {
+				condition += " AND " + l.recent()
+			}
+			more, err := l.list(tx, condition)
 			if err != nil {
 				return err
 			}
@@ -51,12 +55,22 @@ func list(path string) (sessions []parse.Listed, err error) {
 }
 
 // notIn is the condition for a session that newer tables have not taken over.
-func notIn(newer []layout) string {
+func (l layout) notIn(newer []layout) string {
 	condition := "id <> ''"
-	for _, l := range newer {
-		condition += " AND id NOT IN (SELECT id FROM " + l.sessions.name + " WHERE id IS NOT NULL)"
+	for _, other := range newer {
+		condition += fmt.Sprintf(" AND NOT EXISTS (SELECT 1 FROM %s newer WHERE newer.id = %s.id)", other.sessions.name, l.sessions.name)
 	}
 	return condition
+}
+
+// recent is the condition for the newest session, and for those that have one of the newest rows.
+func (l layout) recent() string {
+	const newestRows = 32
+	ids := "SELECT * FROM (SELECT id FROM " + l.sessions.name + " ORDER BY rowid DESC LIMIT 1)"
+	for _, content := range l.contents {
+		ids += fmt.Sprintf(" UNION SELECT * FROM (SELECT session_id FROM %s ORDER BY rowid DESC LIMIT %d)", content.name, newestRows)
+	}
+	return "id IN (" + ids + ")"
 }
 
 // list visits every row, since a session's own time does not move when its parts

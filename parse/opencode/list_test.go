@@ -76,6 +76,22 @@ func TestANewDatabaseHasNoSessions(t *testing.T) {
 	}
 }
 
+func TestRecentSessionsAreListedAsAllAre(t *testing.T) {
+	statements := []string{schema1, schema2, session1("ses_old", user1("a")), session1("ses_moved", user1("a")), session2("ses_moved", user2("a"))}
+	for n := range 40 {
+		statements = append(statements, session1(fmt.Sprint("ses_", n), user1("b")))
+	}
+	path := closedDatabase(t, append(statements, `INSERT INTO part VALUES ('p', 'ses_0_m0', 'ses_0', 1, 1, '{}'), ('q', 'm', 'ses_moved', 1, 1, '{}')`)...)
+	recent, err := Format.Database.ListRecent(path)
+	must(t, err)
+	all, times := listed(t, path), map[string]int{}
+	for _, s := range recent {
+		parsetest.Equal(t, s.Key, s, all[s.Key])
+		times[s.Key]++
+	}
+	parsetest.Equal(t, "times listed", []int{times["ses_0"], times["ses_39"], times["ses_moved"], times["ses_old"], times["ses_1"]}, []int{1, 1, 1, 0, 0})
+}
+
 // largeDatabase has 500 sessions of 200 parts, every tenth of them 16 KB: 200 MB in all.
 func largeDatabase(b *testing.B) string {
 	const numbers = `WITH RECURSIVE n(i) AS (SELECT 0 UNION ALL SELECT i + 1 FROM n WHERE i + 1 < %d) `
@@ -92,6 +108,12 @@ func BenchmarkDatabase(b *testing.B) {
 	b.Run("List", func(b *testing.B) {
 		for b.Loop() {
 			listed(b, path)
+		}
+	})
+	b.Run("ListRecent", func(b *testing.B) {
+		for b.Loop() {
+			_, err := Format.Database.ListRecent(path)
+			must(b, err)
 		}
 	})
 	b.Run("Read", func(b *testing.B) {

@@ -124,7 +124,7 @@ type choice struct{ id, title string }
 func choicesIn(tx *sql.Tx, found []layout) (choices []choice, err error) {
 	for i, l := range found {
 		query := fmt.Sprintf("SELECT id, %s FROM %s WHERE %s ORDER BY %s DESC",
-			l.sessions.columnOr("title", "''"), l.sessions.name, notIn(found[:i]), l.sessions.columnOr("time_updated", "id"))
+			l.sessions.columnOr("title", "''"), l.sessions.name, l.notIn(found[:i]), l.sessions.columnOr("time_updated", "id"))
 		if err := sqlitefile.EachRow(tx, func(v []any) { choices = append(choices, choice{sqlitefile.Text(v[0]), sqlitefile.Text(v[1])}) }, query); err != nil {
 			return nil, err
 		}

@@ -59,7 +59,9 @@ func (r *run) read(jobs []job, batch []index.Change) error {
 
 // accept records the outcome of a job, and reports whether its change goes into the next batch.
 func (r *run) accept(read *parseResult) bool {
-	r.took[read.Name] += read.took
+	if r.took[read.Name] += read.took; read.Entry != nil && read.Entry.Database != "" {
+		r.took[read.Entry.Database] += read.took // which is what events name
+	}
 	r.loop.tails.put(read.Name, read.tail)
 	old := r.writer.Entry(read.Name)
 	switch {

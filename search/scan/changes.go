@@ -75,6 +75,11 @@ func (w *Watcher) Poll(l *Listing) (c Changes) {
 	for path, was := range l.unwatchable {
 		c.Rewalk = c.Rewalk || filestate.Stat(path) != was
 	}
+	for path, db := range l.databases {
+		if db.relistIsDue() {
+			c.Files = append(c.Files, path)
+		}
+	}
 	if !w.Polls() {
 		return c
 	}

@@ -173,11 +173,15 @@ func (w *walker) noteLink(path string) bool {
 }
 
 // Update brings the listing up to date for one file. It returns the names that
-// the file has now or had before: its own, or those of a database's sessions.
+// the file has now or had before: its own, or those of a database's sessions that may have changed.
 func (l *Listing) Update(path string) (names []string) {
-	if agents.DatabaseAt(path) == nil {
+	format := agents.DatabaseAt(path)
+	if format == nil {
 		l.stat(path, nil)
 		return []string{path}
+	}
+	if changed, done := l.updateRecent(path, format); done {
+		return changed
 	}
 	before := l.dropDatabase(path)
 	l.stat(path, nil)
