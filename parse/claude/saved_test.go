@@ -17,7 +17,7 @@ func persisted(path string) obj {
 
 func TestSavedOutputIsReadFromTheSessionsFolder(t *testing.T) {
 	dir := t.TempDir()
-	side := parsetest.Write(t, dir, sessionID+"/tool-results/out.txt", "start to end")
+	sidecar := parsetest.Write(t, dir, sessionID+"/tool-results/out.txt", "start to end")
 	for file, record := range map[string]obj{
 		sessionID + ".jsonl":                   persisted("/moved/tool-results/out.txt"),
 		sessionID + "/subagents/agent-a.jsonl": sidechain(persisted(`C:\moved\tool-results\out.txt`), nil),
@@ -29,12 +29,12 @@ func TestSavedOutputIsReadFromTheSessionsFolder(t *testing.T) {
 			t.Fatal(err)
 		}
 		parsetest.Equal(t, file, parsetest.Contents(s, parse.ToolOutput), []string{"start to end"})
-		sides := []string{side}
+		sidecars := []string{sidecar}
 		if strings.Contains(file, agentPrefix) {
-			sides = append(sides, strings.TrimSuffix(src.Path, ".jsonl")+".meta.json")
+			sidecars = append(sidecars, strings.TrimSuffix(src.Path, ".jsonl")+".meta.json")
 		}
-		slices.Sort(sides)
-		parsetest.Equal(t, file+", sidecars", parsetest.Paths(src.Sidecars()), sides)
+		slices.Sort(sidecars)
+		parsetest.Equal(t, file+", sidecars", parsetest.Paths(src.Sidecars()), sidecars)
 	}
 }
 

@@ -79,11 +79,11 @@ func TestRecognises(t *testing.T) {
 }
 
 // readKept reads a session from a copy that holds these sidecars.
-func readKept(t *testing.T, sides map[string]string, events ...obj) *parse.Session {
+func readKept(t *testing.T, sidecars map[string]string, events ...obj) *parse.Session {
 	t.Helper()
 	path := filepath.Join(t.TempDir(), folder, eventsName)
 	files := parsetest.Memory{path: lines(events...)}
-	for name, text := range sides {
+	for name, text := range sidecars {
 		files[filepath.Join(filepath.Dir(path), name)] = text
 	}
 	s, err := parse.Read(Format, &parse.Source{Path: path, From: files})

@@ -75,8 +75,8 @@ func TestANewSessionDependsOnItsMissingFolder(t *testing.T) {
 	session, err := parse.Read(Format, src)
 	must(t, err)
 	parsetest.Equal(t, "errors", session.Errors, nil)
-	parsetest.Equal(t, "watched", slices.ContainsFunc(parsetest.Paths(src.Sidecars()), func(side string) bool {
-		return strings.HasSuffix(filepath.ToSlash(side), "storage/message/ses_a")
+	parsetest.Equal(t, "watched", slices.ContainsFunc(parsetest.Paths(src.Sidecars()), func(sidecar string) bool {
+		return strings.HasSuffix(filepath.ToSlash(sidecar), "storage/message/ses_a")
 	}), true)
 }
 

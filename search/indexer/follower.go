@@ -93,8 +93,8 @@ func (f *follower) note(changes scan.Changes) {
 	for _, path := range changes.Files {
 		f.touched[path] = true
 	}
-	for _, side := range changes.Other {
-		for _, path := range slices.Concat(f.bySidecar[side], f.bySidecar[filepath.Dir(side)]) {
+	for _, sidecar := range changes.Other {
+		for _, path := range slices.Concat(f.bySidecar[sidecar], f.bySidecar[filepath.Dir(sidecar)]) {
 			f.touched[path] = true
 		}
 	}
@@ -140,9 +140,9 @@ func (f *follower) noteRun(r *run) {
 
 func (f *follower) addSidecars(e *index.Entry) {
 	if s := e.Session(); s != nil && !e.IsCopy && e.Absent.IsZero() {
-		for _, side := range s.Sidecars {
-			if !slices.Contains(f.bySidecar[side], s.File) {
-				f.bySidecar[side] = append(f.bySidecar[side], s.File)
+		for _, sidecar := range s.Sidecars {
+			if !slices.Contains(f.bySidecar[sidecar], s.File) {
+				f.bySidecar[sidecar] = append(f.bySidecar[sidecar], s.File)
 			}
 		}
 	}
