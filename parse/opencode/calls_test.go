@@ -117,6 +117,22 @@ func TestEdits(t *testing.T) {
 	}
 }
 
+func TestADiffGetsBackTheIndentationThatTheClientTookOff(t *testing.T) {
+	for name, c := range map[string]struct{ old, new, saved, want string }{
+		"one line":         {"\t\tx", "\t\ty", " if a {\n-\tx\n+\ty\n \n }\n", " \tif a {\n-\t\tx\n+\t\ty\n \n \t}\n"},
+		"begun mid-line":   {"a\n  b\n  c", "a\n  d\n  c", " a\n-b\n+d\n c\n", "   a\n-  b\n+  d\n   c\n"},
+		"repeated lines":   {"\t\t}\n\t}", "\t\t}\n\t\tx\n\t}", " \t}\n+\tx\n }\n", " \t\t}\n+\t\tx\n \t}\n"},
+		"nothing was lost": {"\t}\n}", "\t}\n\tx\n}", " \t}\n+\tx\n }\n", " \t}\n+\tx\n }\n"},
+		"asked too deep":   {"\t\tx", "\t\ty", "-\tx\n+\ty\n", "-\tx\n+\ty\n"},
+		"part of a line":   {"1", "2", "-x = 1\n+x = 2\n", "-x = 1\n+x = 2\n"},
+	} {
+		const header = "@@ -7 +7 @@\n"
+		input := fmt.Sprintf(`"filePath":"a.go","oldString":%q,"newString":%q`, c.old, c.new)
+		call, _ := callOf(t, done1("edit", input, "", fmt.Sprintf(`"diff":%q`, header+c.saved)))
+		parsetest.Equal(t, name, call.Edits[0].Diff, header+c.want)
+	}
+}
+
 func TestAReusedCallIDDoesNotSpreadAFailure(t *testing.T) {
 	session := read1(t, reply1(done1("bash", ``, "", `"exit":0`)), reply1(done1("bash", ``, "", `"exit":1`)))
 	var got []string

@@ -34,7 +34,7 @@ func (c *call) edits() []parse.Edit {
 			if len(edits) > 1 && !c.isAbout(record, edit) {
 				continue
 			}
-			if saved := savedEdit(record, edit.Path); saved.Diff != "" {
+			if saved := savedEdit(record, edit); saved.Diff != "" {
 				saved.Op, saved.OldPath = cmp.Or(edit.Op, saved.Op), edit.OldPath
 				edits[i] = saved
 				break
@@ -51,12 +51,12 @@ func (c *call) isAbout(record lazyjson.Object, edit parse.Edit) bool {
 	return name != "" && (path == edit.Path || path == edit.OldPath)
 }
 
-func savedEdit(record lazyjson.Object, path string) (edit parse.Edit) {
-	// Whole files are the better source, as 1.x takes the common indentation off its diffs.
+func savedEdit(record lazyjson.Object, asked parse.Edit) (edit parse.Edit) {
 	if before, after := record.Get("before"), record.Get("after"); before.IsString() && after.IsString() {
-		edit = parse.EditFromContents(path, before.Text(), after.Text())
+		edit = parse.EditFromContents(asked.Path, before.Text(), after.Text())
 	} else if diff := cmp.Or(record.Text("patch"), record.Text("diff")); strings.Contains("\n"+diff, "\n@@") {
-		edit = parse.EditFromDiff(path, diff)
+		edit = parse.EditFromDiff(asked.Path, diff)
+		edit.Diff = indented(edit.Diff, lostIndent(edit.Diff, asked.Diff))
 	}
 	if record.Text("status") == "added" {
 		edit.Op = parse.OpCreate

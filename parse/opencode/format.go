@@ -21,7 +21,7 @@ import (
 var Format = &parse.Format{
 	Name:       "opencode",
 	Label:      "OpenCode",
-	Version:    2,
+	Version:    3,
 	Roots:      roots,
 	Claims:     claims,
 	Owns:       claims,
