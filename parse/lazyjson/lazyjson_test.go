@@ -89,6 +89,9 @@ func TestAccessors(t *testing.T) {
 	parsetest.Equal(t, "optional", []*int{o.Get("less").OptionalInt(), o.Get("quoted").OptionalInt()}, []*int{new(-3), nil})
 	parsetest.Equal(t, "counts", []*int64{o.Get("less").Count(), o.Get("none").Count()}, []*int64{new(int64(0)), nil})
 	parsetest.Equal(t, "time", o.Get("at").Time(), time.Date(2026, 1, 2, 3, 4, 5, 0, time.UTC))
+	for _, spelling := range []lazyjson.Value{`"2026-01-02 03:04:05Z"`, `"2026-01-02T04:04:05.000+0100"`} {
+		parsetest.Equal(t, string(spelling), spelling.Time(), o.Get("at").Time())
+	}
 	parsetest.Equal(t, "presence", []bool{o.Has("none"), o.Has("absent")}, []bool{true, false})
 	parsetest.Equal(t, "texts", o.Get("deep").Get("list").Texts(), []string{"a\nb", ""})
 	parsetest.Equal(t, "a path through an array", o.Get("deep").Get("list", "0"), "")

@@ -115,12 +115,16 @@ func (v Value) Count() *int64 {
 	return new(max(0, v.Int()))
 }
 
-// Time reads an RFC 3339 string or a count of Unix milliseconds. Anything else,
-// or a year that no transcript can have, gives the zero time.
+// Time reads a count of Unix milliseconds, or an RFC 3339 string, which may have a
+// space for its T and no colon in its offset. Anything else, or a year that no
+// transcript can have, gives the zero time.
 func (v Value) Time() time.Time {
 	var t time.Time
 	if v.IsString() {
-		t, _ = time.Parse(time.RFC3339Nano, v.Text())
+		text := strings.Replace(v.Text(), " ", "T", 1)
+		if t, _ = time.Parse(time.RFC3339Nano, text); t.IsZero() {
+			t, _ = time.Parse("2006-01-02T15:04:05Z0700", text)
+		}
 	} else if v.IsNumber() {
 		t = time.UnixMilli(v.Int())
 	}
