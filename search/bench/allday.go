@@ -16,6 +16,8 @@ const (
 	appends = 300
 	// appendGap is long enough for each append to be read by itself.
 	appendGap = 50 * time.Millisecond
+	// keptGap makes the appends last until a kept session has been copied again.
+	keptGap = time.Second
 )
 
 // allDayRows measure what it costs to leave turnlog running. They need Linux.
@@ -60,13 +62,13 @@ func (s *server) awaitRest() error {
 }
 
 // repeat calls write again and again, and returns the bytes that it wrote and what that cost the server.
-func (s *server) repeat(write func() (int, error)) (bytes int, cost usage, err error) {
+func (s *server) repeat(gap time.Duration, write func() (int, error)) (bytes int, cost usage, err error) {
 	before, err := s.usage()
 	for i := 0; i < appends && err == nil; i++ {
 		var length int
 		length, err = write()
 		bytes, err = bytes+length, cmp.Or(err, s.ctx.Err())
-		time.Sleep(appendGap)
+		time.Sleep(gap)
 	}
 	after, usageErr := s.usage()
 	return bytes, usage{cpu: after.cpu - before.cpu, written: after.written - before.written, bytes: after.bytes}, cmp.Or(err, usageErr)
@@ -114,7 +116,11 @@ func (c appendCost) measure(b *bench, name string) error {
 	if err = cmp.Or(err, s.awaitRest()); err != nil {
 		return err
 	}
-	_, cost, err := s.repeat(live.AppendLine)
+	gap := appendGap
+	if c.kept {
+		gap = keptGap
+	}
+	_, cost, err := s.repeat(gap, live.AppendLine)
 	if err = cmp.Or(err, s.expectCurrent(live)); err == nil {
 		b.figure(name+"_ms", fmt.Sprintf("%.2f", 1000*cost.cpu.Seconds()/appends))
 		b.figure(name+"_memory_mb", cost.bytes>>20)
@@ -137,7 +143,7 @@ func (b *bench) longTurn(name string) error {
 		return err
 	}
 	before, _ := s.usage() // repeat reports a failure
-	appended, cost, err := s.repeat(live.AppendCall)
+	appended, cost, err := s.repeat(appendGap, live.AppendCall)
 	err = cmp.Or(err, s.expectCurrent(live))
 	if s.stop(); err != nil {
 		return err
