@@ -4,8 +4,6 @@ import (
 	"slices"
 	"strings"
 	"unicode"
-
-	"turnlog/parse/lazyjson"
 )
 
 // UUIDLength is the length of a UUID with its dashes.
@@ -123,6 +121,3 @@ func CutBlocks(text string, tags ...string) (blocks []Block, rest string) {
 		blocks, text = append(blocks, Block{Label(tag), strings.TrimSpace(inside)}), AfterBlock(after)
 	}
 }
-
-// ValidJSON reports whether text is one JSON value, and not nested too deeply to recurse into.
-func ValidJSON(text string) bool { return lazyjson.Valid(text) }

@@ -6,6 +6,7 @@ import (
 	"strings"
 
 	"turnlog/parse"
+	"turnlog/parse/lazyjson"
 )
 
 // jsonQuote stands in a view for the quotes that delimit JSON strings. No
@@ -17,7 +18,7 @@ const maxEscapeDepth = 4
 
 // find returns the secrets in a text, in any order and perhaps overlapping.
 func find(text string, rules func(*scanner)) []secret {
-	if start := strings.TrimLeft(text, spaces); start == "" || !strings.Contains(`{["`, start[:1]) || !parse.ValidJSON(text) {
+	if start := strings.TrimLeft(text, spaces); start == "" || !strings.Contains(`{["`, start[:1]) || !lazyjson.Valid(text) {
 		return findEscaped(text, rules, 0)
 	}
 	v := unescaped(text, true)

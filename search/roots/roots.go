@@ -16,6 +16,7 @@ import (
 
 	"turnlog/parse"
 	"turnlog/parse/agents"
+	"turnlog/parse/lazyjson"
 	"turnlog/search/status"
 )
 
@@ -63,7 +64,7 @@ func chosenMain(env parse.Env, settings Settings) (dir, why string) {
 		return settings.SessionsRoot, "set in Settings"
 	}
 	other := &parse.Source{Path: filepath.Join(env.Home, ".codex-formatter", "config.json")}
-	if text, err := other.Text(); err == nil && parse.ValidJSON(text) {
+	if text, err := other.Text(); err == nil && lazyjson.Valid(text) {
 		return gjson.Get(text, "sessionsRoot").Str, "set in " + other.Path
 	}
 	return "", ""

@@ -17,6 +17,7 @@ import (
 	"github.com/tidwall/gjson"
 
 	"turnlog/parse"
+	"turnlog/parse/lazyjson"
 )
 
 // Read decodes a JSON file into value, which a missing or empty file leaves as
@@ -30,7 +31,7 @@ func Read(path string, newest int, value any) error {
 	if err != nil {
 		return err
 	}
-	if parse.ValidJSON(text) && gjson.Get(text, "version").Int() > int64(newest) {
+	if lazyjson.Valid(text) && gjson.Get(text, "version").Int() > int64(newest) {
 		return fmt.Errorf("%s was written by a newer turnlog: upgrade this one", path)
 	}
 	if err := json.Unmarshal([]byte(text), value); err != nil {

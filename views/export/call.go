@@ -8,6 +8,7 @@ import (
 	"github.com/tidwall/gjson"
 
 	"turnlog/parse"
+	"turnlog/parse/lazyjson"
 )
 
 // A call has its arguments, and the facts that its reader took from them and from
@@ -83,7 +84,7 @@ func factsBeyondArguments(call *parse.Item) []Block {
 }
 
 func isObject(text string) bool {
-	return strings.HasPrefix(strings.TrimSpace(text), "{") && parse.ValidJSON(text)
+	return strings.HasPrefix(strings.TrimSpace(text), "{") && lazyjson.Valid(text)
 }
 
 // wordSet holds the words that were already written, to skip a text that only repeats them.

@@ -9,6 +9,7 @@ import (
 	"github.com/tidwall/gjson"
 
 	"turnlog/parse"
+	"turnlog/parse/lazyjson"
 	"turnlog/views/display"
 )
 
@@ -133,7 +134,7 @@ func arguments(content string) []field {
 	if text == "" {
 		return nil
 	}
-	if text[0] != '{' || !parse.ValidJSON(text) {
+	if text[0] != '{' || !lazyjson.Valid(text) {
 		return []field{{value: content}}
 	}
 	var fields []field

@@ -12,6 +12,7 @@ import (
 	"github.com/tidwall/gjson"
 
 	"turnlog/parse"
+	"turnlog/parse/lazyjson"
 	"turnlog/search/catalog"
 	"turnlog/views/display"
 	"turnlog/views/export"
@@ -153,7 +154,7 @@ func (d *rowView) contentRenderer(item *parse.Item) func(string) string {
 func readable(text string) string {
 	const maxBytes = 64_000
 	isJSON := strings.HasPrefix(text, "{") || strings.HasPrefix(text, "[")
-	if isJSON && len(text) > 80 && len(text) <= maxBytes && !strings.Contains(text, "\n") && parse.ValidJSON(text) {
+	if isJSON && len(text) > 80 && len(text) <= maxBytes && !strings.Contains(text, "\n") && lazyjson.Valid(text) {
 		return gjson.Get(text, "@pretty").Raw
 	}
 	return text
