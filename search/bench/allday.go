@@ -63,7 +63,10 @@ func (s *server) awaitRest() error {
 
 // repeat calls write again and again, and returns the bytes that it wrote and what that cost the server.
 func (s *server) repeat(gap time.Duration, write func() (int, error)) (bytes int, cost usage, err error) {
-	before, err := s.usage()
+	_, err = write() // not counted: the first append since the start reads the whole file
+	err = cmp.Or(err, s.awaitRest())
+	before, usageErr := s.usage()
+	err = cmp.Or(err, usageErr)
 	for i := 0; i < appends && err == nil; i++ {
 		var length int
 		length, err = write()
@@ -111,11 +114,6 @@ func (c appendCost) measure(b *bench, name string) error {
 		return err
 	}
 	defer s.stop()
-	// The first append since the start reads the whole file.
-	_, err = live.AppendLine()
-	if err = cmp.Or(err, s.awaitRest()); err != nil {
-		return err
-	}
 	gap := appendGap
 	if c.kept {
 		gap = keptGap
