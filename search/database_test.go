@@ -107,7 +107,7 @@ func TestADatabaseIsFollowedSessionBySession(t *testing.T) {
 
 			run, quit := startOpenCode(t, path)
 			run(openCodeSchema + sessionRows("ses_still", "apple") + sessionRows("ses_busy", "banana"))
-			awaitHits(t, l, "apple OR banana", "ses_busy/1 ses_still/1")
+			awaitHits(t, l, "apple OR banana", "ses_still/1 ses_busy/1")
 			still := l.Snapshot().Session("ses_still") // every reading makes a new one
 
 			run(sessionRows("ses_new", "cherry"))
@@ -123,7 +123,7 @@ func TestADatabaseIsFollowedSessionBySession(t *testing.T) {
 			run(`PRAGMA locking_mode = EXCLUSIVE;` + promptRows("ses_busy", 3, "elder"))
 			eventually(t, "word of the lock", func() bool { return strings.Contains(fmt.Sprint(l.Skipped()), "busy") })
 			refresh(t, l)
-			expectHits(t, l, "apple OR damson", "ses_busy/2 ses_still/1")
+			expectHits(t, l, "apple OR damson", "ses_still/1 ses_busy/2")
 			quit()
 			awaitHits(t, l, "elder", "ses_busy/3")
 

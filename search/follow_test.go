@@ -113,7 +113,7 @@ func TestALinkedFolderIsFollowed(t *testing.T) {
 	}
 	for _, word := range []string{"apple", "quince"} {
 		says("s", word).save(t, outside)
-		eventually(t, word, func() bool { return search(t, l, word).Total == 1 })
+		eventually(t, word, func() bool { return search(t, l, word).Total.Turns == 1 })
 	}
 }
 
@@ -131,7 +131,7 @@ func TestANewTitleInASharedFileShows(t *testing.T) {
 	id := l.Snapshot().Sessions()[0].ID
 	writeFile(t, titles, fmt.Sprintf(`{"id":%q,"thread_name":"Quince jam"}`+"\n", id))
 	eventually(t, "the new title", func() bool {
-		return l.Snapshot().Session(id).Title == "Quince jam" && search(t, l, "quince").Total == 1
+		return l.Snapshot().Session(id).Title == "Quince jam" && search(t, l, "quince").Total.Turns == 1
 	})
 }
 

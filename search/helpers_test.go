@@ -200,8 +200,11 @@ func libraryOf(t *testing.T, scripts ...script) *Library {
 	return indexed(t, dir)
 }
 
-func request(text string) engine.Request {
-	q, err := query.Parse(text, time.Now())
+// request requires every word, so that a test can say exactly which turns it expects.
+func request(text string) engine.Request { return requestAs(text, query.Options{Strict: true}) }
+
+func requestAs(text string, how query.Options) engine.Request {
+	q, err := query.Parse(text, time.Now(), how)
 	if err != nil {
 		panic(err)
 	}
@@ -249,7 +252,7 @@ func shown(t *testing.T, l *Library, queries ...string) string {
 	}
 	for _, q := range queries {
 		if found, err := l.Engine.Search(t.Context(), request(q)); err == nil {
-			fmt.Fprintln(&text, q, found.Total, found.Exact, names(found.Hits))
+			fmt.Fprintln(&text, q, found.Total.Turns, found.Total.Exact, names(found.Hits))
 		}
 	}
 	fmt.Fprintln(&text, l.Skipped())

@@ -151,7 +151,7 @@ func (s *story) check(after string) *catalog.Session {
 		}
 	}
 	for _, word := range s.stars {
-		if search(t, s.lib, "is:starred "+word).Total == 0 {
+		if search(t, s.lib, "is:starred "+word).Total.Turns == 0 {
 			t.Fatalf("after %s: the star on %s is lost", after, word)
 		}
 	}
@@ -216,7 +216,7 @@ func (s *story) forgetEarlier() {
 	onDisk := allText(s.t, s.opts.Dir, s.opts.DataDir)
 	for _, word := range s.kept {
 		want := slices.Contains(current, word)
-		if found := search(s.t, s.lib, word).Total > 0; found != want || strings.Contains(onDisk, word) != want {
+		if found := search(s.t, s.lib, word).Total.Turns > 0; found != want || strings.Contains(onDisk, word) != want {
 			s.t.Errorf("after forgetting the earlier versions, %s is found: %v, and on the disk: %v", word, found, strings.Contains(onDisk, word))
 		}
 	}

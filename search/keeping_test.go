@@ -76,7 +76,7 @@ func TestEveryDemoSessionOutlivesItsFiles(t *testing.T) {
 				t.Errorf("%s differs as a copy", key)
 			}
 		}
-		if len(after) != len(before) || search(t, l, "react-markdown").Total == 0 {
+		if len(after) != len(before) || search(t, l, "react-markdown").Total.Turns == 0 {
 			t.Errorf("%d of %d sessions are left", len(after), len(before))
 		}
 	}

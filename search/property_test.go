@@ -10,6 +10,7 @@ import (
 	"testing"
 
 	"turnlog/search/engine"
+	"turnlog/search/query"
 	"turnlog/search/results"
 )
 
@@ -224,7 +225,10 @@ func TestTypingGivesWhatPastingDoes(t *testing.T) {
 		typed, _ := d.query()
 		for end := range typed + " " {
 			pasting.Engine = engine.New(engine.Options{Folder: pasting.folder, Marks: pasting.Marks, Searchable: pasting.indexer.Searchable, Closing: t.Context()})
-			expectHits(t, typing, typed[:end], names(search(t, pasting, typed[:end]).Hits))
+			r := requestAs(typed[:end], query.Options{Strict: len(typed)%2 == 0})
+			if got, want := searchWith(t, typing, r).Hits, searchWith(t, pasting, r).Hits; names(got) != names(want) {
+				t.Fatalf("%s\n got %s\nwant %s", typed[:end], names(got), names(want))
+			}
 		}
 	}
 }
@@ -255,8 +259,8 @@ func TestTheIndexAgreesWithBruteForce(t *testing.T) {
 		for range 500 {
 			typed, holds := d.query()
 			r := request(typed)
-			r.Query.Pasted = nil // see TestAPastedCommandIsNotExcluded
-			r.Newest = d.IntN(4) == 0
+			r.Query.Lines = nil // see TestAPastedCommandIsNotExcluded
+			r.Query.Newest = d.IntN(4) == 0
 			var want, got []string
 			for _, turn := range turns {
 				if holds(turn) {
@@ -268,8 +272,8 @@ func TestTheIndexAgreesWithBruteForce(t *testing.T) {
 			got = strings.Fields(names(found.Hits))
 			slices.Sort(got)
 			slices.Sort(want)
-			if !slices.Equal(got, want) || found.Total != len(want) || !found.Exact {
-				t.Fatalf("seed %d: %s\n got %v (%d, exact %v)\nwant %v", seed, typed, got, found.Total, found.Exact, want)
+			if !slices.Equal(got, want) || found.Total.Turns != len(want) || !found.Total.Exact {
+				t.Fatalf("seed %d: %s\n got %v (%d, exact %v)\nwant %v", seed, typed, got, found.Total.Turns, found.Total.Exact, want)
 			}
 			some += min(1, len(want))
 			checkPages(t, l, r, found)
@@ -287,7 +291,7 @@ func checkPages(t *testing.T, l *Library, r engine.Request, all *results.Page) {
 	page, err := l.Engine.Search(t.Context(), r)
 	must(t, err)
 	end := min(r.Offset+r.Limit, len(all.Hits))
-	if names(page.Hits) != names(all.Hits[r.Offset:end]) || page.More != (end < len(all.Hits)) || page.Total > all.Total {
+	if names(page.Hits) != names(all.Hits[r.Offset:end]) || page.More != (end < len(all.Hits)) || page.Total.Turns > all.Total.Turns {
 		t.Fatalf("%s: the page at %d is %s of %s", r.Query.Text, r.Offset, names(page.Hits), names(all.Hits))
 	}
 
@@ -297,7 +301,11 @@ func checkPages(t *testing.T, l *Library, r engine.Request, all *results.Page) {
 	rest := slices.Clone(all.Hits)
 	for _, group := range grouped.Groups {
 		own := slices.DeleteFunc(slices.Clone(rest), func(h results.Hit) bool { return h.Session != rest[0].Session })
-		if names(group.Hits) != names(own[:min(len(own), 3)]) || group.More != (len(own) > 3) {
+		shown := own[:min(len(own), 3)]
+		if i := slices.IndexFunc(shown[1:], func(h results.Hit) bool { return h.Weak && len(h.Missing) > 0 }); i >= 0 {
+			shown = shown[:i+1]
+		}
+		if names(group.Hits) != names(shown) || group.More != (len(own) > len(shown)) {
 			t.Fatalf("%s: a group is %s of %s", r.Query.Text, names(group.Hits), names(own))
 		}
 		rest = slices.DeleteFunc(rest, func(h results.Hit) bool { return h.Session == group.Session })

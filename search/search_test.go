@@ -30,10 +30,10 @@ func TestOrderOfHits(t *testing.T) {
 		oneTurn("diluted", scriptTurn{day: 7, prompt: "a", reply: "cache " + strings.Repeat("word ", 200)}),
 		oneTurn("about-it", scriptTurn{day: 2, prompt: "the cache", reply: "a cache"}),
 	)
-	expectHits(t, l, "cache", "about-it/1 diluted/1 prefix/1 new-thought/1 old-tool/1")
+	expectHits(t, l, "cache", "about-it/1 prefix/1 new-thought/1 diluted/1 old-tool/1")
 
 	r := request("cache")
-	r.Newest = true
+	r.Query.Newest = true
 	found, err := l.Engine.Search(t.Context(), r)
 	must(t, err)
 	if got := names(found.Hits); got != "new-thought/1 prefix/1 diluted/1 about-it/1 old-tool/1" {
@@ -43,7 +43,7 @@ func TestOrderOfHits(t *testing.T) {
 
 func TestALongSessionDoesNotCrowdOutOthers(t *testing.T) {
 	l := libraryOf(t, says("long", slices.Repeat([]string{"cache"}, 5)...), says("short", "cache and much else"))
-	expectHits(t, l, "cache", "long/5 long/4 long/3 short/1 long/2 long/1")
+	expectHits(t, l, "cache", "long/4 long/3 long/2 short/1 long/5 long/1")
 }
 
 func TestAHitPointsAtItsItem(t *testing.T) {
@@ -103,7 +103,7 @@ func TestTwoProjectsMeanEither(t *testing.T) {
 func TestEveryExampleRuns(t *testing.T) {
 	l := indexed(t, "../testdata")
 	for _, example := range query.Examples {
-		if r := request(example.Query); len(r.Query.Notes) > 0 || !search(t, l, example.Query).Exact {
+		if r := request(example.Query); len(r.Query.Notes) > 0 || !search(t, l, example.Query).Total.Exact {
 			t.Errorf("%s: %v", example.Query, r.Query.Notes)
 		}
 	}
@@ -139,7 +139,7 @@ func TestASlowSearchStops(t *testing.T) {
 
 	ctx, cancel := context.WithTimeout(t.Context(), 50*time.Millisecond)
 	defer cancel()
-	if found, err := l.Engine.Search(ctx, slow); err != nil || !found.TimedOut || found.Exact {
+	if found, err := l.Engine.Search(ctx, slow); err != nil || !found.TimedOut || found.Total.Exact {
 		t.Errorf("at the deadline: %+v, %v", found, err)
 	}
 
@@ -154,11 +154,11 @@ func TestAnUnfinishedIndexSaysSo(t *testing.T) {
 	dir := t.TempDir()
 	says("s", "cache").save(t, dir)
 	l := open(t, t.TempDir(), dir)
-	if found := search(t, l, "cache"); !found.Unfinished || found.Exact {
+	if found := search(t, l, "cache"); !found.Unfinished || found.Total.Exact {
 		t.Errorf("before the first stage: %+v", found)
 	}
 	refresh(t, l)
-	if found := search(t, l, "cache"); found.Unfinished || !found.Exact || !l.Status().Complete {
+	if found := search(t, l, "cache"); found.Unfinished || !found.Total.Exact || !l.Status().Complete {
 		t.Errorf("at the end: %+v", l.Status())
 	}
 
@@ -172,13 +172,13 @@ func TestAnUnfinishedIndexSaysSo(t *testing.T) {
 	w := l.folder.Writer()
 	must(t, w.Commit(t.Context(), []index.Change{{Name: path, Entry: &index.Entry{}, Sessions: []index.Encoded{new(index.Encoder).Encode(index.Transcript{Session: session})}}}))
 	w.Publish()
-	if found, now := search(t, l, "cache"), l.Status(); !found.Unfinished || found.Total != 2 || !now.Searchable || now.Complete {
-		t.Errorf("before the second: %d, %+v", found.Total, now)
+	if found, now := search(t, l, "cache"), l.Status(); !found.Unfinished || found.Total.Turns != 2 || !now.Searchable || now.Complete {
+		t.Errorf("before the second: %d, %+v", found.Total.Turns, now)
 	}
 	expectHits(t, l, "cache -quince", "s/1")
 	must(t, w.IndexDetails(t.Context(), nil))
 	w.Publish()
-	if found := search(t, l, "quince"); found.Unfinished || !found.Exact || found.Total != 1 || !l.Status().Complete {
+	if found := search(t, l, "quince"); found.Unfinished || !found.Total.Exact || found.Total.Turns != 1 || !l.Status().Complete {
 		t.Errorf("at the end: %+v", l.Status())
 	}
 }

@@ -304,7 +304,7 @@ func TestForgottenTextLeavesTheDisk(t *testing.T) {
 	if text := strings.ToLower(allText(t, l.folder.Dir(), data)); strings.Contains(text, "zebra") {
 		t.Errorf("the disk still has %.20q", text[strings.Index(text, "zebra"):])
 	}
-	if found := search(t, l, "apple common"); found.Total != 30 || len(l.Snapshot().All()) != 30 {
-		t.Errorf("%d of 30 other sessions are found", found.Total)
+	if found := search(t, l, "apple common"); found.Total.Turns != 30 || len(l.Snapshot().All()) != 30 {
+		t.Errorf("%d of 30 other sessions are found", found.Total.Turns)
 	}
 }

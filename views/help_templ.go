@@ -30,7 +30,7 @@ var shortcuts = []shortcut{
 	{[]string{"j", "k"}, "Next or previous item"},
 	{[]string{"J", "K"}, "Next or previous turn"},
 	{[]string{"]", "["}, "Next or previous session"},
-	{[]string{"n", "N"}, "Next or previous match"},
+	{[]string{"n", "N"}, "Next or previous match; in Find, Enter and Shift Enter"},
 	{[]string{"g", "G"}, "Start or end of the session"},
 	{[]string{"f"}, "Find in this session, or among files"},
 	{[]string{"l"}, "Outline of the prompts"},
@@ -252,7 +252,7 @@ func searchHelp(options transcript.Options) templ.Component {
 		}
 		ctx = templ.InitializeContext(ctx)
 		ctx = templ.ClearChildren(ctx)
-		templ_7745c5c3_Err = templruntime.WriteString(templ_7745c5c3_Buffer, 17, "<p class=\"quiet\">Type or paste anything. A turn is found if it has every word, whatever the case and accents. Try one:</p><dl class=\"examples\">")
+		templ_7745c5c3_Err = templruntime.WriteString(templ_7745c5c3_Buffer, 17, "<p class=\"quiet\">Type or paste anything. The turns that match best come first, whatever the case and accents. Try one:</p><dl class=\"examples\">")
 		if templ_7745c5c3_Err != nil {
 			return templ_7745c5c3_Err
 		}

@@ -24,26 +24,33 @@ type Session struct {
 	Refreshing   bool
 }
 
-// Steps says where the page stands among the items of a session that match.
+// Steps says where the page stands among the matches in a session.
 type Steps struct {
-	Total          int
-	Number         int // of the current item, from 1; 0 if the page is not at a match
+	Total int
+	// First is the number of the current item's first match, from 1, and Count how many
+	// it has. Both are 0 if the page is not at a match.
+	First, Count   int
 	At, Prev, Next transcript.Position
 	TimedOut       bool // so there may be more
 }
 
 // NewSteps finds the matching items around a position. Both ends wrap around.
 func NewSteps(matches []results.Match, at transcript.Position) *Steps {
-	steps := &Steps{Total: len(matches), At: at}
+	steps := &Steps{At: at}
 	if len(matches) == 0 {
 		return steps
 	}
 	position := func(m results.Match) transcript.Position { return transcript.Position{Turn: m.Turn, Seq: m.Seq} }
+	for _, m := range matches {
+		if position(m) == at {
+			steps.First, steps.Count = steps.Total+1, m.Count
+		}
+		steps.Total += m.Count
+	}
 	index, found := slices.BinarySearchFunc(matches, at, func(m results.Match, at transcript.Position) int { return position(m).Compare(at) })
 	steps.Prev = position(matches[(index+len(matches)-1)%len(matches)])
 	if found {
 		index++
-		steps.Number = index
 	}
 	steps.Next = position(matches[index%len(matches)])
 	return steps

@@ -166,6 +166,9 @@ func TestSearch(t *testing.T) {
 	expect(t, s.get("/api/search?q=render&offset=9"), "results", "[]")
 	expect(t, s.get("/api/search?q=pondering&limit=1"), "results.0.role", `"thought"`)
 	expect(t, s.get("/api/search?q=render+-react"), "results.#.session", `["new"]`, "literal", `"\"render -react\""`)
+	expect(t, s.get("/api/search?q=rendering+react"), "results.#.session", `["old","new"]`, "total", "2", "complete", "1", "results.1.missing", `["react"]`)
+	expect(t, s.get("/api/search?q=render+react&strict=1"), "results.#.session", `["old"]`)
+	expect(t, s.get("/api/search?q=raect"), "corrections", `[{"typed":"raect","searched":"react"}]`, "total", "1")
 	expect(t, s.get("/api/search?q=/(/"), "notes.#", "1")
 	expect(t, s.get("/api/search"), "total", "0", "exact", "true", "results", "[]")
 }
@@ -186,7 +189,7 @@ func TestMistakesAreRefusedWithTheRule(t *testing.T) {
 	s := serve(t, clitest.NewHome(t), nil).indexed()
 	for path, rule := range map[string]string{
 		"/api/search?limit=0": "1 to 10000", "/api/search?limit=10001": "1 to 10000", "/api/search?limit=x": "1 to 10000",
-		"/api/search?offset=-1": "0 to", "/api/search?offset=99999999999999999999": "0 to", "/api/search?sort=oldest": "newest",
+		"/api/search?offset=-1": "0 to", "/api/search?offset=99999999999999999999": "0 to", "/api/search?sort=oldest": "newest", "/api/search?strict=maybe": "0 or 1",
 		"/api/search?q=" + strings.Repeat("a", 16<<10+1): "16 KB", "/api/export?format=pdf": "json, md or xml", "/api/export?tools=maybe": "0 or 1",
 	} {
 		if got := s.ask(400, "GET", path, ""); !strings.Contains(got, rule) {

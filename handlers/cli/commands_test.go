@@ -113,6 +113,10 @@ func TestCommandsAnswerAlikeWithAndWithoutAServer(t *testing.T) {
 		t.Errorf("printed %s, but the API says %s", alone[0], fromAPI)
 	}
 	contains(t, home.Output("search", "react-markdown"), "Render it with react-markdown", server.URL+"/s/a/1?at=1")
+	contains(t, home.Output("search", "markdown", "zebra"), "Render it with react-markdown", "Without: zebra")
+	if got := home.Output("search", "--strict", "markdown", "zebra"); got != "" {
+		t.Errorf("--strict found %s", got)
+	}
 	contains(t, home.Output("doctor"), server.URL)
 }
 

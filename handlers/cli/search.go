@@ -16,7 +16,8 @@ type searchCommand struct {
 	Query  []string `arg:"" sep:"none" help:"What you would type into the site's search box."`
 	Limit  int      `default:"20" placeholder:"N" help:"Print at most this many turns: ${default} unless you say."`
 	Offset int      `placeholder:"N" help:"Skip this many first."`
-	Newest bool     `help:"Sort by time instead of relevance."`
+	Strict bool     `help:"Require every word, as typed."`
+	Newest bool     `help:"Sort by time instead of relevance. This requires every word too."`
 	JSON   bool     `help:"Print what /api/search answers."`
 }
 
@@ -25,7 +26,8 @@ func (searchCommand) Help() string {
 
 Examples:
 
-	turnlog search retry back
+	turnlog search why did the hook fire twice
+	turnlog search --strict retry back
 	turnlog search '"exit code 2"' agent:codex after:7d
 	turnlog search git push --force
 	turnlog search --json --limit 100 '/timeout \d+ms/'`
@@ -54,6 +56,9 @@ func (c *searchCommand) Run(g *globals) error {
 	if c.Newest {
 		params.Set("sort", "newest")
 	}
+	if c.Strict {
+		params.Set("strict", "1")
+	}
 	var found api.Results
 	links, err := askFor(in, "/api/search?"+params.Encode(), &found)
 	if err != nil {
@@ -63,13 +68,19 @@ func (c *searchCommand) Run(g *globals) error {
 		return printJSON(found)
 	}
 	out := newOutput()
-	for _, hit := range found.Results {
+	for i, hit := range found.Results {
+		if hit.Weak && (i == 0 || !found.Results[i-1].Weak) {
+			out.line("%s\n", out.style(faint, "Weaker matches:"))
+		}
 		about := display.Join(hit.Agent, hit.Project, display.Timestamp(hit.Timestamp), fmt.Sprint("turn ", hit.Turn), hit.Role)
 		if hit.Version != "" {
 			about = display.Join(about, "earlier version")
 		}
 		out.line("%s  %s", out.style(bold, hit.Title), out.style(faint, about))
 		out.line("  %s", snippet(out, hit))
+		if len(hit.Missing) > 0 {
+			out.line("  %s", out.style(faint, "Without: "+strings.Join(hit.Missing, ", ")))
+		}
 		out.line("  %s\n", links.URL()+hit.URL)
 	}
 	if err := out.finish(); err != nil {
@@ -100,6 +111,18 @@ func (c *searchCommand) explain(found api.Results) {
 	total := display.Count(found.Total, "matching turn")
 	if !found.Exact {
 		total = "At least " + total
+	}
+	switch complete := display.Count(found.Complete, "turn"); {
+	case found.Complete == found.Total:
+	case found.Complete == 0:
+		total = "These are the closest turns: none was found with every word"
+	case found.CompleteExact:
+		total = complete + " with every word, and others with some"
+	default:
+		total = "At least " + complete + " with every word, and others with some"
+	}
+	for _, word := range found.Corrections {
+		say("No turn has %s, so this is a search for %s.", word.Typed, word.Searched)
 	}
 	switch {
 	case found.More:

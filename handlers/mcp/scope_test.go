@@ -26,7 +26,8 @@ func TestOtherProjectsLeaveNoTrace(t *testing.T) {
 		args args
 	}{
 		{searchTool, args{"query": "needle"}}, {searchTool, args{"query": "needle", "limit": 1, "offset": 2}}, {searchTool, args{"query": "project:shop"}},
-		{searchTool, args{"query": "prefix OR namesake"}}, {listTool, args{"sub_agents": true}},
+		{searchTool, args{"query": "prefix OR namesake"}}, {searchTool, args{"query": "namesack"}}, {searchTool, args{"query": "namesaek needle"}},
+		{searchTool, args{"query": "top below prefix"}}, {searchTool, args{"query": "more moree climbs"}}, {listTool, args{"sub_agents": true}},
 		{fileTool, args{"path": "cart.js"}}, {fileTool, args{"path": "txt"}}, {fileTool, args{"path": "/srv/shop/namesake.txt"}},
 		{readTool, args{"session": "prefix"}}, {readTool, args{"session": "namesake", "turn": 7}},
 	} {

@@ -1,13 +1,14 @@
 package mcp
 
 import (
-	"cmp"
 	"fmt"
 	"slices"
 	"strings"
 	"time"
 
 	"turnlog/parse"
+	"turnlog/parse/mask"
+	"turnlog/search/catalog"
 	"turnlog/search/engine"
 	"turnlog/search/query"
 	"turnlog/search/results"
@@ -16,110 +17,98 @@ import (
 
 // SearchArgs are the arguments of search_history.
 type SearchArgs struct {
-	Query  string `json:"query" jsonschema:"A few distinctive words, all of which must occur in one turn; three letters also match the start of a word. Also: \"a phrase\", a OR b, -without, /a regular expression/, and the filters file:PATH tool:NAME branch:NAME agent:NAME is:error is:starred in:user in:assistant in:tool after:7d before:2026-03-01."`
-	Newest bool   `json:"newest,omitempty" jsonschema:"Sort by time instead of relevance."`
+	Query  string `json:"query" jsonschema:"What you remember, as words or a question, or a pasted line. A turn need not have every word. These must hold: \"a phrase\", a OR b, -without, /a regular expression/, and the filters file:PATH tool:NAME branch:NAME agent:NAME is:error is:starred in:user in:assistant in:tool after:7d before:2026-03-01."`
+	Strict bool   `json:"strict,omitempty" jsonschema:"Require every word, as typed."`
+	Newest bool   `json:"newest,omitempty" jsonschema:"Sort by time instead of relevance. This requires every word too."`
 	Paging
 }
 
-// finding goes through the index's hits, and keeps those that hold for the masked text too.
-type finding struct {
-	*answerer
-	query    *query.Query
-	request  engine.Request // for the next proposals
-	proposed []results.Hit
-	last     bool // the index has no further proposals
-	deadline time.Time
-	timedOut bool
-	found    []string
-}
+// mostHits is more than fit in an answer.
+const mostHits = 300
 
+// search gives no total, since that would count turns that are not masked yet.
 func (a *answerer) search(args SearchArgs) (string, error) {
-	q, err := query.Parse(args.Query, time.Now())
+	q, err := query.Parse(strings.ReplaceAll(args.Query, query.Redacted, " "), time.Now(), query.Options{Strict: args.Strict, Newest: args.Newest})
 	if err != nil {
 		return "", Mistake(err.Error())
 	}
-	request := engine.Request{Query: forIndex(q), Newest: args.Newest || rankTells(q), Limit: 32, Within: a.Scope.holds}
-	if request.Query.Empty() {
+	if !q.Seeks() {
 		return "", Mistake("Give at least one word or filter to look for, besides any to leave out.")
 	}
+	limit, offset := args.Paging.bounds()
+	request := engine.Request{Query: q, Offset: offset, Limit: min(limit, mostHits) + 1, Within: a.Scope.holds}
+	found, err := a.lib.Engine.SearchRedacted(a.ctx, request, a.redact)
+	if err != nil {
+		return "", err
+	}
+
 	order := "best first"
-	if request.Newest {
+	if q.Newest {
 		order = "newest first"
 	}
 	p := a.newPage(args.Budget, "Matching turns in sessions of %s, %s. Read around one with %s.", a.Scope, order, readTool)
-	if len(q.Notes) > 0 {
-		p.line(parse.Excerpt(strings.Join(q.Notes, " "), 300))
+	notes := slices.Clone(q.Notes)
+	for _, word := range found.Query.Corrections() {
+		notes = append(notes, fmt.Sprintf("No turn has %s, so this is a search for %s.", named(word.Text), named(word.Correction)))
+	}
+	if len(notes) > 0 {
+		p.line(parse.Excerpt(strings.Join(notes, " "), 300))
 	}
 	if q.Excludes() {
 		p.line("A word after a dash leaves turns out. To search for it, put it in double quotes.")
 	}
-	f := &finding{answerer: a, query: q, request: request, deadline: time.Now().Add(engine.Deadline)}
-	text, err := p.list(args.Paging, "Nothing matches. Try fewer words, or the start of one.", f.entry)
-	if f.timedOut {
+	text, err := p.list(args.Paging, "Nothing matches. Try other words, or the start of one.", func(index int) (string, error) {
+		if index-offset >= len(found.Hits) {
+			return "", nil
+		}
+		return a.describeHit(found.Hits[index-offset])
+	})
+	if found.TimedOut {
 		text += "The search ran out of time, so turns may be missing. Narrow it with a word or a filter.\n"
 	}
 	return text, err
 }
 
-// entry counts only the hits that are kept, so that an offset tells nothing of the others.
-func (f *finding) entry(index int) (string, error) {
-	for index >= len(f.found) {
-		var err error
-		switch {
-		case len(f.proposed) == 0 && f.last:
-			return "", nil
-		case time.Now().After(f.deadline) && len(f.found) > 0 || time.Since(f.deadline) > engine.Deadline:
-			f.timedOut = true
-			return "", nil
-		case len(f.proposed) == 0:
-			err = f.propose()
-		default:
-			err = f.examine(f.proposed[0])
-			f.proposed = f.proposed[1:]
-		}
+func (a *answerer) describeHit(hit results.Hit) (string, error) {
+	m, err := a.masked(hit.Session)
+	if err != nil {
+		return "", err
+	}
+	where := fmt.Sprintf("turn %d, item %d, %s", hit.Turn, hit.Seq, hit.Role)
+	if hit.Seq == 0 {
+		where = fmt.Sprintf("turn %d, %s", hit.Turn, query.Title)
+	}
+	where += ", " + display.Timestamp(hit.Time)
+	if len(hit.Missing) > 0 {
+		where += ", without " + named(strings.Join(hit.Missing, " "))
+	}
+	snippet := strings.ReplaceAll(hit.Snippet.Text, query.Redacted, mask.Placeholder)
+	return fmt.Sprintf("%s\n%s\n%s\n%s", a.about(m), where, a.link(hit.Session, hit.Turn, hit.Seq), brief(snippet, briefToolBytes)), nil
+}
+
+// redact returns what a search may see of a session. The index holds secrets as they
+// were written, so its hits would let an agent spell one out, a guess at a time.
+func (a *answerer) redact(s *catalog.Session) (engine.Redacted, error) {
+	m, err := a.masked(s)
+	if err != nil {
+		return engine.Redacted{}, err
+	}
+	redacted := engine.Redacted{Fields: &m.facts, Turns: map[int][]parse.Item{}}
+	for at, info := range s.Outline {
+		turn, err := a.lib.Turn(s, info.ID)
 		if err != nil {
-			return "", err
+			return redacted, err
+		}
+		if !s.Untitled && at == s.TitleTurn() {
+			turn.Items = append(turn.Items, parse.Item{Type: query.Title, Content: s.Title})
+		}
+		hadOurs := slices.ContainsFunc(turn.Items, isOurs)
+		turn.Items = slices.DeleteFunc(turn.Items, isOurs)
+		if m.masker.MaskWith(&turn, query.Redacted) || hadOurs {
+			redacted.Turns[at] = turn.Items
 		}
 	}
-	return f.found[index], nil
-}
-
-func (f *finding) propose() error {
-	results, err := f.lib.Engine.Search(f.ctx, f.request)
-	if err != nil {
-		return err
-	}
-	f.proposed, f.last, f.timedOut = results.Hits, !results.More || results.TimedOut, results.TimedOut
-	f.request.Offset += f.request.Limit
-	f.request.Limit *= 2
-	return nil
-}
-
-func (f *finding) examine(hit results.Hit) error {
-	m, err := f.masked(hit.Session)
-	if err != nil {
-		return err
-	}
-	turn, err := m.turn(hit.Turn)
-	if err != nil {
-		return err
-	}
-	turn.Items = slices.DeleteFunc(turn.Items, isOurs)
-	if !m.facts.Untitled && hit.Turn == min(1, hit.Session.Prompts()) {
-		turn.Items = append(turn.Items, parse.Item{Type: query.Title, Content: m.facts.Title})
-	}
-	c := &check{ctx: f.ctx, query: f.query, session: m, turn: &turn}
-	if len(turn.Items) == 0 || !c.holds() {
-		return nil
-	}
-	item, snippet := c.best()
-	where := fmt.Sprintf("turn %d, item %d, %s", turn.ID, item.Seq, item.Type)
-	if item.Type == query.Title {
-		where = fmt.Sprintf("turn %d, title", turn.ID)
-	}
-	f.found = append(f.found, fmt.Sprintf("%s\n%s, %s\n%s\n%s", f.about(m), where,
-		display.Timestamp(cmp.Or(item.Timestamp, turn.StartedAt, m.facts.StartedAt)), f.link(hit.Session, turn.ID, item.Seq), brief(snippet, briefToolBytes)))
-	return nil
+	return redacted, nil
 }
 
 // isOurs spots earlier uses of these tools, or every search would find itself.

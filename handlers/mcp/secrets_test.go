@@ -78,6 +78,38 @@ func TestSecretsThatOnlyAnotherItemGivesAway(t *testing.T) {
 	}
 }
 
+// Most of these sessions are no hits of a short page, and so need not be masked for it.
+func TestRankingAmongManySessionsTellsNoSecret(t *testing.T) {
+	history := func(secret string, holders int) agent {
+		var sessions []parse.Session
+		for n := range 90 {
+			items := []parse.Item{prompt("deploy " + strings.Repeat("again ", n%40)), reply("done"), prompt("and the backup?")}
+			if n >= 90-holders {
+				items = append(items, output("DB_PASSWORD="+secret), reply("I used "+secret+" for the backup"), prompt("thanks"))
+			}
+			if n == 0 || n == 30 {
+				items = append(items, prompt("add marmalade and gooseberry to the menu"), prompt("a marinade too"))
+			}
+			sessions = append(sessions, session(fmt.Sprint("s", n), shop, items...))
+		}
+		return agentInShop(t, sessions...)
+	}
+	for _, holders := range []int{1, 40} {
+		for _, secrets := range [][2]string{{"tangerine", "persimmon"}, {"marmalade", "persimmon"}, {"marinades", "persimmon"}} {
+			right, wrong := history(secrets[0], holders), history(secrets[1], holders)
+			guess := secrets[0]
+			for _, guess := range []string{guess, guess[:4], guess + "s", guess[:5] + "x" + guess[6:]} {
+				for _, query := range []string{"%s", "deploy %s", "%s marinade", "thanks %s", "backup -%s", "backup used %s", "I used %s for"} {
+					use := args{"query": fmt.Sprintf(query, guess), "limit": 4}
+					if got, want := right.use(searchTool, use), wrong.use(searchTool, use); got != want {
+						t.Fatalf("%v tells the secret of %d. With it:\n%s\nWith another:\n%s", use, holders, got, want)
+					}
+				}
+			}
+		}
+	}
+}
+
 func TestAPathIsMaskedWithItsSessionsSecrets(t *testing.T) {
 	history := func(secret string) agent {
 		return agentInShop(t, session("a", shop, prompt("Back it up"), output("DB_PASSWORD="+secret),

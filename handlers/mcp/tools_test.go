@@ -54,7 +54,8 @@ func TestSearchSpeaksTheWholeLanguage(t *testing.T) {
 	for query, want := range map[string]string{
 		"retr": "a b", "retry -flaky": "b", `"flaky test"`: "a", "flaky OR upload": "a b", `/timeout \d+ms/`: "b", "resilience": "b",
 		"is:error": "b", "retry -is:error": "a", "file:up.go": "b", "branch:fix": "b", "timeout in:user": "", "timeout in:tool": "b",
-		"retry after:2026-03": "a b", "retry before:2026": "", "retry is:starred": "", "go test -race": "a",
+		"retry after:2026-03": "a b", "retry before:2026": "", "retry is:starred": "", "go test -race": "a b",
+		"why did the uplaod time out": "b", "retries": "a b",
 	} {
 		var got []string
 		for _, link := range links(a.use(searchTool, args{"query": query})) {
@@ -64,6 +65,8 @@ func TestSearchSpeaksTheWholeLanguage(t *testing.T) {
 			t.Errorf("%s finds %q, want %q", query, got, want)
 		}
 	}
+	wantIn(t, a.use(searchTool, args{"query": "uplaod flaky"}), `No turn has "uplaod", so this is a search for "upload".`, `without "flaky"`, `without "upload"`)
+	wantIn(t, a.use(searchTool, args{"query": "upload flaky", "strict": true}), "Nothing matches")
 }
 
 var nextPlace = regexp.MustCompile(`(?m)^There (?:are|is) more: call again with (.*)\.$`)

@@ -2,6 +2,7 @@ package site
 
 import (
 	"net/http"
+	"strings"
 	"testing"
 
 	"github.com/chromedp/chromedp"
@@ -20,9 +21,9 @@ func TestBrowserByKeyboardAlone(t *testing.T) {
 	b.wait(`has(".found", "3 turns") && $("#q").value === "plum" && focused("#q")`)
 	b.press(kb.ArrowDown + kb.ArrowDown + kb.ArrowUp + kb.Enter)
 	for _, step := range []struct{ keys, outcome string }{
-		{"", `focused("#t3-1") && has("#steps", "1 of 2 (1/2)") && has(".hit[aria-current]")`},
-		{"n", `has("#t3-1 mark + mark.current")`},
-		{"n", `inSight("#t51-3 mark.current") && has("#steps", "2 of 2")`},
+		{"", `focused("#t3-1") && has("#steps", "1 of 3") && has(".hit[aria-current]")`},
+		{"n", `has("#t3-1 mark + mark.current") && has("#steps", "2 of 3")`},
+		{"n", `inSight("#t51-3 mark.current") && has("#steps", "3 of 3")`},
 		{"N", `inSight("#t3-1 mark + mark.current")`},
 		{"jj", `focused("#t4-2")`},
 		{"j" + kb.Enter, `focused("#t4-3") && has("#t4-3 > [open]")`},
@@ -40,7 +41,9 @@ func TestBrowserByKeyboardAlone(t *testing.T) {
 		{"[", `has("h1", "Question 1")`},
 		{kb.Escape, `focused(".hit[aria-current]")`},
 		{kb.Escape, `focused("#q")`},
-		{kb.Escape + "f" + "Answer 40" + kb.Enter, `has("#t1-5 mark.current")`},
+		{kb.Escape + "f" + "Answer 40" + kb.Enter, `has("#t1-5 mark.current") && focused("#find-q")`},
+		{kb.Enter, `has("#steps", "2 of") && focused("#find-q")`},
+		{kb.Escape, `focused(".item:has(mark.current)") && $("#find-q").value === "Answer 40"`},
 		{"h", `has("main.home") && !has("#results *") && $("#q").value === ""`},
 		{"j" + kb.Enter, `focused("main.session")`},
 	} {
@@ -69,6 +72,17 @@ func TestBrowserGoesBackToTheResults(t *testing.T) {
 	b.wait(`has("#results", "Press Enter")`)
 	b.press(kb.Enter)
 	b.wait(`has("main.search") && has(".hit mark", "ontour") && focused("#q")`)
+}
+
+func TestBrowserShowsAPastedLine(t *testing.T) {
+	s := newSite(t)
+	noise := strings.Repeat("app dashboard\n", 3000)
+	s.transcript(1).turns(1, 5).prompt("Build it").run("next build", noise+"Failed in /app/(dashboard)/\n"+noise).turns(7, 9).save()
+	b := newTab(t, s, true)
+	b.press("//app/(dashboard)/")
+	b.wait(`has(".hit", "Failed in /app/(dashboard)/")`)
+	b.press(kb.ArrowDown + kb.Enter)
+	b.wait(`inSight("mark.current") && $("mark.current").closest(".excerpt").textContent.includes("Failed in")`)
 }
 
 func TestBrowserGoesBackToALaterPageOfResults(t *testing.T) {

@@ -2,6 +2,7 @@ package site
 
 import (
 	"bytes"
+	"cmp"
 	"context"
 	"fmt"
 	"net/http"
@@ -16,6 +17,7 @@ import (
 	"turnlog/search/catalog"
 	"turnlog/search/query"
 	"turnlog/views"
+	"turnlog/views/export"
 	"turnlog/views/transcript"
 )
 
@@ -51,7 +53,10 @@ func newRequest(c echo.Context) *request {
 	r := &request{Context: c, now: time.Now()}
 	r.options, r.badToggle = transcript.ReadOptions(c.QueryParams())
 	if text := c.QueryParam("q"); strings.TrimSpace(text) != "" {
-		r.options.Query, r.badQuery = query.Parse(text, r.now)
+		strict, badStrict := export.ReadFlag(c.QueryParams(), "strict", false)
+		how := query.Options{Strict: strict, Newest: c.QueryParam("sort") == "newest", Typing: c.Request().Header.Get(views.TypingHeader) != ""}
+		r.options.Query, r.badQuery = query.Parse(text, r.now, how)
+		r.options.ResultsPage, r.badToggle = min(r.number("results"), lastPage), cmp.Or(r.badToggle, badStrict)
 	}
 	return r
 }
@@ -79,10 +84,9 @@ func (r *request) number(name string) int {
 }
 
 // page is the number of a list's page, from 1.
-func (r *request) page() int {
-	const lastPage = 1 << 20 // keeps offsets far from overflowing
-	return min(max(1, r.number("page")), lastPage)
-}
+func (r *request) page() int { return min(max(1, r.number("page")), lastPage) }
+
+const lastPage = 1 << 20 // keeps offsets far from overflowing
 
 // pageOf returns the requested page of a list and its number, or the last if there are fewer.
 func pageOf[T any](r *request, all []T, perPage int) ([]T, int) {

@@ -10,15 +10,23 @@ import (
 const groupsPerPage = 12
 
 func (s *site) search(r *request) error {
+	r.options.ResultsPage = r.page()
 	results := r.unsearched()
-	results.Newest, results.Page = r.QueryParam("sort") == "newest", r.page()
+	results.AllProjects = r.QueryParam("narrow") == "all"
 	status := http.StatusOK
-	typing := r.Request().Header.Get(views.TypingHeader) != ""
-	if q := r.options.Query; r.badQuery != nil {
+	if r.badQuery != nil {
 		status = http.StatusBadRequest
-	} else if q != nil && !(typing && q.IsRegexp()) {
+	} else if r.options.Query != nil {
 		if err := s.find(r, &results); err != nil {
 			return err
+		}
+	}
+	if results.Found != nil && results.Options.ResultsPage < r.page() {
+		switch {
+		case !r.isPartial():
+			return r.Redirect(http.StatusFound, results.Address())
+		case r.target() == "more-results": // the last page is shown already
+			return r.render(status)
 		}
 	}
 	switch target := r.target(); {
@@ -33,9 +41,10 @@ func (s *site) search(r *request) error {
 	})
 }
 
-// unsearched is the request's first page of results before any search is run.
+// unsearched is the request's page of results before any search is run.
 func (r *request) unsearched() views.Results {
-	results := views.Results{Options: r.options, Now: r.now, Page: 1}
+	results := views.Results{Options: r.options, Now: r.now}
+	results.Options.ResultsPage = max(1, r.options.ResultsPage)
 	if r.badQuery != nil {
 		results.Refusal = "Not searched: " + r.badQuery.Error() + "."
 	}
@@ -49,11 +58,27 @@ func (s *site) find(r *request, results *views.Results) (err error) {
 	}
 	results.Edition = s.indexEdition()
 	results.Found, err = s.lib.Engine.SearchSessions(r.ctx(), engine.Request{
-		Query: r.options.Query, Newest: results.Newest, WithEarlier: true,
-		Offset: (results.Page - 1) * groupsPerPage, Limit: groupsPerPage,
+		Query: r.options.Query, WithEarlier: true,
+		Offset: (results.Options.ResultsPage - 1) * groupsPerPage, Limit: groupsPerPage,
 	})
-	if err == nil && results.Found.Unfinished {
+	if err != nil {
+		return err
+	}
+	results.Options.Query, results.Options.ResultsPage = results.Found.Query, results.Found.Offset/groupsPerPage+1
+	if results.Found.Unfinished {
 		results.Edition = 0
+	}
+	return nil
+}
+
+// correctSpelling makes a session's page mark what a search has found.
+func (s *site) correctSpelling(r *request) error {
+	if r.options.Query == nil {
+		return nil
+	}
+	corrected, err := s.lib.Engine.Correct(r.ctx(), r.options.Query)
+	if err == nil {
+		r.options.Query = corrected
 	}
 	return err
 }

@@ -11,6 +11,7 @@ import (
 	"turnlog/search/catalog"
 	"turnlog/search/changes"
 	"turnlog/search/engine"
+	"turnlog/search/query"
 	"turnlog/search/results"
 	"turnlog/views"
 	"turnlog/views/transcript"
@@ -21,7 +22,7 @@ func (s *site) findSession(r *request) (*catalog.Session, error) {
 	if err != nil {
 		return nil, noSession(r.Param("id"), errors.Is(err, app.ErrNoSession))
 	}
-	return session, nil
+	return session, s.correctSpelling(r)
 }
 
 // alias opens a session by the agent's own names for it.
@@ -89,6 +90,12 @@ func (s *site) session(r *request) error {
 	if target := r.target(); target != "" && target != "main" {
 		return s.sessionFragment(r, session, at)
 	}
+	// With no script, a second Enter in Find sends the form again.
+	if id, text, _ := strings.Cut(r.QueryParam("again"), " "); text != "" && text == r.options.SearchText() {
+		if next, ok := transcript.ReadPosition(id); ok {
+			return r.Redirect(http.StatusFound, r.options.Link(session.TurnURL(next.Turn, next.Seq)))
+		}
+	}
 	holder, turn := s.lib.Snapshot().Follow(session, at.Turn, r.QueryParam(catalog.AnchorParam))
 	if holder != nil && (holder != session || turn != at.Turn) {
 		return r.Redirect(http.StatusFound, withQuery(holder.TurnURL(turn, 0), r))
@@ -101,6 +108,7 @@ func (s *site) session(r *request) error {
 		if err != nil && !timedOut {
 			return err
 		}
+		matches = results.Steps(matches, at.Turn, at.Seq)
 		if at == (place{}) && len(matches) > 0 {
 			at = place{Position: transcript.Position{Turn: matches[0].Turn, Seq: matches[0].Seq}, how: "at", lands: true}
 		}
@@ -162,18 +170,19 @@ func (s *site) redirectFromVersion(r *request, at place, missing error) error {
 type sessionMatches struct {
 	session *catalog.Session
 	query   string
+	options query.Options
 	matches []results.Match
 }
 
 // matches remembers its last answer, which every step from match to match asks for again.
 func (s *site) matches(r *request, session *catalog.Session) ([]results.Match, error) {
 	q := r.options.Query
-	if last := s.lastMatches.Load(); last != nil && last.session == session && last.query == q.Text {
+	if last := s.lastMatches.Load(); last != nil && last.session == session && last.query == q.Text && last.options == q.Options {
 		return last.matches, nil
 	}
 	matches, err := s.lib.Engine.Matches(r.ctx(), session, q)
 	if err == nil {
-		s.lastMatches.Store(&sessionMatches{session, q.Text, matches})
+		s.lastMatches.Store(&sessionMatches{session, q.Text, q.Options, matches})
 	}
 	return matches, err
 }

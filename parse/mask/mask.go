@@ -81,6 +81,19 @@ func (m *Masker) learn(text string) {
 // writes to none of the slices that the part held.
 func (m *Masker) Mask(part any) { rewriteTexts(part, m.Text) }
 
+// MaskWith is Mask with another placeholder, and reports whether it changed anything.
+func (m *Masker) MaskWith(part any, placeholder string) (changed bool) {
+	rewriteTexts(part, func(text string) string {
+		masked := m.Text(text)
+		if masked == text {
+			return text
+		}
+		changed = true
+		return strings.ReplaceAll(masked, Placeholder, placeholder)
+	})
+	return changed
+}
+
 // Text masks one text.
 func (m *Masker) Text(text string) string {
 	var secrets []secret

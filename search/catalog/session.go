@@ -86,12 +86,22 @@ type Turn struct {
 	// start again with each epoch of the index.
 	Revision uint32
 	Bytes    uint32 // of its text
-	Anchor   Anchor
+	// PromptBytes and ReplyBytes are a part of those. Ranking needs them.
+	PromptBytes, ReplyBytes uint32
+	Anchor                  Anchor
 }
 
 // Turn finds a turn's place in the Outline.
 func (s *Session) Turn(id int) (index int, found bool) {
 	return slices.BinarySearchFunc(s.Outline, id, func(turn Turn, id int) int { return turn.ID - id })
+}
+
+// TitleTurn returns the place in the Outline of the turn that the title is searched with.
+func (s *Session) TitleTurn() int {
+	if len(s.Outline) > 1 && s.Outline[0].ID == 0 {
+		return 1
+	}
+	return 0
 }
 
 // Prompts counts the turns, without the preamble.

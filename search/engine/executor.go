@@ -1,6 +1,7 @@
 package engine
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"iter"
@@ -8,34 +9,65 @@ import (
 	"slices"
 	"sync"
 	"sync/atomic"
-	"time"
 
 	"github.com/bits-and-blooms/bitset"
 
+	"turnlog/search/index"
 	"turnlog/search/query"
-	"turnlog/search/results"
 )
 
 // executor goes through a plan's candidates in the order of the results, and
 // reads only as many turns as a page needs.
 type executor struct {
 	*plan
-	ctx, closing context.Context
-	wanted       []query.Term
-	newest       bool
+	ctx, closing      context.Context
+	matches, complete estimate
 
-	// matched and refuted hold the verdicts so far, by tier.
-	matched, refuted [2]*bitset.BitSet
-	verifiers        []*verifier
-	err              error
+	ranked    []rankedWord
+	marked    []weighted // the words that a snippet shows, the heaviest first
+	scores    []float32  // by slot; all 0 if the order is by time
+	leading   []uint     // the turns whose passages were ranked
+	weakBelow float32
+	located   map[uint]location
+
+	verifiers []*verifier
+	err       error
 }
 
-func newExecutor(ctx, closing context.Context, p *plan, newest bool) *executor {
-	x := &executor{plan: p, ctx: ctx, closing: closing, wanted: p.query.Wanted(), newest: newest}
-	for t, estimate := range p.tiers {
-		x.matched[t], x.refuted[t] = estimate.sure.Clone(), p.none()
+func newExecutor(ctx, closing context.Context, p *plan) *executor {
+	x := &executor{plan: p, ctx: ctx, closing: closing, matches: estimate{p.none(), p.none()}, complete: estimate{p.none(), p.none()}}
+	for chunk := range p.pool.Words() {
+		x.update(uint(64 * chunk))
 	}
 	return x
+}
+
+// rank scores all candidates. A search calls it before it takes any.
+func (x *executor) rank() {
+	x.ranked, x.scores, x.located = x.rankWords(), make([]float32, len(x.slots.Turns)), map[uint]location{}
+	for _, w := range x.ranked {
+		if w.IsMarked() {
+			x.marked = append(x.marked, weighted{w.evidence, w.weight})
+		}
+	}
+	slices.SortStableFunc(x.marked, func(a, b weighted) int { return cmp.Compare(b.weight, a.weight) })
+	x.keepOneVersion()
+	if !x.query.Newest {
+		for slot := range x.matches.may.EachSet() {
+			x.scores[slot] = x.score(slot)
+		}
+		x.rankPassages()
+	}
+}
+
+func (x *executor) isWeak(c candidate) bool { return c.score < x.weakBelow }
+
+// update brings the verdicts on a turn up to date with the evidence.
+func (x *executor) update(slot uint) {
+	i := int(slot / 64)
+	matches, complete := x.holds(i)
+	x.matches.sure.Words()[i], x.matches.may.Words()[i] = matches.sure, matches.may
+	x.complete.sure.Words()[i], x.complete.may.Words()[i] = complete.sure, complete.may
 }
 
 func (x *executor) release() {
@@ -44,37 +76,38 @@ func (x *executor) release() {
 	}
 }
 
-// match is a turn for which the query holds.
-type match struct {
-	slot uint
-	tier tier
+func (x *executor) candidate(slot uint) candidate {
+	return candidate{uint32(slot), x.scores[slot]}
 }
 
-// matches yields a tier's matches among pool, best first. It passes over those
-// that skip reports, without reading them.
-func (x *executor) matches(t tier, pool *bitset.BitSet, skip func(slot uint) bool) iter.Seq[match] {
-	return func(yield func(match) bool) {
-		queue := x.newQueue(t, pool.Intersection(x.tiers[t].may))
+// bestFirst yields the matches among some turns. It passes over those that skip
+// reports, if that is not nil, without reading them.
+//
+// Reading a turn can only lower its score. So the first in the queue is the best
+// of all as soon as nothing about it is in doubt.
+func (x *executor) bestFirst(among *bitset.BitSet, skip func(slot uint) bool) iter.Seq[candidate] {
+	return func(yield func(candidate) bool) {
+		queue := x.newQueue(among.Intersection(x.matches.may))
 		// Rounds start small, so as not to read past a page that fills at once,
 		// and grow to keep every core busy in a long scan.
-		for size := 2; queue.Len() > 0; size = min(2*size, 128) {
-			var round, open []uint
-			for len(round) < size && queue.Len() > 0 {
-				slot := queue.take()
-				if skip(slot) || x.refuted[t].Test(slot) {
-					continue
+		var round []uint
+		for size := 2; queue.Len() > 0 || len(round) > 0; {
+			if len(round) == size || queue.Len() == 0 {
+				x.readOnePart(round)
+				for _, slot := range round {
+					if x.matches.may.Test(slot) {
+						queue.put(x.candidate(slot))
+					}
 				}
-				if round = append(round, slot); !x.matched[t].Test(slot) {
-					open = append(open, slot)
-				}
+				round, size = round[:0], min(2*size, 128)
+				continue
 			}
-			x.decide(t, open)
-			for _, slot := range round {
-				if x.matched[t].Test(slot) && !skip(slot) && !yield(match{slot, t}) {
-					return
-				}
-			}
-			if x.stopped() {
+			next := queue.take()
+			switch slot := uint(next.slot); {
+			case skip != nil && skip(slot):
+			case len(round) > 0 || !x.stopped() && x.inDoubt(slot):
+				round = append(round, slot)
+			case x.matches.sure.Test(slot) && !yield(next):
 				return
 			}
 		}
@@ -83,22 +116,55 @@ func (x *executor) matches(t tier, pool *bitset.BitSet, skip func(slot uint) boo
 
 func (x *executor) stopped() bool { return x.err != nil || x.ctx.Err() != nil }
 
-// decide records whether the query holds for each of the turns.
-func (x *executor) decide(t tier, slots []uint) {
-	holds, settled := make([]bool, len(slots)), make([]bool, len(slots))
+// partToRead returns the first part of a turn that would settle something.
+func (x *executor) partToRead(slot uint) (part index.Part, found bool) {
+	for _, part := range index.Parts {
+		if x.matches.may.Test(slot) && slices.ContainsFunc(x.doubtful, func(e *evidence) bool { return e.open(slot, part) }) {
+			return part, true
+		}
+	}
+	return 0, false
+}
+
+func (x *executor) inDoubt(slot uint) bool {
+	_, found := x.partToRead(slot)
+	return found
+}
+
+// readOnePart narrows the evidence on each of the turns that is in doubt.
+func (x *executor) readOnePart(slots []uint) {
+	findings := make([][]finding, len(slots))
 	x.inParallel(len(slots), func(v *verifier, i int) {
-		v.turnTo(slots[i])
-		holds[i] = v.holds(t)
-		settled[i] = v.err == nil && x.ctx.Err() == nil
+		if part, found := x.partToRead(slots[i]); found {
+			findings[i] = v.examine(slots[i], part)
+		}
 	})
 	for i, slot := range slots {
-		switch {
-		case !settled[i]:
-		case holds[i]:
-			x.matched[t].Set(slot)
-			x.matched[anywhere].Set(slot)
-		default:
-			x.refuted[t].Set(slot)
+		for _, f := range findings[i] {
+			if f.parts[f.part].settle(slot, f.found); !f.found {
+				f.misses[f.part].add(slot)
+			}
+		}
+		if len(findings[i]) > 0 {
+			if x.update(slot); !x.query.Newest {
+				x.scores[slot] = x.score(slot)
+			}
+		}
+	}
+}
+
+// settle leaves nothing about the turns in doubt.
+func (x *executor) settle(slots []uint) {
+	for range index.Parts {
+		x.readOnePart(slots)
+	}
+}
+
+// settleIfFew makes the counts exact, if that takes reading no more than so many turns.
+func (x *executor) settleIfFew(most uint) {
+	for _, e := range []estimate{x.complete, x.matches} {
+		if open := e.may.Difference(e.sure); open.Count() <= most {
+			x.settle(slices.Collect(open.EachSet()))
 		}
 	}
 }
@@ -131,35 +197,22 @@ func (x *executor) inParallel(count int, work func(v *verifier, i int)) {
 	}
 }
 
-func (x *executor) undecided() *bitset.BitSet {
-	return x.tiers[anywhere].may.Difference(x.matched[anywhere]).Difference(x.refuted[anywhere])
+// pastedIn returns the first line that a turn may hold, or nil.
+func (p *plan) pastedIn(slot uint) *evidence {
+	for _, l := range p.lines {
+		if l.may(slot) {
+			return l.evidence
+		}
+	}
+	return nil
 }
 
-// decideIfFew makes the total exact, if that takes reading no more than so many turns.
-func (x *executor) decideIfFew(most uint) {
-	if open := x.undecided(); open.Count() <= most {
-		x.decide(anywhere, slices.Collect(open.EachSet()))
+// missing lists the optional words that a turn surely lacks.
+func (p *plan) missing(slot uint) (texts []string) {
+	for _, w := range p.words {
+		if w.Role == query.Optional && !w.may(slot) && p.pastedIn(slot) == nil {
+			texts = append(texts, cmp.Or(w.Correction, w.Text))
+		}
 	}
-}
-
-// snippetTime is granted for showing the hits of a search whose time has run out.
-const snippetTime = time.Second
-
-func (x *executor) hits(matches []match) []results.Hit {
-	if deadline, _ := x.ctx.Deadline(); time.Until(deadline) < snippetTime && !errors.Is(x.ctx.Err(), context.Canceled) {
-		defer func(searching context.Context) { x.ctx = searching }(x.ctx)
-		var cancel context.CancelFunc
-		x.ctx, cancel = context.WithTimeout(x.closing, snippetTime)
-		defer cancel()
-	}
-	hits := make([]results.Hit, len(matches))
-	for i, m := range matches {
-		s, turn := x.slots.Turn(m.slot)
-		hits[i] = results.Hit{Session: s, Turn: s.Outline[turn].ID, Time: time.Unix(s.Outline[turn].Unix, 0).UTC()}
-	}
-	x.inParallel(len(matches), func(v *verifier, i int) {
-		v.turnTo(matches[i].slot)
-		v.locate(&hits[i], matches[i].tier)
-	})
-	return hits
+	return texts
 }

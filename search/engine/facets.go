@@ -12,16 +12,23 @@ import (
 	"turnlog/search/results"
 )
 
-const maxFacets = 12
+// facetChecks bounds the turns that are read only to learn whether an agent or project has a hit.
+const facetChecks = 48
 
-// addFacets lists the agents, projects and months of the matches known so far.
+// addFacets lists the agents, projects and months that have hits. Where it would
+// take too long to tell, it lists those that may.
 func (x *executor) addFacets(page *results.Page) {
-	perSession := make([]int32, len(x.slots.Sessions))
+	agents, projects := x.agents(), x.projects()
+	x.confirm(agents)
+	x.confirm(projects)
+	perSession := make([]int64, len(x.slots.Sessions))
 	months := map[string]bool{}
 	var monthStart, monthEnd int64 // neighbouring slots are mostly of one month
-	for slot := range x.matched[anywhere].EachSet() {
+	for slot := range x.matches.may.EachSet() {
 		turn := &x.slots.Turns[slot]
-		perSession[turn.Session]++
+		if perSession[turn.Session]++; x.complete.sure.Test(slot) {
+			perSession[turn.Session] += int64(len(x.slots.Turns)) // worth more than all doubtful and partial hits
+		}
 		if turn.Unix < monthStart || turn.Unix >= monthEnd {
 			year, month, _ := time.Unix(turn.Unix, 0).Date()
 			start := time.Date(year, month, 1, 0, 0, 0, 0, time.Local)
@@ -29,10 +36,29 @@ func (x *executor) addFacets(page *results.Page) {
 			months[start.Format("2006-01")] = true
 		}
 	}
-	page.Agents, page.Projects = x.agents().mostFrequent(perSession), x.projects().mostFrequent(perSession)
+	page.Agents, page.Projects = agents.mostFrequent(perSession), projects.mostFrequent(perSession)
 	page.Months = slices.Sorted(maps.Keys(months))
 	slices.Reverse(page.Months)
-	page.Months = page.Months[:min(len(months), maxFacets)]
+}
+
+// confirm reads the candidates of those values that have no sure hit, if they are few.
+func (x *executor) confirm(f facet) {
+	if x.matches.sure.Equal(x.matches.may) {
+		return
+	}
+	confirmed := make([]bool, len(f.values))
+	for slot := range x.matches.sure.EachSet() {
+		confirmed[f.bySession[x.slots.Turns[slot].Session]] = true
+	}
+	var open []uint
+	for slot := range x.matches.may.EachSet() {
+		if !confirmed[f.bySession[x.slots.Turns[slot].Session]] {
+			if open = append(open, slot); len(open) > facetChecks {
+				return
+			}
+		}
+	}
+	x.settle(open)
 }
 
 // facet has one value for each session, by number, so that a search need not
@@ -57,19 +83,18 @@ func facetOf(view *index.View, value func(*catalog.Session) string) func() facet
 	})
 }
 
-func (f facet) mostFrequent(perSession []int32) []string {
-	perValue := make([]int32, len(f.values))
+func (f facet) mostFrequent(perSession []int64) []string {
+	perValue := make([]int64, len(f.values))
 	for i, count := range perSession {
 		perValue[f.bySession[i]] += count
 	}
-	counts := map[string]int32{}
+	counts := map[string]int64{}
 	for i, count := range perValue {
 		if count > 0 && f.values[i] != "" {
 			counts[f.values[i]] = count
 		}
 	}
-	values := slices.SortedFunc(maps.Keys(counts), func(a, b string) int {
+	return slices.SortedFunc(maps.Keys(counts), func(a, b string) int {
 		return cmp.Or(cmp.Compare(counts[b], counts[a]), cmp.Compare(a, b))
 	})
-	return values[:min(len(values), maxFacets)]
 }

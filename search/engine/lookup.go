@@ -1,6 +1,7 @@
 package engine
 
 import (
+	"cmp"
 	"slices"
 
 	"github.com/bits-and-blooms/bitset"
@@ -15,50 +16,80 @@ import (
 
 // The planner's questions to Bleve and the catalog, one term or filter at a time.
 
-func (p *planner) term(c query.Condition, part index.Part) (estimate, error) {
-	scopes := p.query.Scopes & part.Scopes()
-	if scopes == 0 {
-		return known(p.none()), nil
+func (p *planner) termEvidence(term query.Term, scopes query.Scope, negated bool) (*evidence, error) {
+	if e := p.byTerm[term]; e != nil {
+		return e, nil
 	}
-	lookups, exact := c.Term.Lookups()
-	sure, may := p.none(), p.pool
-	scored := part == index.Messages && !c.Negated
-	for _, lookup := range lookups {
-		turns, err := p.lookUp(lookup, part, scopes, scored)
-		if err != nil {
-			return estimate{}, err
+	e := &evidence{term: term, scopes: scopes}
+	for _, part := range index.Parts {
+		if err := p.lookUp(e, part); err != nil {
+			return nil, err
 		}
-		if exact {
-			sure = may.Intersection(turns)
+		found := &e.parts[part]
+		readsAll := part == index.Details && p.view.Partial && negated && scopes&query.Details != 0
+		if readsAll {
+			found.may = p.pool // this is slow, but shows no turn that has the excluded word
 		}
-		if lookup.Or != "" {
-			others, err := p.lookUp(words.Whole(lookup.Or), part, scopes, scored)
+		if found.may.Equal(found.sure) {
+			continue
+		}
+		found.sure, found.may = found.sure.Clone(), found.may.Clone()
+		e.misses[part] = p.misses.start(term, scopes, part, found.may)
+		if joins := query.JoinsOf(term); part == index.Details && len(joins) > 0 && !p.view.Partial {
+			joining, err := p.terms[part].Joining(joins, found.may)
 			if err != nil {
-				return estimate{}, err
+				return nil, err
 			}
-			turns = turns.Union(others)
-		}
-		if may = may.Intersection(turns); may.None() {
-			break
+			e.misses[part].addAll(found.may.Difference(joining))
+			found.may = joining
 		}
 	}
-	if part == index.Details && p.view.Partial && c.Negated {
-		may = p.pool // reading every turn is slow, but shows none that has the excluded word
+	if p.byTerm[term] = e; e.inDoubt() {
+		p.doubtful = append(p.doubtful, e)
 	}
-	return estimate{sure, may}, nil
+	return e, nil
 }
 
-// lookUp returns the turns that hold a term of the lookup, in a set that must not
-// be changed. If scored, it adds to their scores.
-func (p *planner) lookUp(lookup words.Lookup, part index.Part, scopes query.Scope, scored bool) (*bitset.BitSet, error) {
-	found, err := p.postings.get(p.ctx, p.terms[part], len(p.scores), termRange{lookup.From, lookup.Before, scopes})
-	if err != nil {
-		return nil, err
+// lookUp fills in what the index says about one part.
+func (p *planner) lookUp(e *evidence, part index.Part) error {
+	scopes, found := e.scopes&part.Scopes(), &e.parts[part]
+	if *found = known(p.none()); scopes == 0 {
+		return nil
 	}
-	if scored {
-		p.addScores(found)
+	found.may = p.pool
+	lookups, exact := e.term.Lookups()
+	for _, lookup := range lookups {
+		turns, err := p.termTurns(p.ctx, p.terms[part], termsIn{lookup.Terms, scopes})
+		if err != nil {
+			return err
+		}
+		if exact {
+			found.sure = turns.turns.Intersection(p.pool)
+		}
+		if lookup.Or != "" {
+			others, err := p.termTurns(p.ctx, p.terms[part], termsIn{words.Whole(lookup.Or).Terms, scopes})
+			if err != nil {
+				return err
+			}
+			turns = turns.or(others)
+		}
+		e.lookups[part] = append(e.lookups[part], turns)
+		if found.may = found.may.Intersection(turns.turns); found.may.None() && part == index.Details {
+			break // all those of the messages are needed for the term's rarity
+		}
 	}
-	return found.turns, nil
+	return nil
+}
+
+// or adds the turns that have only the other terms.
+func (t *termTurns) or(other *termTurns) *termTurns {
+	either := newFrequencies(t.turns.Union(other.turns), func(slot uint) float32 { return cmp.Or(t.at(slot), other.at(slot)) })
+	return &termTurns{either, t.withWord}
+}
+
+func (p *planner) filterEvidence(f *query.Filter) (*evidence, error) {
+	set, err := p.filter(f)
+	return &evidence{parts: [2]estimate{known(set), known(p.none())}}, err
 }
 
 func (p *planner) filter(f *query.Filter) (*bitset.BitSet, error) {
@@ -77,7 +108,7 @@ func (p *planner) filter(f *query.Filter) (*bitset.BitSet, error) {
 				holds = f.HoldsForSession(value)
 				verdicts[value] = holds
 			}
-			if holds {
+			if holds && p.redaction.agrees(f, s) {
 				p.addSession(set, number)
 			}
 		}
@@ -86,7 +117,12 @@ func (p *planner) filter(f *query.Filter) (*bitset.BitSet, error) {
 			p.addStarred(set, star)
 		}
 	case query.Facts:
-		scan := postings.Scan{Field: index.FactsField, From: f.Name + ":", Before: f.Name + ";", Takes: f.HoldsForFact}
+		scan := postings.Scan{Field: index.FactsField, From: f.Name + ":", Before: f.Name + ";", Form: func(fact string) words.Form {
+			if f.HoldsForFact(fact) {
+				return words.Same
+			}
+			return words.Unrelated
+		}}
 		return set, p.terms[index.Messages].Scan(p.ctx, scan, func(slot uint, _ postings.Posting) { set.Set(slot) })
 	}
 	return set, nil

@@ -5,6 +5,7 @@ import (
 	"errors"
 	"slices"
 
+	"turnlog/parse"
 	"turnlog/search/catalog"
 	"turnlog/search/index"
 	"turnlog/search/query"
@@ -18,16 +19,16 @@ var ErrTimedOut = errors.New("the search took too long and was stopped")
 // query of filters alone, it lists the items that those ask for.
 func (e *Engine) Matches(ctx context.Context, s *catalog.Session, q *query.Query) ([]results.Match, error) {
 	var byTurn [][]results.Match
-	timedOut, err := e.execute(ctx, Request{Query: q.AnyWanted(), WithEarlier: true}, func(x *executor) {
+	either := q.AnyMarked()
+	timedOut, err := e.execute(ctx, Request{Query: either, WithEarlier: true}, func(x *executor) {
 		if s = x.view.Catalog.SessionOrVersion(s.Key); s == nil {
 			return
 		}
 		first, _ := x.slots.Range(x.slots.Number(s))
 		byTurn = make([][]results.Match, len(s.Outline))
 		x.inParallel(len(s.Outline), func(v *verifier, i int) {
-			if slot := first + uint(i); x.view.Partial || x.tiers[anywhere].may.Test(slot) {
-				v.turnTo(slot)
-				byTurn[i] = v.matchingItems(s.Outline[i].ID)
+			if slot := first + uint(i); x.view.Partial || x.matches.may.Test(slot) {
+				byTurn[i] = v.matchingItems(q, slot, s.Outline[i].ID)
 			}
 		})
 	})
@@ -37,28 +38,51 @@ func (e *Engine) Matches(ctx context.Context, s *catalog.Session, q *query.Query
 	return slices.Concat(byTurn...), err
 }
 
-func (v *verifier) matchingItems(turn int) []results.Match {
+func (v *verifier) matchingItems(q *query.Query, slot uint, turn int) []results.Match {
 	var matches []results.Match
+	hasWords := len(q.Words) > 0
 	for _, part := range index.Parts {
-		if len(v.wanted) > 0 && !v.view.Partial && !slices.ContainsFunc(v.clauses[0], func(s step) bool { return s.parts[part].may.Test(v.slot) }) {
+		mayHave := func(c condition) bool { return c.parts[part].may.Test(slot) }
+		if hasWords && !v.view.Partial && v.pastedIn(slot) == nil && !slices.ContainsFunc(v.clauses[0], mayHave) {
 			continue
 		}
-		items := v.items(part)
+		items := v.items(slot, part)
 		for i := range items {
 			item, count := &items[i], 0
-			switch {
-			case item.Type == query.Title:
-			case len(v.wanted) == 0 && v.query.Selects(item):
+			if item.Type == query.Title {
+				continue
+			}
+			marker := q.Marker(v.ctx, item)
+			if q.Looks(item) && (hasWords || marker.Pasted) {
+				count = v.countMarks(marker, item)
+			}
+			if count == 0 && !hasWords && q.Selects(item) {
 				count = 1
-			case len(v.wanted) > 0 && v.query.Looks(item):
-				v.passage.Set(item)
-				count = len(v.query.FindIn(v.ctx, &v.passage))
 			}
 			if count > 0 {
-				matches = append(matches, results.Match{Turn: turn, Seq: item.Seq, Count: count})
+				matches = append(matches, results.Match{Turn: turn, Seq: item.Seq, Count: count, Pasted: marker.Pasted})
 			}
 		}
 	}
 	slices.SortFunc(matches, func(a, b results.Match) int { return a.Seq - b.Seq })
 	return matches
+}
+
+// countMarks leaves out a call's arguments if its command or diffs match, since
+// they repeat those and a page folds them away.
+func (v *verifier) countMarks(marker query.Marker, item *parse.Item) int {
+	count := func(item *parse.Item) int {
+		v.passage.Set(item)
+		return len(marker.FindIn(v.ctx, &v.passage).Ranges)
+	}
+	if item.Type == parse.ToolCall {
+		shown := count(&parse.Item{Content: item.Command})
+		for _, edit := range item.Edits {
+			shown += count(&parse.Item{Content: edit.Diff})
+		}
+		if shown > 0 {
+			return shown
+		}
+	}
+	return count(item)
 }

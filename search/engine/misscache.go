@@ -34,6 +34,12 @@ func (a *misses) add(slot uint) {
 	a.slots.Set(slot)
 }
 
+func (a *misses) addAll(slots *bitset.BitSet) {
+	a.mu.Lock()
+	defer a.mu.Unlock()
+	a.slots.InPlaceUnion(slots)
+}
+
 // start returns a note for a term's search to add to, and takes the turns in
 // which the term is already known to be absent out of may.
 func (r *missCache) start(term query.Term, scopes query.Scope, part index.Part, may *bitset.BitSet) *misses {

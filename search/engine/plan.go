@@ -2,175 +2,227 @@ package engine
 
 import (
 	"context"
-	"errors"
-	"sync"
+	"runtime"
 
 	"github.com/bits-and-blooms/bitset"
+	"golang.org/x/sync/errgroup"
 
 	"turnlog/search/index"
 	"turnlog/search/marks"
 	"turnlog/search/query"
 	"turnlog/search/store"
+	"turnlog/search/words"
 )
 
-// estimate is what the index can say about a condition without reading a turn.
-// It surely holds for some turns and may hold for more; both are sets of slots.
-type estimate struct{ sure, may *bitset.BitSet }
-
-func known(set *bitset.BitSet) estimate { return estimate{set, set} }
-
-func (e estimate) or(other estimate) estimate {
-	return estimate{e.sure.Union(other.sure), e.may.Union(other.may)}
-}
-
-func (e estimate) and(other estimate) estimate {
-	return estimate{e.sure.Intersection(other.sure), e.may.Intersection(other.may)}
-}
-
-func (e estimate) not() estimate { return estimate{e.may.Complement(), e.sure.Complement()} }
-
-// tier says where a turn's wanted terms must be found. Exclusions always look
-// at the whole turn.
-type tier int
-
-const (
-	inMessages tier = iota // these hits come first
-	anywhere
-)
-
-// step is a condition, with what is known about it in each part of the turns.
-// A filter has its answer in the first.
-type step struct {
-	query.Condition
-	parts  [2]estimate
-	misses [2]*misses // where the index leaves the term open
-}
-
-// plan is a query, and the turns that Bleve and the catalog propose for it.
+// plan is a query, with what is known about each of its pieces.
 type plan struct {
 	*caches
-	slots   *index.Slots
-	pool    *bitset.BitSet // the turns that are searched
-	query   *query.Query
-	clauses [][]step
-	pasted  *step
-	tiers   [2]estimate
-	scores  []float32 // by slot
+	slots *index.Slots
+	pool  *bitset.BitSet // the turns that are searched
+	query *query.Query
+
+	clauses []clause
+	words   []word
+	lines   []line
+	// doubtful is the evidence that only reading can settle.
+	doubtful []*evidence
 }
 
-type planner struct {
-	plan
-	ctx   context.Context
-	terms [2]*index.Terms
-	marks *marks.Marks
+type clause []condition
+
+type condition struct {
+	*evidence
+	negated bool
+	// excused has the turns that a negated condition cannot leave out. Optional.
+	excused *bitset.BitSet
 }
 
-func newPlan(ctx context.Context, c *caches, r Request, m *marks.Marks) (_ *plan, err error) {
-	defer store.Guard(&err)()
-	slots := c.view.Slots()
-	p := &planner{plan: plan{caches: c, slots: slots, query: r.Query, scores: make([]float32, len(slots.Turns))}, ctx: ctx, marks: m}
-	for _, part := range index.Parts {
-		if p.terms[part], err = c.view.Terms(part); err != nil {
-			return nil, err
+type word struct {
+	query.Word
+	*evidence
+	synonyms []*termTurns // in the messages
+}
+
+type line struct {
+	*evidence
+	filters []clause
+}
+
+// holds decides the query for 64 turns, as far as the evidence goes. It also says
+// which of the matches lack no word.
+func (p *plan) holds(chunk int) (matches, complete verdicts) {
+	var some, pasted verdicts
+	all, optional, required := always, false, false
+	for _, w := range p.words {
+		switch w.Role {
+		case query.Required:
+			required = true
+		case query.Optional:
+			all = all.and(w.chunk(chunk))
+			fallthrough
+		case query.Piece:
+			some, optional = some.or(w.chunk(chunk)), true
 		}
-		defer p.terms[part].Close()
 	}
-	p.pool = p.poolOf(r)
-	p.tiers = [2]estimate{known(p.pool), known(p.pool)}
-	for _, clause := range r.Query.Clauses {
-		if err := p.addClause(clause); err != nil {
-			return nil, err
+	if required || !optional {
+		some = always
+	}
+	for _, l := range p.lines {
+		pasted = pasted.or(l.chunk(chunk).and(allHold(l.filters, chunk)))
+	}
+	pool, strict := known(p.pool).chunk(chunk), allHold(p.clauses, chunk)
+	return strict.and(some).or(pasted).and(pool), strict.and(all).or(pasted).and(pool)
+}
+
+func allHold(clauses []clause, chunk int) verdicts {
+	all := always
+	for _, conditions := range clauses {
+		var some verdicts
+		for _, c := range conditions {
+			v := c.chunk(chunk)
+			if c.negated {
+				v = v.not()
+			}
+			if c.excused != nil {
+				v = v.or(known(c.excused).chunk(chunk))
+			}
+			some = some.or(v)
 		}
+		all = all.and(some)
 	}
-	return &p.plan, nil
+	return all
 }
 
 func (p *plan) none() *bitset.BitSet { return bitset.New(uint(len(p.slots.Turns))) }
 
-func (p *planner) poolOf(r Request) *bitset.BitSet {
-	pool := p.none()
+type planner struct {
+	plan
+	ctx       context.Context
+	terms     [2]*index.Terms
+	marks     *marks.Marks
+	redaction *redaction // nil for most searches
+	byTerm    map[query.Term]*evidence
+}
+
+// withPlanner opens the terms of a view for the time of work.
+func withPlanner(ctx context.Context, c *caches, r Request, m *marks.Marks, work func(*planner) error) (err error) {
+	defer store.Guard(&err)()
+	p := &planner{plan: plan{caches: c, slots: c.view.Slots(), query: r.Query}, ctx: ctx, marks: m, redaction: r.redaction, byTerm: map[query.Term]*evidence{}}
+	p.pool = poolOf(p.slots, r)
+	for _, part := range index.Parts {
+		if p.terms[part], err = c.view.Terms(part); err != nil {
+			return err
+		}
+		defer p.terms[part].Close()
+	}
+	return work(p)
+}
+
+func poolOf(slots *index.Slots, r Request) *bitset.BitSet {
+	pool := bitset.New(uint(len(slots.Turns)))
 	switch {
 	case r.Within != nil:
-		for number, s := range p.slots.Sessions {
+		for number, s := range slots.Sessions {
 			if (s.Version == nil || r.WithEarlier) && r.Within(s) {
-				p.addSession(pool, number)
+				pool.FlipRange(slots.Range(number))
 			}
 		}
 	case r.WithEarlier:
 		pool.SetAll()
 	default:
-		pool.FlipRange(0, p.slots.FirstEarlier)
+		pool.FlipRange(0, slots.FirstEarlier)
 	}
 	return pool
 }
 
-func (p *planner) addClause(clause query.Clause) error {
-	if p.tiers[anywhere].may.None() {
-		return nil // nothing is left for the rest of a long paste to narrow
+func (p *planner) build() (err error) {
+	if err := p.lookUpWords(); err != nil {
+		return err
 	}
-	var steps []step
-	holds := [2]estimate{known(p.none()), known(p.none())}
-	for _, condition := range clause {
-		s, err := p.step(condition)
+	if err := p.correctSpelling(); err != nil {
+		return err
+	}
+	for _, w := range p.query.Words {
+		e, err := p.termEvidence(w.Term, scopesOf(w, p.query), false)
 		if err != nil {
 			return err
 		}
-		steps = append(steps, s)
-		for t := range holds {
-			holds[t] = holds[t].or(s.within(tier(t)))
-		}
-		if s.Negated && s.Term != nil && p.query.Pasted != nil {
-			if p.pasted == nil {
-				pasted, err := p.step(query.Condition{Term: p.query.Pasted})
-				if err != nil {
-					return err
-				}
-				p.pasted = &pasted
+		added := word{Word: w, evidence: e}
+		for _, synonym := range w.Synonyms() {
+			turns, err := p.termTurns(p.ctx, p.terms[index.Messages], termsIn{synonym, p.query.Scopes & query.Messages})
+			if err != nil {
+				return err
 			}
-			for t := range holds {
-				holds[t] = holds[t].or(p.pasted.within(anywhere))
-			}
+			added.synonyms = append(added.synonyms, turns)
 		}
+		p.words = append(p.words, added)
 	}
-	p.clauses = append(p.clauses, steps)
-	for t := range holds {
-		p.tiers[t] = p.tiers[t].and(holds[t])
+	for _, l := range p.query.Lines {
+		var added line
+		if added.evidence, err = p.termEvidence(l.Term, l.Scopes, false); err != nil {
+			return err
+		}
+		if added.filters, err = p.clausesOf(l.Filters); err != nil {
+			return err
+		}
+		p.lines = append(p.lines, added)
 	}
-	return nil
+	p.clauses, err = p.clausesOf(p.query.Clauses)
+	return err
 }
 
-func (s *step) within(t tier) estimate {
-	e := s.parts[index.Messages]
-	if s.Term != nil && (t == anywhere || s.Negated) {
-		e = e.or(s.parts[index.Details])
+// lookUpWords fills the cache on several cores.
+func (p *planner) lookUpWords() error {
+	var group errgroup.Group
+	group.SetLimit(runtime.GOMAXPROCS(0))
+	started := map[termsIn]bool{}
+	start := func(terms words.Terms, scopes query.Scope, part index.Part) {
+		if key := (termsIn{terms, scopes & part.Scopes()}); !started[key] && key.scopes != 0 && len(started) < cachedLookups {
+			started[key] = true
+			group.Go(func() (err error) {
+				defer store.Guard(&err)()
+				_, err = p.termTurns(p.ctx, p.terms[part], key)
+				return err
+			})
+		}
 	}
-	if s.Negated {
-		return e.not()
+	for _, w := range p.query.Words {
+		lookups, _ := w.Term.Lookups()
+		for _, lookup := range lookups {
+			start(lookup.Terms, scopesOf(w, p.query), index.Details)
+			start(lookup.Terms, scopesOf(w, p.query), index.Messages)
+		}
+		for _, synonym := range w.Synonyms() {
+			start(synonym, p.query.Scopes, index.Messages)
+		}
 	}
-	return e
+	return group.Wait()
 }
 
-func (p *planner) step(c query.Condition) (step, error) {
-	s := step{Condition: c}
-	if c.Filter != nil {
-		set, err := p.filter(c.Filter)
-		s.parts[index.Messages] = known(set)
-		return s, err
-	}
-	var errs [2]error
-	ask := func(part index.Part) {
-		defer store.Guard(&errs[part])()
-		e, err := p.term(c, part)
-		if errs[part] = err; err == nil && !e.may.Equal(e.sure) {
-			e.may = e.may.Clone()
-			s.misses[part] = p.misses.start(c.Term, p.query.Scopes, part, e.may)
+func (p *planner) clausesOf(wanted []query.Clause) (clauses []clause, err error) {
+	left := p.pool.Clone()
+	for _, conditions := range wanted {
+		if left.None() {
+			break // nothing is left for the rest of a long paste to narrow
 		}
-		s.parts[part] = e
+		added := make(clause, len(conditions))
+		for i, c := range conditions {
+			if added[i].negated = c.Negated; c.Negated && p.redaction != nil {
+				added[i].excused = p.redaction.excused(c)
+			}
+			if c.Filter != nil {
+				added[i].evidence, err = p.filterEvidence(c.Filter)
+			} else {
+				added[i].evidence, err = p.termEvidence(c.Term, p.query.Scopes, c.Negated)
+			}
+			if err != nil {
+				return nil, err
+			}
+		}
+		clauses = append(clauses, added)
+		for chunk := range left.Words() {
+			left.Words()[chunk] &= allHold(clauses[len(clauses)-1:], chunk).may
+		}
 	}
-	// Each part has its own index, and only messages add to the scores.
-	var details sync.WaitGroup
-	details.Go(func() { ask(index.Details) })
-	ask(index.Messages)
-	details.Wait()
-	return s, errors.Join(errs[:]...)
+	return clauses, nil
 }

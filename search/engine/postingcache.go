@@ -2,6 +2,7 @@ package engine
 
 import (
 	"context"
+	"sync"
 
 	"github.com/bits-and-blooms/bitset"
 	lru "github.com/hashicorp/golang-lru/v2"
@@ -9,55 +10,82 @@ import (
 	"turnlog/search/index"
 	"turnlog/search/postings"
 	"turnlog/search/query"
+	"turnlog/search/words"
 )
 
 // postingCache remembers Bleve's latest answers. Each keystroke asks again about
 // every word before the one that is being typed.
 type postingCache struct {
-	*lru.Cache[termRange, *termTurns]
+	*lru.Cache[termsIn, *termTurns]
 }
 
+const cachedLookups = 96
+
 func newPostingCache() postingCache {
-	cache, _ := lru.New[termRange, *termTurns](16) // it fails only for a size below 1
+	cache, _ := lru.New[termsIn, *termTurns](cachedLookups) // it fails only for a size below 1
 	return postingCache{cache}
 }
 
-// termRange names the terms from one up to another, in some scopes of one part.
-type termRange struct {
-	from, before string
-	scopes       query.Scope
+// termsIn names a word's terms in some scopes of one part.
+type termsIn struct {
+	words.Terms
+	scopes query.Scope
 }
 
-// termTurns is the turns that hold a term of a range. It never changes.
+// termTurns is the turns that hold some terms, and how much they count in each. It never changes.
 type termTurns struct {
-	turns  *bitset.BitSet
-	scores []float32 // of the term in each of the turns, in messages only
+	frequencies
+	// withWord has the turns that hold the word or its stem, and not only longer words.
+	withWord *bitset.BitSet
 }
 
-func (c postingCache) get(ctx context.Context, terms *index.Terms, slots int, r termRange) (*termTurns, error) {
-	if found, cached := c.Get(r); cached {
+// idleCounts hold a zero for each slot.
+var idleCounts = sync.Pool{New: func() any { return new([]float32) }}
+
+func (c *caches) termTurns(ctx context.Context, terms *index.Terms, key termsIn) (*termTurns, error) {
+	if found, cached := c.postings.Get(key); cached {
 		return found, nil
 	}
-	found := &termTurns{turns: bitset.New(uint(slots))}
-	var scorer *termScorer
-	if r.scopes&query.Messages != 0 {
-		scorer = newTermScorer(slots)
+	slots, idle := c.discounts(), idleCounts.Get().(*[]float32)
+	if len(*idle) < len(slots) {
+		*idle = make([]float32, len(slots)+len(slots)/8)
 	}
-	words := found.turns.Words()
-	for scope := range r.scopes.Each {
-		weight := scopeWeights[scope]
-		err := terms.Scan(ctx, postings.Scan{Field: scope.String(), From: r.from, Before: r.before}, func(slot uint, p postings.Posting) {
-			if words[slot/64] |= 1 << (slot % 64); scorer != nil {
-				scorer.add(slot, weight, p)
+	counts, turns, withWord := *idle, bitset.New(uint(len(slots))), bitset.New(uint(len(slots)))
+	formOf := memoized(key.Terms)
+	for scope := range key.scopes.Each {
+		for _, r := range key.Ranges() {
+			err := terms.Scan(ctx, postings.Scan{Field: scope.String(), From: r[0], Before: r[1], Form: formOf}, func(slot uint, p postings.Posting) {
+				counts[slot] = addPosting(counts[slot], p, scope, &slots[slot])
+				if turns.Words()[slot/64] |= 1 << (slot % 64); p.Form > words.Longer {
+					withWord.Words()[slot/64] |= 1 << (slot % 64)
+				}
+			})
+			if err != nil {
+				return nil, err
 			}
-		})
-		if err != nil {
-			return nil, err
 		}
 	}
-	if scorer != nil {
-		found.scores = scorer.scores(found.turns)
-	}
-	c.Add(r, found)
+	found := &termTurns{withWord: withWord, frequencies: newFrequencies(turns, func(slot uint) (count float32) {
+		count, counts[slot] = counts[slot], 0
+		return count
+	})}
+	idleCounts.Put(idle)
+	c.postings.Add(key, found)
 	return found, nil
+}
+
+// memoized stems each term once, although every segment may have it.
+func memoized(terms words.Terms) func(string) words.Form {
+	if terms.Stem == "" {
+		return terms.FormOf
+	}
+	known := map[string]words.Form{}
+	return func(term string) words.Form {
+		form, found := known[term]
+		if !found {
+			form = terms.FormOf(term)
+			known[term] = form
+		}
+		return form
+	}
 }

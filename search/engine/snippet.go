@@ -2,7 +2,6 @@ package engine
 
 import (
 	"cmp"
-	"context"
 	"regexp"
 	"slices"
 	"strings"
@@ -14,11 +13,10 @@ import (
 )
 
 const (
-	snippetBytes = 200
+	snippetBytes   = 200
+	shortLineBytes = 120 // as much as shows in a narrow sidebar
 	// leadBytes is short so that a match is seen even in a narrow sidebar.
-	leadBytes       = 40
-	maxSnippetTerms = 16
-	marksPerTerm    = 20
+	leadBytes = 40
 )
 
 // markdownSyntax is what only clutters a line: fences, code marks, headings, and
@@ -28,40 +26,41 @@ var (
 	boldText       = regexp.MustCompile(`\B\*\*[^*\s/(](?:[^*\n]*[^*\s/])?\*\*\B`)
 )
 
-// SnippetOf cuts out the stretch of a passage that has the most of the terms.
-func SnippetOf(ctx context.Context, p *query.Passage, terms []query.Term, markdown bool) results.Snippet {
-	var byTerm [][][2]int
-	for _, term := range terms[:min(len(terms), maxSnippetTerms)] {
-		byTerm = append(byTerm, term.Find(ctx, p, marksPerTerm))
+// snippetOf cuts out the part of a text that has the most terms, given the matches of each.
+// That of a pasted line starts with the line, as far as it can.
+func snippetOf(text string, byTerm [][][2]int, pasted, markdown bool) results.Snippet {
+	found, focus := query.MarksOf(byTerm), 0
+	marks := found.Ranges
+	if len(marks) > 0 {
+		focus = marks[found.Best][0]
 	}
-	marks := query.MergeRanges(slices.Concat(byTerm...))
-
-	focus, most := 0, 0
-	for _, mark := range marks {
-		near := func(r [2]int) bool { return r[0] >= mark[0] && r[0] < mark[0]+snippetBytes-2*leadBytes }
-		count := 0
-		for _, ranges := range byTerm {
-			if slices.ContainsFunc(ranges, near) {
-				count++
-			}
+	start := wordStart(text, max(0, focus-leadBytes), focus)
+	end := min(len(text), start+snippetBytes)
+	if pasted && len(marks) > 0 {
+		if lineStart := strings.LastIndexByte(text[:focus], '\n') + 1; lineStart > start || marks[0][1]-lineStart < shortLineBytes {
+			start = lineStart
 		}
-		if count > most {
-			focus, most = mark[0], count
-		}
+		end = min(len(text), start+snippetBytes, marks[0][1]+len(firstLine(text[marks[0][1]:])))
 	}
-	start := wordStart(p.Text, max(0, focus-leadBytes), focus)
-	end := min(len(p.Text), start+snippetBytes)
-	for end < len(p.Text) && !utf8.RuneStart(p.Text[end]) {
+	if space := strings.LastIndexAny(text[:min(end+1, len(text))], " \n"); end < len(text) && space > max(focus, end-leadBytes/2) {
+		end = space
+	}
+	for end < len(text) && !utf8.RuneStart(text[end]) {
 		end++
 	}
 	var hidden [][]int
 	if markdown {
-		hidden = markdownSyntax.FindAllStringIndex(p.Text[start:end], -1)
-		for _, bold := range boldText.FindAllStringIndex(p.Text[start:end], -1) {
+		hidden = markdownSyntax.FindAllStringIndex(text[start:end], -1)
+		for _, bold := range boldText.FindAllStringIndex(text[start:end], -1) {
 			hidden = append(hidden, []int{bold[0], bold[0] + 2}, []int{bold[1] - 2, bold[1]})
 		}
 	}
-	return oneLine(p.Text, start, end, marks, hidden)
+	return oneLine(text, start, end, marks, hidden)
+}
+
+func firstLine(text string) string {
+	line, _, _ := strings.Cut(text, "\n")
+	return line
 }
 
 // wordStart moves from a position to the next start of a word, if there is one

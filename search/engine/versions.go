@@ -32,15 +32,16 @@ func (p *plan) sessionOf(slot uint) int {
 	return number
 }
 
-// keepOneVersion leaves, of the versions of a turn that match, only the newest.
-// Versions share most of their text, which would otherwise be found in each.
+// keepOneVersion leaves, of the versions of a turn that match, only the one with the most
+// words, or the newest of those. Versions share most of their text, which would
+// otherwise be found in each.
 func (x *executor) keepOneVersion() {
 	type turnID struct {
 		session int
 		group   catalog.Anchor
 	}
 	versions := map[turnID][]uint{} // oldest first
-	may := x.tiers[anywhere].may
+	may := x.matches.may
 	for slot, found := may.NextSet(x.slots.FirstEarlier); found; slot, found = may.NextSet(slot + 1) {
 		s, turn := x.slots.Turn(slot)
 		id := turnID{x.sessionOf(slot), s.Version.Places[turn].Group}
@@ -56,21 +57,21 @@ func (x *executor) keepOneVersion() {
 			contested = append(contested, versions[id]...)
 		}
 	}
-	x.decide(anywhere, contested)
+	x.settle(contested)
 	for _, slots := range versions {
-		newerMatches := false
-		for _, slot := range slices.Backward(slots) {
-			if newerMatches {
-				x.refute(slot)
-			}
-			newerMatches = newerMatches || x.matched[anywhere].Test(slot)
+		slots = slices.DeleteFunc(slots, func(slot uint) bool { return !may.Test(slot) })
+		slices.SortStableFunc(slots, func(a, b uint) int { return x.wordsIn(a) - x.wordsIn(b) })
+		for _, slot := range slots[:max(0, len(slots)-1)] {
+			x.pool.Clear(slot)
+			x.update(slot)
 		}
 	}
 }
 
-func (x *executor) refute(slot uint) {
-	for t := range x.matched {
-		x.matched[t].Clear(slot)
-		x.refuted[t].Set(slot)
+// wordsIn counts the optional words of a turn. A pasted line is more than all of them.
+func (x *executor) wordsIn(slot uint) int {
+	if x.pastedIn(slot) != nil {
+		return len(x.words) + 1
 	}
+	return len(x.words) - len(x.missing(slot))
 }

@@ -75,7 +75,8 @@ func (e *Encoder) Encode(t Transcript) Encoded {
 	}
 	for i := range t.Turns {
 		turn := &t.Turns[i]
-		info := catalog.Turn{ID: turn.ID, Unix: startOf(s, turn), Bytes: uint32(min(textBytes(turn.Items), math.MaxUint32)), Anchor: anchors[i]}
+		info := catalog.Turn{ID: turn.ID, Unix: startOf(s, turn), Anchor: anchors[i]}
+		measure(&info, turn.Items)
 		var before []block
 		if t.Old != nil {
 			if at, found := t.Old.Turn(turn.ID); found {
@@ -98,6 +99,16 @@ func (e *Encoder) Encode(t Transcript) Encoded {
 	}
 	finish(s, t, old)
 	return result
+}
+
+// measure sets the sizes of a turn's text.
+func measure(info *catalog.Turn, items []parse.Item) {
+	var bytes [query.AllScopes]int
+	for i := range items {
+		bytes[query.ScopeOf(&items[i])] += len(items[i].Content)
+	}
+	capped := func(n int) uint32 { return uint32(min(n, math.MaxUint32)) }
+	info.Bytes, info.PromptBytes, info.ReplyBytes = capped(textBytes(items)), capped(bytes[query.InUser]), capped(bytes[query.InAssistant])
 }
 
 func startOf(s *catalog.Session, turn *parse.Turn) int64 {

@@ -124,6 +124,8 @@ func codeSession(c *codec.Codec, s *catalog.Session) {
 		codec.Delta(c, &turn.Unix, &lastUnix)
 		codec.Number(c, &turn.Revision)
 		codec.Number(c, &turn.Bytes)
+		codec.Number(c, &turn.PromptBytes)
+		codec.Number(c, &turn.ReplyBytes)
 		anchor(&turn.Anchor)
 	})
 	codec.Optional(c, &s.Version, func(v *catalog.Version) {

@@ -33,14 +33,6 @@ type block struct {
 // titleBlock holds a session's title, which is searched as part of its first turn.
 const titleBlock = -1
 
-// titleTurn returns the place in the Outline of the turn that the title counts for.
-func titleTurn(s *catalog.Session) int {
-	if len(s.Outline) > 1 && s.Outline[0].ID == 0 {
-		return 1
-	}
-	return 0
-}
-
 // firstBlock returns where a turn's blocks start, or would.
 func (h *handle) firstBlock(turn int) int {
 	i, _ := slices.BinarySearchFunc(h.blocks, turn, func(b block, turn int) int { return int(b.turn) - turn })

@@ -11,6 +11,7 @@ import (
 	"turnlog/search/postings"
 	"turnlog/search/query"
 	"turnlog/search/store"
+	"turnlog/search/words"
 )
 
 // FactsField is the field of Messages that holds what filters ask for.
@@ -24,6 +25,7 @@ type tokenizer struct {
 	part    Part
 	passage query.Passage
 	buffer  Buffer
+	joins   words.JoinFilter
 }
 
 func (t *tokenizer) add(batch *postings.Batch, id uint32, packed []byte) error {
@@ -32,16 +34,19 @@ func (t *tokenizer) add(batch *postings.Batch, id uint32, packed []byte) error {
 		return err
 	}
 	batch.StartBlock(id)
+	if t.part == Details { // messages are quickly read
+		t.joins.Reset(len(t.buffer.bytes))
+	}
 	for i := range t.buffer.items {
 		if scope := query.ScopeOf(&t.buffer.items[i]); scope != 0 {
 			t.passage.Set(&t.buffer.items[i])
-			t.passage.Words().Terms(batch.Field(scope.String(), t.part == Messages).Add)
+			t.passage.Words().Terms(batch.Field(scope.String(), t.part == Messages).Add, t.joins)
 		}
 	}
 	for _, fact := range t.buffer.facts {
 		batch.Field(FactsField, false).Add([]byte(fact))
 	}
-	batch.EndBlock()
+	batch.EndBlock(t.joins.Shrunk())
 	return nil
 }
 

@@ -4,10 +4,13 @@ import (
 	"context"
 	"slices"
 
+	"github.com/bits-and-blooms/bitset"
+
 	"turnlog/parse"
 	"turnlog/search/catalog"
 	"turnlog/search/postings"
 	"turnlog/search/store"
+	"turnlog/search/words"
 )
 
 // View is the index at one moment. It never changes. Its turns and terms can be
@@ -33,16 +36,19 @@ type Slots struct {
 	// FirstEarlier is the first slot that belongs to an earlier version.
 	FirstEarlier uint
 
-	first     []uint32 // slot, by session, with one more for the end
-	versions  map[*catalog.Session]int
-	byOrdinal []int32 // slot, or -1
-	unsaved   []unsavedSlot
+	first       []uint32 // slot, by session, with one more for the end
+	versions    map[*catalog.Session]int
+	byOrdinal   []int32 // slot, or -1
+	unsaved     []unsavedSlot
+	substitutes map[uint]*Substitute
 }
 
 // TurnRef is what ranking needs to know of a turn.
 type TurnRef struct {
 	Unix    int64
 	Session int32 // in Slots.Sessions
+	// These are the sizes of its text.
+	PromptBytes, ReplyBytes, DetailBytes uint32
 }
 
 type unsavedSlot struct {
@@ -61,13 +67,14 @@ func (v *View) assignSlots() *Slots {
 	for number, s := range t.Sessions {
 		h, first, ordinal := handleOf(s), int32(len(t.Turns)), -1
 		for i := range s.Outline {
-			t.Turns = append(t.Turns, TurnRef{s.Outline[i].Unix, int32(number)})
+			turn := &s.Outline[i]
+			t.Turns = append(t.Turns, TurnRef{turn.Unix, int32(number), turn.PromptBytes, turn.ReplyBytes, turn.Bytes - turn.PromptBytes - turn.ReplyBytes})
 		}
 		t.first = append(t.first, uint32(len(t.Turns)))
 		for _, b := range h.blocks {
 			slot := first + b.turn
 			if b.turn == titleBlock {
-				slot = first + int32(titleTurn(s))
+				slot = first + int32(s.TitleTurn())
 			}
 			if unsaved := h.unsavedBlock(b.id); unsaved != nil {
 				t.unsaved = append(t.unsaved, unsavedSlot{unsaved, slot})
@@ -106,8 +113,12 @@ func (v *View) Items(slot uint, part Part, buffer *Buffer) ([]parse.Item, error)
 	s, turn := v.Slots().Turn(slot)
 	h := handleOf(s)
 	buffer.reset()
+	if substitute := v.Slots().substitutes[slot]; substitute != nil {
+		err := buffer.unpack(substitute.block.packed[part])
+		return buffer.items, err
+	}
 	err := h.read(h.blocksOf(turn), part, buffer)
-	if err == nil && part == Messages && turn == titleTurn(s) {
+	if err == nil && part == Messages && turn == s.TitleTurn() {
 		err = h.read(h.blocksOf(titleBlock), part, buffer)
 	}
 	return buffer.items, err
@@ -128,28 +139,44 @@ func (v *View) Terms(part Part) (*Terms, error) {
 	return &Terms{release, part, v.Slots(), segments}, err
 }
 
-// Scan calls visit for the postings of some terms. A turn of several blocks may
-// be visited for each of them.
-func (t *Terms) Scan(ctx context.Context, scan postings.Scan, visit func(slot uint, p postings.Posting)) error {
-	byOrdinal := t.slots.byOrdinal
+// eachSegment calls visit with each segment, and the slots of its blocks by ordinal.
+func (t *Terms) eachSegment(visit func(s postings.Segment, slots []int32) error) error {
 	for _, segment := range t.segments {
-		err := segment.Scan(ctx, scan, func(p postings.Posting) {
-			if int(p.Ordinal) < len(byOrdinal) && byOrdinal[p.Ordinal] >= 0 {
-				visit(uint(byOrdinal[p.Ordinal]), p)
-			}
-		})
-		if err != nil {
+		if err := visit(segment, t.slots.byOrdinal); err != nil {
 			return err
 		}
 	}
 	for _, b := range t.slots.unsaved {
 		segment, err := b.segment[t.part]()
 		if err == nil {
-			err = segment.Scan(ctx, scan, func(p postings.Posting) { visit(uint(b.slot), p) })
+			err = visit(segment, []int32{b.slot})
 		}
 		if err != nil {
 			return err
 		}
 	}
 	return nil
+}
+
+// Scan calls visit for the postings of some terms. A turn of several blocks may
+// be visited for each of them.
+func (t *Terms) Scan(ctx context.Context, scan postings.Scan, visit func(slot uint, p postings.Posting)) error {
+	return t.eachSegment(func(s postings.Segment, slots []int32) error {
+		return s.Scan(ctx, scan, func(p postings.Posting) {
+			if int(p.Ordinal) < len(slots) && slots[p.Ordinal] >= 0 {
+				visit(uint(slots[p.Ordinal]), p)
+			}
+		})
+	})
+}
+
+// Joining returns those of some turns whose Details may have all the joins in one block.
+func (t *Terms) Joining(joins []words.Join, among *bitset.BitSet) (*bitset.BitSet, error) {
+	found := bitset.New(among.Len())
+	return found, t.eachSegment(func(s postings.Segment, slots []int32) error {
+		wanted := func(ordinal int32) bool {
+			return int(ordinal) < len(slots) && slots[ordinal] >= 0 && among.Test(uint(slots[ordinal]))
+		}
+		return s.Joining(joins, wanted, func(ordinal int32) { found.Set(uint(slots[ordinal])) })
+	})
 }

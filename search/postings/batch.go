@@ -5,6 +5,8 @@ import (
 	"math/bits"
 	"slices"
 
+	"turnlog/search/words"
+
 	"github.com/blevesearch/bleve/v2/document"
 	index "github.com/blevesearch/bleve_index_api"
 )
@@ -110,9 +112,14 @@ func (f *Field) Add(text []byte) {
 	}
 }
 
-// EndBlock follows a block's terms.
-func (b *Batch) EndBlock() {
+const joinsField = "joins"
+
+// EndBlock follows a block's terms. Its joins, if any, are stored in its own document.
+func (b *Batch) EndBlock(joins words.JoinFilter) {
 	doc := document.NewDocument(documentID(b.last))
+	if joins != nil {
+		doc.AddField(&analysed{name: joinsField, stored: joins})
+	}
 	for _, f := range b.fields {
 		f.writePart()
 		if f.counted && len(f.current) > 0 {
@@ -207,19 +214,26 @@ func (f *Field) newAnalysed(size int) *analysed {
 	return &analysed{name: f.name, terms: make(index.TokenFrequencies, size), length: 1}
 }
 
-// analysed is a field as Bleve takes it, with nothing left to analyse or store.
+// analysed is a field as Bleve takes it, with nothing left to analyse. It has terms or stored bytes.
 type analysed struct {
 	name   string
 	terms  index.TokenFrequencies
 	length int
+	stored []byte
+}
+
+func (a *analysed) Options() index.FieldIndexingOptions {
+	if a.stored != nil {
+		return index.StoreField
+	}
+	return index.IndexField
 }
 
 func (a *analysed) Name() string                                     { return a.name }
 func (a *analysed) AnalyzedTokenFrequencies() index.TokenFrequencies { return a.terms }
 func (a *analysed) AnalyzedLength() int                              { return a.length }
-func (a *analysed) Options() index.FieldIndexingOptions              { return index.IndexField }
 func (a *analysed) Analyze()                                         {}
-func (a *analysed) Value() []byte                                    { return nil }
+func (a *analysed) Value() []byte                                    { return a.stored }
 func (a *analysed) ArrayPositions() []uint64                         { return nil }
 func (a *analysed) EncodedFieldType() byte                           { return 't' }
 func (a *analysed) NumPlainTextBytes() uint64                        { return 0 }

@@ -16,6 +16,7 @@ import (
 	"github.com/blevesearch/bleve/v2/index/scorch"
 
 	"turnlog/search/store"
+	"turnlog/search/words"
 )
 
 func must(t *testing.T, err error) {
@@ -44,7 +45,7 @@ func batchOf(b *Batch, counted bool, first uint32, texts ...string) *Batch {
 		for word := range strings.FieldsSeq(text) {
 			b.Field("text", counted).Add([]byte(word))
 		}
-		b.EndBlock()
+		b.EndBlock(nil)
 	}
 	return b
 }
@@ -60,7 +61,7 @@ var allIDs = func() (ids store.IDs) {
 func scanAll(t *testing.T, segments []Segment, word string) (found []Posting) {
 	t.Helper()
 	for _, s := range segments {
-		must(t, s.Scan(t.Context(), Scan{Field: "text", From: word, Before: word + "\x00"}, func(p Posting) { found = append(found, p) }))
+		must(t, s.Scan(t.Context(), Scan{Field: "text", From: word, Before: word + "\x00", Form: words.Whole(word).FormOf}, func(p Posting) { found = append(found, p) }))
 	}
 	slices.SortFunc(found, func(a, b Posting) int { return int(a.Ordinal - b.Ordinal) })
 	return found
@@ -103,13 +104,40 @@ func TestAFrequencyKeepsAllItsBitsAndMayBeZero(t *testing.T) {
 	}
 }
 
-func TestACountedFieldGivesCountsAndLengths(t *testing.T) {
-	x, want := newIndex(t), []Posting{{7, true, 3, 0.5}, {8, true, 1, 1}}
+func TestACountedFieldGivesCounts(t *testing.T) {
+	x, want := newIndex(t), []Posting{{7, words.Same, 3}, {8, words.Same, 1}}
 	must(t, x.Add(batchOf(x.NewBatch(), true, 7, "a a b a", "a")))
 	inMemory, err := InMemory(batchOf(&Batch{}, true, 7, "a a b a", "a"), allIDs)
 	must(t, err)
 	if stored, unsaved := postingsOf(t, x, "a"), scanAll(t, []Segment{inMemory}, "a"); !slices.Equal(stored, want) || !slices.Equal(unsaved, want) {
 		t.Errorf("got %v on the disk and %v in memory, want %v", stored, unsaved, want)
+	}
+}
+
+func TestJoinsAreStoredThroughAMerge(t *testing.T) {
+	x := newIndex(t)
+	for id, text := range []string{"exit code", "code exit"} {
+		var prepared words.Text
+		var joins words.JoinFilter
+		prepared.Set(text)
+		joins.Reset(len(text))
+		b := x.NewBatch()
+		b.StartBlock(uint32(id))
+		prepared.Terms(b.Field("text", false).Add, joins)
+		b.EndBlock(joins.Shrunk())
+		must(t, x.Add(b))
+	}
+	for range 2 {
+		segments, release, err := x.Segments(allIDs)
+		must(t, err)
+		var found []int32
+		for _, s := range segments {
+			must(t, s.Joining([]words.Join{words.JoinOf([]byte("code"), []byte("exit"))}, func(int32) bool { return true }, func(ordinal int32) { found = append(found, ordinal) }))
+		}
+		if release(); !slices.Equal(found, []int32{1}) {
+			t.Errorf("the join is in %v", found)
+		}
+		mergeAll(t, x)
 	}
 }
 
@@ -123,12 +151,12 @@ func TestADictionaryCanLeaveOutCounts(t *testing.T) {
 }
 
 func TestOneLargeDocumentDoesNotInflateTheNextSegment(t *testing.T) {
-	var words strings.Builder
+	var text strings.Builder
 	for n := range 50_000 {
-		fmt.Fprintf(&words, "%x ", uint64(n)*0x9e3779b97f4a7c15)
+		fmt.Fprintf(&text, "%x ", uint64(n)*0x9e3779b97f4a7c15)
 	}
 	for range 5 { // Bleve remembers the size in a pool, which may have dropped it
-		_, err := InMemory(batchOf(&Batch{}, false, 1, words.String()), allIDs)
+		_, err := InMemory(batchOf(&Batch{}, false, 1, text.String()), allIDs)
 		must(t, err)
 		var before, after runtime.MemStats
 		runtime.ReadMemStats(&before)

@@ -1,6 +1,7 @@
 package query
 
 import (
+	"cmp"
 	"fmt"
 	"slices"
 	"strings"
@@ -15,36 +16,43 @@ var ErrTooLong = fmt.Errorf("the query is longer than %d KB: search for a part o
 
 // Parse reads a query. Whatever is typed or pasted is one. Dates count from
 // now, in its time zone.
-func Parse(text string, now time.Time) (*Query, error) {
+func Parse(text string, now time.Time, options Options) (*Query, error) {
 	if len(text) > MaxBytes {
 		return nil, ErrTooLong
 	}
-	p := parser{Query: &Query{Text: strings.ToValidUTF8(text, "\uFFFD")}, now: now}
+	p := parser{Query: &Query{Text: strings.ToValidUTF8(text, "\uFFFD"), Options: options}, now: now}
 	tokens := tokenize(p.Text)
-	body, filters := splitOffFilters(p.Text, tokens)
+	first, last := bodyOf(tokens)
+	body, filters := "", slices.Concat(tokens[:first], tokens[last:])
+	if first < last {
+		body = strings.TrimSpace(p.Text[tokens[first].start:tokens[last-1].end])
+	}
 	if expression := p.readRegexp(body); expression != nil {
-		p.add(Condition{Term: expression}, Reading{Kind: "regexp", Text: body[1 : len(body)-1]})
+		p.add(Condition{Term: expression, text: body}, Reading{Kind: "regexp", Text: body[1 : len(body)-1]})
 		p.addAll(filters)
 	} else {
 		p.addAll(tokens)
 	}
-	p.finish(body, filters)
+	p.finish()
+	p.chooseWords()
+	p.findLines(tokens)
+	p.literal = p.literalForm(body, filters)
+	if p.Typing && p.IsRegexp() {
+		p.Clauses, p.Words, p.Postponed = []Clause{{}}, nil, true
+	}
 	return p.Query, nil
 }
 
-// splitOffFilters returns the filters at either end, and the text between them.
-func splitOffFilters(text string, tokens []token) (body string, filters []token) {
-	first, last := 0, len(tokens)
+// bodyOf returns the range of the tokens between the filters at either end.
+func bodyOf(tokens []token) (first, last int) {
+	last = len(tokens)
+	for last > 0 && tokens[last-1].key != "" {
+		last--
+	}
 	for first < last && tokens[first].key != "" {
 		first++
 	}
-	for first < last && tokens[last-1].key != "" {
-		last--
-	}
-	if first < last {
-		body = strings.TrimSpace(text[tokens[first].start:tokens[last-1].end])
-	}
-	return body, slices.Concat(tokens[:first], tokens[last:])
+	return first, last
 }
 
 type parser struct {
@@ -99,9 +107,10 @@ func (p *parser) addText(t token) {
 	value := strings.TrimSpace(t.value)
 	switch {
 	case term != nil:
-		p.add(Condition{Term: term, Negated: t.negated}, Reading{Kind: kind, Text: value})
+		c := Condition{Term: term, Negated: t.negated, text: value, plain: !t.quoted, last: t.end == len(p.Text)}
+		p.add(c, Reading{Kind: kind, Text: value})
 	case t.quoted && value != "":
-		p.add(Condition{Term: newSymbols(value), Negated: t.negated}, Reading{Kind: kind, Text: value})
+		p.add(Condition{Term: newSymbols(value), Negated: t.negated, text: value}, Reading{Kind: kind, Text: value})
 	case value != "":
 		p.symbols = append(p.symbols, value)
 	}
@@ -163,27 +172,24 @@ func rivals(clause Clause, c Condition) bool {
 	})
 }
 
-func (p *parser) finish(body string, filters []token) {
+func (p *parser) finish() {
 	p.or = false
-	p.Scopes = AllScopes &^ p.notIn
-	if p.in != 0 {
-		p.Scopes &= p.in
-	}
-	if len(p.Wanted()) == 0 && !p.Excludes() {
+	p.Scopes = p.scopes()
+	if !p.wants() && !p.Excludes() {
 		// Beside words, "->" or "|" is noise. Alone, it is what is sought.
 		for _, symbols := range p.symbols {
-			p.add(Condition{Term: newSymbols(symbols)}, Reading{Kind: "phrase", Text: symbols})
+			p.add(Condition{Term: newSymbols(symbols), text: symbols}, Reading{Kind: "phrase", Text: symbols})
 		}
 	}
-	if len(p.Wanted()) == 0 && p.Scopes != AllScopes {
+	if !p.wants() && p.Scopes != AllScopes {
 		p.Clauses = append(p.Clauses, Clause{{Filter: &Filter{Name: "in", scopes: p.Scopes}}})
 	}
-	if p.Excludes() && len(p.Wanted()) > 0 {
-		if pasted := newPhrase(strings.Map(spaceForQuote, body), false); pasted != nil {
-			p.Pasted = pasted
-		}
-	}
-	p.literal = p.literalForm(body, filters)
+}
+
+func (p *parser) scopes() Scope { return cmp.Or(p.in, AllScopes) &^ p.notIn }
+
+func (p *parser) wants() bool {
+	return slices.ContainsFunc(p.conditions(), func(c Condition) bool { return c.Term != nil && !c.Negated })
 }
 
 // literalForm quotes the body if syntax in it may have been unintended, and

@@ -1,6 +1,8 @@
 package query
 
 import (
+	"context"
+	"slices"
 	"strings"
 
 	"turnlog/parse"
@@ -54,6 +56,9 @@ func (s Scope) Each(yield func(Scope) bool) {
 	}
 }
 
+// Has reports whether an item is in one of the scopes.
+func (s Scope) Has(item *parse.Item) bool { return s&ScopeOf(item) != 0 }
+
 // ScopeOf returns an item's scope, or 0 if it is not searched.
 func ScopeOf(item *parse.Item) Scope {
 	switch item.Type {
@@ -77,7 +82,9 @@ func ScopeOf(item *parse.Item) Scope {
 // Passage is text to search in. Setting it to one text after another reuses
 // its buffers.
 type Passage struct {
-	Text   string
+	Text          string
+	MayBeRedacted bool
+
 	words  words.Text
 	folded bool
 }
@@ -86,6 +93,21 @@ type Passage struct {
 // letter would otherwise stick to the next word.
 func (p *Passage) Set(item *parse.Item) {
 	p.Text, p.folded = parse.StripEscapes(textOf(item)), false
+}
+
+// Redacted stands where text was taken out. No match touches it, since the text
+// that it stands for would not have matched in that way.
+const Redacted = "\uFFFC"
+
+// Find returns up to limit matches of a term, in order.
+func (p *Passage) Find(ctx context.Context, term Term, limit int) [][2]int {
+	if !p.MayBeRedacted || !strings.Contains(p.Text, Redacted) {
+		return term.Find(ctx, p, limit)
+	}
+	found := slices.DeleteFunc(term.Find(ctx, p, MaxMarks), func(match [2]int) bool {
+		return strings.Contains(p.Text[max(match[0]-len(Redacted), 0):min(match[1]+len(Redacted), len(p.Text))], Redacted)
+	})
+	return found[:min(limit, len(found))]
 }
 
 // Words returns the text prepared for matching.

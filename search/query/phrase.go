@@ -41,6 +41,11 @@ func newWord(text string, whole bool) *phrase {
 		return nil
 	}
 	p.whole = whole
+	return p.withoutPunctuation()
+}
+
+func (p phrase) withoutPunctuation() *phrase {
+	p.parts = slices.Clone(p.parts)
 	for i := range p.parts {
 		p.parts[i].before = ""
 	}
@@ -48,7 +53,7 @@ func newWord(text string, whole bool) *phrase {
 	if p.after = p.after[:len(p.after)-len(strings.TrimLeft(p.after, "+#"))]; p.after != "" {
 		p.prefix = false
 	}
-	return p
+	return &p
 }
 
 // newPhrase reads quoted text. It returns nil if there is no word in it.
@@ -85,6 +90,8 @@ func plainGap(r rune) rune {
 		return ' '
 	case r == '‘' || r == '’':
 		return '\''
+	case isQuote(r):
+		return '"'
 	}
 	return r
 }
@@ -180,8 +187,26 @@ func (p *phrase) Lookups() ([]words.Lookup, bool) {
 	}
 	exact := len(p.parts) == 1 && len(lookups) == 1 && lookups[0].Exact && p.parts[0].before == "" && p.after == "" && !(p.whole && p.prefix)
 	// The longest words are the likeliest to be rare.
-	slices.SortStableFunc(lookups, func(a, b words.Lookup) int { return len(b.From) - len(a.From) })
+	slices.SortStableFunc(lookups, func(a, b words.Lookup) int { return len(b.Word) - len(a.Word) })
 	return lookups[:min(len(lookups), maxLookups)], exact
+}
+
+// JoinsOf lists joins that every text which matches a term has.
+func JoinsOf(term Term) (joins []words.Join) {
+	p, ok := term.(*phrase)
+	if !ok {
+		return nil
+	}
+	// A short part may be only a piece of the text's word, of which a join takes in more.
+	known := func(i int) bool {
+		return !p.parts[i].unspaced && (len(p.parts[i].text) >= words.JoinBytes || p.whole && !(p.prefix && i == len(p.parts)-1))
+	}
+	for i := 1; i < len(p.parts); i++ {
+		if known(i-1) && known(i) {
+			joins = append(joins, words.JoinOf(p.parts[i-1].text, p.parts[i].text))
+		}
+	}
+	return joins
 }
 
 // Implies holds for the phrases that one passes through in typing this one.
@@ -204,7 +229,7 @@ func (p *phrase) Implies(other Term) bool {
 }
 
 // symbols is text with no word in it, such as => or an emoji.
-type symbols []byte
+type symbols string
 
 func newSymbols(text string) Term { return symbols(words.Fold(text)) }
 
@@ -212,7 +237,7 @@ func (s symbols) Find(_ context.Context, passage *Passage, limit int) [][2]int {
 	text := passage.Words().Folded
 	var found [][2]int
 	for from := 0; len(found) < limit && len(s) > 0; {
-		start := bytes.Index(text[from:], s)
+		start := bytes.Index(text[from:], []byte(s))
 		if start < 0 {
 			break
 		}
@@ -224,7 +249,7 @@ func (s symbols) Find(_ context.Context, passage *Passage, limit int) [][2]int {
 
 func (s symbols) Implies(other Term) bool {
 	shorter, ok := other.(symbols)
-	return ok && bytes.Contains(s, shorter)
+	return ok && strings.Contains(string(s), string(shorter))
 }
 
 func (symbols) Lookups() ([]words.Lookup, bool) { return nil, false }

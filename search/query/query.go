@@ -11,21 +11,35 @@ import (
 	"turnlog/search/words"
 )
 
-// Query is a search. A turn matches if every clause holds for it.
+// Query is a search. A turn matches if it holds one of the Lines, or if every
+// clause holds for it and it has enough of the Words: see Role.
 type Query struct {
-	Text    string
+	Text string
+	Options
 	Clauses []Clause
+	Words   []Word
+	Lines   []Line
 	// Scopes are the kinds of item in which terms count.
 	Scopes Scope
-	// Pasted is set when a query with exclusions may be a command line, such as
-	// `go test -race`. A turn that holds it is not excluded.
-	Pasted Term
+	// Postponed says that a regular expression was left out, because of Typing.
+	Postponed bool
 	// Notes say why something that looks like syntax was read as text.
 	Notes []string
 
 	readings []Reading
 	literal  string
 }
+
+// Options say how to read a query.
+type Options struct {
+	Strict bool // every word must occur as typed
+	Newest bool // sort by time alone, which takes every word too
+	// Typing says that more may follow, so a slow search is not worth starting.
+	Typing bool
+}
+
+// NeedsAll reports whether every word must occur as typed.
+func (o Options) NeedsAll() bool { return o.Strict || o.Newest }
 
 // Clause holds if any of its conditions does.
 type Clause []Condition
@@ -35,6 +49,10 @@ type Condition struct {
 	Term    Term
 	Filter  *Filter
 	Negated bool
+
+	text  string // of the term
+	plain bool   // it is not quoted
+	last  bool   // nothing follows it, not even a space
 }
 
 // Term is something to find in text: words, a phrase or a regular expression.
@@ -62,7 +80,14 @@ type Reading struct {
 func (q *Query) Reading() []Reading { return q.readings }
 
 // Empty reports whether there is nothing to search for.
-func (q *Query) Empty() bool { return len(q.Clauses) == 0 }
+func (q *Query) Empty() bool { return len(q.Clauses) == 0 && len(q.Words) == 0 }
+
+// Seeks reports whether the query asks for anything, and does not only leave out words or facts.
+func (q *Query) Seeks() bool {
+	return len(q.Words) > 0 || slices.ContainsFunc(q.conditions(), func(c Condition) bool {
+		return c.Filter != nil && (!c.Negated || c.Filter.On() != Facts)
+	})
+}
 
 // IsRegexp reports whether the query is a regular expression, which the index
 // cannot help with.
@@ -81,32 +106,57 @@ func (q *Query) Literal() string { return q.literal }
 
 func (q *Query) conditions() []Condition { return slices.Concat(q.Clauses...) }
 
-// Wanted lists the terms that are searched for, as opposed to excluded.
-func (q *Query) Wanted() []Term {
+// Optional counts the words that a turn need not have.
+func (q *Query) Optional() (count int) {
+	for _, w := range q.Words {
+		if w.Role == Optional {
+			count++
+		}
+	}
+	return count
+}
+
+// Corrections lists the words that are searched for in another spelling.
+func (q *Query) Corrections() []Word {
+	return slices.DeleteFunc(slices.Clone(q.Words), func(w Word) bool { return w.Correction == "" })
+}
+
+// Marked lists the terms whose matches are shown.
+func (q *Query) Marked() []Term {
 	var terms []Term
-	for _, c := range q.conditions() {
-		if c.Term != nil && !c.Negated {
-			terms = append(terms, c.Term)
+	for _, w := range q.Words {
+		if w.IsMarked() {
+			terms = append(terms, w.Term)
 		}
 	}
 	return terms
 }
 
-// AnyWanted returns the query for turns in which any wanted term occurs. If
-// there is none, that is q itself.
-func (q *Query) AnyWanted() *Query {
-	var either Clause
-	for _, term := range q.Wanted() {
-		either = append(either, Condition{Term: term})
-	}
-	if either == nil {
+// AnyMarked returns the query for turns that have something to mark. For a
+// query of filters alone, that is q itself.
+func (q *Query) AnyMarked() *Query {
+	if len(q.Words) == 0 {
 		return q
 	}
-	return &Query{Text: q.Text, Clauses: []Clause{either}, Scopes: q.Scopes}
+	either := &Query{Text: q.Text, Clauses: []Clause{nil}, Scopes: q.Scopes}
+	for _, term := range q.Marked() {
+		either.Clauses[0] = append(either.Clauses[0], Condition{Term: term})
+	}
+	for _, line := range q.Lines {
+		either.Lines = append(either.Lines, Line{Term: line.Term, Scopes: line.Scopes})
+	}
+	return either
 }
 
-// Looks reports whether the query's terms count in an item.
-func (q *Query) Looks(item *parse.Item) bool { return q.Scopes&ScopeOf(item) != 0 }
+// Looks reports whether any of the query's terms or lines counts in an item.
+func (q *Query) Looks(item *parse.Item) bool {
+	return q.Scopes.Has(item) || slices.ContainsFunc(q.Lines, func(l Line) bool { return l.Scopes.Has(item) })
+}
+
+// SelectsItems reports whether a filter of the query asks for certain items.
+func (q *Query) SelectsItems() bool {
+	return slices.ContainsFunc(q.conditions(), func(c Condition) bool { return c.Filter != nil && c.Filter.On() == Facts })
+}
 
 // Selects reports whether an item is what one of the query's filters asks for,
 // such as the failed call for `is:error`.
@@ -117,40 +167,6 @@ func (q *Query) Selects(item *parse.Item) bool {
 		}
 	}
 	return false
-}
-
-// MaxMarks bounds the matches of one term that are marked in one text.
-const MaxMarks = 1000
-
-// Find returns the byte ranges of text to mark, in order and apart.
-func (q *Query) Find(text string) [][2]int {
-	// Marks only adorn a page, so a slow expression must not hold it up.
-	ctx, cancel := context.WithTimeout(context.Background(), 250*time.Millisecond)
-	defer cancel()
-	return q.FindIn(ctx, &Passage{Text: text})
-}
-
-// FindIn is Find for a passage.
-func (q *Query) FindIn(ctx context.Context, p *Passage) [][2]int {
-	var found [][2]int
-	for _, term := range q.Wanted() {
-		found = append(found, term.Find(ctx, p, MaxMarks)...)
-	}
-	return MergeRanges(found)
-}
-
-// MergeRanges sorts ranges, joins those that overlap and drops empty ones.
-func MergeRanges(ranges [][2]int) [][2]int {
-	slices.SortFunc(ranges, func(a, b [2]int) int { return a[0] - b[0] })
-	merged := ranges[:0]
-	for _, r := range ranges {
-		if last := len(merged) - 1; last >= 0 && r[0] <= merged[last][1] {
-			merged[last][1] = max(merged[last][1], r[1])
-		} else if r[0] < r[1] {
-			merged = append(merged, r)
-		}
-	}
-	return merged
 }
 
 // With returns the query's text narrowed to an agent, a project or a "month"
@@ -176,7 +192,8 @@ func (q *Query) With(filter, value string) string {
 
 // Examples teach the language.
 var Examples = []struct{ Query, Meaning string }{
-	{"retry back", "Every word, anywhere in the turn. Three letters also match the start of a word"},
+	{"retry back", "Turns with these words or other forms of them, the best first. Three letters also match the start of a word"},
+	{"why did the hook fire twice", "Ask in your own words: a turn need not have them all"},
 	{"src/cart.js", "These parts together and in order. Any part finds the whole, as user finds getUserName"},
 	{`"exit code 1"`, "A phrase"},
 	{"test -flaky", "Without the whole word flaky"},

@@ -1,6 +1,7 @@
 package query
 
 import (
+	"context"
 	"errors"
 	"reflect"
 	"slices"
@@ -16,7 +17,7 @@ var now = time.Date(2026, 3, 10, 15, 0, 0, 0, time.FixedZone("", 9*3600))
 
 func mustParse(t *testing.T, text string) *Query {
 	t.Helper()
-	q, err := Parse(text, now)
+	q, err := Parse(text, now, Options{Strict: true})
 	if err != nil {
 		t.Fatal(err)
 	}
@@ -76,7 +77,7 @@ func TestReading(t *testing.T) {
 }
 
 func marked(q *Query, text string) string {
-	ranges := q.Find(text)
+	ranges := q.Marker(context.Background(), &parse.Item{Type: parse.ToolOutput, Content: text}).Find(text).Ranges
 	for _, r := range slices.Backward(ranges) {
 		text = text[:r[0]] + "[" + text[r[0]:r[1]] + "]" + text[r[1]:]
 	}
@@ -189,7 +190,7 @@ func TestWith(t *testing.T) {
 
 func TestLength(t *testing.T) {
 	mustParse(t, strings.Repeat("a", MaxBytes))
-	if _, err := Parse(strings.Repeat("a", MaxBytes+1), now); !errors.Is(err, ErrTooLong) {
+	if _, err := Parse(strings.Repeat("a", MaxBytes+1), now, Options{}); !errors.Is(err, ErrTooLong) {
 		t.Errorf("got %v", err)
 	}
 }
@@ -200,25 +201,28 @@ func FuzzParse(f *testing.F) {
 	}
 	f.Add("a", "\u00a0\u0670") // a mark on its own, after a space that is not ASCII
 	f.Fuzz(func(t *testing.T, typed, text string) {
-		q, err := Parse(typed, now)
+		q, err := Parse(typed, now, Options{Typing: len(text)%2 == 0})
 		if err != nil {
 			t.Skip()
 		}
 		text = strings.ToValidUTF8(text, "?")
 		end := 0
-		for _, r := range q.Find(text) {
+		for _, r := range q.Marker(context.Background(), &parse.Item{Type: parse.ToolOutput, Content: text}).Find(text).Ranges {
 			if r[0] < end || r[1] <= r[0] || r[1] > len(text) || !utf8.ValidString(text[r[0]:r[1]]) {
 				t.Fatalf("bad range %v", r)
 			}
 			end = r[1]
 		}
-		for _, term := range q.Wanted() {
-			term.Lookups()
+		for i, word := range q.Words {
+			word.Term.Lookups()
+			if word.Synonyms(); word.Correctable() != "" {
+				q.Corrected(i, word.Correctable())
+			}
 		}
 		q.With("project", text)
 		// Pasted text finds itself, unless it is only spaces and accents.
-		if literal, err := Parse(`"`+strings.Map(spaceForQuote, text)+`"`, now); err == nil && !literal.Empty() && !strings.ContainsFunc(text, isQuote) {
-			if p := (&Passage{Text: text}); strings.TrimSpace(string(p.Words().Folded)) != "" && len(literal.Wanted()[0].Find(t.Context(), p, 1)) == 0 {
+		if literal, err := Parse(`"`+strings.Map(spaceForQuote, text)+`"`, now, Options{}); err == nil && !literal.Empty() && !strings.ContainsFunc(text, isQuote) {
+			if p := (&Passage{Text: text}); strings.TrimSpace(string(p.Words().Folded)) != "" && len(literal.Marked()[0].Find(t.Context(), p, 1)) == 0 {
 				t.Fatalf("%q does not find itself", text)
 			}
 		}

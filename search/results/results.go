@@ -3,6 +3,7 @@ package results
 
 import (
 	"net/url"
+	"slices"
 	"strings"
 	"time"
 
@@ -13,12 +14,15 @@ import (
 
 // Page is one page of matching turns.
 type Page struct {
-	Hits   []Hit   // from Search
-	Groups []Group // from SearchSessions
+	Query  *query.Query // as it was searched, with any corrections
+	Hits   []Hit        // from Search
+	Groups []Group      // from SearchSessions
 
-	Total int  // matching turns on all pages; a lower bound unless Exact
-	Exact bool // never while TimedOut or Unfinished
-	More  bool // another page follows
+	// Total counts the matching turns on all pages, and Complete those that lack no word.
+	Total, Complete Count
+	Offset          int  // of this page
+	More            bool // another page follows
+	AfterWeak       bool // the page before ended with weak hits
 
 	TimedOut   bool // the search stopped at its deadline, so hits may be missing
 	Unfinished bool // the index does not hold everything yet, so hits may be missing
@@ -27,6 +31,12 @@ type Page struct {
 	// Agents, Projects and Months are ways to narrow a SearchSessions, the
 	// most fruitful first; Months are newest first, as "2026-03".
 	Agents, Projects, Months []string
+}
+
+// Count is a number of turns. It is a lower bound unless Exact.
+type Count struct {
+	Turns int
+	Exact bool
 }
 
 // Group is a session's best hits.
@@ -43,7 +53,9 @@ type Hit struct {
 	Seq     int
 	Role    parse.Type // the item's type, or query.Title
 	Time    time.Time
-	Score   float64 // 0 for a hit that needs thoughts or tools
+	Score   float64  // 0 if the order is by time
+	Weak    bool     // it scores far below the best hit
+	Missing []string // the query's words that the turn lacks
 	Snippet Snippet
 }
 
@@ -53,7 +65,11 @@ func (h Hit) URL(q *query.Query) string {
 	if strings.Contains(address, "?") {
 		separator = "&"
 	}
-	return h.Session.WithToken(address+separator+"q="+url.QueryEscape(q.Text), h.Turn)
+	address += separator + "q=" + url.QueryEscape(q.Text)
+	if q.NeedsAll() {
+		address += "&strict=1"
+	}
+	return h.Session.WithToken(address, h.Turn)
 }
 
 // Snippet is a line of plain text around a match.
@@ -66,4 +82,15 @@ type Snippet struct {
 type Match struct {
 	Turn, Seq int
 	Count     int
+	Pasted    bool // they are of the pasted line
+}
+
+// Steps returns the matches to step through from an item, or from none if turn and seq are 0.
+// Those of a pasted line are not mixed with those of its words.
+func Steps(matches []Match, turn, seq int) []Match {
+	pasted := slices.DeleteFunc(slices.Clone(matches), func(m Match) bool { return !m.Pasted })
+	if slices.ContainsFunc(pasted, func(m Match) bool { return m.Turn == turn && m.Seq == seq || turn == 0 && seq == 0 }) {
+		return pasted
+	}
+	return matches
 }

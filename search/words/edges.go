@@ -72,6 +72,9 @@ func (t *Text) skip(position int, run class) int {
 // GapEnd returns the end of the spaces and punctuation that start at a position.
 func (t *Text) GapEnd(position int) int { return t.skip(position, separator) }
 
+// WordEnd returns the end of the word that goes on at a position.
+func (t *Text) WordEnd(position int) int { return t.skip(position, letter) }
+
 // GapStart returns the start of the spaces and punctuation that end at a position.
 func (t *Text) GapStart(position int) int {
 	for position > 0 {

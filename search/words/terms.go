@@ -27,20 +27,25 @@ const (
 )
 
 // Terms calls emit for each of the text's index terms, repeats included. The
-// bytes are valid during the call only.
-func (t *Text) Terms(emit func(term []byte)) {
+// bytes are valid during the call only. It adds the text's joins to a filter, unless that is nil.
+func (t *Text) Terms(emit func(term []byte), joins JoinFilter) {
+	var previous []byte
 	var scratch [maxTermBytes + len(partMark)]byte
 	emitPart := func(start, end int) {
 		emit(append(append(scratch[:0], t.Folded[start:min(end, start+maxTermBytes)]...), partMark...))
 	}
 	for run := range t.Runs {
-		if run.Unspaced {
+		word := t.Folded[run.Start:run.End]
+		if joins != nil && previous != nil {
+			joins.add(JoinOf(previous, word))
+		}
+		if previous = word; run.Unspaced {
 			for at := run.Start; at < run.End; at = t.next(at) {
 				emit(t.Folded[at:min(t.next(t.next(at)), run.End)])
 			}
 			continue
 		}
-		if word := t.Folded[run.Start:run.End]; len(word) >= minHashBytes && isHex(word) {
+		if len(word) >= minHashBytes && isHex(word) {
 			emit(append(append(scratch[:0], word[:hashStartBytes]...), hashMark...))
 		} else {
 			emit(word[:min(len(word), maxTermBytes)])
@@ -56,7 +61,9 @@ func (t *Text) Terms(emit func(term []byte)) {
 				if !t.hump(at) {
 					continue
 				}
-				emitPart(at, run.End)
+				if emitPart(at, run.End); joins != nil {
+					joins.add(JoinOf(t.Folded[run.Start:at], t.Folded[at:run.End]))
+				}
 			}
 			for end, length := t.next(at), 1; length < MinPrefix && end < run.End; end, length = t.next(end), length+1 {
 				if t.hump(end) {
@@ -89,57 +96,3 @@ func (t *Text) next(position int) int {
 	_, size := utf8.DecodeRune(t.Folded[position:])
 	return position + size
 }
-
-// Lookup is a range of index terms. Every text that holds the word it was made
-// for has a term in that range, or else the term Or.
-type Lookup struct {
-	From, Before string
-	// Exact says that every text with a term in the range holds the word.
-	Exact bool
-	Or    string // or empty
-}
-
-// Whole looks up a folded word that stands alone.
-func Whole(word string) Lookup {
-	term := cut(word)
-	lookup := Lookup{From: term, Before: term + "\x00", Exact: len(word) < maxTermBytes}
-	if len(word) >= minHashBytes {
-		lookup.Or = hashTerm(word)
-	}
-	return lookup
-}
-
-// Flag looks up a folded word that is written as an option.
-func Flag(word string) Lookup { return Whole("-" + word) }
-
-// Part looks up a folded word that stands alone or is a part of a name.
-func Part(word string) Lookup {
-	if utf8.RuneCountInString(word) < MinPrefix {
-		return Lookup{From: word, Before: word + partMark + "\x00", Exact: true}
-	}
-	lookup := Prefix(word)
-	lookup.Exact = false
-	return lookup
-}
-
-// Prefix looks up the words and parts that start with a folded word.
-func Prefix(word string) Lookup {
-	term := cut(word)
-	return Lookup{From: term, Before: term + "\xff", Exact: len(word) <= maxTermBytes, Or: hashTerm(word)}
-}
-
-// Unspaced looks up a stretch of a script without spaces. A text that holds it
-// answers to all of the lookups.
-func Unspaced(run string) []Lookup {
-	characters := []rune(run)
-	if len(characters) == 1 {
-		return []Lookup{Prefix(run)}
-	}
-	var lookups []Lookup
-	for i := range characters[1:] {
-		lookups = append(lookups, Whole(string(characters[i:i+2])))
-	}
-	return lookups
-}
-
-func cut(word string) string { return word[:min(len(word), maxTermBytes)] }

@@ -1,11 +1,11 @@
 // Stepping through a session's matches. The toolbar's links lead from item to
 // item; this stops at each match within one.
 
-import { closest, find, findAll, onHtmx, targetOf } from "./dom.js";
-import { showMatch } from "./place.js";
+import { closest, find, findAll, onHtmx, part, targetOf } from "./dom.js";
+import { currentOf, showMatch } from "./place.js";
 
-/** The direction of the step that is under way. */
-let direction = 1;
+/** The direction of the step that is under way, or 0. */
+let direction = 0;
 
 /** The marks of the item that the address names, without those of an output that shares its row. */
 function currentMarks() {
@@ -27,11 +27,27 @@ function stopAt(marks, index) {
   showCount();
 }
 
+/** The server counts to the item's first match; this counts on within it. */
 function showCount() {
-  const marks = currentMarks();
-  const index = marks.findIndex((mark) => mark.matches(".current"));
-  find("#steps small")?.replaceChildren(index >= 0 && marks.length > 1 ? `(${index + 1}/${marks.length})` : "");
+  const { first, count } = find("#steps")?.dataset ?? {};
+  const index = Math.min(currentMarks().findIndex((mark) => mark.matches(".current")), Number(count) - 1);
+  if (index >= 0) find("#steps span")?.replaceChildren((Number(first) + index).toLocaleString("en"));
 }
+
+/** Leaves Find for the match that is being read. */
+export function leaveFind() {
+  (closest(find("mark.current"), ".item") ?? currentOf(".item") ?? part("main")).focus({ preventScroll: true });
+}
+
+// Enter goes on to the next match, and with Shift to the one before, unless the text has changed.
+document.addEventListener("keydown", (event) => {
+  const box = event.target;
+  if (event.key !== "Enter" || event.isComposing || !(box instanceof HTMLInputElement) || box.id !== "find-q") return;
+  const link = find(event.shiftKey ? "#prev-match" : "#next-match");
+  if (!link || box.value !== box.defaultValue) return;
+  event.preventDefault();
+  link.click();
+});
 
 // This runs before htmx follows the link, which it then does only from the item's last match.
 document.addEventListener(
@@ -46,18 +62,18 @@ document.addEventListener(
     event.preventDefault();
     event.stopPropagation();
     stopAt(marks, next);
-    direction = 1;
+    direction = 0;
   },
   { capture: true },
 );
 
-// By now the page has landed on the item's first match.
+// By now the page has landed on the item's best match, but a step takes them in order.
 onHtmx("finally:swap", (context) => {
   if (targetOf(context) !== "main") return;
   const marks = currentMarks();
-  if (direction < 0) stopAt(marks, marks.length - 1);
-  else showCount();
-  direction = 1;
+  if (direction !== 0) stopAt(marks, direction < 0 ? marks.length - 1 : 0);
+  showCount();
+  direction = 0;
 });
 
 showCount();

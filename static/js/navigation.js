@@ -8,7 +8,7 @@ import { addressAt, currentOf, currentPlace, goNear, goTo, isInSight, itemPlace,
 /** @typedef {import("./place.js").Place} Place */
 
 /** Controls that keep the focus when they lead to another page. */
-const keepsFocus = ["q", "next-match", "prev-match"];
+const keepsFocus = ["q", "find-q", "next-match", "prev-match"];
 
 /**
  * Draws the panel again with no new entry in the history.

@@ -2,6 +2,7 @@
 
 import { closest, currentParam, find, findAll, htmx, onHtmx, part, targetOf, toggles } from "./dom.js";
 import { updateTitle } from "./inbox.js";
+import { leaveFind } from "./matches.js";
 import { revealInSidebar } from "./place.js";
 
 export const box = () => /** @type {HTMLInputElement} */ (find("#q"));
@@ -56,6 +57,8 @@ export function back() {
     part("main").focus({ preventScroll: true });
   } else if (closest(document.activeElement, "#results")) {
     box().focus();
+  } else if (closest(document.activeElement, "#find")) {
+    leaveFind();
   } else if (closest(document.activeElement, "input, textarea")) {
     part("main").focus({ preventScroll: true });
   } else {

@@ -2,6 +2,7 @@ package transcript
 
 import (
 	"cmp"
+	"context"
 	"html"
 	"regexp"
 	"strconv"
@@ -14,6 +15,7 @@ import (
 	"turnlog/parse"
 	"turnlog/parse/lazyjson"
 	"turnlog/search/catalog"
+	"turnlog/search/query"
 	"turnlog/views/display"
 	"turnlog/views/export"
 	"turnlog/views/markup"
@@ -25,6 +27,9 @@ type rowView struct {
 	Row
 	limit  Limit
 	landed bool // a match in it has taken the focus
+
+	marked     *parse.Item
+	lastMarker query.Marker
 }
 
 func (d *rowView) position(item *parse.Item) Position { return Position{d.Turn, item.Seq} }
@@ -111,30 +116,55 @@ func (d *rowView) passage(item *parse.Item, text string, draw func(string) strin
 	if !d.searches(item) {
 		return p
 	}
+	marker := d.marker(item)
 	if len(start) < len(text) {
 		var pieces []string
 		plain := markup.StripANSI(text)
-		pieces, p.matchesLeft = excerpts(plain, len(markup.StripANSI(start)), d.Options.Query.Find(plain), d.limit.Bytes)
+		pieces, p.matchesLeft = bestExcerpts(plain, len(markup.StripANSI(start)), marker.Find(plain), d.limit.Bytes)
 		for _, piece := range pieces {
 			p.html += `<div class="excerpt">` + markup.Terminal(piece) + "</div>"
 		}
 	}
-	var marks int
-	if p.html, marks = markup.Mark(p.html, d.Options.Query.Find); marks > 0 && d.landsAt(item) {
-		p.html = strings.Replace(p.html, "<mark>", `<mark class="current" tabindex="-1" autofocus>`, 1)
+	var marks query.Marks
+	var count int
+	p.html, count = markup.Mark(p.html, func(text string) [][2]int {
+		marks = marker.Find(text)
+		return marks.Ranges
+	})
+	if count > 0 && d.landsAt(item) && marks.Terms >= termsToLand(marker, item) {
+		pieces := strings.SplitN(p.html, "<mark>", min(marks.Best, count-1)+2)
+		last := len(pieces) - 1
+		p.html = strings.Join(pieces[:last], "<mark>") + `<mark class="current" tabindex="-1" autofocus>` + pieces[last]
 		d.landed = true
 	}
 	return p
+}
+
+// termsToLand keeps a lone word in one of a call's texts from taking the focus from a better match in another.
+func termsToLand(marker query.Marker, item *parse.Item) int {
+	most := marker.Find(item.Command).Terms
+	for _, edit := range item.Edits {
+		most = max(most, marker.Find(edit.Diff).Terms)
+	}
+	return min(most, 2)
 }
 
 func (d *rowView) searches(item *parse.Item) bool {
 	return d.Options.Query != nil && d.Options.Query.Looks(item)
 }
 
+// marker remembers its last answer, since an item has many texts.
+func (d *rowView) marker(item *parse.Item) query.Marker {
+	if d.marked != item {
+		d.marked, d.lastMarker = item, d.Options.Query.Marker(context.Background(), item)
+	}
+	return d.lastMarker
+}
+
 // words draws a short plain text of the item, with its matches marked.
 func (d *rowView) words(item *parse.Item, text string) templ.Component {
 	if d.searches(item) {
-		return Marked(text, d.Options.Query.Find(text))
+		return Marked(text, d.marker(item).Find(text).Ranges)
 	}
 	return Marked(text, nil)
 }

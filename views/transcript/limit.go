@@ -2,8 +2,10 @@ package transcript
 
 import (
 	"math"
+	"slices"
 	"strings"
 
+	"turnlog/search/query"
 	"turnlog/views/display"
 )
 
@@ -58,6 +60,15 @@ func Shortened(text string, l Limit) string {
 		return start + "…"
 	}
 	return text
+}
+
+// bestExcerpts is excerpts, but starts at the best match if the budget would not reach that.
+func bestExcerpts(text string, shown int, marks query.Marks, budget int) (pieces []string, left int) {
+	if pieces, left = excerpts(text, shown, marks.Ranges, budget); marks.Best < len(marks.Ranges)-left || left == 0 {
+		return pieces, left
+	}
+	pieces, left = excerpts(text, shown, marks.Ranges[marks.Best:], budget)
+	return pieces, left + marks.Best - slices.IndexFunc(marks.Ranges, func(r [2]int) bool { return r[1] > shown })
 }
 
 // excerpts returns the surroundings of the matches that end after the first

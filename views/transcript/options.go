@@ -21,6 +21,8 @@ type Options struct {
 	export.Toggles
 	Full  bool
 	Query *query.Query // nil if nothing is searched for
+	// ResultsPage is the page of results that stays beside a hit, from 1.
+	ResultsPage int
 }
 
 // DefaultOptions are those of an address with no parameters.
@@ -63,8 +65,25 @@ func (o Options) Link(path string, namesAndValues ...string) string {
 	for _, param := range o.ToggleParams() {
 		add(param[0], param[1])
 	}
-	add("q", o.SearchText())
+	if add("q", o.SearchText()); o.Query != nil {
+		for _, param := range searchParams(o.Query.Options) {
+			add(param[0], param[1])
+		}
+		if o.ResultsPage > 1 {
+			add("results", strconv.Itoa(o.ResultsPage))
+		}
+	}
 	return link.String()
+}
+
+func searchParams(o query.Options) (params [][2]string) {
+	if o.Strict {
+		params = append(params, [2]string{"strict", "1"})
+	}
+	if o.Newest {
+		params = append(params, [2]string{"sort", "newest"})
+	}
+	return params
 }
 
 // Unsearched returns the options for a link that leaves the search behind.
@@ -74,8 +93,15 @@ func (o Options) Unsearched() Options {
 }
 
 // SearchLink is the address of a search for text, under the same toggles.
-func (o Options) SearchLink(text string, namesAndValues ...string) string {
-	return o.Unsearched().Link("/search", append([]string{"q", text}, namesAndValues...)...)
+func (o Options) SearchLink(text string) string { return o.SearchLinkAs(text, query.Options{}) }
+
+// SearchLinkAs is SearchLink for any way of searching, with further parameters.
+func (o Options) SearchLinkAs(text string, how query.Options, namesAndValues ...string) string {
+	all := []string{"q", text}
+	for _, param := range searchParams(how) {
+		all = append(all, param[:]...)
+	}
+	return o.Unsearched().Link("/search", append(all, namesAndValues...)...)
 }
 
 // SearchText is the search as it was typed, or "" if there is none.

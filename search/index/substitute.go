@@ -1,0 +1,35 @@
+package index
+
+import (
+	"slices"
+
+	"turnlog/parse"
+)
+
+// Substitute is text that is searched in place of a turn's own. It is only in memory.
+type Substitute struct{ block unsavedBlock }
+
+// NewSubstitute packs a turn's items, which include the title if that counts for the turn.
+func NewSubstitute(items []parse.Item) *Substitute {
+	s := new(Substitute)
+	s.block.packed, _ = new(Encoder).pack(&content{items: items})
+	s.block.start(1)
+	return s
+}
+
+// With returns the view with other text in some of its slots.
+func (v *View) With(substitutes map[uint]*Substitute) *View {
+	view, slots := *v, *v.Slots()
+	slots.substitutes, slots.byOrdinal = substitutes, slices.Clone(slots.byOrdinal)
+	for ordinal, slot := range slots.byOrdinal {
+		if slot >= 0 && substitutes[uint(slot)] != nil {
+			slots.byOrdinal[ordinal] = -1
+		}
+	}
+	slots.unsaved = slices.DeleteFunc(slices.Clone(slots.unsaved), func(b unsavedSlot) bool { return substitutes[uint(b.slot)] != nil })
+	for slot, s := range substitutes {
+		slots.unsaved = append(slots.unsaved, unsavedSlot{&s.block, int32(slot)})
+	}
+	view.Slots = func() *Slots { return &slots }
+	return &view
+}
