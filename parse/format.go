@@ -13,6 +13,9 @@ import (
 type Format struct {
 	Name  string // as in the model and in `agent:` filters: "codex"
 	Label string // as people write it: "Codex"
+	// Others has the label of each further agent that writes this format, by name.
+	// Read sets the session's Agent to one of those names. Optional.
+	Others map[string]string
 	// Version must rise whenever the same file would be read differently. The
 	// index then reads this format's files again, and no others.
 	Version int
@@ -29,6 +32,9 @@ type Format struct {
 	// Skips reports whether a folder holds no transcripts at any depth, so that
 	// it need not be walked or watched. Optional.
 	Skips func(dir string) bool
+	// Enters reports whether a folder is the agent's own, so that it is walked even if
+	// another format Skips it, as an editor does the folders of its extensions. Optional.
+	Enters func(dir string) bool
 	// Recognises says how well the first HeadBytes of a file fit the format. The
 	// head may stop in mid-line, and lines may be broken.
 	Recognises func(head string) Match

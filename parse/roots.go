@@ -13,6 +13,11 @@ type Root struct {
 	Asked bool
 	// Shared lists the files outside Dir that Format.Fingerprint reads.
 	Shared []string
+	// Label names the agent whose folder this is, if that is one of Format.Others.
+	Label string
+	// Needs is a folder that must exist when turnlog starts, or the root is left out.
+	// It spares the checks for, say, each extension of an editor that is not installed.
+	Needs string
 }
 
 // Env is the part of a machine's set-up that decides where agents keep files.

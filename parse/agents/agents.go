@@ -45,6 +45,11 @@ func Version() (sum int) {
 // Label returns an agent's name as people write it. An imported session may
 // name an agent that is not in the list.
 func Label(agent string) string {
+	for _, format := range All {
+		if label, serves := format.Others[agent]; serves {
+			return label
+		}
+	}
 	if format := Named(agent); format.Name == agent {
 		return format.Label
 	}
@@ -71,5 +76,6 @@ func DatabaseAt(path string) *parse.Format {
 
 // Skipped reports whether an agent knows that a folder holds no transcripts.
 func Skipped(dir string) bool {
-	return slices.ContainsFunc(All, func(f *parse.Format) bool { return f.Skips != nil && f.Skips(dir) })
+	return slices.ContainsFunc(All, func(f *parse.Format) bool { return f.Skips != nil && f.Skips(dir) }) &&
+		!slices.ContainsFunc(All, func(f *parse.Format) bool { return f.Enters != nil && f.Enters(dir) })
 }

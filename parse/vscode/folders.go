@@ -2,7 +2,6 @@ package vscode
 
 import (
 	"path/filepath"
-	"slices"
 	"strings"
 
 	"turnlog/parse"
@@ -16,36 +15,13 @@ const (
 	emptyWindowsDir = "emptyWindowChatSessions" // in globalDir
 )
 
-// product is one build of the editor.
-type product struct {
-	root    string // the name of its parse.Root
-	folder  string // in the system's folder for settings
-	server  string // in the home folder of a remote machine
-	flatpak string
-	scheme  string // of its links
-}
-
-var products = []product{
-	{"vscode", "Code", ".vscode-server", "com.visualstudio.code", "vscode"},
-	{"vscode-insiders", "Code - Insiders", ".vscode-server-insiders", "", "vscode-insiders"},
-	{"vscodium", "VSCodium", ".vscodium-server", "com.vscodium.codium", "vscodium"},
-	{"vscode-oss", "Code - OSS", "", "", "code-oss"},
-}
-
 func roots(env parse.Env) (found []parse.Root) {
-	for _, p := range products {
-		found = append(found, env.Settings().Join(p.folder).Root(p.root, "User"))
-		if p.server != "" {
-			found = append(found, env.InHome(p.server, "data").Root(p.root+"-server", "User"))
-		}
-		if p.flatpak != "" && env.OS == "linux" {
-			found = append(found, env.InHome(".var", "app", p.flatpak, "config", p.folder).Root(p.root+"-flatpak", "User"))
+	for _, editor := range parse.Editors {
+		if !editor.Fork {
+			found = append(found, editor.UserFolders(env)...)
 		}
 	}
-	if portable := env.Variable("VSCODE_PORTABLE"); portable.Asked {
-		found = append(found, portable.Root("vscode-portable", "user-data/User"))
-	}
-	return parse.Roots(found...)
+	return found
 }
 
 func owns(path string) bool { return holdsChats(parse.Ancestor(path, 1)) }
@@ -70,9 +46,8 @@ func skips(dir string) bool {
 		isExtension := strings.Index(name, ".") > 0 // publisher.name
 		return grandparent == "User" || isExtension || name == "transferredChatSessions"
 	case parent == "User":
-		return name == "History" || grandparent == "user-data" || slices.ContainsFunc(products, func(p product) bool {
-			return grandparent == p.folder || grandparent == "data" && parse.Ancestor(dir, 3) == p.server
-		})
+		_, _, isEditor := parse.EditorOf(filepath.Dir(dir))
+		return name == "History" || grandparent == "user-data" || isEditor
 	}
 	return parent == chatsDir && parse.Ancestor(dir, 3) == workspacesDir || parent == emptyWindowsDir
 }

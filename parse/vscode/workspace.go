@@ -42,18 +42,11 @@ func workspaceFolder(workspace uri) string {
 	return workspace.file()
 }
 
-// editorLink returns the address at which the product that owns this storage
+// editorLink returns the address at which the editor that owns this storage
 // folder opens a folder or workspace file.
 func editorLink(storage string, target uri, ending string) string {
-	link := url.URL{Scheme: products[0].scheme, Path: strings.TrimSuffix(target.path, "/") + ending}
-	onServer := false
-	for _, p := range products {
-		if parse.Ancestor(storage, 4) == p.server {
-			link.Scheme, onServer = p.scheme, true
-		} else if parse.Ancestor(storage, 3) == p.folder {
-			link.Scheme = p.scheme
-		}
-	}
+	editor, onServer, _ := parse.EditorOf(filepath.Dir(filepath.Dir(storage)))
+	link := url.URL{Scheme: editor.Scheme, Path: strings.TrimSuffix(target.path, "/") + ending}
 	switch {
 	case target.scheme == "vscode-remote" && target.authority != "":
 		link.Host, link.Path = target.scheme, "/"+target.authority+link.Path

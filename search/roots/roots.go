@@ -3,6 +3,7 @@
 package roots
 
 import (
+	"cmp"
 	"errors"
 	"fmt"
 	"io"
@@ -17,6 +18,7 @@ import (
 	"turnlog/parse"
 	"turnlog/parse/agents"
 	"turnlog/parse/lazyjson"
+	"turnlog/search/filestate"
 	"turnlog/search/status"
 )
 
@@ -38,7 +40,10 @@ func find(env parse.Env, settings Settings) []Root {
 	var found []Root
 	for _, format := range agents.All {
 		for _, root := range format.Roots(env) {
-			found = append(found, Root{Root: root, Agent: format.Label, Format: format.Name, Main: len(found) == 0})
+			if root.Needs != "" && !filestate.Stat(root.Needs).Exists() {
+				continue
+			}
+			found = append(found, Root{Root: root, Agent: cmp.Or(root.Label, format.Label), Format: format.Name, Main: len(found) == 0})
 			if format.Retention != nil {
 				found[len(found)-1].Retention = func() parse.Retention { return format.Retention(env, root) }
 			}
