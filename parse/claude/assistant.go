@@ -26,7 +26,7 @@ func (r *reader) assistant(rec *record) {
 	r.tree.advance(rec)
 	model := message.Text("model")
 	if model == syntheticModel || rec.IsTrue("isApiErrorMessage") {
-		r.syntheticReply(rec, rec.content(message.Get("content")).text())
+		r.syntheticReply(rec, rec.Body(message.Get("content")).Text())
 		return
 	}
 	if r.response(rec, speaker{thread: rec.place.thread}, rec.Fields, message) {

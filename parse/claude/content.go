@@ -1,62 +1,9 @@
 package claude
 
 import (
-	"cmp"
 	"regexp"
 	"strings"
-
-	"turnlog/parse"
-	"turnlog/parse/lazyjson"
 )
-
-// content is the body of a user message or of a tool's result. The client
-// writes either as a string or as a list of blocks.
-type content struct {
-	texts   []string
-	images  []parse.Image
-	results []lazyjson.Object
-}
-
-func (rec *record) content(body lazyjson.Value) content {
-	if body.IsString() {
-		return content{texts: []string{body.Text()}}
-	}
-	var c content
-	for element := range body.Elements() {
-		if element.IsString() {
-			c.texts = append(c.texts, element.Text())
-			continue
-		}
-		switch block := element.Object(); block.Text("type") {
-		case "text":
-			c.texts = append(c.texts, block.Text("text"))
-		case "tool_result":
-			c.results = append(c.results, block)
-		case "tool_reference":
-			c.texts = append(c.texts, block.Text("tool_name"))
-		case "image":
-			if source := block.Get("source").Object(); source.Text("type") == "base64" {
-				c.images = append(c.images, rec.Image(source.Text("media_type"), source.Text("data")))
-				break
-			}
-			fallthrough
-		default:
-			c.texts = append(c.texts, placeholder(block))
-		}
-	}
-	return c
-}
-
-// placeholder stands for a block that cannot be shown, such as a PDF.
-func placeholder(block lazyjson.Object) string {
-	kind, source := cmp.Or(block.Text("type"), "block"), block.Get("source").Object()
-	if detail := cmp.Or(block.Text("title"), source.Text("url"), source.Text("media_type")); detail != "" {
-		kind += ": " + detail
-	}
-	return "[" + parse.Subject(kind) + "]"
-}
-
-func (c content) text() string { return strings.Join(c.texts, "\n\n") }
 
 var openingTag = regexp.MustCompile(`^<([a-z][a-z_-]*)( [^<>\n]*)?>`)
 

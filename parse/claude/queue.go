@@ -62,14 +62,14 @@ func takeMatch[T any](queue *[]T, matches func(T) bool) T {
 // queuedCommand reads the attachment that delivers a message in mid-turn.
 func (r *reader) queuedCommand(rec *record, attachment lazyjson.Object) {
 	r.queue.attached = true
-	c := rec.content(attachment.Get("prompt"))
+	c := rec.Body(attachment.Get("prompt"))
 	switch mode := attachment.Text("commandMode"); mode {
 	case "prompt", "":
 		r.input(rec, c, attachment)
 	case "task-notification":
-		r.notification(rec, strings.TrimSpace(c.text()))
+		r.notification(rec, strings.TrimSpace(c.Text()))
 	default:
-		r.b.AddMeta(rec, "queued "+parse.Label(mode), unwrap(c.text()))
+		r.b.AddMeta(rec, "queued "+parse.Label(mode), unwrap(c.Text()))
 	}
 }
 
@@ -89,7 +89,7 @@ func (r *reader) deliverQueued() {
 	for _, message := range removed {
 		if message.Has("content") {
 			delivered := &record{message.Record, message.kind, r.tree.end()}
-			r.input(delivered, message.content(message.Get("content")), nil)
+			r.input(delivered, message.Body(message.Get("content")), nil)
 		}
 	}
 }
@@ -110,7 +110,7 @@ func (r *reader) beforePrompt(text string) {
 // abandonQueue keeps the messages that the model never got, as meta items.
 func (r *reader) abandonQueue() {
 	for _, message := range r.queue.waiting {
-		r.b.AddMeta(message, "queued message", unwrap(message.content(message.Get("content")).text()))
+		r.b.AddMeta(message, "queued message", unwrap(message.Body(message.Get("content")).Text()))
 	}
 	r.queue.waiting = nil
 }

@@ -16,9 +16,9 @@ func (r *reader) result(rec *record, block lazyjson.Object, alone bool) {
 	if alone {
 		details = rec.Get("toolUseResult").Object()
 	}
-	body := rec.content(block.Get("content"))
-	output := rec.Item(parse.ToolOutput, r.wholeOutput(withoutReminders(body.text()), details))
-	output.CallID, output.Images = block.Text("tool_use_id"), body.images
+	body := rec.Body(block.Get("content"))
+	output := rec.Item(parse.ToolOutput, r.wholeOutput(withoutReminders(body.Text()), details))
+	output.CallID, output.Images = block.Text("tool_use_id"), body.Images
 	output.Failed = block.IsTrue("is_error") || details.IsTrue("interrupted") || alone && rec.Text("toolDenialKind") != ""
 
 	reason := ""

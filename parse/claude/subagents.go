@@ -38,7 +38,7 @@ func (r *reader) placeSidechain(rec *record) {
 		rec.place.thread = s.latest // its parent is on a broken line
 	}
 	if rec.place.thread == "" {
-		task := rec.content(rec.Get("message").Get("content")).text()
+		task := rec.Body(rec.Get("message").Get("content")).Text()
 		// One that no call started still needs a thread, so as to start no turn.
 		rec.place.thread = cmp.Or(r.claimCall(task), "sidechain-"+rec.Text("uuid"))
 	}

@@ -20,34 +20,34 @@ func (r *reader) user(rec *record) {
 		r.unknown(rec, "user without content")
 		return
 	}
-	c := rec.content(body)
-	if len(c.results) == 0 {
+	c := rec.Body(body)
+	if len(c.Results) == 0 {
 		r.input(rec, c, rec.Fields)
 		return
 	}
-	for _, result := range c.results {
-		r.result(rec, result, len(c.results) == 1)
+	for _, result := range c.Results {
+		r.result(rec, result, len(c.Results) == 1)
 	}
 	r.tree.advance(rec)
 	r.setWorking(rec, true)
 
-	switch text := strings.TrimSpace(c.text()); {
+	switch text := strings.TrimSpace(c.Text()); {
 	case isInterruption(text):
 		r.interruption(rec, text)
-	case text != "" || len(c.images) > 0:
+	case text != "" || len(c.Images) > 0:
 		note := r.b.AddMeta(rec, "note", unwrap(text)).Item()
-		note.Images, note.Notice = c.images, leadingTag(text) != "system-reminder" && !rec.IsTrue("isMeta")
+		note.Images, note.Notice = c.Images, leadingTag(text) != "system-reminder" && !rec.IsTrue("isMeta")
 	}
 }
 
 // input tells who is speaking in a message to the model. flags is the object
 // that marks it: the record, or the attachment of a queued message.
-func (r *reader) input(rec *record, c content, flags lazyjson.Object) {
+func (r *reader) input(rec *record, c parse.Body, flags lazyjson.Object) {
 	tags := contextTags
 	if flags.Has("promptSource") {
 		tags = tags[:len(tags)-2]
 	}
-	context, text := parse.CutBlocks(c.text(), tags...)
+	context, text := parse.CutBlocks(c.Text(), tags...)
 	sender := flags.Get("origin").Get("kind").Text()
 	switch trimmed := strings.TrimSpace(text); {
 	case sender == "task-notification" || leadingTag(trimmed) == "task-notification":
@@ -56,26 +56,26 @@ func (r *reader) input(rec *record, c content, flags lazyjson.Object) {
 		r.compactionSummary(rec, trimmed)
 	case isInterruption(trimmed):
 		r.interruption(rec, trimmed)
-	case trimmed == "" && len(c.images) == 0:
+	case trimmed == "" && len(c.Images) == 0:
 		if len(context) == 0 {
 			r.b.AddMeta(rec, "empty message", "")
 		}
 	case sender != "" && sender != "human" && !rec.IsTrue("isSidechain"):
-		r.b.AddNotice(rec, parse.Label(sender)+" message", unwrap(trimmed)).Item().Images = c.images
+		r.b.AddNotice(rec, parse.Label(sender)+" message", unwrap(trimmed)).Item().Images = c.Images
 		r.tree.advance(rec)
 		r.setWorking(rec, true)
 	case flags.IsTrue("isMeta"):
-		r.injected(rec, trimmed).Item().Images = c.images
+		r.injected(rec, trimmed).Item().Images = c.Images
 	case rec.IsTrue("isSidechain"):
 		r.subagents.warmUp = r.subagents.warmUp || trimmed == "Warmup" && !r.prompt.Exists()
-		r.addPrompt(rec, parse.Item{Content: trimLines(text), Images: c.images, Origin: parse.FromAgent})
-	case r.command(rec, trimmed, c.images):
+		r.addPrompt(rec, parse.Item{Content: trimLines(text), Images: c.Images, Origin: parse.FromAgent})
+	case r.command(rec, trimmed, c.Images):
 	default:
 		if rec.kind == "user" {
 			r.beforePrompt(text)
 		}
 		r.noteOwnStart(rec)
-		r.addPrompt(rec, parse.Item{Content: withoutPasteTags(text), Images: c.images})
+		r.addPrompt(rec, parse.Item{Content: withoutPasteTags(text), Images: c.Images})
 	}
 	// These follow the prompt that they came with, so as to be in its turn.
 	for _, block := range context {
