@@ -23,6 +23,7 @@ type shown struct {
 type totals struct {
 	prompts          int
 	usage            *Usage
+	branches         []string
 	started, updated time.Time
 	// The start of the first prompt that a person typed, and of the first of any kind.
 	typedPrompt, anyPrompt string
@@ -43,6 +44,9 @@ func (t *totals) add(turn *Turn) {
 		item := &turn.Items[i]
 		if item.isOwnCount() {
 			t.usage = t.usage.add(item.Usage)
+		}
+		if item.Branch != "" && !slices.Contains(t.branches, item.Branch) {
+			t.branches = append(slices.Clip(t.branches), item.Branch)
 		}
 		if item.Timestamp.After(t.updated) {
 			t.updated = item.Timestamp
@@ -103,18 +107,19 @@ func (b *Builder) listItems(slots []slot) []slot {
 
 // showItems brings shown.items up to date, and returns how many at the start stay as they were.
 func (b *Builder) showItems(slots []slot) (same int) {
-	last, seq := &b.shown, 0
+	last, seq, branch := &b.shown, 0, ""
 	kept := min(len(last.items), len(slots))
 	clear(last.items[kept:])
 	last.items = slices.Grow(last.items[:kept], len(slots)-kept)[:len(slots)]
 	for i, s := range slots {
 		if seq++; s.StartsTurn() {
-			seq = 1
+			seq, branch = 1, ""
 		}
+		newBranch := branchChange(s.Item, &branch)
 		comparable := i == same && i < kept
 		if comparable && s.index == last.slots[i].index && !b.mayHaveChanged(s.index) {
 			same++
-		} else if item := b.finalItem(s, seq); comparable && reflect.DeepEqual(&item, &last.items[i]) {
+		} else if item := b.finalItem(s, seq, newBranch); comparable && reflect.DeepEqual(&item, &last.items[i]) {
 			same++
 		} else {
 			last.items[i] = item
@@ -132,9 +137,9 @@ func (b *Builder) mayHaveChanged(index int) bool {
 }
 
 // finalItem makes an item agree with what later records said about its call.
-func (b *Builder) finalItem(s slot, seq int) Item {
+func (b *Builder) finalItem(s slot, seq int, branch string) Item {
 	item := *s.Item
-	if item.Seq = seq; s.index == madeUp {
+	if item.Seq, item.Branch = seq, branch; s.index == madeUp {
 		return item
 	}
 	if b.tail != nil {
@@ -186,6 +191,9 @@ func (b *Builder) describe(turns []Turn) *Session {
 	s.ID, s.Unknown = cmp.Or(s.ID, Stem(b.src.Path)), maps.Clone(s.Unknown)
 	if s.Usage = s.Usage.Plus(total.usage); !s.Usage.HasCounts() {
 		s.Usage = nil
+	}
+	if s.Branches = total.branches; s.Branches == nil && s.Branch != "" {
+		s.Branches = []string{s.Branch}
 	}
 	s.StartedAt = cmp.Or(s.StartedAt, total.started)
 	s.UpdatedAt = slices.MaxFunc([]time.Time{s.UpdatedAt, total.updated, s.StartedAt}, time.Time.Compare)

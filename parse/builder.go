@@ -34,6 +34,7 @@ type Builder struct {
 // progress is the part of a Builder that is put back after Reader.Finish by copying it.
 type progress struct {
 	Session
+	branch     string // of the items being added
 	waits      []wait
 	lostCounts []int // broken lines that held token counts, or may have
 	unlisted   int   // broken lines beyond MaxErrors
@@ -56,6 +57,7 @@ func newBuilder(src *Source) *Builder {
 func (b *Builder) Add(item Item) Ref {
 	b.countMemory(&item)
 	item.cloneStrings()
+	item.Branch = b.branch
 	added, c := Ref{b, b.Len()}, cell{item: &item, call: noCall, changed: true}
 	if item.Type == ToolOutput {
 		if call := b.Call(item.CallID); call.Exists() {
@@ -132,6 +134,11 @@ func (b *Builder) AddFeedback(from ItemSource, words string) {
 	if strings.TrimSpace(words) != "" {
 		b.AddNotice(from, "feedback", words)
 	}
+}
+
+// AddForkPoint marks where a fork leaves its origin. Call it between the copied items and the fork's own.
+func (b *Builder) AddForkPoint(from ItemSource) Ref {
+	return b.AddNotice(from, "fork", "The fork starts here. Anything above is a copy from the session that it was forked from.")
 }
 
 // AddUnknown keeps a record that the reader has no rule for, as a meta item, and counts its type.

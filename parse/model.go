@@ -12,13 +12,25 @@ type Session struct {
 	Cwd        string    `json:"cwd,omitempty"`
 	Branch     string    `json:"branch,omitempty"`
 	Parent     string    `json:"parent,omitempty"`     // the session that started this sub-agent
-	ForkedFrom string    `json:"forkedFrom,omitempty"` // the session that this one continues
+	ForkedFrom string    `json:"forkedFrom,omitempty"` // the session whose history this one starts from
+	Continues  string    `json:"continues,omitempty"`  // the session whose approved plan this one carries out
 	StartedAt  time.Time `json:"startedAt,omitzero"`
 	UpdatedAt  time.Time `json:"updatedAt,omitzero"` // the last activity that the transcript records
 	Usage      *Usage    `json:"usage,omitempty"`
 	Turns      []Turn    `json:"turns"`
 	Pending    []Pending `json:"pending,omitempty"`
 	Errors     []Error   `json:"errors,omitempty"`
+
+	// Branches are all those that the session worked on, in order of first use. The Builder sets them.
+	Branches []string `json:"branches,omitempty"`
+	// Folders are working folders besides Cwd: those moved to, in order, or a multi-root workspace's.
+	Folders []string `json:"folders,omitempty"`
+	// Repository is the URL of the remote, or the path of the main checkout, where the transcript records one.
+	Repository string `json:"repository,omitempty"`
+	// Scripted marks a run that no person attended, such as `claude -p`.
+	Scripted bool `json:"scripted,omitempty"`
+	// AutoApproves says that the session's latest mode never asks for permission.
+	AutoApproves bool `json:"autoApproves,omitempty"`
 
 	// Process is the id of the client that has the session open, where the
 	// agent records one: 0 if it does not, and ProcessGone if none has.
@@ -89,8 +101,8 @@ type Origin string
 
 const (
 	FromCommand Origin = "command" // a slash or ! command; on a meta item, what a ! command printed
-	FromAgent   Origin = "agent"   // the task given to a sub-agent
-	FromClient  Origin = "client"  // a button, or the program itself
+	FromAgent   Origin = "agent"   // another agent: the task given to a sub-agent, a teammate's message
+	FromClient  Origin = "client"  // a button, a hook, a scheduler, or the program itself
 )
 
 // Item is one thing that was said or done.
@@ -102,13 +114,17 @@ type Item struct {
 	// Content is Markdown in a reply or thought; the arguments of a
 	// call, as JSON where the tool takes JSON; and plain text otherwise.
 	Content string `json:"content"`
-	// Name is the tool of a call or output, or a short label for a meta item.
+	// Name is the tool of a call or output, or a short label for a meta item or for
+	// the sender of a prompt that has an Origin.
 	Name         string  `json:"name,omitempty"`
 	CallID       string  `json:"callId,omitempty"`
 	ParentCallID string  `json:"parentCallId,omitempty"` // the call inside which this happened
 	Origin       Origin  `json:"origin,omitempty"`
 	Model        string  `json:"model,omitempty"` // of a reply or token count
 	Images       []Image `json:"images,omitempty"`
+	// Branch is the git branch from this item to the end of its turn, or to the next
+	// item that has one. A reader calls Builder.SetBranch and leaves this alone.
+	Branch string `json:"branch,omitempty"`
 
 	// Command is the shell command of a call. On a prompt it marks a ! command,
 	// whose Content is then plain text and may include the output.
@@ -119,6 +135,9 @@ type Item struct {
 	Paths   []string `json:"paths,omitempty"` // files that a call read, or a prompt attached
 	Edits   []Edit   `json:"edits,omitempty"`
 	Plan    []Step   `json:"plan,omitempty"`
+	// Proposal and Questions are what a call puts to the person, with their answer.
+	Proposal  *Proposal  `json:"proposal,omitempty"`
+	Questions []Question `json:"questions,omitempty"`
 	// Failed is an error, a refusal or a non-zero exit. A call and its outputs
 	// share it, and a notice of a failed request has it too.
 	Failed   bool `json:"failed,omitempty"`

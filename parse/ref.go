@@ -52,6 +52,10 @@ func (r Ref) cell() *cell {
 // clone shares nothing with the item that a reader may change in place.
 func (it Item) clone() *Item {
 	it.Images, it.Paths, it.Edits, it.Plan = slices.Clone(it.Images), slices.Clone(it.Paths), slices.Clone(it.Edits), slices.Clone(it.Plan)
+	it.Questions = slices.Clone(it.Questions)
+	if it.Proposal != nil {
+		it.Proposal = new(*it.Proposal)
+	}
 	if it.Usage != nil {
 		it.Usage = new(*it.Usage)
 	}

@@ -65,10 +65,11 @@ type exportedItem struct {
 }
 
 var (
-	types   = []parse.Type{parse.User, parse.Assistant, parse.Thought, parse.ToolCall, parse.ToolOutput, parse.TokenCount, parse.Meta}
-	origins = []parse.Origin{"", parse.FromCommand, parse.FromAgent, parse.FromClient}
-	ops     = []parse.EditOp{"", parse.OpCreate, parse.OpDelete, parse.OpRename}
-	states  = []parse.EditStatus{"", parse.EditFailed, parse.EditUndone, parse.EditWaiting}
+	types    = []parse.Type{parse.User, parse.Assistant, parse.Thought, parse.ToolCall, parse.ToolOutput, parse.TokenCount, parse.Meta}
+	origins  = []parse.Origin{"", parse.FromCommand, parse.FromAgent, parse.FromClient}
+	ops      = []parse.EditOp{"", parse.OpCreate, parse.OpDelete, parse.OpRename}
+	verdicts = []parse.Verdict{"", parse.Approved, parse.Refused}
+	states   = []parse.EditStatus{"", parse.EditFailed, parse.EditUndone, parse.EditWaiting}
 )
 
 // item returns the zero Ref for one that is left out.
@@ -105,6 +106,7 @@ func (r *reader) item(n node) parse.Ref {
 		item.Type, item.Name = parse.Meta, cmp.Or(parse.Excerpt(string(item.Type), 60), "record")
 		r.b.CountUnknown(item.Name, 1)
 	}
+	r.b.SetBranch(item.Branch)
 	return r.b.Add(item)
 }
 
@@ -114,6 +116,9 @@ func checkItem(item *parse.Item) error {
 		return errors.New(`it has no "type"`)
 	}
 	err := cmp.Or(oneOf("origin", item.Origin, origins), checkUsage(item.Usage))
+	if item.Proposal != nil {
+		err = cmp.Or(err, oneOf("verdict", item.Proposal.Verdict, verdicts))
+	}
 	for _, edit := range item.Edits {
 		err = cmp.Or(err, oneOf("op", edit.Op, ops), oneOf("status", edit.Status, states))
 		if edit.Path == "" {

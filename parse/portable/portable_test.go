@@ -79,7 +79,12 @@ func TestEveryExportReadsBackEqual(t *testing.T) {
 func TestFieldsThatTheFixturesLackReadBackEqual(t *testing.T) {
 	format := &parse.Format{Read: func(_ *parse.Source, b *parse.Builder) error {
 		b.ID, b.Agent, b.Parent, b.ForkedFrom, b.Working, b.Unlisted = "id", "other", "p", "f", true, true
+		b.Continues, b.Repository, b.Folders, b.Scripted, b.AutoApproves = "c", "https://example.com/shop.git", []string{"/lib"}, true, true
 		b.AddUnknown(&parse.Record{}, "hologram", "?")
+		b.SetBranch("main")
+		b.Add(parse.Item{Type: parse.ToolCall, Proposal: &parse.Proposal{Text: "# Plan", Verdict: parse.Refused, Reason: "Too much"}})
+		b.SetBranch("fix")
+		b.Add(parse.Item{Type: parse.ToolCall, Questions: []parse.Question{{Text: "Which?", Options: []parse.Option{{Label: "A"}}, Answers: []string{"A"}}}})
 		b.Add(parse.Item{Type: parse.User, Content: strings.Repeat("long ", 50), Images: []parse.Image{{MediaType: "image/png", Data: "AAAA"}}}).SetWithdrawn(true)
 		b.Add(parse.Item{Type: parse.Meta, Content: "Which?", Line: 7}).Wait(parse.Pending{Question: true, Certain: true, Reason: "Which?"})
 		b.Add(parse.Item{Type: parse.User, Content: "\x1b[1m\u2028</script>"})
@@ -97,6 +102,19 @@ func TestTheLeastThatAConverterMustWrite(t *testing.T) {
 	parsetest.Equal(t, "turns", []int{session.Turns[0].ID, session.Turns[1].ID}, []int{1, 2})
 	parsetest.Equal(t, "errors", session.Errors, nil)
 	parsetest.Equal(t, "usage", session.Usage, nil)
+}
+
+func TestABranchHoldsUntilTheNext(t *testing.T) {
+	session := read(t, withItems(`{"type":"user","branch":"main"}`, `{"type":"assistant","branch":"main"}`, `{"type":"meta","branch":"passing"}`,
+		`{"type":"assistant","branch":"fix"}`, `{"type":"user"}`, `{"type":"assistant","branch":"main"}`))
+	var shown []string
+	for _, turn := range session.Turns {
+		for _, item := range turn.Items {
+			shown = append(shown, item.Branch)
+		}
+	}
+	parsetest.Equal(t, "of items", shown, []string{"main", "", "", "fix", "fix", "main"})
+	parsetest.Equal(t, "of the session", []any{session.Branch, session.Branches}, []any{"main", []string{"main", "fix"}})
 }
 
 func TestKeysInAnyOrder(t *testing.T) {

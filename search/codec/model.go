@@ -10,9 +10,12 @@ import (
 // Session codes a transcript's own fields, without its turns.
 func (c *Codec) Session(s *parse.Session) {
 	c.Texts(&s.ID, &s.Agent, &s.Title, &s.Cwd, &s.Branch, &s.Parent, &s.ForkedFrom, &s.Alias, &s.Resume.URL, &s.Copy.Of)
+	c.Texts(&s.Continues, &s.Repository)
+	c.Strings(&s.Branches)
+	c.Strings(&s.Folders)
 	c.Time(&s.StartedAt)
 	c.Time(&s.UpdatedAt)
-	c.Flags(&s.Working, &s.Unlisted, &s.Untitled, &s.EarlierVersion)
+	c.Flags(&s.Working, &s.Unlisted, &s.Untitled, &s.EarlierVersion, &s.Scripted, &s.AutoApproves)
 	Number(c, &s.Process)
 	Number(c, &s.Copy.Rank)
 	Optional(c, &s.Usage, c.usage)
@@ -41,7 +44,7 @@ func (c *Codec) Item(it *parse.Item) {
 	c.Time(&it.Timestamp)
 	c.span(&it.Record)
 	Text(c, &it.Origin)
-	c.Texts(&it.Name, &it.CallID, &it.ParentCallID, &it.Model, &it.Subject, &it.Child, &it.ResponseID, &it.Tier, &it.Content)
+	c.Texts(&it.Name, &it.CallID, &it.ParentCallID, &it.Model, &it.Subject, &it.Child, &it.ResponseID, &it.Tier, &it.Branch, &it.Content)
 	c.command(it)
 	c.Flags(&it.Failed, &it.Notice, &it.Summed)
 	Optional(c, &it.ExitCode, func(code *int) { Number(c, code) })
@@ -53,6 +56,17 @@ func (c *Codec) Item(it *parse.Item) {
 		Text(c, &step.Text)
 		Text(c, &step.Status)
 	})
+	Optional(c, &it.Proposal, func(p *parse.Proposal) {
+		c.Texts(&p.Text, &p.Reason)
+		Text(c, &p.Verdict)
+	})
+	List(c, &it.Questions, c.question)
+}
+
+func (c *Codec) question(q *parse.Question) {
+	c.Texts(&q.Header, &q.Text)
+	List(c, &q.Options, func(o *parse.Option) { c.Texts(&o.Label, &o.Description) })
+	c.Strings(&q.Answers)
 }
 
 // command does not store a command again if it is one of its call's arguments.

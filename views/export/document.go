@@ -60,7 +60,7 @@ func Prepare(s *parse.Session, choice Choice, known mask.Secrets) (Document, err
 // are named one by one, so that nothing added to the model goes out unasked.
 func rangeHeader(s *parse.Session, turns []parse.Turn) parse.Session {
 	header := parse.Session{
-		ID: s.ID, Agent: s.Agent, Cwd: s.Cwd, Parent: s.Parent, ForkedFrom: s.ForkedFrom,
+		ID: s.ID, Agent: s.Agent, Cwd: s.Cwd, Parent: s.Parent, ForkedFrom: s.ForkedFrom, Continues: s.Continues,
 		Alias: s.Alias, Resume: s.Resume, EarlierVersion: s.EarlierVersion, Untitled: true,
 	}
 	for _, e := range s.Errors {

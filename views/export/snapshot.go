@@ -58,7 +58,8 @@ func (d Document) outgoing(item *parse.Item) parse.Item {
 	out := parse.Item{
 		Type: item.Type, Seq: item.Seq, Content: item.Content, Name: item.Name, CallID: item.CallID, ParentCallID: item.ParentCallID,
 		Origin: item.Origin, Model: item.Model, Command: item.Command, Subject: item.Subject, Paths: item.Paths, Edits: item.Edits,
-		Plan: item.Plan, Failed: item.Failed, ExitCode: item.ExitCode, Notice: item.Notice, Usage: item.Usage,
+		Plan: item.Plan, Proposal: item.Proposal, Questions: item.Questions,
+		Failed: item.Failed, ExitCode: item.ExitCode, Notice: item.Notice, Usage: item.Usage,
 	}
 	if item.Child != "" && item.Type != parse.TokenCount {
 		out.Child = "omitted" // a guest is told of a sub-agent, and of no session's id

@@ -1,0 +1,74 @@
+package parse
+
+import (
+	"cmp"
+	"slices"
+	"strings"
+
+	"turnlog/parse/lazyjson"
+)
+
+// Proposal is a plan that an agent put to the person before acting on it.
+type Proposal struct {
+	Text    string  `json:"text"`              // Markdown; empty if the transcript does not hold it
+	Verdict Verdict `json:"verdict,omitempty"` // empty while there is none
+	Reason  string  `json:"reason,omitempty"`  // what the person said with the verdict
+}
+
+// Verdict is the person's answer to a Proposal. The call of an approved plan is not Failed, and that of a refused one is.
+type Verdict string
+
+const (
+	Approved Verdict = "approved"
+	Refused  Verdict = "refused"
+)
+
+// Question is something that an agent asked the person through a tool.
+type Question struct {
+	Header  string   `json:"header,omitempty"` // a word or two on its topic
+	Text    string   `json:"text"`
+	Options []Option `json:"options,omitempty"`
+	// Answers are the labels of the options chosen, and any words that the person
+	// typed. There are none if the question was not answered.
+	Answers []string `json:"answers,omitempty"`
+}
+
+// Option is an answer that a Question offers.
+type Option struct {
+	Label       string `json:"label"`
+	Description string `json:"description,omitempty"`
+}
+
+// ReadQuestions reads a list of {header, question, options}, the form that most agents use.
+func ReadQuestions(list lazyjson.Value) (questions []Question) {
+	for _, question := range list.Objects() {
+		questions = append(questions, ReadQuestion(question))
+	}
+	return questions
+}
+
+// ReadQuestion reads one entry of such a list. An option is a string or {label, description}.
+func ReadQuestion(fields lazyjson.Object) Question {
+	question := Question{Header: fields.Clone("header"), Text: cmp.Or(fields.Clone("question"), fields.Clone("title"))}
+	for option := range cmp.Or(fields.Get("options"), fields.Get("choices")).Elements() {
+		if option.IsString() {
+			question.Options = append(question.Options, Option{Label: strings.Clone(option.Text())})
+		} else if described := option.Object(); described.Text("label") != "" {
+			question.Options = append(question.Options, Option{described.Clone("label"), described.Clone("description")})
+		}
+	}
+	return question
+}
+
+// SetAnswers replaces the question's answers with copies of those that are not blank.
+func (q *Question) SetAnswers(answers ...string) {
+	q.Answers = nil
+	for _, answer := range answers {
+		if strings.TrimSpace(answer) != "" {
+			q.Answers = append(q.Answers, strings.Clone(answer))
+		}
+	}
+}
+
+// Chose reports whether the option is among the answers.
+func (q *Question) Chose(option Option) bool { return slices.Contains(q.Answers, option.Label) }
