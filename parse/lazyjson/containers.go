@@ -109,3 +109,16 @@ func (o Object) IsTrue(key string) bool   { return o.Get(key).IsTrue() }
 
 // Clone is Text for a string that outlives its record.
 func (o Object) Clone(key string) string { return strings.Clone(o.Text(key)) }
+
+// JSON returns the object as a value again.
+func (o Object) JSON() Value {
+	pieces := make([]string, 0, 4*len(o)+2)
+	pieces = append(pieces, "{")
+	for i, m := range o {
+		if i > 0 {
+			pieces = append(pieces, ",")
+		}
+		pieces = append(pieces, Quote(m.Key), ":", string(m.Value))
+	}
+	return Value(strings.Join(append(pieces, "}"), ""))
+}

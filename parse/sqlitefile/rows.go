@@ -4,10 +4,18 @@ import (
 	"database/sql"
 	"fmt"
 	"math"
+	"time"
 )
 
 // EachRow runs a query. It reuses the slice that it passes.
 func EachRow(tx *sql.Tx, each func(values []any), query string, args ...any) error {
+	return eachRow(tx, func(values []any) error {
+		each(values)
+		return nil
+	}, query, args...)
+}
+
+func eachRow(tx *sql.Tx, each func(values []any) error, query string, args ...any) error {
 	rows, err := tx.Query(query, args...)
 	if err != nil {
 		return err
@@ -25,7 +33,9 @@ func EachRow(tx *sql.Tx, each func(values []any), query string, args ...any) err
 		if err := rows.Scan(targets...); err != nil {
 			return err
 		}
-		each(values)
+		if err := each(values); err != nil {
+			return err
+		}
 	}
 	return rows.Err()
 }
@@ -47,6 +57,8 @@ func Text(value any) string {
 		return value
 	case []byte:
 		return string(value)
+	case time.Time: // as the driver reads a column that is declared as one
+		return value.Format(time.RFC3339Nano)
 	}
 	return fmt.Sprint(value)
 }

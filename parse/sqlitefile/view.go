@@ -6,6 +6,8 @@ import (
 	"cmp"
 	"database/sql"
 	"errors"
+	"fmt"
+	"io"
 	"io/fs"
 	"net/url"
 	"os"
@@ -24,6 +26,8 @@ import (
 const (
 	LogSuffix   = "-wal" // the write-ahead log, which has the newest rows
 	IndexSuffix = "-shm" // its index, shared by those who have the database open
+
+	journalSuffix = "-journal" // the old pages, while a database without a log is written
 )
 
 const busyPause = 10 * time.Millisecond
@@ -31,7 +35,10 @@ const busyPause = 10 * time.Millisecond
 // BusyLimit is how long a read waits for a client that has the database locked.
 var BusyLimit = 2 * time.Second
 
-var errBusy = errors.New("the database is busy")
+var (
+	errBusy        = errors.New("the database is busy")
+	errHalfWritten = fmt.Errorf("%w, or its client stopped in the middle of a write and has to be started again", errBusy)
+)
 
 // oneAtATime is needed because file locks belong to the process: a reader that
 // closes the file would drop those of any other.
@@ -39,7 +46,7 @@ var oneAtATime sync.Mutex
 
 // View runs query in one read transaction, more than once if need be, and writes
 // nothing to the database's folder. behind says that a log could not be read.
-// Every error is a *fs.PathError.
+// Every error is a *fs.PathError, unless it is a parse.ErrTooLarge.
 func View(path string, query func(*sql.Tx) error) (behind bool, err error) {
 	// SQLite's own waiting would not do: by its end the client may have left,
 	// and SQLite would then make a new log.
@@ -49,7 +56,7 @@ func View(path string, query func(*sql.Tx) error) (behind bool, err error) {
 			break
 		}
 	}
-	if _, named := errors.AsType[*fs.PathError](err); err != nil && !named {
+	if _, named := errors.AsType[*fs.PathError](err); err != nil && !named && !errors.Is(err, parse.ErrTooLarge) {
 		err = &fs.PathError{Op: "read", Path: path, Err: err}
 	}
 	return behind, err
@@ -81,13 +88,30 @@ func tryView(path string, query func(*sql.Tx) error) (behind bool, err error) {
 	}
 
 	// Any other way would create a log or an index. This one takes no lock and
-	// reads no log, so it holds only if no client came meanwhile.
+	// reads no log, so it holds only if no client wrote meanwhile.
+	header := startOf(path)
+	if isHalfWritten(path) {
+		return false, errHalfWritten
+	}
 	err = transact(path, "immutable=1", query)
-	if after, _ := stat(path); after != before {
+	if after, _ := stat(path); after != before || isHalfWritten(path) || startOf(path) != header {
 		return false, errBusy
 	}
 	return before.logSize > 0, err
 }
+
+// startOf returns the first bytes of a file, or zeros. In a database they include a
+// count of its commits, which tells of those that leave its size and time as they were.
+func startOf(path string) (start [28]byte) {
+	if file, _, err := (parse.Disk{}).Open(path); err == nil {
+		defer file.Close()
+		_, _ = io.ReadFull(file, start[:]) // a shorter file leaves zeros
+	}
+	return start
+}
+
+// isHalfWritten goes by the journal, whose first byte is set before the database's first page is changed.
+func isHalfWritten(path string) bool { return startOf(path + journalSuffix)[0] != 0 }
 
 // fileState is what can be seen of a database from outside.
 type fileState struct {
