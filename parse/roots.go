@@ -46,6 +46,14 @@ func (e Env) Variable(name string, inHome ...string) Folder {
 	return e.InHome(inHome...)
 }
 
+// ExpandHome replaces a leading ~ in a path, for an agent that does so in its settings.
+func (e Env) ExpandHome(path string) string {
+	if path == "~" || HasAnyPrefix(path, "~/", `~\`) {
+		return e.InHome(path[1:]).Dir
+	}
+	return path
+}
+
 // SystemVariable is Variable for one such as XDG_DATA_HOME, which is set whether the agent is installed or not.
 func (e Env) SystemVariable(name string, inHome ...string) Folder {
 	return e.Variable(name, inHome...).Optional()

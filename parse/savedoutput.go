@@ -1,6 +1,7 @@
 package parse
 
 import (
+	"encoding/base64"
 	"errors"
 	"io/fs"
 	"os"
@@ -49,6 +50,19 @@ func (b *Builder) SavedOutput(dir, mentioned string) (string, error) {
 	text, err := b.src.Sidecar(path).Text()
 	Set(b, b.shownFiles, path, err == nil)
 	return text, withoutPath(err)
+}
+
+// SavedImage returns a picture that the agent saved in a file of its own, which counts as a
+// sidecar. Build the path from the Source's Path. It reports false if the file cannot be read, or is over 64 MiB.
+func (b *Builder) SavedImage(path, mediaType string) (Image, bool) {
+	const largest = 64 << 20
+	content, _ := b.src.Sidecar(path).Start(largest + 1)
+	if content == "" || len(content) > largest {
+		return Image{}, false
+	}
+	data := base64.StdEncoding.EncodeToString([]byte(content))
+	b.countMemory(&Item{Content: data})
+	return Image{MediaType: strings.Clone(mediaType), Data: data}, true
 }
 
 // isLink is for folders, since Disk refuses only a link to a file. A junction of Windows is irregular.
