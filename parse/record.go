@@ -61,14 +61,19 @@ func (r *Record) ShellCommand(command, output string) Item {
 
 // ReadDocument returns a transcript that is one JSON object. If that is broken,
 // the line and cause are reported, and what comes before them can still be read.
-func (b *Builder) ReadDocument() (*Record, error) {
+func (b *Builder) ReadDocument() (*Record, error) { return b.readDocument(false) }
+
+// ReadDocumentOrArray is ReadDocument for a transcript that may be an array. The record then has only its Raw.
+func (b *Builder) ReadDocumentOrArray() (*Record, error) { return b.readDocument(true) }
+
+func (b *Builder) readDocument(orArray bool) (*Record, error) {
 	text, err := b.src.Text()
 	raw := lazyjson.Parse(text)
 	if err != nil || raw == "" {
 		return &Record{}, err
 	}
 	document := &Record{Raw: raw, Line: 1 + strings.Count(text[:strings.Index(text, string(raw[:1]))], "\n")}
-	if document.Fields, err = lazyjson.Split(string(raw), nil); err == nil {
+	if document.Fields, err = lazyjson.Split(string(raw), nil); err == nil || orArray && raw.IsArray() && err == lazyjson.ErrNotObject {
 		return document, nil
 	}
 	line := 1

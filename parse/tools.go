@@ -2,6 +2,7 @@ package parse
 
 import (
 	"cmp"
+	"regexp"
 	"strconv"
 	"strings"
 
@@ -68,6 +69,23 @@ func Plan(steps lazyjson.Value, textKey string) (plan []Step) {
 		if status := step.Text("status"); status != "cancelled" {
 			plan = append(plan, NewStep(step.Text(textKey), status))
 		}
+	}
+	return plan
+}
+
+var checkbox = regexp.MustCompile(`(?m)^[ \t]*(?:(?:[-*]|\d+\.) )?\[(.|pending|in_progress|completed)\] +(.*\S)`)
+
+// Checklist reads a to-do list that is text, with lines such as "- [x] Done" or "2. [in_progress] Under way".
+func Checklist(text string) (plan []Step) {
+	for _, match := range checkbox.FindAllStringSubmatch(text, -1) {
+		status := match[1]
+		switch status {
+		case "x", "X":
+			status = "completed"
+		case "-", "~":
+			status = "in_progress"
+		}
+		plan = append(plan, NewStep(match[2], status))
 	}
 	return plan
 }

@@ -2,7 +2,6 @@ package copilot
 
 import (
 	"cmp"
-	"regexp"
 	"strings"
 
 	"turnlog/parse"
@@ -39,7 +38,7 @@ func describe(call *parse.Item, cwd string) {
 	case "grep", "rg", "glob":
 		call.Subject = parse.SearchSubject(args, args.Text("glob"), parse.BaseName(cmp.Or(paths...)))
 	case "update_todo":
-		call.Plan = checklist(args.Text("todos"))
+		call.Plan = parse.Checklist(args.Text("todos"))
 	default:
 		call.Subject = parse.CallSubject(args)
 	}
@@ -54,19 +53,4 @@ func useClientDiff(call *parse.Item, details lazyjson.Value) {
 	if diff := strings.TrimLeft(details.Text(), "\n"); parse.HasAnyPrefix(diff, "diff ", "--- ") && strings.Contains(diff, "\n@@") {
 		call.Edits[0] = parse.EditFromDiff(call.Edits[0].Path, diff)
 	}
-}
-
-var checkbox = regexp.MustCompile(`(?m)^[ \t]*(?:[-*]|\d+\.) \[(.)\] +(.*\S)`)
-
-// checklist reads a to-do list in Markdown.
-func checklist(markdown string) []parse.Step {
-	var steps []parse.Step
-	for _, match := range checkbox.FindAllStringSubmatch(markdown, -1) {
-		step := parse.Step{Text: match[2], Status: parse.StepPending}
-		if strings.EqualFold(match[1], "x") {
-			step.Status = parse.StepCompleted
-		}
-		steps = append(steps, step)
-	}
-	return steps
 }
