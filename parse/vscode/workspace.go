@@ -46,6 +46,10 @@ func workspaceFolder(workspace uri) string {
 // folder opens a folder or workspace file.
 func editorLink(storage string, target uri, ending string) string {
 	editor, onServer, _ := parse.EditorOf(filepath.Dir(filepath.Dir(storage)))
+	return linkIn(editor, onServer, target, ending)
+}
+
+func linkIn(editor parse.Editor, onServer bool, target uri, ending string) string {
 	link := url.URL{Scheme: editor.Scheme, Path: strings.TrimSuffix(target.path, "/") + ending}
 	switch {
 	case target.scheme == "vscode-remote" && target.authority != "":
