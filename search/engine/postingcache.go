@@ -54,7 +54,7 @@ func (c *caches) termTurns(ctx context.Context, terms *index.Terms, key termsIn)
 	formOf := memoized(key.Terms)
 	for scope := range key.scopes.Each {
 		for _, r := range key.Ranges() {
-			err := terms.Scan(ctx, postings.Scan{Field: scope.String(), From: r[0], Before: r[1], Form: formOf}, func(slot uint, p postings.Posting) {
+			err := terms.Scan(ctx, postings.Scan{Field: scope.String(), Counted: scope&query.Messages != 0, From: r[0], Before: r[1], Form: formOf}, func(slot uint, p postings.Posting) {
 				counts[slot] = addPosting(counts[slot], p, scope, &slots[slot])
 				if turns.Words()[slot/64] |= 1 << (slot % 64); p.Form > words.Longer {
 					withWord.Words()[slot/64] |= 1 << (slot % 64)

@@ -62,7 +62,7 @@ func (p *planner) commonestNear(word string) (string, error) {
 	}
 	_, size := utf8.DecodeRuneInString(word)
 	current, counts := "", map[string]int{}
-	scan := postings.Scan{From: word[:size], Before: word[:size] + "\xff", Only: near, Form: func(term string) words.Form {
+	scan := postings.Scan{From: word[:size], Before: word[:size] + "\xff", Counted: true, Only: near, Form: func(term string) words.Form {
 		if current = term; strings.ContainsFunc(term, func(r rune) bool { return !unicode.In(r, unicode.L, unicode.M) }) {
 			return words.Unrelated
 		}

@@ -69,43 +69,54 @@ func cutBlock(items []parse.Item) (block, rest []parse.Item) {
 	return items[:count], items[count:]
 }
 
-func (e *Encoder) encode(b *content, compact bool) []byte {
+func (e *Encoder) encode(part Part) {
 	// Growing bit by bit would take several times the memory of a huge item.
-	c := codec.Writer(slices.Grow(e.buffer[:0], textBytes(b.items)+200*len(b.items)))
-	c.Compact = compact
+	b := &e.parts[part]
+	c := codec.Writer(slices.Grow(e.encoded[part][:0], textBytes(b.items)+200*len(b.items)))
+	c.Compact = true
 	b.code(c)
-	e.buffer = c.Bytes()
-	return e.buffer
+	e.encoded[part] = c.Bytes()
 }
 
 var castagnoli = crc32.MakeTable(crc32.Castagnoli)
 
-// hash identifies a block's content, far faster than pack could.
-func (e *Encoder) hash(whole *content) uint64 {
-	encoded := e.encode(whole, false)
-	return uint64(crc32.ChecksumIEEE(encoded))<<32 | uint64(crc32.Checksum(encoded, castagnoli))
+// split makes a block the one at hand, and returns a hash that identifies its content.
+func (e *Encoder) split(whole *content) (hash uint64) {
+	messages, details := &e.parts[Messages], &e.parts[Details]
+	*messages, *details = content{startedAt: whole.startedAt, withdrawn: whole.withdrawn, items: messages.items[:0]}, content{items: details.items[:0]}
+	for i := range whole.items {
+		if item := &whole.items[i]; query.Messages.Has(item) {
+			messages.items = append(messages.items, *item)
+		} else {
+			details.items = append(details.items, *item)
+		}
+	}
+	var high, low uint32
+	for _, part := range Parts {
+		e.encode(part)
+		high, low = crc32.Update(high, crc32.IEEETable, e.encoded[part]), crc32.Update(low, castagnoli, e.encoded[part])
+	}
+	return uint64(high)<<32 | uint64(low)
 }
 
-// pack splits a block into its parts, and compresses them.
-func (e *Encoder) pack(whole *content) (packed [2][]byte, messages int) {
-	parts := [...]content{Messages: {startedAt: whole.startedAt, withdrawn: whole.withdrawn}, Details: {items: make([]parse.Item, 0, len(whole.items))}}
-	facts := &parts[Messages].facts
-	for i := range whole.items {
-		item, part := &whole.items[i], Details
-		if query.ScopeOf(item)&query.Messages != 0 {
-			part = Messages
+// pack adds the terms of filters to the block at hand, and compresses its parts.
+func (e *Encoder) pack() (packed [2][]byte, messages int) {
+	var facts []string
+	for _, part := range Parts {
+		for i := range e.parts[part].items {
+			item := &e.parts[part].items[i]
+			if facts = append(facts, query.FactsOf(item)...); part == Messages && item.Type != query.Title {
+				messages++
+			}
 		}
-		if part == Messages && item.Type != query.Title {
-			messages++
-		}
-		parts[part].items, *facts = append(parts[part].items, *item), append(*facts, query.FactsOf(item)...)
 	}
-	slices.Sort(*facts)
-	*facts = slices.Compact(*facts)
-	for part := range parts {
-		if Part(part) == Messages || len(parts[part].items) > 0 {
-			encoded := e.encode(&parts[part], true)
-			packed[part] = compressor().EncodeAll(encoded, make([]byte, 0, len(encoded)/3+64))
+	slices.Sort(facts)
+	e.parts[Messages].facts = slices.Compact(facts)
+	e.encode(Messages)
+	for _, part := range Parts {
+		if part == Messages || len(e.parts[part].items) > 0 {
+			e.packed = compressor().EncodeAll(e.encoded[part], e.packed[:0])
+			packed[part] = slices.Clone(e.packed)
 		}
 	}
 	return packed, messages

@@ -58,7 +58,9 @@ func TestEveryFieldOfAnItemIsStored(t *testing.T) {
 	fill(reflect.ValueOf(&want.items).Elem(), new(int64))
 	want.items[1] = parse.Item{Content: `{"cwd":"/","cmd":"echo \"\u00e9\"\n"}`, Command: "echo \"é\"\n"}
 	var got content
-	if got.code(codec.Reader(string(new(Encoder).encode(&want, true)))); !reflect.DeepEqual(got, want) {
+	e := Encoder{parts: [2]content{want}}
+	e.encode(Messages)
+	if got.code(codec.Reader(string(e.encoded[Messages]))); !reflect.DeepEqual(got, want) {
 		t.Errorf("got %+v\nwant %+v", got, want)
 	}
 }

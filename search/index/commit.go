@@ -113,6 +113,7 @@ func (w *Writer) save(ctx context.Context, withDetails bool) error {
 	if err := w.saveToStore(); err != nil {
 		return err
 	}
+	w.expectBatches(len(w.unindexed[Details]))
 	var parts errgroup.Group
 	parts.Go(func() error { return w.indexTerms(ctx, Messages, nil) })
 	if withDetails {

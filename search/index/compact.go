@@ -160,7 +160,7 @@ func (w *Writer) deleteTerms(ctx, stop context.Context, part Part, drop func(uin
 	t := tokenizer{part: part}
 	for err == nil && len(stale) > 0 && stop.Err() == nil {
 		batch := w.terms[part].NewBatch()
-		for ; err == nil && len(stale) > 0 && batch.Postings() < batchPostings; stale = stale[1:] {
+		for ; err == nil && len(stale) > 0 && !batch.Full(); stale = stale[1:] {
 			batch.Delete(stale[0])
 			err = errors.Join(t.addStored(batch, w.store, stale[0].Staying), ctx.Err())
 		}

@@ -12,9 +12,14 @@ import (
 	"turnlog/search/query"
 )
 
-// Encoder turns transcripts into what Commit takes. It reuses a buffer, so each
+// Encoder turns transcripts into what Commit takes. It reuses its buffers, so each
 // goroutine needs its own. It needs no access to the index.
-type Encoder struct{ buffer []byte }
+type Encoder struct {
+	// These are of the block at hand.
+	parts   [2]content
+	encoded [2][]byte
+	packed  []byte
+}
 
 // Transcript is what was read of one session.
 type Transcript struct {
@@ -53,9 +58,9 @@ func (e *Encoder) Encode(t Transcript) Encoded {
 	result := Encoded{Session: s}
 	h.blocks = make([]block, 0, old.firstBlock(t.Unchanged)+len(t.Turns)+2)
 	add := func(turn int, whole *content, before []block) (changed bool) {
-		b := block{turn: int32(turn), hash: e.hash(whole)}
+		b := block{turn: int32(turn), hash: e.split(whole)}
 		if changed = len(before) == 0 || before[0].hash != b.hash; changed {
-			packed, messages := e.pack(whole)
+			packed, messages := e.pack()
 			result.fresh = append(result.fresh, &unsavedBlock{packed: packed})
 			result.Bytes, result.Messages = result.Bytes+len(packed[Messages])+len(packed[Details]), result.Messages+messages
 		} else {

@@ -12,7 +12,9 @@ type Substitute struct{ block unsavedBlock }
 // NewSubstitute packs a turn's items, which include the title if that counts for the turn.
 func NewSubstitute(items []parse.Item) *Substitute {
 	s := new(Substitute)
-	s.block.packed, _ = new(Encoder).pack(&content{items: items})
+	var e Encoder
+	e.split(&content{items: items})
+	s.block.packed, _ = e.pack()
 	s.block.start(1)
 	return s
 }

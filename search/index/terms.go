@@ -17,9 +17,6 @@ import (
 // FactsField is the field of Messages that holds what filters ask for.
 const FactsField = "facts"
 
-// batchPostings bounds a batch, and with it the memory that indexing takes.
-const batchPostings = 200_000
-
 // tokenizer adds the terms of blocks to batches. It is for one goroutine.
 type tokenizer struct {
 	part    Part
@@ -102,11 +99,14 @@ func (w *Writer) indexTerms(ctx context.Context, part Part, proceed func(left in
 					if err := errors.Join(t.addStored(batch, w.store, ids), ctx.Err()); err != nil {
 						return err
 					}
-					if batch.Postings() >= batchPostings {
+					if batch.Full() {
 						break
 					}
 				}
-				if batch.Postings() == 0 {
+				if part == Details {
+					w.expectBatches(queue.left())
+				}
+				if batch.Empty() {
 					return nil
 				}
 				adding <- struct{}{}
@@ -127,8 +127,16 @@ func (w *Writer) indexTerms(ctx context.Context, part Part, proceed func(left in
 	return err
 }
 
+// expectBatches ends a bulk load a little early, so that its merge runs beside its last batches.
+func (w *Writer) expectBatches(blocksLeft int) {
+	const lastBlocks = 5000 // which take about as long as that merge
+	for _, terms := range w.terms {
+		terms.ExpectMany(blocksLeft > lastBlocks)
+	}
+}
+
 // blocksPerWorker is how few blocks are not worth a batch of their own.
-const blocksPerWorker = 8 * postings.GroupSize
+const blocksPerWorker = 500
 
 // blockQueue hands out neighbouring blocks together, since they share the most terms.
 type blockQueue struct {
@@ -137,13 +145,20 @@ type blockQueue struct {
 	proceed func(left int) bool // may be nil
 }
 
+func (q *blockQueue) left() int {
+	q.mu.Lock()
+	defer q.mu.Unlock()
+	return len(*q.ids)
+}
+
 func (q *blockQueue) take() (ids []uint32) {
 	q.mu.Lock()
 	defer q.mu.Unlock()
 	if q.proceed != nil && !q.proceed(len(*q.ids)) {
 		return nil
 	}
-	count := min(len(*q.ids), postings.GroupSize)
+	const together = 32
+	count := min(len(*q.ids), together)
 	if ids, *q.ids = (*q.ids)[:count], (*q.ids)[count:]; len(*q.ids) == 0 {
 		*q.ids = nil
 	}

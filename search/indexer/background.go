@@ -86,7 +86,7 @@ func lowerGCTarget() (restore func()) {
 	if !gcTarget.TryLock() { // another index in this process has done it
 		return func() {}
 	}
-	usual := debug.SetGCPercent(60)
+	usual := debug.SetGCPercent(45)
 	return func() {
 		debug.SetGCPercent(usual)
 		debug.FreeOSMemory()

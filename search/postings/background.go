@@ -48,12 +48,34 @@ const (
 )
 
 // mayMerge refuses damaged segments, which would come out with a good checksum.
+// Bleve asks again as soon as it is refused.
 func (x *Index) mayMerge() bool {
-	if x.Intact() == nil {
-		return true
+	if x.Intact() != nil {
+		x.pause(longestMergePause)
+		return false
 	}
-	x.pause(longestMergePause)
-	return false
+	if x.bulk.Load() && x.unmerged.Load() < segmentsPerMerge {
+		select {
+		case <-x.bulkChanged:
+		case <-x.closing:
+		}
+		return false
+	}
+	x.unmerged.Store(0)
+	return true
+}
+
+// segmentsPerMerge is large because a merge costs as much for a few segments as writing them did.
+const segmentsPerMerge = 24
+
+// ExpectMany says whether many more batches are to come. Until it says that they
+// are not, Bleve merges only when it has enough segments for a whole merge.
+func (x *Index) ExpectMany(many bool) {
+	x.bulk.Store(many)
+	select {
+	case x.bulkChanged <- struct{}{}:
+	default:
+	}
 }
 
 func (x *Index) failedInBackground(err error) {

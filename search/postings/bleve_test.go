@@ -6,12 +6,14 @@ package postings
 import (
 	"errors"
 	"fmt"
+	"math/rand/v2"
 	"os"
 	"path/filepath"
 	"runtime"
 	"slices"
 	"strings"
 	"testing"
+	"time"
 
 	"github.com/blevesearch/bleve/v2/index/scorch"
 
@@ -58,10 +60,10 @@ var allIDs = func() (ids store.IDs) {
 	return ids
 }()
 
-func scanAll(t *testing.T, segments []Segment, word string) (found []Posting) {
+func scanAll(t *testing.T, segments []Segment, word string, counted bool) (found []Posting) {
 	t.Helper()
 	for _, s := range segments {
-		must(t, s.Scan(t.Context(), Scan{Field: "text", From: word, Before: word + "\x00", Form: words.Whole(word).FormOf}, func(p Posting) { found = append(found, p) }))
+		must(t, s.Scan(t.Context(), Scan{Field: "text", Counted: counted, From: word, Before: word + "\x00", Form: words.Whole(word).FormOf}, func(p Posting) { found = append(found, p) }))
 	}
 	slices.SortFunc(found, func(a, b Posting) int { return int(a.Ordinal - b.Ordinal) })
 	return found
@@ -72,7 +74,7 @@ func postingsOf(t *testing.T, x *Index, word string) []Posting {
 	segments, release, err := x.Segments(allIDs)
 	must(t, err)
 	defer release()
-	return scanAll(t, segments, word)
+	return scanAll(t, segments, word, false)
 }
 
 func expectIn(t *testing.T, x *Index, word string, want ...int32) {
@@ -91,26 +93,60 @@ func mergeAll(t *testing.T, x *Index) {
 	must(t, x.awaitOldFiles(t.Context()))
 }
 
-func TestAFrequencyKeepsAllItsBitsAndMayBeZero(t *testing.T) {
-	x, texts := newIndex(t), make([]string, 2*GroupSize)
-	texts[0], texts[GroupSize-1], texts[GroupSize+1] = "ends lone", "ends", "lone once"
-	must(t, x.Add(batchOf(x.NewBatch(), false, 0, texts...)))
-	must(t, x.Add(batchOf(x.NewBatch(), false, 100, "other")))
-	for range 2 {
-		expectIn(t, x, "ends", 0, GroupSize-1)
-		expectIn(t, x, "lone", 0, GroupSize+1)
-		expectIn(t, x, "once", GroupSize+1)
-		mergeAll(t, x)
+func TestFrequenciesAndLocationsKeepAllTheirNumbers(t *testing.T) {
+	d := rand.New(rand.NewPCG(1, 2))
+	for _, counted := range []bool{false, true} {
+		// Terms are in one block, in a few, or in most, and may be too frequent to be packed.
+		texts, want := make([]string, 900), map[string][]Posting{}
+		for term := range 60 {
+			word := fmt.Sprint("w", term)
+			for _, block := range slices.Sorted(slices.Values(d.Perm(len(texts))[:1+term*term*term/250])) {
+				count := []int{1, 1, 1, 1, 1, 1, 2, 3}[d.IntN(8)]
+				if term == 3 {
+					count = 5000
+				}
+				texts[block] += strings.Repeat(word+" ", count)
+				want[word] = append(want[word], Posting{Ordinal: int32(block), Form: words.Same, Count: map[bool]uint32{true: uint32(count)}[counted]})
+			}
+		}
+		x := newIndex(t)
+		must(t, x.Add(batchOf(x.NewBatch(), counted, 0, texts[:899]...)))
+		must(t, x.Add(batchOf(x.NewBatch(), counted, 899, texts[899])))
+		inMemory, err := InMemory(batchOf(&Batch{}, counted, 0, texts...), allIDs)
+		must(t, err)
+		for range 2 {
+			segments, release, err := x.Segments(allIDs)
+			must(t, err)
+			for word, want := range want {
+				if stored, unsaved := scanAll(t, segments, word, counted), scanAll(t, []Segment{inMemory}, word, counted); !slices.Equal(stored, want) || !slices.Equal(unsaved, want) {
+					t.Fatalf("%s is at %v on the disk and %v in memory, want %v", word, stored, unsaved, want)
+				}
+			}
+			release()
+			mergeAll(t, x)
+		}
 	}
 }
 
-func TestACountedFieldGivesCounts(t *testing.T) {
-	x, want := newIndex(t), []Posting{{7, words.Same, 3}, {8, words.Same, 1}}
-	must(t, x.Add(batchOf(x.NewBatch(), true, 7, "a a b a", "a")))
-	inMemory, err := InMemory(batchOf(&Batch{}, true, 7, "a a b a", "a"), allIDs)
-	must(t, err)
-	if stored, unsaved := postingsOf(t, x, "a"), scanAll(t, []Segment{inMemory}, "a"); !slices.Equal(stored, want) || !slices.Equal(unsaved, want) {
-		t.Errorf("got %v on the disk and %v in memory, want %v", stored, unsaved, want)
+func TestABulkLoadIsMergedOnlyAtItsEnd(t *testing.T) {
+	x := newIndex(t)
+	x.ExpectMany(true)
+	segments := func() int {
+		count, _, _, err := x.count()
+		must(t, err)
+		return count
+	}
+	for id := range uint32(segmentsPerMerge - 1) {
+		must(t, x.Add(batchOf(x.NewBatch(), false, id, "word")))
+	}
+	if segments() != segmentsPerMerge-1 {
+		t.Fatalf("%d segments are left", segments())
+	}
+	x.ExpectMany(false)
+	for deadline := time.Now().Add(time.Minute); segments() > 2; time.Sleep(time.Millisecond) {
+		if time.Now().After(deadline) {
+			t.Fatal("they were never merged")
+		}
 	}
 }
 

@@ -19,7 +19,7 @@ import (
 // Stale is a document that holds terms of a block that is to go.
 type Stale struct {
 	id string
-	// Staying lists its other blocks. They lose their shared terms with it, so
+	// Staying lists its other blocks. They lose their terms with it, so
 	// the batch that deletes it must add them again.
 	Staying []uint32
 }
@@ -49,7 +49,7 @@ var rewriteEach = mergeplan.MergePlanOptions{
 
 // mergeIntoOne follows rewriteEach when much was deleted, since each segment repeats
 // many of the others' terms. It cannot replace it: a merge that drops documents loses
-// the short encoding of terms that occur once, and only the next merge restores that.
+// Bleve's short encoding of terms with one posting, and only the next merge restores that.
 var mergeIntoOne = mergeplan.MergePlanOptions{
 	SegmentsPerMergeTask: math.MaxInt,
 	MaxSegmentSize:       rewriteEach.MaxSegmentSize,
@@ -108,9 +108,9 @@ func (x *Index) count() (segments int, live, deleted int64, err error) {
 }
 
 func (x *Index) startMerge(segments int, plan *mergeplan.MergePlanOptions) error {
-	// Bleve plans no merge for a lone segment. This id names no block.
+	// Bleve plans no merge for a lone segment.
 	if segments == 1 {
-		if err := x.write([]*document.Document{document.NewDocument("empty")}, nil); err != nil {
+		if err := x.write([]*document.Document{newDocument(termsDocument)}, nil); err != nil {
 			return err
 		}
 	}

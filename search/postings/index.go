@@ -1,5 +1,5 @@
 // Package postings wraps a Bleve index of stored blocks, with their terms but
-// neither text nor positions. It says which blocks hold a term.
+// not their text. It says which blocks hold a term.
 //
 // It uses Bleve below its documented search API. bleve_test.go has a test for
 // each thing that it assumes, so that an upgrade which breaks one is noticed.
@@ -13,6 +13,7 @@ import (
 	"path/filepath"
 	"slices"
 	"sync"
+	"sync/atomic"
 	"time"
 
 	"github.com/blevesearch/bleve/v2"
@@ -37,7 +38,9 @@ type Index struct {
 	merged                     chan error    // of the merge that Reclaim has started, if any
 	deleted                    int64         // documents, since Reclaim last merged all segments
 	mergePause                 time.Duration // belongs to the goroutine that merges
-	closing                    chan struct{}
+	bulk                       atomic.Bool
+	unmerged                   atomic.Int32 // batches since Bleve last planned a merge
+	bulkChanged, closing       chan struct{}
 	crashed                    context.Context // ends if one of Bleve's goroutines dies
 	crash                      context.CancelCauseFunc
 }
@@ -54,14 +57,14 @@ func config(readOnly bool) map[string]any {
 		// The default floor treats every batch as tiny, and merges the same
 		// documents over and over. Few segments matter too: half of a small one
 		// is terms that the others have as well.
-		"scorchMergePlanOptions": map[string]any{"FloorSegmentSize": 400, "MaxSegmentsPerTier": 4, "TierGrowth": 7},
+		"scorchMergePlanOptions": map[string]any{"FloorSegmentSize": 400, "MaxSegmentsPerTier": 2, "TierGrowth": 10, "SegmentsPerMergeTask": segmentsPerMerge},
 	}
 }
 
 // Open opens or creates an index.
 func Open(dir string) (_ *Index, err error) {
 	defer store.Guard(&err)()
-	x := &Index{dir: dir, closing: make(chan struct{})}
+	x := &Index{dir: dir, closing: make(chan struct{}), bulkChanged: make(chan struct{}, 1)}
 	x.crashed, x.crash = context.WithCancelCause(context.Background())
 	watched.Store(segmentsDir(dir), x)
 	if _, statErr := os.Stat(dir); errors.Is(statErr, fs.ErrNotExist) {
@@ -108,10 +111,9 @@ func (x *Index) Add(b *Batch) (err error) {
 	if b.err != nil {
 		return b.err
 	}
-	b.endGroup()
-	documents, deleted := b.documents, b.deleted
-	*b = Batch{} // Bleve has all it needs, and is about to take much memory itself
-	return x.write(documents, deleted)
+	deleted := b.deleted
+	x.unmerged.Add(1)
+	return x.write(b.takeDocuments(), deleted)
 }
 
 // write waits until a change is on the disk, or an attempt to put it there has failed.
@@ -167,8 +169,8 @@ func (x *Index) eachDocument(visit func(id []byte)) (err error) {
 // Blocks lists the blocks that have been added, in order.
 func (x *Index) Blocks() (ids []uint32, err error) {
 	err = x.eachDocument(func(document []byte) {
-		if blocks := blocksIn(document); len(blocks) == 1 && !isPart(document) {
-			ids = append(ids, blocks[0])
+		if document[0] == blockDocument {
+			ids = append(ids, blocksIn(document)...)
 		}
 	})
 	slices.Sort(ids)

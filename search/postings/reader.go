@@ -24,6 +24,7 @@ type Segment struct {
 type blockTable struct {
 	starts   []int32 // by document, with one more for the end
 	ordinals []int32 // negative for a block that is not stored
+	kinds    []byte  // by document
 
 	generation int    // of the store.IDs that it was made with
 	lastID     uint32 // in those
@@ -42,6 +43,7 @@ func newBlockTable(s segment.Segment, ids store.IDs) (*blockTable, error) {
 			ordinal = ids.Ordinal(id, ordinal)
 			table.ordinals, table.beyond = append(table.ordinals, int32(ordinal)), table.beyond || id > table.lastID
 		}
+		table.kinds = append(table.kinds, document[0])
 		table.starts = append(table.starts, int32(len(table.ordinals)))
 	}
 	return table, nil
@@ -89,14 +91,12 @@ func (x *Index) Segments(ids store.IDs) (segments []Segment, release func(), err
 // InMemory makes a segment of a batch that belongs to no Index, and empties the
 // batch. The segment names blocks by their ordinals among ids.
 func InMemory(b *Batch, ids store.IDs) (Segment, error) {
-	b.endGroup()
 	var documents []index.Document
-	for _, d := range b.documents {
+	for _, d := range b.takeDocuments() {
 		d.AddIDField()
 		d.VisitFields(index.Field.Analyze)
 		documents = append(documents, d)
 	}
-	*b = Batch{}
 	built, _, err := new(zap.ZapPlugin).New(documents)
 	if err != nil {
 		return Segment{}, err

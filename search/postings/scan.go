@@ -2,7 +2,6 @@ package postings
 
 import (
 	"context"
-	"math/bits"
 
 	"turnlog/search/words"
 
@@ -12,6 +11,7 @@ import (
 // Scan names the terms of a field from From up to Before.
 type Scan struct {
 	Field, From, Before string
+	Counted             bool // as the field was when it was added
 	// Form classifies each of them. Those that are unrelated are passed over.
 	Form func(term string) words.Form
 	// Only narrows the terms, far faster than Form could. Optional.
@@ -26,19 +26,19 @@ type Posting struct {
 }
 
 // Scan calls visit for the postings of the terms. In a field that is not counted,
-// a block with several terms of one form may be visited only once for them.
+// a block with several of the terms is visited once, for the closest form.
 func (s Segment) Scan(ctx context.Context, scan Scan, visit func(Posting)) error {
 	dictionary, err := s.segment.Dictionary(scan.Field)
 	if err != nil {
 		return err
 	}
-	r := scanner{Segment: s, visit: visit}
+	r := scanner{Segment: s, counted: scan.Counted, visit: visit}
 	var list segment.PostingsList
 	var postings segment.PostingsIterator
 	for terms := termsOf(dictionary, scan); ctx.Err() == nil; {
 		entry, err := terms.Next()
 		if entry == nil || err != nil {
-			r.visitGroups()
+			r.visitClosest()
 			return err
 		}
 		form := scan.Form(entry.Term)
@@ -48,8 +48,8 @@ func (s Segment) Scan(ctx context.Context, scan Scan, visit func(Posting)) error
 		if list, err = dictionary.PostingsList([]byte(entry.Term), s.deleted, list); err != nil {
 			return err
 		}
-		postings = list.Iterator(true, true, false, postings)
-		if err := r.visitPostings(postings, form); err != nil {
+		postings = list.Iterator(true, true, true, postings)
+		if err := r.readPostings(postings, form); err != nil {
 			return err
 		}
 	}
@@ -58,39 +58,46 @@ func (s Segment) Scan(ctx context.Context, scan Scan, visit func(Posting)) error
 
 type scanner struct {
 	Segment
-	visit func(Posting)
-	// groups has the bits of each group's blocks, by form and document. The many
-	// words of a prefix name the same blocks, which are then looked up only once.
-	groups [words.Same + 1][]uint32
+	counted bool
+	visit   func(Posting)
+	closest []words.Form // by place in the table's ordinals
+	buffer  [packedNumbers]uint64
 }
 
-func (r *scanner) visitPostings(postings segment.PostingsIterator, form words.Form) error {
-	starts := r.table.starts
+func (r *scanner) readPostings(postings segment.PostingsIterator, form words.Form) error {
+	if r.closest == nil && !r.counted {
+		r.closest = make([]words.Form, len(r.table.ordinals))
+	}
 	for {
 		posting, err := postings.Next()
 		if posting == nil || err != nil {
 			return err
 		}
-		number := posting.Number()
-		if starts[number+1]-starts[number] > 1 {
-			if r.groups[form] == nil {
-				r.groups[form] = make([]uint32, len(starts))
+		place, numbers := int(r.table.starts[posting.Number()])-1, positionsOf(posting, r.buffer[:0])
+		if !r.counted {
+			for _, step := range numbers {
+				place += int(step)
+				r.closest[place] = max(r.closest[place], form)
 			}
-			r.groups[form][number] |= uint32(posting.Frequency())
-		} else if ordinal := r.table.ordinals[starts[number]]; ordinal >= 0 {
-			r.visit(Posting{ordinal, form, uint32(posting.Frequency())})
+			continue
+		}
+		for i := 0; i < len(numbers); i++ {
+			count := uint64(1)
+			if place += int(numbers[i] / 2); numbers[i]%2 == 1 {
+				i++
+				count = numbers[i]
+			}
+			if ordinal := r.table.ordinals[place]; ordinal >= 0 {
+				r.visit(Posting{ordinal, form, uint32(count)})
+			}
 		}
 	}
 }
 
-func (r *scanner) visitGroups() {
-	for form, groups := range r.groups {
-		for number, blocks := range groups {
-			for ; blocks != 0; blocks &= blocks - 1 {
-				if ordinal := r.table.ordinals[int(r.table.starts[number])+bits.TrailingZeros32(blocks)]; ordinal >= 0 {
-					r.visit(Posting{Ordinal: ordinal, Form: words.Form(form)})
-				}
-			}
+func (r *scanner) visitClosest() {
+	for place, form := range r.closest {
+		if form != words.Unrelated && r.table.ordinals[place] >= 0 {
+			r.visit(Posting{Ordinal: r.table.ordinals[place], Form: form})
 		}
 	}
 }
@@ -105,8 +112,8 @@ func (s Segment) Joining(joins []words.Join, wanted func(ordinal int32) bool, vi
 		}
 		return true
 	}
-	for number := range len(starts) - 1 {
-		if starts[number+1]-starts[number] != 1 {
+	for number, kind := range s.table.kinds {
+		if kind != blockDocument {
 			continue
 		}
 		if ordinal = s.table.ordinals[starts[number]]; ordinal >= 0 && wanted(ordinal) {

@@ -75,7 +75,7 @@ func (s *Store) appendBlobs(blobs []Blob) ([]placedBlob, error) {
 	if err != nil {
 		return nil, err
 	}
-	const bufferBytes = 4 << 20
+	const bufferBytes = 256 << 10
 	placed, data := make([]placedBlob, len(blobs)), []byte(nil)
 	for i, blob := range blobs {
 		placed[i] = placedBlob{blob.ID, location{pack: s.active, offset: uint32(pack.size) + uint32(len(data))}}

@@ -126,12 +126,22 @@ type Run struct {
 
 // Runs yields the text's words in order.
 func (t *Text) Runs(yield func(Run) bool) {
-	for start := t.GapEnd(0); start < len(t.Folded); {
-		class, _ := t.classAt(start)
-		end := t.skip(start, class)
-		if !yield(Run{start, end, class == unspaced}) {
+	text := t.Folded
+	for start, end := 0, 0; ; start = end {
+		// ASCII is passed over here, since calls would take longer than the words do.
+		for start < len(text) && text[start] < utf8.RuneSelf && asciiClass[text[start]] == separator {
+			start++
+		}
+		for end = start; end < len(text) && asciiClass[text[end]] == letter; {
+			end++
+		}
+		class := letter
+		if end < len(text) && text[end] >= utf8.RuneSelf {
+			class, _ = t.classAt(start)
+			end = t.skip(end, class)
+		}
+		if start == len(text) || class != separator && !yield(Run{start, end, class == unspaced}) {
 			return
 		}
-		start = t.GapEnd(end)
 	}
 }

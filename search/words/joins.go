@@ -16,14 +16,10 @@ const JoinBytes = 3
 
 // JoinOf takes the folded text on either side, up to the ends of its words.
 func JoinOf(left, right []byte) Join {
-	var packed uint64
-	for _, c := range left[max(0, len(left)-JoinBytes):] {
-		packed = packed<<8 | uint64(c)
-	}
-	packed <<= 8
-	for _, c := range right[:min(len(right), JoinBytes)] {
-		packed = packed<<8 | uint64(c)
-	}
+	// A shorter word repeats a byte, which takes no branch.
+	last, end := len(left)-1, len(right)-1
+	packed := uint64(left[max(0, last-2)])<<40 | uint64(left[max(0, last-1)])<<32 | uint64(left[last])<<24 |
+		uint64(right[0])<<16 | uint64(right[min(1, end)])<<8 | uint64(right[min(2, end)])
 	high, low := bits.Mul64(packed, 0x9e3779b97f4a7c15)
 	return Join((high ^ low) * 0xbf58476d1ce4e5b9)
 }
