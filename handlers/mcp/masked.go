@@ -19,12 +19,16 @@ type masked struct {
 	masker mask.Masker
 }
 
-// masked reads the whole session first, in order: a turn may repeat a password
-// that only another gives away, and a call says whether its output is a secret.
-func (a *answerer) masked(s *catalog.Session) (*masked, error) {
-	if known := a.sessions[s]; known != nil {
-		return known, nil
+func (a *answerer) masked(s *catalog.Session) (m *masked, err error) {
+	if a.sessions[s] == nil {
+		a.sessions[s], err = a.newMasked(s)
 	}
+	return a.sessions[s], err
+}
+
+// newMasked reads the whole session first, in order: a turn may repeat a password
+// that only another gives away, and a call says whether its output is a secret.
+func (a *answerer) newMasked(s *catalog.Session) (*masked, error) {
 	m := &masked{entry: s, facts: s.Session, lib: a.lib}
 	known, err := a.secrets.OfRelatives(a.ctx, s)
 	if err != nil {
@@ -46,7 +50,6 @@ func (a *answerer) masked(s *catalog.Session) (*masked, error) {
 		m.facts.Title = prompt
 	}
 	m.masker.Mask(&m.facts)
-	a.sessions[s] = m
 	return m, nil
 }
 

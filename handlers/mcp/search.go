@@ -8,7 +8,6 @@ import (
 
 	"turnlog/parse"
 	"turnlog/parse/mask"
-	"turnlog/search/catalog"
 	"turnlog/search/engine"
 	"turnlog/search/query"
 	"turnlog/search/results"
@@ -70,7 +69,7 @@ func (a *answerer) search(args SearchArgs) (string, error) {
 }
 
 func (a *answerer) describeHit(hit results.Hit) (string, error) {
-	m, err := a.masked(hit.Session)
+	redacted, err := a.redact(hit.Session)
 	if err != nil {
 		return "", err
 	}
@@ -83,36 +82,5 @@ func (a *answerer) describeHit(hit results.Hit) (string, error) {
 		where += ", without " + named(strings.Join(hit.Missing, " "))
 	}
 	snippet := strings.ReplaceAll(hit.Snippet.Text, query.Redacted, mask.Placeholder)
-	return fmt.Sprintf("%s\n%s\n%s\n%s", a.about(m), where, a.link(hit.Session, hit.Turn, hit.Seq), brief(snippet, briefToolBytes)), nil
-}
-
-// redact returns what a search may see of a session. The index holds secrets as they
-// were written, so its hits would let an agent spell one out, a guess at a time.
-func (a *answerer) redact(s *catalog.Session) (engine.Redacted, error) {
-	m, err := a.masked(s)
-	if err != nil {
-		return engine.Redacted{}, err
-	}
-	redacted := engine.Redacted{Fields: &m.facts, Turns: map[int][]parse.Item{}}
-	for at, info := range s.Outline {
-		turn, err := a.lib.Turn(s, info.ID)
-		if err != nil {
-			return redacted, err
-		}
-		if !s.Untitled && at == s.TitleTurn() {
-			turn.Items = append(turn.Items, parse.Item{Type: query.Title, Content: s.Title})
-		}
-		hadOurs := slices.ContainsFunc(turn.Items, isOurs)
-		turn.Items = slices.DeleteFunc(turn.Items, isOurs)
-		if m.masker.MaskWith(&turn, query.Redacted) || hadOurs {
-			redacted.Turns[at] = turn.Items
-		}
-	}
-	return redacted, nil
-}
-
-// isOurs spots earlier uses of these tools, or every search would find itself.
-func isOurs(item parse.Item) bool {
-	return item.Type == parse.ToolCall && strings.HasSuffix(item.Name, searchTool) ||
-		item.Type == parse.ToolOutput && strings.Contains(item.Content, preface[:strings.IndexByte(preface, '"')])
+	return fmt.Sprintf("%s\n%s\n%s\n%s", a.about(&masked{entry: hit.Session, facts: *redacted.Fields}), where, a.link(hit.Session, hit.Turn, hit.Seq), brief(snippet, briefToolBytes)), nil
 }

@@ -2,9 +2,12 @@ package engine
 
 import (
 	"context"
+	"runtime"
 	"slices"
+	"sync"
 
 	"github.com/bits-and-blooms/bitset"
+	"golang.org/x/sync/errgroup"
 
 	"turnlog/parse"
 	"turnlog/search/catalog"
@@ -16,9 +19,9 @@ import (
 // Redacted is a session with query.Redacted in place of what must not be searched.
 type Redacted struct {
 	Fields *parse.Session // without turns
-	// Turns has the items of those that differ, by their place in the Outline.
+	// Turns has the text of those that differ, by their place in the Outline.
 	// The one that the title counts for includes that.
-	Turns map[int][]parse.Item
+	Turns map[int]*index.Substitute
 }
 
 // redaction is what a search knows of the sessions that it has had redacted.
@@ -37,6 +40,7 @@ const rareTurns = 24
 // Redacting every session would take too long. So it searches, redacts the sessions
 // of the hits and those that decide a word's weight, and searches again, until no
 // other session comes up. The counts of the page still include the others.
+// Several goroutines call redact at once.
 func (e *Engine) SearchRedacted(ctx context.Context, r Request, redact func(*catalog.Session) (Redacted, error)) (*results.Page, error) {
 	ctx, cancel := context.WithTimeout(ctx, Deadline)
 	defer cancel()
@@ -63,12 +67,8 @@ func (e *Engine) SearchRedacted(ctx context.Context, r Request, redact func(*cat
 				return err
 			}
 			before := len(r.redaction.substitutes)
-			for _, s := range next {
-				redacted, err := redact(s)
-				if err != nil {
-					return err
-				}
-				r.redaction.add(slots, s, redacted)
+			if err := r.redaction.addAll(slots, next, redact); err != nil {
+				return err
 			}
 			if len(r.redaction.substitutes) > before {
 				c = newCaches(view.With(r.redaction.substitutes), r)
@@ -78,12 +78,28 @@ func (e *Engine) SearchRedacted(ctx context.Context, r Request, redact func(*cat
 	return page, err
 }
 
+func (r *redaction) addAll(slots *index.Slots, sessions []*catalog.Session, redact func(*catalog.Session) (Redacted, error)) error {
+	var adding sync.Mutex
+	var group errgroup.Group
+	group.SetLimit(runtime.GOMAXPROCS(0))
+	for _, s := range sessions {
+		group.Go(func() error {
+			redacted, err := redact(s)
+			adding.Lock()
+			defer adding.Unlock()
+			r.add(slots, s, redacted)
+			return err
+		})
+	}
+	return group.Wait()
+}
+
 func (r *redaction) add(slots *index.Slots, s *catalog.Session, redacted Redacted) {
 	first, end := slots.Range(slots.Number(s))
 	r.fields[s] = redacted.Fields
 	r.unchecked.FlipRange(first, end)
-	for turn, items := range redacted.Turns {
-		r.substitutes[first+uint(turn)] = index.NewSubstitute(items)
+	for turn, substitute := range redacted.Turns {
+		r.substitutes[first+uint(turn)] = substitute
 	}
 }
 
