@@ -7,6 +7,7 @@ import (
 
 	"turnlog/parse"
 	"turnlog/parse/claude"
+	"turnlog/parse/cline"
 	"turnlog/parse/codex"
 	"turnlog/parse/copilot"
 	"turnlog/parse/gemini"
@@ -20,6 +21,7 @@ var All = []*parse.Format{
 	portable.Format, // first, as its items may quote any other format
 	codex.Format,
 	claude.Format,
+	cline.Format, // before the editors, whose roots hold its own
 	vscode.Format,
 	gemini.Format,
 	copilot.Format,

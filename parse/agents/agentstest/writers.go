@@ -15,6 +15,7 @@ var writers = map[string]Agent{
 	"vscode":   {below: "workspaceStorage/0123456789abcdef0123456789abcdef/chatSessions/ID.jsonl", render: vscode},
 	"gemini":   {below: "shop/chats/session-2026-03-01T12-00-ID.jsonl", render: gemini},
 	"copilot":  {below: "ID/events.jsonl", render: copilot},
+	"cline":    {below: "ID/ID.messages.json", render: cline},
 	"opencode": {below: "opencode-ID.db", render: opencode},
 }
 
