@@ -226,6 +226,9 @@ func TestSubAgentsAreRestoredWithTheirParent(t *testing.T) {
 		must(t, err)
 		for _, member := range append(children, s) {
 			below, _ := filepath.Rel(filepath.Dir(s.File), member.File)
+			if !filepath.IsLocal(below) { // as when each task has a folder of its own
+				below = filepath.Join("sub-agents", member.Agent+"-"+member.ID, filepath.Base(member.File))
+			}
 			original, _ := os.ReadFile(member.File)
 			restored := slices.ContainsFunc(filesBelow(dir), func(name string) bool {
 				got, _ := os.ReadFile(dir + name)
