@@ -23,6 +23,7 @@ type shown struct {
 type totals struct {
 	prompts          int
 	usage            *Usage
+	outcomes         Outcomes
 	branches         []string
 	started, updated time.Time
 	// The start of the first prompt that a person typed, and of the first of any kind.
@@ -40,6 +41,7 @@ func (t *totals) add(turn *Turn) {
 		}
 	}
 	t.started = cmp.Or(t.started, turn.StartedAt)
+	t.outcomes.Add(turn)
 	for i := range turn.Items {
 		item := &turn.Items[i]
 		if item.isOwnCount() {
@@ -63,6 +65,7 @@ func (b *Builder) assemble() Update {
 	last.spare[0] = b.listItems(last.spare[0][:0])
 	slots, counting := b.arrangeCounts(last.spare[0], slices.Grow(last.spare[1][:0], len(last.spare[0])))
 	b.checkReleased(slots, counting)
+	b.deriveOutcomes(slots)
 
 	same := b.showItems(slots)
 	update := Update{Unchanged: b.released.turns}
@@ -146,6 +149,7 @@ func (b *Builder) finalItem(s slot, seq int, branch string) Item {
 		item = *item.clone() // so that the next change shows as a difference
 	}
 	c := b.cellAt(s.index)
+	c.derived.addTo(&item)
 	item.Failed = item.Failed || c.call != noCall && b.cellAt(c.call).item.Failed
 	for i := range item.Edits {
 		switch edit := &item.Edits[i]; {
@@ -195,7 +199,7 @@ func (b *Builder) describe(turns []Turn) *Session {
 	if s.Branches = total.branches; s.Branches == nil && s.Branch != "" {
 		s.Branches = []string{s.Branch}
 	}
-	s.StartedAt = cmp.Or(s.StartedAt, total.started)
+	s.StartedAt, s.Outcomes = cmp.Or(s.StartedAt, total.started), total.outcomes
 	s.UpdatedAt = slices.MaxFunc([]time.Time{s.UpdatedAt, total.updated, s.StartedAt}, time.Time.Compare)
 	if s.Title = Excerpt(s.Title, maxTitleRunes); s.Title == "" {
 		s.Title, s.Untitled = cmp.Or(total.typedPrompt, total.anyPrompt), true

@@ -19,8 +19,9 @@ type Builder struct {
 
 	cells      []cell // the items that have not been released
 	calls      *Table[Ref]
-	callIDs    map[string]int  // how often UniqueCallID has met each repeated id
-	shownFiles map[string]bool // by SavedOutput
+	callIDs    map[string]int    // how often UniqueCallID has met each repeated id
+	shownFiles map[string]bool   // by SavedOutput
+	running    map[string]string // commands in the background, by their handles
 
 	// The rest is used only for a Tail.
 	tail     *Tail
@@ -48,7 +49,7 @@ type wait struct {
 }
 
 func newBuilder(src *Source) *Builder {
-	b := &Builder{src: src, callIDs: map[string]int{}, shownFiles: map[string]bool{}}
+	b := &Builder{src: src, callIDs: map[string]int{}, shownFiles: map[string]bool{}, running: map[string]string{}}
 	b.calls = NewTable[Ref](b)
 	return b
 }
@@ -63,11 +64,13 @@ func (b *Builder) Add(item Item) Ref {
 		if call := b.Call(item.CallID); call.Exists() {
 			c.call = call.index
 			pair(call, &item)
+			b.noteHandle(call.Item(), item.Content)
 		}
 	}
 	b.cells, b.spoken = append(b.cells, c), b.spoken || item.Type != Meta
 	if item.Type == ToolCall {
 		b.calls.put(item.CallID, added)
+		item.Polls = cmp.Or(item.Polls, b.polledCommand(&item))
 	}
 	return added
 }
@@ -138,6 +141,9 @@ func (b *Builder) AddFeedback(from ItemSource, words string) {
 
 // AddForkPoint marks where a fork leaves its origin. Call it between the copied items and the fork's own.
 func (b *Builder) AddForkPoint(from ItemSource) Ref {
+	for copied := range b.Since(0) {
+		copied.Item().Copied = true
+	}
 	return b.AddNotice(from, "fork", "The fork starts here. Anything above is a copy from the session that it was forked from.")
 }
 

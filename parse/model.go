@@ -2,7 +2,11 @@
 // into, and the tools that the readers in its sub-packages share.
 package parse
 
-import "time"
+import (
+	"time"
+
+	"turnlog/parse/testrun"
+)
 
 // Session is one transcript. Its JSON form is what `export --format json` prints.
 type Session struct {
@@ -31,6 +35,9 @@ type Session struct {
 	Scripted bool `json:"scripted,omitempty"`
 	// AutoApproves says that the session's latest mode never asks for permission.
 	AutoApproves bool `json:"autoApproves,omitempty"`
+
+	// Outcomes are set by the Builder.
+	Outcomes
 
 	// Process is the id of the client that has the session open, where the
 	// agent records one: 0 if it does not, and ProcessGone if none has.
@@ -145,6 +152,15 @@ type Item struct {
 	// Child is the id of the sub-agent session that a call started. On a token
 	// count, it says that the tokens are that session's, and repeated here.
 	Child string `json:"child,omitempty"`
+
+	// Polls is the command, started by an earlier call, of which this call fetches more output.
+	Polls string `json:"polls,omitempty"`
+	// The Builder derives these from a command and its output, unless the reader has set them.
+	Tests        *testrun.Result `json:"tests,omitempty"`
+	Commits      []Commit        `json:"commits,omitempty"`
+	PullRequests []PullRequest   `json:"pullRequests,omitempty"`
+	// Copied marks an item that a fork took from its origin, and that is not the fork's own work.
+	Copied bool `json:"copied,omitempty"`
 
 	// Notice marks a meta item that a reader needs in order to follow the
 	// conversation: an interruption, an error, a compaction, a question.

@@ -20,6 +20,7 @@ type Record struct {
 	// The reader sets these, and the record's items take them over.
 	Time         time.Time
 	ParentCallID string
+	Copied       bool
 
 	span Span // zero unless it is a whole line
 }
@@ -32,7 +33,7 @@ func NewRecord(value lazyjson.Value) *Record { return &Record{Fields: value.Obje
 
 // Part returns the record of a value inside this one, with the same line and time.
 func (r *Record) Part(value lazyjson.Value) *Record {
-	return &Record{Fields: value.Object(), Raw: value, Line: r.Line, Time: r.Time, ParentCallID: r.ParentCallID}
+	return &Record{Fields: value.Object(), Raw: value, Line: r.Line, Time: r.Time, ParentCallID: r.ParentCallID, Copied: r.Copied}
 }
 
 // ItemSource is whatever a reader makes items from. A Record is one.
@@ -42,7 +43,7 @@ type ItemSource interface {
 
 // Item returns an item that comes from this record.
 func (r *Record) Item(kind Type, content string) Item {
-	item := Item{Type: kind, Content: content, Line: r.Line, Timestamp: r.Time, ParentCallID: r.ParentCallID, Record: r.span}
+	item := Item{Type: kind, Content: content, Line: r.Line, Timestamp: r.Time, ParentCallID: r.ParentCallID, Copied: r.Copied, Record: r.span}
 	if r.span == (Span{}) {
 		item.Raw = string(r.Raw)
 	}

@@ -18,6 +18,9 @@ type cell struct {
 	complete  func(*Item) // see Ref.OnFinish
 	completed *Item       // a copy of item, as that left it
 
+	derived   *derived // of a call
+	execution int      // see Builder.executions
+
 	changed    bool // it may differ from what the last Update showed
 	unanswered bool
 	withdrawn  bool

@@ -30,7 +30,6 @@ var stateFields = map[string]string{
 	"file-history-snapshot": "",
 	"mode":                  "mode",
 	"permission-mode":       "permissionMode",
-	"pr-link":               "prUrl",
 	"tag":                   "tag",
 	"worktree-state":        "",
 }
@@ -39,6 +38,8 @@ func (r *reader) bookkeeping(rec *record) {
 	field, isState := stateFields[rec.kind]
 	switch {
 	case repeats[rec.kind]:
+	case rec.kind == "pr-link":
+		r.pullRequestLink(rec)
 	case !isState:
 		r.unknown(rec, rec.kind)
 	case r.states[rec.kind] != rec.Raw: // the client saves it again and again

@@ -23,6 +23,7 @@ type reader struct {
 	responses responses
 
 	states    map[string]lazyjson.Value // the latest bookkeeping record of each type
+	pulls     map[string]bool           // the addresses of the pull requests that are linked
 	prompt    parse.Ref                 // the one that started the current turn
 	inCommand bool                      // the latest work is a command's, and ends with its output
 	compacted bool                      // a compaction awaits its summary
@@ -45,6 +46,7 @@ func read(src *parse.Source, b *parse.Builder) error {
 		calls:     calls{b: b, byID: parse.NewTable[*call](b), rounds: map[string]int{}, started: parse.NewTable[bool](b)},
 		subagents: subagents{ownFile: strings.HasPrefix(b.ID, agentPrefix) && folderAboveSubagents(src.Path) != ""},
 		responses: responses{latest: parse.NewTable[*response](b), inputs: map[speaker]int{}, lastOf: map[speaker]*response{}},
+		pulls:     map[string]bool{},
 		states:    map[string]lazyjson.Value{},
 	})
 }

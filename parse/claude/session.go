@@ -34,7 +34,7 @@ func (r *reader) noteOrigins(rec *record) {
 	// In a fork of a fork, the last copied record names the nearest ancestor.
 	if original := r.copiedFrom(rec); original != "" {
 		keep(&r.b.ForkedFrom, original)
-		r.origins.ownStart = time.Time{}
+		r.origins.ownStart, rec.Copied = time.Time{}, true
 	}
 }
 

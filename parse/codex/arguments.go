@@ -24,10 +24,12 @@ func (r *reader) describe(c *call, args lazyjson.Object) {
 	case "write_stdin":
 		item.Subject = parse.SubjectOf(args.Get("chars"))
 		if c.polls = r.tools.running.Get(processHandle(args.Get("session_id").Display())); c.polls != nil {
-			item.Subject = cmp.Or(item.Subject, c.polls.subject)
+			item.Subject, item.Polls = cmp.Or(item.Subject, parse.Subject(c.polls.command)), c.polls.command
 		}
 	case "wait":
-		c.polls = r.tools.running.Get(cellHandle(args.Get("cell_id").Display()))
+		if c.polls = r.tools.running.Get(cellHandle(args.Get("cell_id").Display())); c.polls != nil {
+			item.Polls = c.polls.command
+		}
 	case "update_plan":
 		item.Subject, item.Plan = parse.SubjectOf(args.Get("explanation")), parse.Plan(args.Get("plan"), "step")
 	case "view_image", "read_file":

@@ -22,7 +22,7 @@ type toolState struct {
 type call struct {
 	parse.Ref
 	cwd, reason string
-	subject     string // of the polls of its command
+	command     string // once it is left running, for its polls
 	question    bool
 	async       bool // it is acknowledged at once, and answered by a prompt
 	mayAsk      bool // it is not known to run without the person's approval

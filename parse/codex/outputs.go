@@ -34,7 +34,7 @@ func (r *reader) addOutput(rec *record) {
 			r.tools.running.Put(result.handle, r.tools.running.Get(result.handle)) // so that it stays known while it is polled
 		}
 	} else if result.handle != "" {
-		c.subject = parse.Subject(callItem.Command)
+		c.command = callItem.Command
 		r.tools.running.Put(result.handle, c)
 	}
 	r.settleShellEdits(rec, callItem, result)

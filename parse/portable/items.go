@@ -115,7 +115,7 @@ func checkItem(item *parse.Item) error {
 	if item.Type == "" {
 		return errors.New(`it has no "type"`)
 	}
-	err := cmp.Or(oneOf("origin", item.Origin, origins), checkUsage(item.Usage))
+	err := cmp.Or(oneOf("origin", item.Origin, origins), checkUsage(item.Usage), checkOutcomes(item))
 	if item.Proposal != nil {
 		err = cmp.Or(err, oneOf("verdict", item.Proposal.Verdict, verdicts))
 	}

@@ -89,6 +89,7 @@ type Turn struct {
 	// PromptBytes and ReplyBytes are a part of those. Ranking needs them.
 	PromptBytes, ReplyBytes uint32
 	Anchor                  Anchor
+	Work                    Work
 }
 
 // Turn finds a turn's place in the Outline.

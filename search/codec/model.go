@@ -26,6 +26,7 @@ func (c *Codec) Session(s *parse.Session) {
 		Text(c, &e.Message)
 	})
 	c.Counts(&s.Unknown)
+	c.Outcomes(&s.Outcomes)
 }
 
 func (c *Codec) pending(p *parse.Pending) {
@@ -61,6 +62,7 @@ func (c *Codec) Item(it *parse.Item) {
 		Text(c, &p.Verdict)
 	})
 	List(c, &it.Questions, c.question)
+	c.itemOutcomes(it)
 }
 
 func (c *Codec) question(q *parse.Question) {

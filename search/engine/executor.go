@@ -210,7 +210,7 @@ func (p *plan) pastedIn(slot uint) *evidence {
 // missing lists the optional words that a turn surely lacks.
 func (p *plan) missing(slot uint) (texts []string) {
 	for _, w := range p.words {
-		if w.Role == query.Optional && !w.may(slot) && p.pastedIn(slot) == nil {
+		if w.Role == query.Optional && !w.may(slot) && p.pastedIn(slot) == nil && !(p.makers.Test(slot) && p.query.IsReference(w.Word)) {
 			texts = append(texts, cmp.Or(w.Correction, w.Text))
 		}
 	}

@@ -78,7 +78,9 @@ func (v *verifier) locate(slot uint) (found location) {
 	if found.weight = max(shown.weight, inDetails.weight); inDetails.weight > detailsHandicap*shown.weight {
 		shown = inDetails
 	}
-	if shown.item == nil {
+	if item := v.maker(slot); item != nil {
+		shown = passage{item: item}
+	} else if shown.item == nil {
 		shown.item = v.selected(slot)
 	}
 	if item := shown.item; item != nil {

@@ -117,7 +117,8 @@ func (p *planner) filter(f *query.Filter) (*bitset.BitSet, error) {
 			p.addStarred(set, star)
 		}
 	case query.Facts:
-		scan := postings.Scan{Field: index.FactsField, From: f.Name + ":", Before: f.Name + ";", Form: func(fact string) words.Form {
+		from, before := f.FactRange()
+		scan := postings.Scan{Field: index.FactsField, From: from, Before: before, Form: func(fact string) words.Form {
 			if f.HoldsForFact(fact) {
 				return words.Same
 			}

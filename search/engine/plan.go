@@ -24,6 +24,7 @@ type plan struct {
 	clauses []clause
 	words   []word
 	lines   []line
+	makers  *bitset.BitSet // see findMakers
 	// doubtful is the evidence that only reading can settle.
 	doubtful []*evidence
 }
@@ -70,6 +71,8 @@ func (p *plan) holds(chunk int) (matches, complete verdicts) {
 	for _, l := range p.lines {
 		pasted = pasted.or(l.chunk(chunk).and(allHold(l.filters, chunk)))
 	}
+	made := known(p.makers).chunk(chunk)
+	some, all = some.or(made), all.or(made)
 	pool, strict := known(p.pool).chunk(chunk), allHold(p.clauses, chunk)
 	return strict.and(some).or(pasted).and(pool), strict.and(all).or(pasted).and(pool)
 }
@@ -136,6 +139,9 @@ func poolOf(slots *index.Slots, r Request) *bitset.BitSet {
 }
 
 func (p *planner) build() (err error) {
+	if err := p.findMakers(); err != nil {
+		return err
+	}
 	if err := p.lookUpWords(); err != nil {
 		return err
 	}

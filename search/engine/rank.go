@@ -46,6 +46,7 @@ const (
 
 	everyWordBonus = 0.03
 	lineBonus      = 100 // more than all else together
+	makerBonus     = 200 // for the turn that made a pasted commit or pull request, which others may quote
 	// The best turns are read, and get passageBonus times the square of the weight
 	// of the most words that lie within passageBytes.
 	passageTurns, passageBytes, passageBonus = 30, 300, 0.3
@@ -227,6 +228,9 @@ func (x *executor) score(slot uint) (score float32) {
 	}
 	if x.pastedIn(slot) != nil {
 		score += lineBonus
+	}
+	if x.makers.Test(slot) {
+		score += makerBonus
 	}
 	return score
 }

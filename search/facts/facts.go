@@ -1,5 +1,5 @@
-// Package facts lists what happened in a session without the text: its model
-// responses and its edits. Questions about all sessions read these, and open no turn.
+// Package facts lists what happened in a session without the text: its model responses,
+// its edits and what came of each turn. Questions about all sessions read these, and open no turn.
 package facts
 
 import (
@@ -26,6 +26,7 @@ type Session struct {
 	Models    []string
 	Responses []Response
 	Edits     []Edit
+	Turns     []Turn // one for each in the session's Outline
 }
 
 // Response is one request to a model. One with no counts stands for requests
@@ -34,7 +35,7 @@ type Response struct {
 	// ID is the same in every copy of the response, and 0 if it has none.
 	ID    uint64
 	Turn  int
-	seq   int   // of its item; it is not stored, as only DropFrom needs it
+	Seq   int   // of its item
 	Unix  int64 // the turn's start, if the response has no time
 	Model int   // in Session.Models, where "" stands for an unknown one
 	// The counts are those of parse.Usage, or Unknown.
@@ -44,6 +45,8 @@ type Response struct {
 	// These are as in parse.Item.
 	Summed      bool
 	Tier, Child string
+	// Context is its item's ContextSize.
+	Context int64
 }
 
 // Unknown is a count that the transcript does not give.
@@ -60,6 +63,7 @@ type Edit struct {
 
 // Add enters a turn that started at the given time, from the item with this index on.
 func (s *Session) Add(turn *parse.Turn, started int64, from int) {
+	s.Turns = append(s.Turns, newTurn(turn))
 	for i := from; i < len(turn.Items); i++ {
 		item, unix := &turn.Items[i], started
 		if !item.Timestamp.IsZero() {
@@ -74,7 +78,7 @@ func (s *Session) Add(turn *parse.Turn, started int64, from int) {
 			s.Responses = append(s.Responses, Response{
 				responseID(id), turn.ID, item.Seq, unix, s.model(item.Model),
 				count(u.Input), count(u.Cached), count(u.CacheWrite), count(u.CacheWriteHour), count(u.Output),
-				u.WebSearches, u.LowerBound, item.Summed, item.Tier, item.Child,
+				u.WebSearches, u.LowerBound, item.Summed, item.Tier, item.Child, item.ContextSize(),
 			})
 		}
 		for index, edit := range item.Edits {
@@ -110,24 +114,26 @@ func count(n *int64) int64 {
 
 // DropFrom takes out an item of a turn and all that follows it, so that they can be added anew.
 func (s *Session) DropFrom(turn, seq int) {
-	responses := sort.Search(len(s.Responses), func(i int) bool { return cmp.Or(s.Responses[i].Turn-turn, s.Responses[i].seq-seq) >= 0 })
+	responses := sort.Search(len(s.Responses), func(i int) bool { return cmp.Or(s.Responses[i].Turn-turn, s.Responses[i].Seq-seq) >= 0 })
 	edits := sort.Search(len(s.Edits), func(i int) bool { return cmp.Or(s.Edits[i].Turn-turn, s.Edits[i].Seq-seq) >= 0 })
-	s.Responses, s.Edits = s.Responses[:responses], s.Edits[:edits]
+	turns := sort.Search(len(s.Turns), func(i int) bool { return s.Turns[i].ID >= turn })
+	s.Responses, s.Edits, s.Turns = s.Responses[:responses], s.Edits[:edits], s.Turns[:turns]
 }
 
 // Code writes or reads the facts.
 func (s *Session) Code(c *codec.Codec) {
 	c.Strings(&s.Models)
-	var last [6]int64
+	var last [7]int64
 	codec.List(c, &s.Responses, func(r *Response) {
 		codec.Number(c, &r.ID)
 		codec.Number(c, &r.Turn)
+		codec.Number(c, &r.Seq)
 		codec.Number(c, &r.Model)
 		codec.Number(c, &r.WebSearches)
 		codec.Number(c, &r.LowerBound)
 		c.Flags(&r.Summed)
 		c.Texts(&r.Tier, &r.Child)
-		for i, n := range [...]*int64{&r.Unix, &r.Input, &r.Cached, &r.CacheWrite, &r.CacheWriteHour, &r.Output} {
+		for i, n := range [...]*int64{&r.Unix, &r.Input, &r.Cached, &r.CacheWrite, &r.CacheWriteHour, &r.Output, &r.Context} {
 			codec.Delta(c, n, &last[i])
 		}
 	})
@@ -140,6 +146,7 @@ func (s *Session) Code(c *codec.Codec) {
 		codec.Text(c, &e.CallID)
 		c.Flags(&e.Withdrawn)
 	})
+	codec.List(c, &s.Turns, func(t *Turn) { t.code(c) })
 }
 
 // Each calls visit with the facts of every session in a snapshot, the Unlisted too.

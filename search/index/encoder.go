@@ -80,7 +80,7 @@ func (e *Encoder) Encode(t Transcript) Encoded {
 	}
 	for i := range t.Turns {
 		turn := &t.Turns[i]
-		info := catalog.Turn{ID: turn.ID, Unix: startOf(s, turn), Anchor: anchors[i]}
+		info := catalog.Turn{ID: turn.ID, Unix: startOf(s, turn), Anchor: anchors[i], Work: catalog.WorkOf(turn)}
 		measure(&info, turn.Items)
 		var before []block
 		if t.Old != nil {

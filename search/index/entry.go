@@ -126,6 +126,7 @@ func codeSession(c *codec.Codec, s *catalog.Session) {
 		codec.Number(c, &turn.Bytes)
 		codec.Number(c, &turn.PromptBytes)
 		codec.Number(c, &turn.ReplyBytes)
+		codec.Number(c, &turn.Work)
 		anchor(&turn.Anchor)
 	})
 	codec.Optional(c, &s.Version, func(v *catalog.Version) {

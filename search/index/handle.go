@@ -82,5 +82,5 @@ type LiveFacts struct {
 func (f *LiveFacts) clone() *facts.Session {
 	f.mu.Lock()
 	defer f.mu.Unlock()
-	return &facts.Session{Models: slices.Clone(f.Models), Responses: slices.Clone(f.Responses), Edits: slices.Clone(f.Edits)}
+	return &facts.Session{Models: slices.Clone(f.Models), Responses: slices.Clone(f.Responses), Edits: slices.Clone(f.Edits), Turns: slices.Clone(f.Turns)}
 }

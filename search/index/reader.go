@@ -115,7 +115,7 @@ func (r Reader) Headings(s *catalog.Session) (headings []catalog.Heading, err er
 	return headings, err
 }
 
-// Facts returns a session's model responses and edits.
+// Facts returns a session's model responses, edits and outcomes.
 func (r Reader) Facts(s *catalog.Session) (f *facts.Session, err error) {
 	f = &facts.Session{}
 	err = r.withSession(s, func(_ *catalog.Session, h *handle) error {

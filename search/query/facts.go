@@ -23,6 +23,7 @@ func FactsOf(item *parse.Item) []string {
 	if item.Failed {
 		add("is", "error")
 	}
+	addOutcomeFacts(item, add)
 	if item.Type == parse.ToolCall {
 		add("tool", item.Name)
 	}

@@ -10,6 +10,7 @@ import (
 	"time"
 
 	"turnlog/parse"
+	"turnlog/parse/git"
 	"turnlog/search/words"
 )
 
@@ -35,7 +36,7 @@ const (
 var filterTargets = map[string]Target{
 	"agent": Sessions, "project": Sessions, "branch": Sessions, "root": Sessions,
 	"after": Times, "before": Times,
-	"model": Facts, "tool": Facts, "file": Facts, "is": Facts, "in": Facts,
+	"model": Facts, "tool": Facts, "file": Facts, "is": Facts, "in": Facts, "commit": Facts, "pr": Facts,
 }
 
 const longestFilterName = len("project")
@@ -54,6 +55,10 @@ func newFilter(name, value string, whole bool, now time.Time) (*Filter, error) {
 	switch name {
 	case "after", "before":
 		f.moment, err = readDate(f.value, now)
+	case "commit":
+		f.value, err = readHash(f.value)
+	case "pr":
+		f.value, err = readPull(f.value)
 	case "is":
 		f.value, err = complete(f.value, "error", "starred")
 	case "in":
@@ -134,6 +139,10 @@ func (f *Filter) HoldsForFact(fact string) bool {
 	switch {
 	case !ok:
 		return false
+	case f.Name == "commit":
+		return git.SameHash(value, f.value)
+	case f.Name == "pr":
+		return value == f.value
 	case f.Name == "in":
 		return f.scopes&scopeNamed(value) != 0
 	case f.Name == "file" && f.whole:

@@ -36,6 +36,7 @@ func Parse(text string, now time.Time, options Options) (*Query, error) {
 	p.finish()
 	p.chooseWords()
 	p.findLines(tokens)
+	p.findReferences(tokens)
 	p.literal = p.literalForm(body, filters)
 	if p.Typing && p.IsRegexp() {
 		p.Clauses, p.Words, p.Postponed = []Clause{{}}, nil, true

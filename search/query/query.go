@@ -19,6 +19,8 @@ type Query struct {
 	Clauses []Clause
 	Words   []Word
 	Lines   []Line
+	// References are the hashes and pull requests' addresses among the words. The turn that made one counts as having the Words.
+	References []*Filter
 	// Scopes are the kinds of item in which terms count.
 	Scopes Scope
 	// Postponed says that a regular expression was left out, because of Typing.
@@ -202,5 +204,6 @@ var Examples = []struct{ Query, Meaning string }{
 	{"fix in:user", "Only in prompts; also in:assistant, in:thought and in:tool"},
 	{"is:error tool:bash", "Turns with a failure and a call of this tool"},
 	{"file:README.md", "Turns that read or changed a file"},
+	{"commit:9f3c2ab OR pr:42", "The turn that made a commit or opened a pull request. A pasted hash or address finds it too"},
 	{"agent:claude after:7d", "One agent in the last week; also project:, branch:, model: and before:"},
 }

@@ -41,6 +41,9 @@ func Prepare(s *parse.Session, choice Choice, known mask.Secrets) (Document, err
 		part.Usage = nil // which is that of every turn
 	}
 	part.Turns, part.Pending = turns, shownWaits(s.Pending, turns, choice.Toggles)
+	if choice.Turns.Limited || !choice.Tools {
+		part.Outcomes = parse.OutcomesOf(turns)
+	}
 	d := Document{Session: &part, Choice: choice}
 	retitled := part.Untitled && (choice.Turns.Limited || !choice.Secrets || !choice.Tools)
 	if retitled {

@@ -59,6 +59,7 @@ func (d Document) outgoing(item *parse.Item) parse.Item {
 		Type: item.Type, Seq: item.Seq, Content: item.Content, Name: item.Name, CallID: item.CallID, ParentCallID: item.ParentCallID,
 		Origin: item.Origin, Model: item.Model, Command: item.Command, Subject: item.Subject, Paths: item.Paths, Edits: item.Edits,
 		Plan: item.Plan, Proposal: item.Proposal, Questions: item.Questions,
+		Tests: item.Tests, Commits: item.Commits, PullRequests: item.PullRequests,
 		Failed: item.Failed, ExitCode: item.ExitCode, Notice: item.Notice, Usage: item.Usage,
 	}
 	if item.Child != "" && item.Type != parse.TokenCount {

@@ -97,6 +97,7 @@ func (t Toggles) Trim(item *parse.Item) *parse.Item {
 	}
 	trimmed := *item
 	trimmed.Content, trimmed.Edits = "!"+item.Command, nil
+	trimmed.Tests, trimmed.Commits, trimmed.PullRequests = nil, nil, nil
 	return &trimmed
 }
 

@@ -26,6 +26,7 @@ type Conversation struct {
 type Turn struct {
 	At                    time.Time
 	Prompt, Output, Reply string
+	Command               string // of the call, "make check" by default
 }
 
 // Start is when each Conversation began.

@@ -10,9 +10,9 @@ func cline(_ testing.TB, c Conversation) []byte {
 		}
 		add("user", "prompt", object{"type": "text", "text": `<user_input mode="act">` + t.Prompt + "</user_input>"})
 		if t.Output != "" {
-			add("assistant", "use", object{"type": "tool_use", "id": t.name("call"), "name": "run_commands", "input": object{"commands": []string{command}}})
+			add("assistant", "use", object{"type": "tool_use", "id": t.name("call"), "name": "run_commands", "input": object{"commands": []string{t.command()}}})
 			add("user", "result", object{
-				"type": "tool_result", "tool_use_id": t.name("call"), "content": []object{{"query": command, "result": t.Output, "success": true}},
+				"type": "tool_result", "tool_use_id": t.name("call"), "content": []object{{"query": t.command(), "result": t.Output, "success": true}},
 			})
 		}
 		if t.replies() {

@@ -1,6 +1,7 @@
 package agentstest
 
 import (
+	"cmp"
 	"database/sql"
 	"fmt"
 	"os"
@@ -19,7 +20,7 @@ var writers = map[string]Agent{
 	"opencode": {below: "opencode-ID.db", render: opencode},
 }
 
-const command = "make check"
+func (t Turn) command() string { return cmp.Or(t.Command, "make check") }
 
 // name makes an id that stays the same when other turns come and go.
 func (t Turn) name(kind string) string { return fmt.Sprint(kind, "_", t.At.Unix()) }
@@ -32,7 +33,7 @@ func portable(_ testing.TB, c Conversation) []byte {
 		items := []object{{"type": "user", "content": t.Prompt, "timestamp": t.At}}
 		if t.Output != "" {
 			items = append(items,
-				object{"type": "tool_call", "name": "shell", "callId": t.name("call"), "content": command, "command": command},
+				object{"type": "tool_call", "name": "shell", "callId": t.name("call"), "content": t.command(), "command": t.command()},
 				object{"type": "tool_output", "callId": t.name("call"), "content": t.Output})
 		}
 		if t.replies() {
@@ -53,7 +54,7 @@ func codex(_ testing.TB, c Conversation) []byte {
 		add("response_item", object{"type": "message", "role": "user", "content": []object{{"type": "input_text", "text": t.Prompt}}})
 		add("event_msg", object{"type": "user_message", "message": t.Prompt})
 		if t.Output != "" {
-			add("response_item", object{"type": "function_call", "name": "shell_command", "call_id": t.name("call"), "arguments": toJSON(object{"command": command})})
+			add("response_item", object{"type": "function_call", "name": "shell_command", "call_id": t.name("call"), "arguments": toJSON(object{"command": t.command()})})
 			add("response_item", object{"type": "function_call_output", "call_id": t.name("call"), "output": t.Output})
 		}
 		if t.replies() {
@@ -77,7 +78,7 @@ func claude(_ testing.TB, c Conversation) []byte {
 		}
 		add("user", "prompt", t.Prompt)
 		if t.Output != "" {
-			add("assistant", "use", []object{{"type": "tool_use", "id": t.name("call"), "name": "Bash", "input": object{"command": command}}})
+			add("assistant", "use", []object{{"type": "tool_use", "id": t.name("call"), "name": "Bash", "input": object{"command": t.command()}}})
 			add("user", "result", []object{{"type": "tool_result", "tool_use_id": t.name("call"), "content": t.Output}})
 		}
 		if t.replies() {
@@ -100,7 +101,7 @@ func vscode(_ testing.TB, c Conversation) []byte {
 		if t.Output != "" {
 			respond(object{
 				"kind": "toolInvocationSerialized", "toolCallId": t.name("call"), "toolId": "run_in_terminal", "isComplete": true, "isConfirmed": object{"type": 1},
-				"toolSpecificData": object{"kind": "terminal", "commandLine": object{"original": command}, "terminalCommandOutput": object{"text": t.Output}},
+				"toolSpecificData": object{"kind": "terminal", "commandLine": object{"original": t.command()}, "terminalCommandOutput": object{"text": t.Output}},
 			})
 		}
 		if t.replies() {
@@ -117,7 +118,7 @@ func gemini(_ testing.TB, c Conversation) []byte {
 		out.add(object{"id": t.name("prompt"), "timestamp": t.At, "type": "user", "content": []object{{"text": t.Prompt}}})
 		if t.Output != "" {
 			out.add(object{"id": t.name("use"), "timestamp": t.At, "type": "gemini", "content": "", "toolCalls": []object{{
-				"id": t.name("call"), "name": "run_shell_command", "args": object{"command": command}, "status": "success",
+				"id": t.name("call"), "name": "run_shell_command", "args": object{"command": t.command()}, "status": "success",
 				"result": []object{{"functionResponse": object{"id": t.name("call"), "name": "run_shell_command", "response": object{"output": t.Output}}}},
 			}}})
 		}
@@ -139,7 +140,7 @@ func copilot(_ testing.TB, c Conversation) []byte {
 		}
 		add("user.message", "prompt", object{"content": t.Prompt})
 		if t.Output != "" {
-			add("assistant.message", "use", object{"content": "", "toolRequests": []object{{"toolCallId": t.name("call"), "name": "bash", "arguments": object{"command": command}}}})
+			add("assistant.message", "use", object{"content": "", "toolRequests": []object{{"toolCallId": t.name("call"), "name": "bash", "arguments": object{"command": t.command()}}}})
 			add("tool.execution_complete", "result", object{"toolCallId": t.name("call"), "success": true, "result": object{"content": t.Output}})
 		}
 		if t.replies() {
@@ -172,7 +173,7 @@ func opencode(t testing.TB, c Conversation) []byte {
 		add("user", turn.At.UnixMilli(), object{"type": "text", "text": turn.Prompt})
 		if turn.Output != "" {
 			add("assistant", turn.At.UnixMilli()+1, object{"type": "tool", "callID": turn.name("call"), "tool": "bash", "state": object{
-				"status": "completed", "input": object{"command": command}, "output": turn.Output,
+				"status": "completed", "input": object{"command": turn.command()}, "output": turn.Output,
 			}})
 		}
 		if turn.replies() {
