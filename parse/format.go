@@ -51,6 +51,9 @@ type Format struct {
 	Fingerprint func(path string) string
 	// Database is set by a format that keeps many sessions in one file.
 	Database *Database
+	// OwnFiles are the places in which the agent writes its plans, memories and scratch
+	// files. Each is a path.Match pattern in lower case for some consecutive names of a path. Optional.
+	OwnFiles []string
 	// Retention says how the agent deletes the transcripts in one of its roots,
 	// by its own settings. It is nil for an agent that never does.
 	Retention func(env Env, root Root) Retention

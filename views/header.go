@@ -42,6 +42,8 @@ func changedFiles(summary *changes.Summary) string {
 		return display.Count(summary.Changed(), "file") + " changed"
 	case summary.Uncounted > 0:
 		return display.Count(summary.Uncounted, "edit") + " not counted"
+	case len(summary.Files) > 0:
+		return "No project files changed"
 	}
 	return "No edits recorded"
 }

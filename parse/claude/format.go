@@ -23,6 +23,7 @@ var Format = &parse.Format{
 	Skips:      skips,
 	Recognises: recognises,
 	Read:       read,
+	OwnFiles:   []string{".claude*/plans", ".claude*/projects/*/memory", ".claude*/agent-memory*", "claude*/*/*/scratchpad"},
 	AppendOnly: true,
 	Retention:  retention,
 }

@@ -36,6 +36,7 @@ var Format = &parse.Format{
 	Enters:      isExtensionFolder,
 	Recognises:  recognises,
 	Read:        read,
+	OwnFiles:    []string{"tasks/*/focus_chain_taskid_*.md"},
 	Fingerprint: listedFolder,
 }
 

@@ -22,6 +22,7 @@ var Format = &parse.Format{
 	Excludes:    excludes,
 	Recognises:  recognises,
 	Read:        read,
+	OwnFiles:    []string{".codex/memories"},
 	AppendOnly:  true,
 	Fingerprint: fingerprint,
 }

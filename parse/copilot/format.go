@@ -21,6 +21,7 @@ var Format = &parse.Format{
 	Skips:      skips,
 	Recognises: recognises,
 	Read:       read,
+	OwnFiles:   []string{".copilot/session-state"},
 	AppendOnly: true,
 }
 

@@ -25,6 +25,7 @@ var Format = &parse.Format{
 	Skips:       skips,
 	Recognises:  recognises,
 	Read:        read,
+	OwnFiles:    []string{".gemini/tmp", ".gemini/gemini.md"},
 	Fingerprint: registeredProject,
 	Retention:   retention,
 }

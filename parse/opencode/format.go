@@ -28,6 +28,7 @@ var Format = &parse.Format{
 	Skips:      skips,
 	Recognises: recognises,
 	Read:       read,
+	OwnFiles:   []string{".opencode/plan*", "share/opencode/plans"},
 	Database: &parse.Database{
 		Claims:     claimsDatabase,
 		Companions: func(path string) []string { return []string{path + sqlitefile.LogSuffix} },

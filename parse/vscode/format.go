@@ -23,6 +23,7 @@ var Format = &parse.Format{
 	Skips:      skips,
 	Recognises: func(head string) parse.Match { return parse.CertainIf(isSnapshot(head) || isLog(head)) },
 	Read:       read,
+	OwnFiles:   []string{"github.copilot-chat/memory-tool"},
 }
 
 func isSnapshot(head string) bool { return isSession(parseNode(head)) }

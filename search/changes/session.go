@@ -5,19 +5,23 @@ import (
 	"slices"
 
 	"turnlog/parse"
+	"turnlog/parse/agents"
 	"turnlog/search/catalog"
 )
 
 // Summary is what a session and its sub-agents changed.
 type Summary struct {
-	Totals
-	Files []*FileChanges // by name; those that nothing changed in the end come last
+	Totals // without the agent's own files
+	// Files are by name. Those that nothing changed in the end follow the others, and the agent's own come last.
+	Files []*FileChanges
 }
 
-// Changed counts the files that have an edit that counts.
+// Changed counts the files that have an edit that counts, without the agent's own.
 func (s *Summary) Changed() (files int) {
 	for _, file := range s.Files {
-		files += min(1, file.Edits)
+		if file.Edits > 0 && !file.AgentsOwn {
+			files++
+		}
 	}
 	return files
 }
@@ -38,6 +42,8 @@ type FileChanges struct {
 	Op      parse.EditOp // the outcome of all its edits together
 	OldPath string       // at the start of the session, if it was renamed
 	Changes []*Change    // oldest first
+	// AgentsOwn marks a plan, memory or scratch file of the agent, which is no change to the project.
+	AgentsOwn bool
 
 	isNew bool
 }
@@ -92,15 +98,28 @@ func summarize(all []*Change, cwd string) *Summary {
 			byPath[pathKey(c.Path)], file.Path = file, c.Path
 		}
 		file.enter(c)
-		summary.add(c)
 	}
 	for _, file := range summary.Files {
 		file.Name = Relative(cwd, file.Path)
+		if file.AgentsOwn = agents.IsOwnFile(file.Name); !file.AgentsOwn {
+			for _, c := range file.Changes {
+				summary.add(c)
+			}
+		}
 	}
-	slices.SortStableFunc(summary.Files, func(a, b *FileChanges) int {
-		return cmp.Or(min(1, b.Edits)-min(1, a.Edits), cmp.Compare(a.Name, b.Name))
-	})
+	slices.SortStableFunc(summary.Files, func(a, b *FileChanges) int { return cmp.Or(a.rank()-b.rank(), cmp.Compare(a.Name, b.Name)) })
 	return summary
+}
+
+// rank orders the kinds of file in a Summary.
+func (f *FileChanges) rank() int {
+	switch {
+	case f.AgentsOwn:
+		return 2
+	case f.Edits == 0:
+		return 1
+	}
+	return 0
 }
 
 func (f *FileChanges) enter(c *Change) {
