@@ -10,6 +10,7 @@ import (
 
 	"turnlog/parse"
 	"turnlog/parse/lazyjson"
+	"turnlog/parse/testrun"
 	"turnlog/views/display"
 )
 
@@ -104,6 +105,8 @@ var stepMarks = map[parse.StepStatus]string{parse.StepCompleted: "done", parse.S
 // outcome says how a call ended, if not well.
 func outcome(item *parse.Item) string {
 	switch {
+	case item.Tests.HasFailed():
+		return (&testrun.Result{Outcome: testrun.Failed, Failed: item.Tests.Failed, LowerBound: item.Tests.LowerBound}).Summary()
 	case item.ExitCode != nil && *item.ExitCode != 0:
 		return "exit " + strconv.Itoa(*item.ExitCode)
 	case item.Failed:
@@ -112,6 +115,23 @@ func outcome(item *parse.Item) string {
 		return "undone"
 	}
 	return ""
+}
+
+// achieved says what a call made, or else that its tests passed.
+func achieved(item *parse.Item) string {
+	switch commits := item.Commits; {
+	case len(item.PullRequests) == 1 && item.PullRequests[0].Number() > 0:
+		return "pull request " + strconv.Itoa(item.PullRequests[0].Number())
+	case len(item.PullRequests) > 0:
+		return display.Count(len(item.PullRequests), "pull request")
+	case len(commits) == 1:
+		return "commit " + commits[0].ShortHash()
+	case len(commits) > 1:
+		return display.Count(len(commits), "commit")
+	case item.Tests.HasFailed():
+		return ""
+	}
+	return item.Tests.Summary()
 }
 
 func changedLines(edits []parse.Edit) (added, removed int) {

@@ -47,7 +47,7 @@ func (d *rowView) classes() string {
 			classes += " " + class
 		}
 	}
-	add(d.Item.Failed, "failed")
+	add(d.Item.Failed || d.Item.Tests.HasFailed(), "failed")
 	add(d.Item.Notice, "notice")
 	add(d.Item.ParentCallID != "", "nested")
 	add(d.Lands && d.Holds(d.Pinned), "target")

@@ -41,7 +41,7 @@ func (row Row) Version() string {
 		}
 		io.WriteString(hash, item.Content)
 		fmt.Fprint(hash, item.Seq, item.Type, item.Name, item.CallID, item.ParentCallID, item.Timestamp.Unix(), item.Model,
-			item.Command, item.Subject, item.Child, item.Paths, item.Edits, item.Plan, len(item.Images), outcome(item), tokens(item.Usage))
+			item.Command, item.Subject, item.Child, item.Paths, item.Edits, item.Plan, len(item.Images), outcome(item), achieved(item), tokens(item.Usage))
 	}
 	fmt.Fprint(hash, row.OutputAt, row.Wait != nil && row.Wait.Certain, row.Wait != nil)
 	return strconv.FormatUint(uint64(hash.Sum32()), 36)
