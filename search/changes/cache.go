@@ -14,6 +14,8 @@ type Reader interface {
 	facts.Reader
 	// Peek calls look with a turn, whose memory is used again afterwards.
 	Peek(s *catalog.Session, turn int, look func(*parse.Turn)) error
+	// IsAgentsOwn reports whether a path is that of an agent's plan, memory or scratch file.
+	IsAgentsOwn(path string) bool
 }
 
 // Cache keeps the Log of all sessions until one of them changes. It is safe for concurrent use.

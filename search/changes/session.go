@@ -5,7 +5,6 @@ import (
 	"slices"
 
 	"turnlog/parse"
-	"turnlog/parse/agents"
 	"turnlog/search/catalog"
 )
 
@@ -72,7 +71,7 @@ func OfSession(r Reader, s *catalog.Session) (*Summary, error) {
 		}
 	}
 	oldestFirst(all)
-	return summarize(all, s.Cwd), nil
+	return summarize(all, s.Cwd, r.IsAgentsOwn), nil
 }
 
 // Own lists the edits in one transcript, in its order.
@@ -84,7 +83,7 @@ func Own(r Reader, s *catalog.Session) ([]*Change, error) {
 	return changesIn(s, f), nil
 }
 
-func summarize(all []*Change, cwd string) *Summary {
+func summarize(all []*Change, cwd string, isAgentsOwn func(name string) bool) *Summary {
 	summary, byPath := &Summary{}, map[string]*FileChanges{}
 	for _, c := range all {
 		before := cmp.Or(c.OldPath, c.Path)
@@ -101,7 +100,7 @@ func summarize(all []*Change, cwd string) *Summary {
 	}
 	for _, file := range summary.Files {
 		file.Name = Relative(cwd, file.Path)
-		if file.AgentsOwn = agents.IsOwnFile(file.Name); !file.AgentsOwn {
+		if file.AgentsOwn = isAgentsOwn(file.Name); !file.AgentsOwn {
 			for _, c := range file.Changes {
 				summary.add(c)
 			}

@@ -5,6 +5,7 @@ import (
 	"sync"
 
 	"turnlog/parse"
+	"turnlog/parse/agents"
 	"turnlog/search/catalog"
 	"turnlog/search/codec"
 	"turnlog/search/facts"
@@ -16,6 +17,9 @@ type Reader struct{ folder *Folder }
 
 // Snapshot returns the catalog as it is now.
 func (r Reader) Snapshot() *catalog.Snapshot { return r.folder.View().Catalog }
+
+// IsAgentsOwn is agents.IsOwnFile for the packages that views import, which must not link the formats.
+func (Reader) IsAgentsOwn(path string) bool { return agents.IsOwnFile(path) }
 
 // withSession calls work with a session as the open index knows it. That is s
 // itself unless the index has been rebuilt or reopened since.
