@@ -29,6 +29,10 @@ type Session struct {
 	Branches []string `json:"branches,omitempty"`
 	// Folders are working folders besides Cwd: those moved to, in order, or a multi-root workspace's.
 	Folders []string `json:"folders,omitempty"`
+	// MovedTo is the folder that the session moved to last, if it did. It is one of Folders, or Cwd again.
+	MovedTo string `json:"movedTo,omitempty"`
+	// ProjectKey is equal for the sessions of one repository. No reader sets it, since it depends on the other sessions.
+	ProjectKey string `json:"project,omitempty"`
 	// Repository is the URL of the remote, or the path of the main checkout, where the transcript records one.
 	Repository string `json:"repository,omitempty"`
 	// Scripted marks a run that no person attended, such as `claude -p`.

@@ -23,6 +23,13 @@ func (b *Builder) AddFolder(dir string) {
 	}
 }
 
+// MoveTo says that the session works in another folder from now on, and so belongs to its project.
+func (b *Builder) MoveTo(dir string) {
+	if b.AddFolder(dir); dir != "" && dir != b.MovedTo && len(b.Folders) > 0 {
+		b.MovedTo = strings.Clone(dir)
+	}
+}
+
 // branchChange returns the Branch that an item shows, and updates the current
 // branch of its turn. Metadata shows none, since a checkout alone is no work on a branch.
 func branchChange(item *Item, current *string) string {

@@ -11,7 +11,9 @@ import (
 // Within a folder, a package may import only those in earlier rows.
 var layers = map[string][][]string{
 	"search": {
-		{"words", "userfile", "filestate", "codec", "catalog"},
+		{"words", "userfile", "filestate", "codec"},
+		{"projects"},
+		{"catalog"},
 		{"query", "store", "facts", "status"},
 		{"roots", "postings", "results", "changes/blame", "marks"},
 		{"scan", "usage", "changes"},

@@ -16,6 +16,7 @@ import (
 	"turnlog/search/index"
 	"turnlog/search/indexer"
 	"turnlog/search/marks"
+	"turnlog/search/projects"
 	"turnlog/search/roots"
 	"turnlog/search/scan"
 	"turnlog/search/status"
@@ -40,6 +41,7 @@ type Library struct {
 
 	folder  *index.Folder
 	indexer *indexer.Indexer
+	disk    *projects.Disk
 	changed status.Signal
 
 	// These are nil without Options.DataDir.
@@ -56,7 +58,12 @@ type Library struct {
 // Open opens the index, or makes one. What it already holds can be read at once;
 // Follow or Refresh brings it up to date.
 func Open(opts Options) (*Library, error) {
-	folder, damaged, err := index.OpenFolder(opts.Dir, opts.Roots)
+	l := &Library{}
+	l.disk = projects.OpenDisk(opts.DataDir, func() { l.indexer.Republish() })
+	if opts.DataDir != "" {
+		l.marks = marks.Open(opts.DataDir)
+	}
+	folder, damaged, err := index.OpenFolder(opts.Dir, opts.Roots, l.overlay)
 	if err != nil {
 		return nil, indexer.WriteError(opts.Dir, err)
 	}
@@ -66,14 +73,14 @@ func Open(opts Options) (*Library, error) {
 	if damaged {
 		opts.OnDamage()
 	}
-	l := &Library{Reader: folder.Reader(), folder: folder}
+	l.Reader, l.folder = folder.Reader(), folder
 	l.ctx, l.stop = context.WithCancel(context.Background())
 	if opts.DataDir != "" {
-		l.archive, l.marks = archive.Open(opts.DataDir, filepath.Join(opts.Dir, "copies")), marks.Open(opts.DataDir)
+		l.archive = archive.Open(opts.DataDir, filepath.Join(opts.Dir, "copies"))
 	}
 	l.indexer = indexer.Start(indexer.Options{
 		Folder: folder, Roots: opts.Roots, Archive: l.archive, OwnsArchive: opts.OwnsData,
-		Changed: &l.changed, OnPoll: l.reloadMarks, OnDamage: opts.OnDamage,
+		Disk: l.disk, Changed: &l.changed, OnPoll: l.reloadMarks, OnDamage: opts.OnDamage,
 	})
 	l.Engine = engine.New(engine.Options{Folder: folder, Marks: l.Marks, Searchable: l.indexer.Searchable, Closing: l.ctx})
 	if l.archive != nil {
@@ -87,6 +94,7 @@ func Open(opts Options) (*Library, error) {
 
 func (l *Library) reloadMarks() {
 	if l.marks != nil && l.marks.Reload() {
+		l.indexer.Republish()
 		l.changed.Notify()
 	}
 }
@@ -195,7 +203,7 @@ func (l *Library) Skipped() []status.Skipped {
 func (l *Library) DiskBytes() int64 { return l.folder.DiskBytes() }
 
 // ErrNoKeeper is the answer to keeping or starring in a library without a data folder.
-var ErrNoKeeper = errors.New("nothing can be kept or starred in a run that shows named paths")
+var ErrNoKeeper = errors.New("nothing can be kept, starred, renamed or hidden in a run that shows named paths")
 
 // Keeper returns what keeps copies and sets stars, or ErrNoKeeper.
 func (l *Library) Keeper() (*archive.Keeper, error) {

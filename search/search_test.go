@@ -95,7 +95,11 @@ func TestTwoProjectsMeanEither(t *testing.T) {
 
 	found, err := l.Engine.SearchSessions(t.Context(), request("x -project:other"))
 	must(t, err)
-	if got := [][]string{found.Agents, found.Projects, found.Months}; !reflect.DeepEqual(got, [][]string{{"claude"}, {"notes", "shop"}, {"2026-03"}}) {
+	var names []string
+	for _, p := range found.Projects {
+		names = append(names, p.Name)
+	}
+	if got := [][]string{found.Agents, names, found.Months}; !reflect.DeepEqual(got, [][]string{{"claude"}, {"shop", "notes"}, {"2026-03"}}) {
 		t.Errorf("facets %v", got)
 	}
 }

@@ -6,6 +6,7 @@ import (
 	"time"
 
 	"turnlog/parse"
+	"turnlog/search/projects"
 	"turnlog/search/query"
 	"turnlog/search/results"
 	"turnlog/views/display"
@@ -65,7 +66,7 @@ func (r Results) narrowLink(filter, value string) string {
 }
 
 // projects lists those to narrow by, and counts the rest.
-func (r Results) projects() (shown []string, left int) {
+func (r Results) projects() (shown []projects.Project, left int) {
 	if r.AllProjects {
 		return r.Found.Projects, 0
 	}

@@ -67,6 +67,9 @@ func (u Usage) rowLink(grouping string, row usage.Row) string {
 		return u.Options.Link(row.URL)
 	}
 	c := u.Choice.narrowed(grouping, row.Name)
+	if row.Key != "" && row.Label != "" { // its name alone would bring its namesakes too
+		c.Project = row.Key
+	}
 	c.By = ""
 	return u.link(c)
 }
@@ -107,7 +110,11 @@ func (u Usage) filters() []usageChip {
 		agent = agents[0].Label
 	}
 	add("agent", agent)
-	add("project", u.Choice.Project)
+	project := u.Choice.Project
+	if rows := u.Report.Projects; len(rows) == 1 && rows[0].Key == project && project != "" {
+		project = rows[0].Title("project")
+	}
+	add("project", project)
 	add("model", u.Choice.Model)
 	return chips
 }
@@ -164,7 +171,7 @@ func (u Usage) sessionFacts(row usage.Row) string {
 			agent = other.Label
 		}
 	}
-	return strings.TrimSuffix(display.Label(agent)+" · "+display.Label(row.Project), " · ")
+	return strings.TrimSuffix(display.Label(agent)+" · "+display.Label(row.ProjectLabel), " · ")
 }
 
 // exactTokens lists the known counts in full.

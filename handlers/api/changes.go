@@ -142,7 +142,7 @@ func (a *api) files(c echo.Context) error {
 }
 
 func newChangedFile(f *changes.File) ChangedFile {
-	return ChangedFile{Path: f.Path, Name: f.Name, Project: f.Project, Edits: f.Edits, Added: f.Added, Removed: f.Removed, Timestamp: f.Last.Time().UTC()}
+	return ChangedFile{Path: f.Path, Name: f.Name, Project: f.Project.Name, Edits: f.Edits, Added: f.Added, Removed: f.Removed, Timestamp: f.Last.Time().UTC()}
 }
 
 func requestedPage[T any](c echo.Context, all []T) ([]T, error) {

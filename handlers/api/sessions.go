@@ -38,16 +38,20 @@ type (
 
 // File is a transcript in a Tree.
 type File struct {
-	ID        string    `json:"id"`
-	Session   string    `json:"session"`
-	Agent     string    `json:"agent"`
-	Title     string    `json:"title"`
-	Project   string    `json:"project,omitempty"`
-	Parent    string    `json:"parent,omitempty"`
-	Size      int64     `json:"size"`
-	Timestamp time.Time `json:"timestamp"`
-	Preview   string    `json:"preview"`
-	URL       string    `json:"url"`
+	ID         string    `json:"id"`
+	Session    string    `json:"session"`
+	Agent      string    `json:"agent"`
+	Title      string    `json:"title"`
+	Project    string    `json:"project,omitempty"`
+	ProjectKey string    `json:"projectKey,omitempty"`
+	Hidden     bool      `json:"hidden,omitempty"`
+	Renamed    bool      `json:"renamed,omitempty"`
+	Scripted   bool      `json:"scripted,omitempty"`
+	Parent     string    `json:"parent,omitempty"`
+	Size       int64     `json:"size"`
+	Timestamp  time.Time `json:"timestamp"`
+	Preview    string    `json:"preview"`
+	URL        string    `json:"url"`
 }
 
 func (a *api) sessions(c echo.Context) error {
@@ -69,7 +73,8 @@ func (a *api) sessions(c echo.Context) error {
 func newFiles(sessions []*catalog.Session) (files []File) {
 	for _, s := range sessions {
 		files = append(files, File{
-			ID: s.FileID, Session: s.Key, Agent: s.Agent, Title: s.Title, Project: s.Project, Parent: s.Parent,
+			ID: s.FileID, Session: s.Key, Agent: s.Agent, Title: s.Title, Project: s.Project.Name, ProjectKey: s.Project.Key, Parent: s.Parent,
+			Hidden: s.Hidden, Renamed: s.Renamed(), Scripted: s.Scripted,
 			Size: s.Size, Timestamp: s.StartedAt, Preview: s.Preview, URL: s.URL(),
 		})
 	}

@@ -18,6 +18,7 @@ import (
 	"turnlog/handlers/download"
 	"turnlog/parse"
 	"turnlog/parse/agents"
+	"turnlog/search/projects"
 	"turnlog/search/roots"
 	"turnlog/views/display"
 	"turnlog/views/export"
@@ -79,6 +80,7 @@ func (c *exportCommand) Run(g *globals) error {
 	if err != nil {
 		return err
 	}
+	session.ProjectKey = projects.Alone(session).Key
 	document, err := export.Prepare(session, asked.Choice, nil)
 	if err != nil {
 		return fmt.Errorf("%w: leave out --turns to see what it has", err)

@@ -20,7 +20,7 @@ var ErrTooLarge = errors.New("too large")
 // secrets. If maxBytes is not 0, it returns ErrTooLarge as soon as the part is larger.
 func Load(ctx context.Context, lib *search.Library, cache *secrets.Cache, entry *catalog.Session, choice export.Choice, maxBytes int) (export.Document, error) {
 	session, weight := entry.Session, 0
-	session.Turns = nil
+	session.Turns, session.ProjectKey = nil, entry.Project.Key
 	for _, info := range entry.Outline {
 		// Masking needs the other turns too, since a chosen one may repeat a secret that only they name.
 		if !choice.Turns.Holds(info.ID) && choice.Secrets {

@@ -73,7 +73,7 @@ func (s *site) listing(r *request) views.Home {
 }
 
 func filter(c *catalog.Snapshot, f views.Filter) func(*catalog.Session) bool {
-	parent := f.Parent
+	parent, inProject := f.Parent, c.InProject(f.Project)
 	if session := c.Session(f.Parent); session != nil {
 		parent = session.ID
 	}
@@ -83,7 +83,7 @@ func filter(c *catalog.Snapshot, f views.Filter) func(*catalog.Session) bool {
 	}
 	return func(session *catalog.Session) bool {
 		return (f.Agent == "" || session.Agent == f.Agent) &&
-			(f.Project == "" || session.Project == f.Project || session.Cwd == f.Project) &&
+			inProject(session) &&
 			(f.Root == "" || session.Root == f.Root) &&
 			(f.Date == "" || strings.HasPrefix(session.StartDate(), f.Date)) &&
 			(f.Parent == "" || descends(session))
@@ -96,7 +96,7 @@ func choices(sessions []*catalog.Session, chosenProject string) (agents, project
 		if !slices.ContainsFunc(agents, func(s *catalog.Session) bool { return s.Agent == session.Agent }) {
 			agents = append(agents, session)
 		}
-		wanted := session.Project != "" && (len(projects) < recentProjects || session.Project == chosenProject)
+		wanted := session.Project.Key != "" && (len(projects) < recentProjects || session.Project.Ref() == chosenProject)
 		if wanted && !slices.ContainsFunc(projects, func(s *catalog.Session) bool { return s.Project == session.Project }) {
 			projects = append(projects, session)
 		}

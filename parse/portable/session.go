@@ -63,7 +63,7 @@ func (r *reader) sessionField(field node) {
 	b := r.b
 	targets := map[string]any{
 		"id": &b.ID, "title": &b.Title, "cwd": &b.Cwd, "branch": &b.Branch, "parent": &b.Parent, "forkedFrom": &b.ForkedFrom,
-		"continues": &b.Continues, "folders": &b.Folders, "repository": &b.Repository, "scripted": &b.Scripted, "autoApproves": &b.AutoApproves,
+		"continues": &b.Continues, "folders": &b.Folders, "movedTo": &b.MovedTo, "repository": &b.Repository, "scripted": &b.Scripted, "autoApproves": &b.AutoApproves,
 		"startedAt": (*moment)(&b.StartedAt), "updatedAt": (*moment)(&b.UpdatedAt),
 		"working": &b.Working, "unlisted": &b.Unlisted, "untitled": &b.Untitled,
 	}

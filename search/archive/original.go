@@ -16,8 +16,8 @@ import (
 
 func originalOf(s *catalog.Session) Original {
 	o := Original{Format: s.Format, Path: s.File, Row: s.Row, Size: s.Size, Modified: s.Modified, Base: commonFolder(s.File, s.Sidecars)}
-	if !s.Untitled {
-		o.Title = s.Title
+	if title, untitled := s.OwnTitle(); !untitled {
+		o.Title = title
 	}
 	return o
 }

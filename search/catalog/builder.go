@@ -11,6 +11,8 @@ import (
 	"sync/atomic"
 
 	"github.com/tidwall/btree"
+
+	"turnlog/search/projects"
 )
 
 // Builder makes snapshots from the sessions that were read. What a snapshot shows
@@ -21,6 +23,9 @@ type Builder struct {
 	claims map[string]*claim // by KeyOf their id
 	dirty  map[string]bool
 	latest *Snapshot
+
+	overlay    Overlay
+	workplaces workplaces
 }
 
 // claim is the sessions that want one key.
@@ -31,7 +36,7 @@ var lastChange atomic.Uint64
 // NewBuilder returns a Builder with no sessions.
 func NewBuilder() *Builder {
 	options := btree.Options{NoLocks: true}
-	return &Builder{claims: map[string]*claim{}, dirty: map[string]bool{}, tables: tables{
+	b := &Builder{claims: map[string]*claim{}, dirty: map[string]bool{}, tables: tables{
 		byKey:      new(btree.Map[string, *Session]),
 		byChange:   new(btree.Map[uint64, *Session]),
 		byActivity: btree.NewBTreeGOptions(func(a, b *Session) bool { return ByActivity(a, b) < 0 }, options),
@@ -39,10 +44,13 @@ func NewBuilder() *Builder {
 		perRoot:    map[string]int{},
 		change:     lastChange.Add(1),
 	}}
+	b.workplaces = workplaces{sessions: map[projects.Workplace]int{}, stale: true}
+	return b
 }
 
 // Add enters a session or an earlier version, which the caller must not change afterwards.
 func (b *Builder) Add(s *Session) {
+	b.workplaces.add(s)
 	key := KeyOf(s.ID)
 	if b.claims[key] == nil {
 		b.claims[key] = &claim{}
@@ -53,7 +61,8 @@ func (b *Builder) Add(s *Session) {
 // Remove takes back an Add, if there was one.
 func (b *Builder) Remove(s *Session) {
 	key := KeyOf(s.ID)
-	if c := b.claims[key]; c != nil {
+	if c := b.claims[key]; c != nil && slices.Contains(c.read, s) {
+		b.workplaces.remove(s)
 		c.read, b.dirty[key] = slices.DeleteFunc(c.read, func(other *Session) bool { return other == s }), true
 	}
 }
@@ -68,7 +77,7 @@ func (b *Builder) Added(id string) []*Session {
 
 // Snapshot returns the catalog as it now stands.
 func (b *Builder) Snapshot() *Snapshot {
-	if len(b.dirty) == 0 && b.latest != nil {
+	if b.regroup(); len(b.dirty) == 0 && b.latest != nil {
 		return b.latest
 	}
 	for key := range b.dirty {
@@ -78,8 +87,9 @@ func (b *Builder) Snapshot() *Snapshot {
 			b.hide(s)
 		}
 		c.shown = resolve(key, c.read)
-		for _, s := range c.shown {
-			b.show(s)
+		for i, s := range c.shown {
+			c.shown[i] = b.withOverlay(s)
+			b.show(c.shown[i])
 		}
 		if len(c.read) == 0 {
 			delete(b.claims, key)
@@ -87,7 +97,7 @@ func (b *Builder) Snapshot() *Snapshot {
 	}
 	b.dirty = map[string]bool{}
 	b.latest = newSnapshot(tables{
-		b.byKey.Copy(), b.byChange.Copy(), b.byActivity.Copy(), b.links.Copy(), maps.Clone(b.perRoot), b.change,
+		b.byKey.Copy(), b.byChange.Copy(), b.byActivity.Copy(), b.links.Copy(), maps.Clone(b.perRoot), b.projects, b.change,
 	})
 	return b.latest
 }

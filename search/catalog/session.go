@@ -10,6 +10,7 @@ import (
 	"time"
 
 	"turnlog/parse"
+	"turnlog/search/projects"
 )
 
 // Session describes one transcript. It never changes once it is in a Snapshot:
@@ -21,8 +22,8 @@ type Session struct {
 	parse.Session
 	Source
 	Placement
+	projects.Membership
 
-	Project string   // the last element of Cwd
 	Preview string   // the start of the first prompt
 	Models  []string // in order of first use
 	Outline []Turn   // in order
@@ -36,9 +37,13 @@ type Session struct {
 	// Version is set if this is one of those, and not a session of its own.
 	Version *Version
 
+	// Hidden says that the person has taken the session out of the lists.
+	Hidden bool
+
 	// Handle is the index's reference to the stored turns.
 	Handle any
 
+	ownTitle   *ownTitle  // if the person gave it another
 	duplicates []*Session // identical or superseded files, which are not shown
 	change     uint64     // the Snapshot.Change that added it
 }

@@ -7,6 +7,8 @@ import (
 	"sync"
 
 	"github.com/tidwall/btree"
+
+	"turnlog/search/projects"
 )
 
 // Snapshot is the catalog at one moment.
@@ -23,8 +25,9 @@ type tables struct {
 	byActivity *btree.BTreeG[*Session]
 	links      *btree.BTreeG[link]
 
-	perRoot map[string]int // listed sessions
-	change  uint64
+	perRoot  map[string]int // listed sessions
+	projects *projects.Grouping
+	change   uint64
 }
 
 func newSnapshot(t tables) *Snapshot {
@@ -78,6 +81,13 @@ func (c *Snapshot) CountIn(root string) int { return c.perRoot[root] }
 func (c *Snapshot) Session(key string) *Session {
 	s, _ := c.byKey.Get(key)
 	return s
+}
+
+// StartingWith yields the sessions whose Key starts so, in the order of their keys.
+func (c *Snapshot) StartingWith(start string) iter.Seq[*Session] {
+	return func(yield func(*Session) bool) {
+		c.byKey.Ascend(start, func(key string, s *Session) bool { return start != "" && strings.HasPrefix(key, start) && yield(s) })
+	}
 }
 
 // WithID lists the sessions that have this id of an agent's. Usually there is one.

@@ -8,6 +8,7 @@ import (
 
 	"turnlog/parse"
 	"turnlog/search/changes/blame"
+	"turnlog/search/projects"
 )
 
 // Limits on a text to blame.
@@ -127,13 +128,13 @@ func applied(changes []*Change) []*Change {
 func blameEdits(details []Detail) []blame.Edit {
 	edits, lastAt := make([]blame.Edit, len(details)), map[string]*Change{}
 	for i, d := range details {
-		edits[i] = blame.Edit{Diff: d.Diff, Turn: i, Overwrites: d.overwritesUnseen(lastAt[pathKey(d.Path)]), Fragment: !d.wholeLines}
+		edits[i] = blame.Edit{Diff: d.Diff, Turn: i, Overwrites: d.overwritesUnseen(lastAt[projects.PathKey(d.Path)]), Fragment: !d.wholeLines}
 		if i > 0 && sameTurn(details[i-1].Change, d.Change) {
 			edits[i].Turn = edits[i-1].Turn
 		}
-		lastAt[pathKey(d.Path)] = d.Change
+		lastAt[projects.PathKey(d.Path)] = d.Change
 		if d.OldPath != "" {
-			delete(lastAt, pathKey(d.OldPath))
+			delete(lastAt, projects.PathKey(d.OldPath))
 		}
 	}
 	return edits

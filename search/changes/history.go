@@ -4,6 +4,8 @@ import (
 	"maps"
 	"slices"
 	"strings"
+
+	"turnlog/search/projects"
 )
 
 // History is all that happened to a file.
@@ -29,7 +31,7 @@ func (l *Log) History(path string) *History {
 	for _, c := range h.Changes {
 		h.add(c)
 		for _, name := range []string{c.Path, c.OldPath} {
-			if key := pathKey(name); name != "" && !listed[key] {
+			if key := projects.PathKey(name); name != "" && !listed[key] {
 				listed[key], h.Paths = true, append(h.Paths, name)
 			}
 		}
@@ -38,10 +40,10 @@ func (l *Log) History(path string) *History {
 }
 
 func (l *Log) lookUp(path string) (found *location) {
-	if at := l.byPath[pathKey(path)]; at != nil || path == "" {
+	if at := l.byPath[projects.PathKey(path)]; at != nil || path == "" {
 		return at
 	}
-	end := strings.TrimPrefix(slashed(path), "/")
+	end := strings.TrimPrefix(projects.Clean(path), "/")
 	for _, file := range l.files {
 		i := slices.IndexFunc(file.locations, func(at *location) bool { return commonSuffixDepth(at.key, end) == depth(end) })
 		if i >= 0 && found != nil {
@@ -70,7 +72,7 @@ func (l *Log) changesAt(locations []*location) []*Change {
 		}
 	}
 	for i := 0; i < len(renames); i++ {
-		former := l.byPath[pathKey(renames[i].OldPath)]
+		former := l.byPath[projects.PathKey(renames[i].OldPath)]
 		end, _ := slices.BinarySearchFunc(former.changes, renames[i].order, func(c *Change, order int) int { return c.order - order })
 		for _, c := range slices.Backward(former.changes[:end]) {
 			if found[c] || former.renamedAwayBy(c) { // what came before that was another file
@@ -84,5 +86,5 @@ func (l *Log) changesAt(locations []*location) []*Change {
 
 // renamedAwayBy reports whether a change renamed the file away from this path.
 func (at *location) renamedAwayBy(c *Change) bool {
-	return c.OldPath != "" && c.Counts() && pathKey(c.Path) != at.key
+	return c.OldPath != "" && c.Counts() && projects.PathKey(c.Path) != at.key
 }

@@ -36,9 +36,8 @@ func TestHistorySpansCheckoutsAndAgents(t *testing.T) {
 	Save(t, home, VSCode, touches("editor", "", 9, "/c:/code/shop/src/cart.js"))
 	log := readLog(t, Index(t, home))
 
-	for _, path := range []string{"/w/shop/src/cart.js", `c:\code\SHOP\src\cart.js`} {
-		want(t, path, story(log, path), "editor/1", "from-home/1", "worktree/1", "windows/1", "subfolder/1", "relative/1")
-	}
+	want(t, "in one repository", story(log, "/w/shop/src/cart.js"), "from-home/1", "worktree/1", "subfolder/1", "relative/1")
+	want(t, "in another of that name", story(log, `c:\code\SHOP\src\cart.js`), "editor/1", "windows/1")
 	want(t, "by its end", story(log, "blog/src/cart.js"), "unrelated/1")
 	want(t, "where case matters", story(log, "/w/shop/src/Cart.js"), "upper/1")
 	want(t, "an end that several have", story(log, "cart.js"))
@@ -46,7 +45,7 @@ func TestHistorySpansCheckoutsAndAgents(t *testing.T) {
 
 	found := func(query string) (names []string) {
 		for _, file := range log.Find(query) {
-			names = append(names, fmt.Sprint(file.Project, " ", file.Name, " ", file.Edits))
+			names = append(names, fmt.Sprint(file.Project.Name, " ", file.Name, " ", file.Edits))
 		}
 		return names
 	}

@@ -3,19 +3,20 @@ package changes
 import (
 	"cmp"
 	"context"
-	"path"
 	"slices"
 	"strings"
 
 	"turnlog/parse"
 	"turnlog/search/catalog"
 	"turnlog/search/facts"
+	"turnlog/search/projects"
 )
 
 // Log holds the edits of many sessions by file, each edit once. It shows one
 // moment and never changes.
 type Log struct {
 	reader    Reader
+	projects  *projects.Grouping
 	files     []*File     // by last change
 	locations []*location // likewise
 	byPath    map[string]*location
@@ -24,11 +25,11 @@ type Log struct {
 // File is a file of a project, in all of the project's checkouts.
 type File struct {
 	Totals
-	Path     string  // where it was last changed
-	Project  string  // the name of the project's folder; empty if the file is in none
-	Name     string  // its path in the project, or else Path
-	Last     *Change // the last that counts, if any does
-	Sessions int     // how many changed it, or tried to
+	Path     string           // where it was last changed
+	Project  projects.Project // the zero value if the file is in none
+	Name     string           // its path in the project, or else Path
+	Last     *Change          // the last that counts, if any does
+	Sessions int              // how many changed it, or tried to
 
 	locations []*location // by last change
 }
@@ -71,7 +72,7 @@ func Read(ctx context.Context, r Reader, keep func(*catalog.Session) bool) (*Log
 		all = append(all, slices.DeleteFunc(t.changes, seen.isCopy)...)
 	}
 	oldestFirst(all)
-	log := &Log{reader: r, byPath: map[string]*location{}}
+	log := &Log{reader: r, projects: snapshot.Projects(), byPath: map[string]*location{}}
 	log.locations = log.locate(all)
 	log.group()
 	return log, nil
@@ -80,7 +81,7 @@ func Read(ctx context.Context, r Reader, keep func(*catalog.Session) bool) (*Log
 // locate sorts changes by path, and returns the paths by last change.
 func (l *Log) locate(all []*Change) (locations []*location) {
 	enter := func(name string, c *Change) {
-		key := pathKey(name)
+		key := projects.PathKey(name)
 		at := l.byPath[key]
 		if at == nil {
 			at = &location{key: key}
@@ -112,15 +113,17 @@ func (at *location) stillExists() bool {
 	return false
 }
 
-// group makes one File of the paths that have the same place in projects of the same name.
+// group makes one File of the paths that have the same place in one project.
 func (l *Log) group() {
-	byName, projects := map[string]*File{}, projectFolders{}
+	byName := map[string]*File{}
 	for _, at := range l.locations {
-		projects.place(at)
 		file, key := &File{Path: at.path, Name: at.path}, at.key
-		if at.root != "" {
-			file.Project, file.Name = path.Base(at.root), at.name
-			key = "\x00" + strings.ToLower(file.Project) + "/" + at.name
+		if project, top, name := l.projects.Locate(at.path); name != "" {
+			at.root, at.name, file.Project, file.Name = projects.InMainCheckout(top), name, project, name
+			key = "\x00" + project.Key + "/" + name
+			if projects.IgnoresCase(project.Dir) {
+				key = strings.ToLower(key)
+			}
 		}
 		if same := byName[key]; same != nil {
 			file = same
@@ -146,31 +149,6 @@ func (f *File) sum() {
 		}
 	}
 	f.Sessions = len(sessions)
-}
-
-// projectFolders knows the project of each working directory, or "" for none.
-type projectFolders map[string]string
-
-// place finds a file's project: the outermost folder around it from which an
-// agent edited it.
-func (p projectFolders) place(at *location) {
-	main, tried := inMainCheckout(at.path), ""
-	for _, c := range at.changes {
-		cwd := c.Session.Cwd
-		if cwd == tried {
-			continue
-		}
-		root, known := p[cwd]
-		if tried = cwd; !known {
-			if root = inMainCheckout(cwd); homeFolder.MatchString(root) {
-				root = ""
-			}
-			p[cwd] = root
-		}
-		if name, inside := below(root, main); inside && len(name) > len(at.name) {
-			at.root, at.name = root, name
-		}
-	}
 }
 
 // Find returns the files with a path that holds every word of the query,

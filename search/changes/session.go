@@ -6,6 +6,7 @@ import (
 
 	"turnlog/parse"
 	"turnlog/search/catalog"
+	"turnlog/search/projects"
 )
 
 // Summary is what a session and its sub-agents changed.
@@ -87,14 +88,14 @@ func summarize(all []*Change, cwd string, isAgentsOwn func(name string) bool) *S
 	summary, byPath := &Summary{}, map[string]*FileChanges{}
 	for _, c := range all {
 		before := cmp.Or(c.OldPath, c.Path)
-		file := byPath[pathKey(before)]
+		file := byPath[projects.PathKey(before)]
 		if file == nil {
 			file = &FileChanges{Path: before}
-			byPath[pathKey(before)], summary.Files = file, append(summary.Files, file)
+			byPath[projects.PathKey(before)], summary.Files = file, append(summary.Files, file)
 		}
 		if c.OldPath != "" && c.Status == "" {
-			delete(byPath, pathKey(before))
-			byPath[pathKey(c.Path)], file.Path = file, c.Path
+			delete(byPath, projects.PathKey(before))
+			byPath[projects.PathKey(c.Path)], file.Path = file, c.Path
 		}
 		file.enter(c)
 	}

@@ -1,11 +1,14 @@
 package changes
 
 import (
+	"cmp"
 	"fmt"
 	"maps"
 	"path"
 	"slices"
 	"strings"
+
+	"turnlog/search/projects"
 )
 
 // Tree is what the caller knows of the working tree around a file. This package
@@ -73,15 +76,31 @@ func (l *Log) PathsToCheck(tree Tree) []string {
 	return slices.Sorted(maps.Keys(paths))
 }
 
-// here returns where a file of the tree's own repository is in the tree.
+// localPaths returns a function that says where a file of the tree's own repository is in the tree.
+func (l *Log) localPaths(tree Tree) func(*location) (local string, own bool) {
+	var project projects.Project
+	for _, checkout := range append([]string{tree.Root}, tree.Checkouts...) {
+		if p, _, name := l.projects.Locate(checkout + "/.git"); name == ".git" && checkout != "" {
+			project = cmp.Or(project, p)
+		}
+	}
+	return func(at *location) (string, bool) {
+		if at.file.Project == project && project.Key != "" { // also in a worktree that Git no longer lists
+			return projects.Clean(tree.Root) + "/" + at.name, true
+		}
+		return tree.here(at.path)
+	}
+}
+
+// here returns where a file in one of the tree's checkouts is in the tree.
 func (t Tree) here(name string) (local string, own bool) {
-	root, longest := slashed(t.Root), ""
+	root, longest := projects.Clean(t.Root), ""
 	if t.Root == "" {
-		root = path.Dir(slashed(t.Path))
+		root = path.Dir(projects.Clean(t.Path))
 	}
 	for _, checkout := range append([]string{root}, t.Checkouts...) { // one may lie inside another
 		if rest, inside := below(checkout, name); inside && len(checkout) > len(longest) {
-			local, longest = root+inMainCheckout("/"+rest), checkout
+			local, longest = root+"/"+projects.OutOfWorktree(rest), checkout
 		}
 	}
 	return local, longest != ""
@@ -89,30 +108,31 @@ func (t Tree) here(name string) (local string, own bool) {
 
 // candidates returns the files with the name and the place of the one in the tree.
 func (l *Log) candidates(tree Tree) (found []candidate) {
-	target, name := inMainCheckout(tree.Path), path.Base(slashed(tree.Path))
+	target, name := projects.InMainCheckout(tree.Path), path.Base(projects.Clean(tree.Path))
 	inRepository, rooted := below(tree.Root, tree.Path)
-	var projects map[string][]*location
+	var byProject map[string][]*location
+	here := l.localPaths(tree)
 	for _, at := range l.locations {
 		if !strings.EqualFold(path.Base(at.key), name) {
 			continue
 		}
-		if local, own := tree.here(at.path); own || pathKey(inMainCheckout(at.path)) == pathKey(target) {
+		if local, own := here(at); own || projects.PathKey(projects.InMainCheckout(at.path)) == projects.PathKey(target) {
 			if !own || SamePath(local, tree.Path) {
 				found = append(found, candidate{location: at, matchLevel: sameProject})
 			}
 			continue
 		}
-		c, shared := candidate{location: at}, commonSuffixDepth(inMainCheckout(at.path), target)
+		c, shared := candidate{location: at}, commonSuffixDepth(projects.InMainCheckout(at.path), target)
 		switch {
 		case at.root != "" && shared > depth(at.name), rooted && shared > depth(inRepository):
 			c.matchLevel = sameProjectName
 		case shared < depth(at.name) && shared < depth(inRepository):
 			continue
 		}
-		if projects == nil {
-			projects = l.byProject()
+		if byProject == nil {
+			byProject = l.byProject()
 		}
-		c.siblingPaths = siblingPaths(at, projects[at.root], target, tree)
+		c.siblingPaths = siblingPaths(at, byProject[at.root], target, tree)
 		found = append(found, c)
 	}
 	return found
@@ -120,21 +140,21 @@ func (l *Log) candidates(tree Tree) (found []candidate) {
 
 // byProject lists the files that the transcripts leave in each project's folder.
 func (l *Log) byProject() map[string][]*location {
-	projects := map[string][]*location{}
+	byRoot := map[string][]*location{}
 	for _, at := range l.locations {
 		if at.root != "" && at.stillExists() {
-			projects[at.root] = append(projects[at.root], at)
+			byRoot[at.root] = append(byRoot[at.root], at)
 		}
 	}
-	return projects
+	return byRoot
 }
 
 // siblingPaths samples the other files of a candidate's project, as paths in the tree. The sample
 // is spread evenly, so that it does not hold only the files of one branch.
 func siblingPaths(at *location, project []*location, target string, tree Tree) (paths []string) {
-	main := inMainCheckout(at.path)
+	main := projects.InMainCheckout(at.path)
 	shared := min(commonSuffixDepth(main, target), depth(at.name))
-	there, here := above(main, shared), above(slashed(tree.Path), shared)
+	there, here := above(main, shared), above(projects.Clean(tree.Path), shared)
 	for i := 0; i < len(project); i += 1 + len(project)/maxSiblings {
 		if rest, inside := below(there, project[i].root+"/"+project[i].name); inside && project[i].name != at.name {
 			paths = append(paths, path.Join(here, rest))
@@ -152,14 +172,15 @@ type renameSource struct {
 // renameSources returns the files that the one in the tree could have been renamed
 // from: those with its ending or its stem, the last changed first.
 func (l *Log) renameSources(tree Tree) (found []renameSource) {
-	name := strings.ToLower(path.Base(slashed(tree.Path)))
+	name := strings.ToLower(path.Base(projects.Clean(tree.Path)))
+	here := l.localPaths(tree)
 	ending, stem := path.Ext(name), strings.TrimSuffix(name, path.Ext(name))
 	for _, at := range l.locations {
 		other := strings.ToLower(path.Base(at.key))
 		if path.Ext(other) != ending && strings.TrimSuffix(other, path.Ext(other)) != stem {
 			continue
 		}
-		if local, own := tree.here(at.path); own && at.stillExists() && !SamePath(local, tree.Path) {
+		if local, own := here(at); own && at.stillExists() && !SamePath(local, tree.Path) {
 			if found = append(found, renameSource{at, local}); len(found) == maxFormerNames {
 				break
 			}

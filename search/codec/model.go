@@ -13,6 +13,7 @@ func (c *Codec) Session(s *parse.Session) {
 	c.Texts(&s.Continues, &s.Repository)
 	c.Strings(&s.Branches)
 	c.Strings(&s.Folders)
+	c.Texts(&s.MovedTo)
 	c.Time(&s.StartedAt)
 	c.Time(&s.UpdatedAt)
 	c.Flags(&s.Working, &s.Unlisted, &s.Untitled, &s.EarlierVersion, &s.Scripted, &s.AutoApproves)

@@ -14,6 +14,7 @@ import (
 	"turnlog/search/catalog"
 	"turnlog/search/index"
 	"turnlog/search/marks"
+	"turnlog/search/projects"
 	"turnlog/search/query"
 	"turnlog/search/results"
 )
@@ -174,12 +175,13 @@ func (e *Engine) executeIn(ctx context.Context, opened *index.Index, c *caches, 
 
 // caches hold what recent searches have learnt about one view of the index.
 type caches struct {
-	view             *index.View
-	redacted         bool
-	discounts        func() []discounts
-	postings         postingCache
-	misses           missCache
-	agents, projects func() facet
+	view      *index.View
+	redacted  bool
+	discounts func() []discounts
+	postings  postingCache
+	misses    missCache
+	agents    func() facet[string]
+	projects  func() facet[projects.Project]
 }
 
 func newCaches(view *index.View, r Request) *caches {
@@ -188,7 +190,7 @@ func newCaches(view *index.View, r Request) *caches {
 		view: view, redacted: r.redaction != nil, postings: newPostingCache(),
 		discounts: sync.OnceValue(func() []discounts { return discountsOf(view.Slots().Turns, poolOf(view.Slots(), measured)) }),
 		agents:    facetOf(view, func(s *catalog.Session) string { return s.Agent }),
-		projects:  facetOf(view, func(s *catalog.Session) string { return s.Project }),
+		projects:  facetOf(view, func(s *catalog.Session) projects.Project { return s.Project }),
 	}
 }
 

@@ -19,8 +19,8 @@ const facetChecks = 48
 // take too long to tell, it lists those that may.
 func (x *executor) addFacets(page *results.Page) {
 	agents, projects := x.agents(), x.projects()
-	x.confirm(agents)
-	x.confirm(projects)
+	x.confirm(agents.bySession, len(agents.values))
+	x.confirm(projects.bySession, len(projects.values))
 	perSession := make([]int64, len(x.slots.Sessions))
 	months := map[string]bool{}
 	var monthStart, monthEnd int64 // neighbouring slots are mostly of one month
@@ -42,17 +42,17 @@ func (x *executor) addFacets(page *results.Page) {
 }
 
 // confirm reads the candidates of those values that have no sure hit, if they are few.
-func (x *executor) confirm(f facet) {
+func (x *executor) confirm(bySession []int32, values int) {
 	if x.matches.sure.Equal(x.matches.may) {
 		return
 	}
-	confirmed := make([]bool, len(f.values))
+	confirmed := make([]bool, values)
 	for slot := range x.matches.sure.EachSet() {
-		confirmed[f.bySession[x.slots.Turns[slot].Session]] = true
+		confirmed[bySession[x.slots.Turns[slot].Session]] = true
 	}
 	var open []uint
 	for slot := range x.matches.may.EachSet() {
-		if !confirmed[f.bySession[x.slots.Turns[slot].Session]] {
+		if !confirmed[bySession[x.slots.Turns[slot].Session]] {
 			if open = append(open, slot); len(open) > facetChecks {
 				return
 			}
@@ -63,14 +63,14 @@ func (x *executor) confirm(f facet) {
 
 // facet has one value for each session, by number, so that a search need not
 // visit the sessions themselves.
-type facet struct {
-	values    []string
+type facet[V comparable] struct {
+	values    []V
 	bySession []int32
 }
 
-func facetOf(view *index.View, value func(*catalog.Session) string) func() facet {
-	return sync.OnceValue(func() (f facet) {
-		numbers := map[string]int32{}
+func facetOf[V comparable](view *index.View, value func(*catalog.Session) V) func() facet[V] {
+	return sync.OnceValue(func() (f facet[V]) {
+		numbers := map[V]int32{}
 		for _, s := range view.Slots().Sessions {
 			number, seen := numbers[value(s)]
 			if !seen {
@@ -83,18 +83,19 @@ func facetOf(view *index.View, value func(*catalog.Session) string) func() facet
 	})
 }
 
-func (f facet) mostFrequent(perSession []int64) []string {
+// mostFrequent lists the values that have hits. Of equals, the one with the latest session comes first.
+func (f facet[V]) mostFrequent(perSession []int64) []V {
 	perValue := make([]int64, len(f.values))
 	for i, count := range perSession {
 		perValue[f.bySession[i]] += count
 	}
-	counts := map[string]int64{}
+	var found []V
+	counts := map[V]int64{}
 	for i, count := range perValue {
-		if count > 0 && f.values[i] != "" {
-			counts[f.values[i]] = count
+		if count > 0 && f.values[i] != *new(V) {
+			found, counts[f.values[i]] = append(found, f.values[i]), count
 		}
 	}
-	return slices.SortedFunc(maps.Keys(counts), func(a, b string) int {
-		return cmp.Or(cmp.Compare(counts[b], counts[a]), cmp.Compare(a, b))
-	})
+	slices.SortStableFunc(found, func(a, b V) int { return cmp.Compare(counts[b], counts[a]) })
+	return found
 }

@@ -100,16 +100,14 @@ func (p *planner) filter(f *query.Filter) (*bitset.BitSet, error) {
 			set.SetTo(uint(slot), f.HoldsAt(turn.Unix))
 		}
 	case query.Sessions:
-		verdicts := map[string]bool{} // sessions share a few values
-		for number, s := range p.slots.Sessions {
-			value := f.SessionValue(&s.Session, s.Root)
-			holds, seen := verdicts[value]
-			if !seen {
-				holds = f.HoldsForSession(value)
-				verdicts[value] = holds
+		for _, holds := range f.SessionTests() {
+			for number, s := range p.slots.Sessions {
+				if holds(s) && p.redaction.agrees(holds, s) {
+					p.addSession(set, number)
+				}
 			}
-			if holds && p.redaction.agrees(f, s) {
-				p.addSession(set, number)
+			if set.IntersectionCardinality(p.pool) > 0 {
+				break
 			}
 		}
 	case query.Stars:

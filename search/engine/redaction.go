@@ -12,6 +12,7 @@ import (
 	"turnlog/parse"
 	"turnlog/search/catalog"
 	"turnlog/search/index"
+	"turnlog/search/projects"
 	"turnlog/search/query"
 	"turnlog/search/results"
 )
@@ -144,6 +145,13 @@ func (r *redaction) excused(c query.Condition) *bitset.BitSet {
 }
 
 // agrees reports whether a filter that holds for a session does so once that is redacted.
-func (r *redaction) agrees(f *query.Filter, s *catalog.Session) bool {
-	return r == nil || r.fields[s] == nil || f.HoldsForSession(f.SessionValue(r.fields[s], s.Root))
+func (r *redaction) agrees(holds query.SessionTest, s *catalog.Session) bool {
+	if r == nil || r.fields[s] == nil {
+		return true
+	}
+	redacted := *s
+	if redacted.Session = *r.fields[s]; redacted.Cwd != s.Cwd || !slices.Equal(redacted.Folders, s.Folders) {
+		redacted.Membership = projects.Membership{} // its names are made from those paths
+	}
+	return holds(&redacted)
 }

@@ -14,7 +14,7 @@ import (
 
 // derived lists the fields that are worked out again rather than stored.
 var derived = []string{
-	"Item.Raw", "Session.Turns", "Session.Placement", "Session.Project", "Session.Key", "Session.Earlier", "Session.Handle", "Version.Of",
+	"Item.Raw", "Session.Turns", "Session.Placement", "Session.Membership", "Session.ProjectKey", "Session.Hidden", "Session.Key", "Session.Earlier", "Session.Handle", "Version.Of",
 }
 
 // fill gives every field a value, so that one which the codec forgets is noticed.
@@ -69,7 +69,7 @@ func TestEveryFieldOfAnEntryIsStored(t *testing.T) {
 	var want Entry
 	fill(reflect.ValueOf(&want).Elem(), new(int64))
 	for _, s := range want.Sessions {
-		s.Project, s.Handle = s.Cwd, &handle{factsID: 3, blocks: []block{{1, titleBlock, 2}, {4, 0, 5}}}
+		s.Handle = &handle{factsID: 3, blocks: []block{{1, titleBlock, 2}, {4, 0, 5}}}
 	}
 	if got := decodeEntry(want.encode()); !reflect.DeepEqual(got, &want) {
 		t.Errorf("got %+v\nwant %+v", got.Sessions[0], want.Sessions[0])

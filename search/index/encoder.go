@@ -164,7 +164,6 @@ func summarize(t Transcript) *catalog.Session {
 	own := codec.Writer(nil)
 	own.Session(t.Session)
 	codec.Reader(string(own.Bytes())).Session(&s.Session)
-	s.Project = parse.BaseName(s.Cwd)
 	s.StartedAt, s.UpdatedAt = cmp.Or(s.StartedAt, s.Modified), cmp.Or(s.UpdatedAt, s.Modified)
 	// The facts remember which turn gave each of these, since a turn that has changed takes them along.
 	var since firstTurns

@@ -3,7 +3,6 @@ package index
 import (
 	"time"
 
-	"turnlog/parse"
 	"turnlog/search/catalog"
 	"turnlog/search/codec"
 	"turnlog/search/filestate"
@@ -102,9 +101,6 @@ func (e *Entry) code(c *codec.Codec) {
 
 func codeSession(c *codec.Codec, s *catalog.Session) {
 	c.Session(&s.Session)
-	if c.Reading() {
-		s.Project = parse.BaseName(s.Cwd)
-	}
 	c.Texts(&s.File, &s.Row, &s.Format, &s.Archive, &s.Preview)
 	c.Flags(&s.Kept)
 	c.Time(&s.Modified)

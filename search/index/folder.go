@@ -7,6 +7,7 @@ import (
 	"path/filepath"
 	"sync/atomic"
 
+	"turnlog/search/catalog"
 	"turnlog/search/roots"
 	"turnlog/search/userfile"
 )
@@ -17,6 +18,7 @@ type Folder struct {
 	dir     string
 	current atomic.Pointer[Index]
 	writer  *Writer
+	overlay func() catalog.Overlay
 	failed  chan struct{}
 }
 
@@ -24,9 +26,10 @@ type Folder struct {
 var ErrClosed = errors.New("the index is closed")
 
 // OpenFolder opens the index in dir, or makes one. It reports whether that takes
-// the place of a damaged one. No other process may use dir.
-func OpenFolder(dir string, all []roots.Root) (f *Folder, damaged bool, err error) {
-	f = &Folder{dir: dir, failed: make(chan struct{}, 1)}
+// the place of a damaged one. No other process may use dir. overlay is asked
+// whenever a view is published.
+func OpenFolder(dir string, all []roots.Root, overlay func() catalog.Overlay) (f *Folder, damaged bool, err error) {
+	f = &Folder{dir: dir, overlay: overlay, failed: make(chan struct{}, 1)}
 	w, damaged, err := openOrCreate(dir, false)
 	if err != nil {
 		return nil, false, err
@@ -42,6 +45,7 @@ func (f *Folder) prepare(w *Writer, all []roots.Root) *Writer {
 		default:
 		}
 	}
+	w.overlay = f.overlay
 	w.SetRoots(all)
 	w.Publish()
 	return w

@@ -22,12 +22,16 @@ func NewSubstitute(items []parse.Item) *Substitute {
 // With returns the view with other text in some of its slots.
 func (v *View) With(substitutes map[uint]*Substitute) *View {
 	view, slots := *v, *v.Slots()
-	slots.substitutes, slots.byOrdinal = substitutes, slices.Clone(slots.byOrdinal)
-	for ordinal, slot := range slots.byOrdinal {
-		if slot >= 0 && substitutes[uint(slot)] != nil {
-			slots.byOrdinal[ordinal] = -1
+	without := func(all []int32) []int32 {
+		left := slices.Clone(all)
+		for ordinal, slot := range left {
+			if slot >= 0 && substitutes[uint(slot)] != nil {
+				left[ordinal] = -1
+			}
 		}
+		return left
 	}
+	slots.substitutes, slots.byOrdinal, slots.titles = substitutes, without(slots.byOrdinal), without(slots.titles)
 	slots.unsaved = slices.DeleteFunc(slices.Clone(slots.unsaved), func(b unsavedSlot) bool { return substitutes[uint(b.slot)] != nil })
 	for slot, s := range substitutes {
 		slots.unsaved = append(slots.unsaved, unsavedSlot{&s.block, int32(slot)})

@@ -23,8 +23,9 @@ type View struct {
 	// Slots numbers the turns, on first use.
 	Slots func() *Slots
 
-	index *Index
-	ids   store.IDs
+	index  *Index
+	ids    store.IDs
+	titles *givenTitles
 }
 
 // Slots gives each turn of a View a number, so that a set of turns can be a set
@@ -40,6 +41,7 @@ type Slots struct {
 	versions    map[*catalog.Session]int
 	byOrdinal   []int32 // slot, or -1
 	unsaved     []unsavedSlot
+	titles      []int32 // the slots of the View's titles
 	substitutes map[uint]*Substitute
 }
 
@@ -73,7 +75,9 @@ func (v *View) assignSlots() *Slots {
 		t.first = append(t.first, uint32(len(t.Turns)))
 		for _, b := range h.blocks {
 			slot := first + b.turn
-			if b.turn == titleBlock {
+			if b.turn == titleBlock && s.Renamed() {
+				continue
+			} else if b.turn == titleBlock {
 				slot = first + int32(s.TitleTurn())
 			}
 			if unsaved := h.unsavedBlock(b.id); unsaved != nil {
@@ -84,6 +88,7 @@ func (v *View) assignSlots() *Slots {
 		}
 	}
 	t.FirstEarlier = uint(t.first[len(t.Sessions)-len(t.versions)])
+	t.titles = v.titles.slotsIn(v.Catalog, t)
 	return t
 }
 
@@ -118,7 +123,11 @@ func (v *View) Items(slot uint, part Part, buffer *Buffer) ([]parse.Item, error)
 		return buffer.items, err
 	}
 	err := h.read(h.blocksOf(turn), part, buffer)
-	if err == nil && part == Messages && turn == s.TitleTurn() {
+	switch {
+	case err != nil || part != Messages || turn != s.TitleTurn() || s.Version != nil:
+	case s.Renamed():
+		buffer.items = append(buffer.items, titleItem(s.Title))
+	default:
 		err = h.read(h.blocksOf(titleBlock), part, buffer)
 	}
 	return buffer.items, err
@@ -130,13 +139,14 @@ type Terms struct {
 
 	part     Part
 	slots    *Slots
+	titles   *givenTitles
 	segments []postings.Segment
 }
 
 // Terms opens one part's terms, which must be closed.
 func (v *View) Terms(part Part) (*Terms, error) {
 	segments, release, err := v.index.terms[part].Segments(v.ids)
-	return &Terms{release, part, v.Slots(), segments}, err
+	return &Terms{release, part, v.Slots(), v.titles, segments}, err
 }
 
 // eachSegment calls visit with each segment, and the slots of its blocks by ordinal.
@@ -155,7 +165,14 @@ func (t *Terms) eachSegment(visit func(s postings.Segment, slots []int32) error)
 			return err
 		}
 	}
-	return nil
+	if t.part != Messages || len(t.slots.titles) == 0 {
+		return nil
+	}
+	segment, err := t.titles.segment()
+	if err != nil {
+		return err
+	}
+	return visit(segment, t.slots.titles)
 }
 
 // Scan calls visit for the postings of some terms. A turn of several blocks may

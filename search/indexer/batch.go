@@ -46,7 +46,7 @@ func (r *run) read(jobs []job, batch []index.Change) error {
 		}
 		if done < len(jobs) && (size >= batchBytes || time.Since(started) >= batchTime) {
 			started = time.Now()
-			if err := r.writer.Commit(r.loop.ctx, batch); err != nil {
+			if err := r.commit(batch); err != nil {
 				return err
 			}
 			r.loop.publish(r.writer)
@@ -54,6 +54,18 @@ func (r *run) read(jobs []job, batch []index.Change) error {
 			batch, size = nil, 0
 		}
 	}
+	return r.commit(batch)
+}
+
+// commit also has the disk asked about the sessions' folders, so that they show in the right project at once.
+func (r *run) commit(batch []index.Change) error {
+	var sessions []*parse.Session
+	for _, change := range batch {
+		for _, s := range change.Sessions {
+			sessions = append(sessions, &s.Session.Session)
+		}
+	}
+	r.loop.opts.Disk.Learn(sessions, true)
 	return r.writer.Commit(r.loop.ctx, batch)
 }
 

@@ -15,6 +15,7 @@ import (
 	"turnlog/search/archive"
 	"turnlog/search/catalog"
 	"turnlog/search/index"
+	"turnlog/search/projects"
 	"turnlog/search/roots"
 	"turnlog/search/status"
 )
@@ -27,6 +28,7 @@ type Options struct {
 	Archive *archive.Archive
 	// OwnsArchive says that those are shown even if their originals were outside the roots.
 	OwnsArchive bool
+	Disk        *projects.Disk // is told the folders of the sessions
 	Changed     *status.Signal // is notified when the catalog or the status changes
 	OnPoll      func()         // is called at each scan, and twice a second while following
 	OnDamage    func()         // is called when a damaged index is thrown away
@@ -115,6 +117,18 @@ func (x *Indexer) Follow(watchBudget int) { x.send(func(l *loop) { l.follow(watc
 func (x *Indexer) SetRoots(all []roots.Root) {
 	x.update(func(s *state) { s.roots, s.Searchable = all, false })
 	x.Rescan(false)
+}
+
+// Republish has the catalog take up a change of its overlay. The channel is closed once it has.
+func (x *Indexer) Republish() <-chan struct{} {
+	done := make(chan struct{})
+	x.send(func(l *loop) {
+		if !l.failing {
+			l.publish(l.folder.Writer())
+		}
+		close(done)
+	})
+	return done
 }
 
 // Roots returns where the indexer looks.

@@ -5,6 +5,7 @@ import (
 	"slices"
 	"time"
 
+	"turnlog/parse"
 	"turnlog/search/index"
 	"turnlog/search/roots"
 	"turnlog/search/scan"
@@ -48,6 +49,9 @@ func (r *run) readAll(touched []string) error {
 	if err != nil {
 		return err
 	}
+	if r.loop.listing == nil {
+		r.learnFolders()
+	}
 	r.loop.listing, r.walked, r.report.FilesScanned = listing, true, len(listing.Files)
 	if !sameRoots(r.roots, r.writer.Roots()) {
 		r.writer.SetRoots(r.roots)
@@ -82,6 +86,17 @@ func (r *run) readAll(touched []string) error {
 		return err
 	}
 	return r.finish()
+}
+
+// learnFolders has the disk asked about the folders of indexed sessions that it has not answered for.
+func (r *run) learnFolders() {
+	var sessions []*parse.Session
+	for _, e := range r.writer.Entries() {
+		if s := e.Session(); s != nil {
+			sessions = append(sessions, &s.Session)
+		}
+	}
+	r.loop.opts.Disk.Learn(sessions, false)
 }
 
 func sameRoots(a, b []roots.Root) bool {
@@ -141,6 +156,7 @@ func (r *run) finish() error {
 		return err
 	}
 	r.loop.publish(r.writer)
+	_ = r.loop.opts.Disk.Save() // without the file, only worktrees that are deleted meanwhile lose their project
 	listing, was := r.loop.listing, r.loop.current()
 	// Roots that were changed meanwhile are still to be scanned.
 	if was.Searchable != sameRoots(r.roots, was.roots) || was.FilesToRead > 0 || !maps.Equal(was.skipped, listing.Skipped) || !maps.Equal(was.missing, listing.Missing) {

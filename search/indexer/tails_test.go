@@ -18,6 +18,7 @@ import (
 	"turnlog/search/bench/corpus"
 	"turnlog/search/catalog"
 	"turnlog/search/index"
+	"turnlog/search/projects"
 	"turnlog/search/roots"
 	"turnlog/search/status"
 )
@@ -39,9 +40,9 @@ type stepper struct {
 
 func newStepper(t testing.TB, dir string) stepper {
 	all := []roots.Root{{Root: parse.Root{Name: "root", Dir: dir}, Main: true}}
-	folder, _, err := index.OpenFolder(t.TempDir(), all)
+	folder, _, err := index.OpenFolder(t.TempDir(), all, func() catalog.Overlay { return catalog.Overlay{} })
 	must(t, err)
-	l := newLoop(&Indexer{ctx: t.Context(), state: state{roots: all}, opts: Options{Folder: folder, Changed: new(status.Signal), OnPoll: func() {}}})
+	l := newLoop(&Indexer{ctx: t.Context(), state: state{roots: all}, opts: Options{Folder: folder, Disk: projects.OpenDisk("", func() {}), Changed: new(status.Signal), OnPoll: func() {}}})
 	l.follow(0)
 	t.Cleanup(func() {
 		l.follower.close()

@@ -1,5 +1,5 @@
-// Package marks holds what the person has said about sessions: their stars, and
-// which are to be kept. docs/keeping.md describes the file.
+// Package marks holds what the person has said about sessions: their stars and titles,
+// which are hidden, and which are to be kept. docs/keeping.md describes the file.
 package marks
 
 import (
@@ -19,6 +19,8 @@ type Marks struct {
 	Stars     []Star `json:"stars,omitempty"` // oldest first
 	// Forgotten lists the keys of the sessions that KeepAll passes over.
 	Forgotten []string `json:"forgotten,omitempty"`
+	// Annotations has the titles that the person gave and the sessions that they hid, by key.
+	Annotations map[string]catalog.Annotation `json:"sessions,omitempty"`
 
 	stars     map[string][]Star // by session
 	forgotten map[string]bool
@@ -130,6 +132,9 @@ func (m *Marks) Forget(sessions []*catalog.Session) {
 	for _, s := range sessions {
 		if keys[s.Key] = true; !s.Kept && !m.forgotten[s.Key] {
 			m.Forgotten = append(m.Forgotten, s.Key)
+		}
+		if s.Kept { // the session goes with its copy
+			delete(m.Annotations, s.Key)
 		}
 	}
 	m.Stars = slices.DeleteFunc(m.Stars, func(star Star) bool { return keys[star.Session] })

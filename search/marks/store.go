@@ -3,9 +3,11 @@ package marks
 import (
 	"errors"
 	"fmt"
+	"maps"
 	"os"
 	"path/filepath"
 	"reflect"
+	"slices"
 	"sync"
 
 	"turnlog/search/filestate"
@@ -106,5 +108,8 @@ func (s *Store) Update(change func(*Marks)) error {
 }
 
 func (m *Marks) clone() *Marks {
-	return &Marks{KeepAll: m.KeepAll, TurnedOff: m.TurnedOff, Stars: append([]Star(nil), m.Stars...), Forgotten: append([]string(nil), m.Forgotten...)}
+	return &Marks{
+		KeepAll: m.KeepAll, TurnedOff: m.TurnedOff,
+		Stars: slices.Clone(m.Stars), Forgotten: slices.Clone(m.Forgotten), Annotations: maps.Clone(m.Annotations),
+	}
 }

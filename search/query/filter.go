@@ -9,7 +9,6 @@ import (
 	"strings"
 	"time"
 
-	"turnlog/parse"
 	"turnlog/parse/git"
 	"turnlog/search/words"
 )
@@ -27,14 +26,14 @@ type Filter struct {
 type Target int
 
 const (
-	Sessions Target = iota // see HoldsForSession
+	Sessions Target = iota // see SessionTests
 	Times                  // see HoldsAt
 	Facts                  // see HoldsForFact
 	Stars
 )
 
 var filterTargets = map[string]Target{
-	"agent": Sessions, "project": Sessions, "branch": Sessions, "root": Sessions,
+	"agent": Sessions, "project": Sessions, "branch": Sessions, "root": Sessions, "session": Sessions,
 	"after": Times, "before": Times,
 	"model": Facts, "tool": Facts, "file": Facts, "is": Facts, "in": Facts, "commit": Facts, "pr": Facts,
 }
@@ -109,29 +108,6 @@ func readDate(value string, now time.Time) (time.Time, error) {
 
 // HoldsAt decides a filter on Times, for a turn that started then.
 func (f *Filter) HoldsAt(unix int64) bool { return (unix >= f.moment.Unix()) == (f.Name == "after") }
-
-// SessionValue returns what a filter on Sessions looks at.
-func (f *Filter) SessionValue(s *parse.Session, root string) string {
-	switch {
-	case f.Name == "agent":
-		return s.Agent
-	case f.Name == "branch":
-		return s.Branch
-	case f.Name == "root":
-		return root
-	case strings.Contains(f.value, "/"):
-		return s.Cwd
-	}
-	return parse.BaseName(s.Cwd)
-}
-
-// HoldsForSession decides a filter on Sessions, given its SessionValue.
-func (f *Filter) HoldsForSession(value string) bool {
-	if f.Name == "agent" { // `agent:code` is on its way to codex, not to vscode
-		return strings.HasPrefix(value, f.value)
-	}
-	return f.matches(foldValue(value))
-}
 
 // HoldsForFact decides a filter on Facts, for one of an item's facts.
 func (f *Filter) HoldsForFact(fact string) bool {

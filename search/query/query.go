@@ -205,5 +205,5 @@ var Examples = []struct{ Query, Meaning string }{
 	{"is:error tool:bash", "Turns with a failure and a call of this tool"},
 	{"file:README.md", "Turns that read or changed a file"},
 	{"commit:9f3c2ab OR pr:42", "The turn that made a commit or opened a pull request. A pasted hash or address finds it too"},
-	{"agent:claude after:7d", "One agent in the last week; also project:, branch:, model: and before:"},
+	{"agent:claude after:7d", "One agent in the last week; also project:, session:, branch:, model: and before:"},
 }

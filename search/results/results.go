@@ -9,6 +9,7 @@ import (
 
 	"turnlog/parse"
 	"turnlog/search/catalog"
+	"turnlog/search/projects"
 	"turnlog/search/query"
 )
 
@@ -30,7 +31,8 @@ type Page struct {
 
 	// Agents, Projects and Months are ways to narrow a SearchSessions, the
 	// most fruitful first; Months are newest first, as "2026-03".
-	Agents, Projects, Months []string
+	Agents, Months []string
+	Projects       []projects.Project
 }
 
 // Count is a number of turns. It is a lower bound unless Exact.

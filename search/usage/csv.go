@@ -1,6 +1,7 @@
 package usage
 
 import (
+	"cmp"
 	"encoding/csv"
 	"regexp"
 	"strconv"
@@ -20,7 +21,9 @@ func (r *Report) CSV(grouping string) string {
 		"cost_usd", "lower_bound", "unpriced_responses", "partial_responses", "uncounted_sessions", "lower_bounds"))
 	for _, row := range r.By(grouping) {
 		cells := []string{textCell(row.Name)}
-		if grouping == "session" {
+		if grouping == "project" { // two rows may have one name
+			cells[0] = textCell(cmp.Or(row.Label, row.Name))
+		} else if grouping == "session" {
 			cells = append(cells, textCell(row.Label), textCell(row.Agent), textCell(row.Project))
 		}
 		cells = append(cells, strconv.Itoa(row.Responses))

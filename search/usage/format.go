@@ -123,7 +123,7 @@ func (r Row) Title(grouping string) string {
 	case "session":
 		return cmp.Or(r.Label, "Untitled session")
 	case "project":
-		return cmp.Or(r.Name, "No project")
+		return cmp.Or(r.Label, r.Name, "No project")
 	}
 	return cmp.Or(r.Label, r.Name, "Unknown "+grouping)
 }

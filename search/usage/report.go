@@ -45,11 +45,13 @@ type Report struct {
 // Row is one day, month, model, project, agent or session.
 type Row struct {
 	Name  string `json:"name"`            // a date or an id; empty if the transcripts give none
-	Label string `json:"label,omitempty"` // an agent's name as people write it, or a session's title
+	Label string `json:"label,omitempty"` // an agent's name as people write it, a session's title, or what tells a project from its namesakes
+	Key   string `json:"key,omitempty"`   // a project's
 	// These are a session's.
-	Agent   string `json:"agent,omitempty"`
-	Project string `json:"project,omitempty"`
-	URL     string `json:"url,omitempty"`
+	Agent        string `json:"agent,omitempty"`
+	Project      string `json:"project,omitempty"`
+	ProjectLabel string `json:"-"`
+	URL          string `json:"url,omitempty"`
 	Totals
 }
 
@@ -68,7 +70,7 @@ func (r *Reporter) Report(ctx context.Context, q Query) (*Report, error) {
 	sortByOrigin(c, sessions)
 	dropRepeatsOfSubAgents(c, sessions)
 
-	t := newReportBuilder(q, r.Prices(), newDeduplicator(sessions))
+	t := newReportBuilder(q, c, r.Prices(), newDeduplicator(sessions))
 	for _, u := range sessions {
 		t.addSession(u, c.Top(u.Session))
 	}

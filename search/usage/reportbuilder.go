@@ -8,15 +8,17 @@ import (
 	"time"
 
 	"turnlog/search/catalog"
+	"turnlog/search/projects"
 )
 
 // reportBuilder sums responses into the rows of a Report.
 type reportBuilder struct {
 	Query
-	prices   *Prices
-	calendar calendar
-	counted  deduplicator
-	known    map[string]*model // by id
+	inProject func(*catalog.Session) bool
+	prices    *Prices
+	calendar  calendar
+	counted   deduplicator
+	known     map[string]*model // by id
 
 	total                                            Totals
 	days, months, models, projects, agents, sessions rows
@@ -30,16 +32,17 @@ type rows map[string]*Row
 
 // totals returns those of the row with a heading's name, which it makes if need be.
 func (all rows) totals(heading Row) *Totals {
-	if all[heading.Name] == nil {
-		all[heading.Name] = new(heading)
+	key := cmp.Or(heading.Key, heading.Name)
+	if all[key] == nil {
+		all[key] = new(heading)
 	}
-	return &all[heading.Name].Totals
+	return &all[key].Totals
 }
 
-func newReportBuilder(q Query, prices *Prices, counted deduplicator) *reportBuilder {
+func newReportBuilder(q Query, c *catalog.Snapshot, prices *Prices, counted deduplicator) *reportBuilder {
 	q.Model = prices.model(q.Model).name
 	return &reportBuilder{
-		Query: q, prices: prices, calendar: calendar{zone: q.Period.zone}, counted: counted, known: map[string]*model{},
+		Query: q, inProject: c.InProject(q.Project), prices: prices, calendar: calendar{zone: q.Period.zone}, counted: counted, known: map[string]*model{},
 		days: rows{}, months: rows{}, models: rows{}, projects: rows{}, agents: rows{}, sessions: rows{},
 		first: latest, last: earliest, needs: map[string]kindSet{}, uncounted: map[*Totals]*catalog.Session{},
 	}
@@ -64,7 +67,7 @@ type run struct {
 // whose row they go.
 func (t *reportBuilder) addSession(u sessionUsage, top *catalog.Session) {
 	s := u.Session
-	wanted := (matchesFilter(t.Agent, s.Agent) || matchesFilter(t.Agent, s.AgentLabel)) && matchesFilter(t.Project, s.Project)
+	wanted := (matchesFilter(t.Agent, s.Agent) || matchesFilter(t.Agent, s.AgentLabel)) && t.inProject(s)
 	var models []*model
 	for _, id := range u.models {
 		models = append(models, t.model(id))
@@ -98,8 +101,8 @@ func (t *reportBuilder) addRun(s, top *catalog.Session, r *run) {
 	date := r.day.String()
 	for _, row := range [...]*Totals{
 		&t.total, t.days.totals(Row{Name: date}), t.months.totals(Row{Name: date[:len(date)-len("-01")]}),
-		t.models.totals(Row{Name: r.model.name}), t.projects.totals(Row{Name: s.Project}), t.agents.totals(Row{Name: s.Agent, Label: s.AgentLabel}),
-		t.sessions.totals(Row{Name: top.Key, Label: top.Title, Agent: top.Agent, Project: top.Project, URL: top.URL()}),
+		t.models.totals(Row{Name: r.model.name}), t.projects.totals(projectRow(s.Project)), t.agents.totals(Row{Name: s.Agent, Label: s.AgentLabel}),
+		t.sessions.totals(Row{Name: top.Key, Label: top.Title, Agent: top.Agent, Project: top.Project.Name, ProjectLabel: top.Project.Label, URL: top.URL()}),
 	} {
 		part := r.Totals
 		if part.Uncounted > 0 {
@@ -112,6 +115,14 @@ func (t *reportBuilder) addRun(s, top *catalog.Session, r *run) {
 	}
 	t.first, t.last = min(t.first, r.day), max(t.last, r.day)
 	t.needs[r.model.name] |= r.needs
+}
+
+func projectRow(p projects.Project) Row {
+	row := Row{Name: p.Name, Key: p.Key}
+	if p.Label != p.Name {
+		row.Label = p.Label
+	}
+	return row
 }
 
 func (t *reportBuilder) report() *Report {
@@ -150,7 +161,9 @@ func (all rows) sorted(order func(a, u *Row) int) []Row {
 	return list
 }
 
-func byName(a, u *Row) int { return strings.Compare(a.Name, u.Name) }
+func byName(a, u *Row) int {
+	return cmp.Or(strings.Compare(a.Name, u.Name), strings.Compare(a.Key, u.Key))
+}
 
 // byCost ranks what has no price by its tokens.
 func byCost(a, u *Row) int {
