@@ -30,7 +30,7 @@ func everyAgentSite(t *testing.T, change func(path, content string) string) *tes
 	for from, to := range map[string]string{
 		"codex": ".codex", "claude": ".claude", "vscode": ".config/Code/User", "gemini": ".gemini", "copilot": ".copilot",
 		"opencode": ".local/share/opencode", "portable": ".codex/sessions",
-		"cline": ".cline/data", "roo": ".config/Code/User/globalStorage",
+		"droid": ".factory", "cline": ".cline/data", "roo": ".config/Code/User/globalStorage",
 	} {
 		source := os.DirFS(filepath.Join("..", "..", "testdata", from))
 		must(t, fs.WalkDir(source, ".", func(name string, entry fs.DirEntry, err error) error {

@@ -10,6 +10,7 @@ import (
 	"turnlog/parse/cline"
 	"turnlog/parse/codex"
 	"turnlog/parse/copilot"
+	"turnlog/parse/droid"
 	"turnlog/parse/gemini"
 	"turnlog/parse/opencode"
 	"turnlog/parse/portable"
@@ -26,6 +27,7 @@ var All = []*parse.Format{
 	gemini.Format,
 	copilot.Format,
 	opencode.Format,
+	droid.Format,
 }
 
 // Named returns the format with this name, or Unknown.

@@ -17,6 +17,7 @@ var writers = map[string]Agent{
 	"gemini":   {below: "shop/chats/session-2026-03-01T12-00-ID.jsonl", render: gemini},
 	"copilot":  {below: "ID/events.jsonl", render: copilot},
 	"cline":    {below: "ID/ID.messages.json", render: cline},
+	"droid":    {below: "-home-dev-shop/ID.jsonl", render: droid},
 	"opencode": {below: "opencode-ID.db", render: opencode},
 }
 
