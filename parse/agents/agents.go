@@ -13,6 +13,7 @@ import (
 	"turnlog/parse/droid"
 	"turnlog/parse/gemini"
 	"turnlog/parse/opencode"
+	"turnlog/parse/pi"
 	"turnlog/parse/portable"
 	"turnlog/parse/vscode"
 )
@@ -28,6 +29,7 @@ var All = []*parse.Format{
 	copilot.Format,
 	opencode.Format,
 	droid.Format,
+	pi.Format,
 }
 
 // Named returns the format with this name, or Unknown.

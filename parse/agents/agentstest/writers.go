@@ -19,6 +19,7 @@ var writers = map[string]Agent{
 	"cline":    {below: "ID/ID.messages.json", render: cline},
 	"droid":    {below: "-home-dev-shop/ID.jsonl", render: droid},
 	"opencode": {below: "opencode-ID.db", render: opencode},
+	"pi":       {below: "--home-dev-shop--/2026-03-01T12-00-00-000Z_ID.jsonl", render: pi},
 }
 
 func (t Turn) command() string { return cmp.Or(t.Command, "make check") }
