@@ -12,6 +12,7 @@ import (
 	"turnlog/parse/copilot"
 	"turnlog/parse/droid"
 	"turnlog/parse/gemini"
+	"turnlog/parse/kimi"
 	"turnlog/parse/opencode"
 	"turnlog/parse/pi"
 	"turnlog/parse/portable"
@@ -30,6 +31,7 @@ var All = []*parse.Format{
 	opencode.Format,
 	droid.Format,
 	pi.Format,
+	kimi.Format,
 }
 
 // Named returns the format with this name, or Unknown.
