@@ -24,6 +24,9 @@ type Source struct {
 	// From holds a copy of the files, to be read in place of the disk. The copy
 	// of a session in a Database is its Dump.
 	From Files
+	// KeptCwd is the working folder that the session had when it was copied. It is for
+	// a reader that learns the folder from a shared file, which no copy holds.
+	KeptCwd string
 	// Reserve is told how much memory a large file will take, before it does,
 	// and may wait until that is free. Optional.
 	Reserve func(bytes int64)

@@ -226,7 +226,9 @@ func TestSubAgentsAreRestoredWithTheirParent(t *testing.T) {
 		must(t, err)
 		for _, member := range append(children, s) {
 			below, _ := filepath.Rel(filepath.Dir(s.File), member.File)
-			if !filepath.IsLocal(below) { // as when each task has a folder of its own
+			if fromTop, _ := filepath.Rel(filepath.Dir(filepath.Dir(s.File)), member.File); s.Format == "kimi" {
+				below = fromTop // the copy reaches up to the state.json that all its agents share
+			} else if !filepath.IsLocal(below) { // as when each task has a folder of its own
 				below = filepath.Join("sub-agents", member.Agent+"-"+member.ID, filepath.Base(member.File))
 			}
 			original, _ := os.ReadFile(member.File)

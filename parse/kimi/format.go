@@ -26,6 +26,7 @@ var Format = &parse.Format{
 	Read:        read,
 	AppendOnly:  true,
 	Fingerprint: legacyProject,
+	OwnFiles:    []string{".kimi/plans", ".kimi-code/plans", ".kimi-code/sessions"},
 }
 
 const (

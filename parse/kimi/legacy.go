@@ -34,6 +34,8 @@ func legacyProject(path string) string {
 	return paths[name[strings.LastIndexByte(name, '_')+1:]]
 }
 
+func (r *reader) legacyCwd() string { return cmp.Or(legacyProject(r.src.Path), r.src.KeptCwd) }
+
 // legacyRecord reads a line of kimi-cli's: {timestamp, message: {type, payload}}, with the time in seconds.
 func (r *reader) legacyRecord(line *parse.Record) {
 	milliseconds := strconv.FormatFloat(1000*line.Get("timestamp").Float(), 'f', 0, 64)

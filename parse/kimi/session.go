@@ -55,7 +55,7 @@ func cwdIn(state lazyjson.Object) string { return cmp.Or(state.Clone("cwd"), sta
 // directory returns the working folder, for a call with a relative path.
 func (r *reader) directory() string {
 	if r.b.Cwd == "" && !r.askedState {
-		if r.b.Cwd, r.askedState = legacyProject(r.src.Path), true; !r.legacy {
+		if r.b.Cwd, r.askedState = r.legacyCwd(), true; !r.legacy {
 			r.b.Cwd = cwdIn(r.peekState())
 		}
 	}
@@ -112,7 +112,7 @@ func (r *reader) describeSession() {
 	}
 	state := b.SidecarJSON(filepath.Join(r.place.session, stateName)).Object()
 	session := r.place.idOf("")
-	b.Cwd = cmp.Or(cwdIn(state), b.Cwd, legacyProject(r.src.Path))
+	b.Cwd = cmp.Or(cwdIn(state), b.Cwd, r.legacyCwd())
 	for _, dir := range cmp.Or(state.Get("additionalDirs"), state.Get("additional_dirs")).Texts() {
 		b.AddFolder(dir)
 	}

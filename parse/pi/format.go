@@ -19,6 +19,7 @@ var Format = &parse.Format{
 	Claims:     claims,
 	Owns:       owns,
 	Skips:      skips,
+	OwnFiles:   []string{".omp/agent/sessions", ".omp/agent/memories"},
 	Recognises: recognises,
 	Read:       read,
 	AppendOnly: true,

@@ -39,6 +39,7 @@ type manifest struct {
 type Original struct {
 	Format   string    `json:"format"`
 	Title    string    `json:"title,omitempty"` // unless it is only the first prompt
+	Cwd      string    `json:"cwd,omitempty"`
 	Path     string    `json:"path"`
 	Row      string    `json:"row,omitempty"` // names the session, if Path is a database
 	Size     int64     `json:"size"`

@@ -15,7 +15,7 @@ import (
 )
 
 func originalOf(s *catalog.Session) Original {
-	o := Original{Format: s.Format, Path: s.File, Row: s.Row, Size: s.Size, Modified: s.Modified, Base: commonFolder(s.File, s.Sidecars)}
+	o := Original{Format: s.Format, Cwd: s.Cwd, Path: s.File, Row: s.Row, Size: s.Size, Modified: s.Modified, Base: commonFolder(s.File, s.Sidecars)}
 	if title, untitled := s.OwnTitle(); !untitled {
 		o.Title = title
 	}

@@ -55,7 +55,7 @@ func (o Original) transcriptPath() string {
 func (v *version) transcript() *zip.File { return v.files[v.transcriptPath()] }
 
 func (v *version) source() *parse.Source {
-	return &parse.Source{Path: localPath(v.Path), Key: v.Row, From: v}
+	return &parse.Source{Path: localPath(v.Path), Key: v.Row, From: v, KeptCwd: v.Cwd}
 }
 
 // Open returns the file that had this path.

@@ -14,7 +14,7 @@ func kimi(_ testing.TB, c Conversation) []byte {
 		out.add(object{"type": "turn.prompt", "input": input, "origin": origin, "time": t.At.UnixMilli()})
 		out.add(object{"type": "context.append_message", "message": object{"role": "user", "content": input, "origin": origin}, "time": t.At.UnixMilli()})
 		if t.Output != "" {
-			add(object{"type": "tool.call", "toolCallId": t.name("call"), "name": "Bash", "args": object{"command": command}})
+			add(object{"type": "tool.call", "toolCallId": t.name("call"), "name": "Bash", "args": object{"command": t.command()}})
 			add(object{"type": "tool.result", "toolCallId": t.name("call"), "result": object{"output": t.Output}})
 		}
 		if t.replies() {

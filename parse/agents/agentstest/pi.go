@@ -15,7 +15,7 @@ func pi(_ testing.TB, c Conversation) []byte {
 		add("prompt", object{"role": "user", "content": text(t.Prompt)})
 		if t.Output != "" {
 			add("use", object{"role": "assistant", "stopReason": "toolUse", "content": []object{
-				{"type": "toolCall", "id": t.name("call"), "name": "bash", "arguments": object{"command": command}},
+				{"type": "toolCall", "id": t.name("call"), "name": "bash", "arguments": object{"command": t.command()}},
 			}})
 			add("result", object{"role": "toolResult", "toolCallId": t.name("call"), "toolName": "bash", "content": text(t.Output)})
 		}
