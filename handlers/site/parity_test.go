@@ -28,7 +28,7 @@ import (
 func everyAgentSite(t *testing.T, change func(path, content string) string) *testSite {
 	s := newSite(t)
 	for from, to := range map[string]string{
-		"pi":    "",
+		"pi": "", "kimi": "",
 		"codex": ".codex", "claude": ".claude", "vscode": ".config/Code/User", "gemini": ".gemini", "copilot": ".copilot",
 		"opencode": ".local/share/opencode", "portable": ".codex/sessions",
 		"droid": ".factory", "cline": ".cline/data", "roo": ".config/Code/User/globalStorage",
