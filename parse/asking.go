@@ -72,3 +72,24 @@ func (q *Question) SetAnswers(answers ...string) {
 
 // Chose reports whether the option is among the answers.
 func (q *Question) Chose(option Option) bool { return slices.Contains(q.Answers, option.Label) }
+
+// SplitAnswer parts an answer in which a client has joined several choices with
+// commas. A label may have commas of its own, and so may the words typed after the last.
+func (q *Question) SplitAnswer(joined string) (answers []string) {
+	for range q.Options {
+		var longest string
+		for _, option := range q.Options {
+			if len(option.Label) > len(longest) && strings.HasPrefix(joined+", ", option.Label+", ") {
+				longest = option.Label
+			}
+		}
+		if longest == "" {
+			break
+		}
+		answers, joined = append(answers, longest), strings.TrimPrefix(joined[len(longest):], ", ")
+	}
+	if joined != "" {
+		answers = append(answers, joined)
+	}
+	return answers
+}

@@ -15,31 +15,29 @@ type shown struct {
 	slots    []slot // one for each of items
 	turns    []Turn
 	counting counting
+	branch   string // the session's, if no item has its own
 
 	spare [2][]slot // buffers
 }
 
 // totals is what the turns of a session say about it as a whole.
 type totals struct {
-	prompts          int
+	prompts, typed   int
 	usage            *Usage
 	outcomes         Outcomes
 	branches         []string
 	started, updated time.Time
-	// The start of the first prompt that a person typed, and of the first of any kind.
-	typedPrompt, anyPrompt string
+	opening          opening
 }
 
 func (t *totals) add(turn *Turn) {
-	const promptTitleRunes = 100
-	if prompt := &turn.Items[0]; prompt.StartsTurn() {
-		if t.prompts++; t.typedPrompt == "" {
-			text := Excerpt(prompt.Content, promptTitleRunes)
-			if t.anyPrompt = cmp.Or(t.anyPrompt, text); prompt.Origin == "" || prompt.Origin == FromAgent {
-				t.typedPrompt = text
-			}
-		}
+	if turn.Items[0].StartsTurn() {
+		t.prompts++
 	}
+	if turn.Items[0].Typed() {
+		t.typed++
+	}
+	t.opening.add(turn)
 	t.started = cmp.Or(t.started, turn.StartedAt)
 	t.outcomes.Add(turn)
 	for i := range turn.Items {
@@ -111,6 +109,10 @@ func (b *Builder) listItems(slots []slot) []slot {
 // showItems brings shown.items up to date, and returns how many at the start stay as they were.
 func (b *Builder) showItems(slots []slot) (same int) {
 	last, seq, branch := &b.shown, 0, ""
+	if last.branch != b.soleBranch() {
+		b.Reread("the session's branch has changed")
+		last.branch = b.soleBranch()
+	}
 	kept := min(len(last.items), len(slots))
 	clear(last.items[kept:])
 	last.items = slices.Grow(last.items[:kept], len(slots)-kept)[:len(slots)]
@@ -118,7 +120,7 @@ func (b *Builder) showItems(slots []slot) (same int) {
 		if seq++; s.StartsTurn() {
 			seq, branch = 1, ""
 		}
-		newBranch := branchChange(s.Item, &branch)
+		newBranch := branchChange(s.Type, cmp.Or(s.Branch, last.branch), &branch)
 		comparable := i == same && i < kept
 		if comparable && s.index == last.slots[i].index && !b.mayHaveChanged(s.index) {
 			same++
@@ -199,11 +201,15 @@ func (b *Builder) describe(turns []Turn) *Session {
 	if s.Branches = total.branches; s.Branches == nil && s.Branch != "" {
 		s.Branches = []string{s.Branch}
 	}
+	if i := slices.Index(s.Folders, s.Cwd); i >= 0 { // it was added before the Cwd was known
+		s.Folders = slices.Concat(s.Folders[:i], s.Folders[i+1:])
+	}
 	s.StartedAt, s.Outcomes = cmp.Or(s.StartedAt, total.started), total.outcomes
 	s.UpdatedAt = slices.MaxFunc([]time.Time{s.UpdatedAt, total.updated, s.StartedAt}, time.Time.Compare)
 	if s.Title = Excerpt(s.Title, maxTitleRunes); s.Title == "" {
-		s.Title, s.Untitled = cmp.Or(total.typedPrompt, total.anyPrompt), true
+		s.Title, s.Untitled = total.opening.title(), true
 	}
+	s.Preview, s.TypedPrompts = total.opening.preview(), total.typed
 	s.Pending = b.pending(turns, s.Cwd)
 	s.Errors = slices.SortedStableFunc(slices.Values(s.Errors), func(a, b Error) int { return cmp.Compare(a.Line, b.Line) })
 	if b.unlisted > 0 {

@@ -119,12 +119,3 @@ type Listed struct {
 	Size     int64 // its bytes, or as near as is cheap to tell
 	Modified time.Time
 }
-
-// Retention is an agent's rule for deleting its own transcripts.
-type Retention struct {
-	MaxAge  time.Duration // since a file was last changed; 0 if they are not deleted
-	Setting string        // where the person can change that
-}
-
-// Day is the unit in which agents give a MaxAge.
-const Day = 24 * time.Hour

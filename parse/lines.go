@@ -62,6 +62,7 @@ type lineReader struct {
 // read passes over blank lines and a half-written last line. Size is about that of the text.
 func (l *lineReader) read(text io.Reader, size int64, each func(*Record) bool) {
 	buffered := bufio.NewReaderSize(text, int(min(size+512, 64<<10)))
+	var one [1]*Record
 	for more := true; more; {
 		line, err := readLine(buffered)
 		if err != nil && err != io.EOF {
@@ -78,13 +79,16 @@ func (l *lineReader) read(text io.Reader, size int64, each func(*Record) bool) {
 			l.advance(line, more)
 			continue
 		}
-		record, complete := l.parse(line, more)
+		records, complete := l.parse(one[:0], line, more)
 		if !complete {
 			return
 		}
 		l.lines++
-		if l.advance(line, more); record != nil && !each(record) {
-			return
+		l.advance(line, more)
+		for _, record := range records {
+			if !each(record) {
+				return
+			}
 		}
 	}
 }
@@ -95,11 +99,11 @@ func (l *lineReader) advance(line string, ended bool) {
 	}
 }
 
-// parse returns the record of the next line, or nil if it has none. Ended says that the line has its line break.
-func (l *lineReader) parse(line string, ended bool) (record *Record, complete bool) {
+// parse appends the records of the next line, which as a rule has one. Ended says that the line has its line break.
+func (l *lineReader) parse(records []*Record, line string, ended bool) (_ []*Record, complete bool) {
 	text := strings.TrimSpace(line)
 	if text == "" {
-		return nil, ended
+		return records, ended
 	}
 	// The span leaves out the line break, so that it is the same before and after that is written.
 	span := spanOf(text, l.offset+int64(len(line)-len(strings.TrimLeftFunc(line, unicode.IsSpace))))
@@ -109,6 +113,14 @@ func (l *lineReader) parse(line string, ended bool) (record *Record, complete bo
 	// After a power cut, the next record is appended to a run of NULs.
 	raw, number := strings.Trim(text, "\x00"), l.lines+1
 	members, problem := lazyjson.Split(raw, l.members[:0])
+	if problem != nil && len(raw) == len(text) {
+		if joined, rest := splitJoined(strings.TrimSpace(line), span.Offset, number); len(joined) > 1 || len(joined) == 1 && strings.HasPrefix(rest, "{") {
+			if l.started, l.stuck = true, rest != "" && !ended; rest != "" && (ended || !isUnfinished(rest)) {
+				l.brokenRecord(number, "the line's last record is broken", rest)
+			}
+			return append(records, joined...), true
+		}
+	}
 	switch {
 	case len(raw) < len(text):
 		l.b.Broken(number, "NUL bytes stand where text was lost")
@@ -116,18 +128,40 @@ func (l *lineReader) parse(line string, ended bool) (record *Record, complete bo
 	case problem != nil && !ended && isUnfinished(raw):
 		return nil, false
 	case problem != nil:
-		l.b.Broken(number, problem.Error())
-		if l.stuck = !ended; tokenCountKey().MatchString(raw) {
-			l.b.noteLostCounts(number)
-		}
+		l.brokenRecord(number, problem.Error(), raw)
+		l.stuck = !ended
 	}
 	if l.brokenStart, l.started = l.brokenStart || !l.started && problem != nil, true; problem != nil {
 		return nil, true
 	}
-	record = &Record{Fields: slices.Clone(members), Raw: lazyjson.Value(raw), Line: number, span: span}
+	record := &Record{Fields: slices.Clone(members), Raw: lazyjson.Value(raw), Line: number, span: span}
 	l.members = members
 	clear(members) // or the buffer would keep the line in memory
-	return record, true
+	return append(records, record), true
+}
+
+func (l *lineReader) brokenRecord(line int, message, text string) {
+	if l.b.Broken(line, message); tokenCountKey().MatchString(text) {
+		l.b.noteLostCounts(line)
+	}
+}
+
+// splitJoined returns the whole records at the start of a line, and what follows them. Two
+// processes that append at the same moment can leave their records with no line break between.
+func splitJoined(text string, offset int64, line int) (records []*Record, rest string) {
+	decoder, end := json.NewDecoder(strings.NewReader(text)), 0
+	for decoder.Decode(&struct{}{}) == nil {
+		next := int(decoder.InputOffset())
+		one := strings.TrimSpace(text[end:next])
+		raw := strings.ToValidUTF8(one, "\uFFFD")
+		fields, err := lazyjson.Split(raw, nil)
+		if err != nil {
+			break
+		}
+		records = append(records, &Record{Fields: fields, Raw: lazyjson.Value(raw), Line: line, span: spanOf(one, offset+int64(next-len(one)))})
+		end = next
+	}
+	return records, strings.TrimSpace(text[end:])
 }
 
 // readLine is ReadString('\n') with a bound, for a file that grows after its

@@ -50,7 +50,7 @@ type Session struct {
 	// age tells whether the agent is still at it.
 	Working bool `json:"working,omitempty"`
 	// Unlisted marks a session that the client started for itself, such as a
-	// warm-up. It stays reachable by its link.
+	// warm-up. It stays reachable by its link, and is searched only if asked for by id.
 	Unlisted bool `json:"unlisted,omitempty"`
 	// Alias is a second address of the form "a/b", by the agent's own names.
 	Alias  string `json:"alias,omitempty"`
@@ -61,9 +61,19 @@ type Session struct {
 	// EarlierVersion says that these are turns which only a kept copy still has.
 	EarlierVersion bool `json:"earlierVersion,omitempty"`
 
-	// Untitled says that Title is only the start of the first prompt.
-	Untitled bool `json:"untitled,omitempty"`
-	Copy     Copy `json:"-"`
+	// Untitled says that Title was made from a prompt. Preview is a longer start of that
+	// prompt, and TypedPrompts counts those that a person typed. The Builder sets all three.
+	Untitled     bool   `json:"untitled,omitempty"`
+	Preview      string `json:"-"`
+	TypedPrompts int    `json:"typedPrompts,omitempty"`
+
+	Copy  Copy   `json:"-"`
+	Clues []Clue `json:"-"`
+	// TurnOrdinals has the agent's own number for the record that starts each turn, from turn 1. See SeeksReverts.
+	TurnOrdinals []int       `json:"-"`
+	Renumbering  Renumbering `json:"-"`
+	// InDesktopApp says that the session falls under Retention.InDesktopApp.
+	InDesktopApp bool `json:"-"`
 }
 
 // ProcessGone is the Process of a session that its client is known to have left.
@@ -146,7 +156,8 @@ type Item struct {
 	Paths   []string `json:"paths,omitempty"` // files that a call read, or a prompt attached
 	Edits   []Edit   `json:"edits,omitempty"`
 	Plan    []Step   `json:"plan,omitempty"`
-	// Proposal and Questions are what a call puts to the person, with their answer.
+	// Proposal and Questions are what a call or notice puts to the person, with their answer. A
+	// prompt has a Proposal if it hands a plan to a fresh context, and a reply if it is a plan.
 	Proposal  *Proposal  `json:"proposal,omitempty"`
 	Questions []Question `json:"questions,omitempty"`
 	// Failed is an error, a refusal or a non-zero exit. A call and its outputs

@@ -46,7 +46,10 @@ func TestLines(t *testing.T) {
 		"packed.jsonl.zst":  {packed(a + "\n" + b), ""},
 		"half.jsonl":        {a + "\n" + b + "\n" + `{"t":"\u12`, ""},
 		"broken.jsonl":      {a + "\n" + `{"t":"x` + "\n[1]\n" + b + "\n", "2 invalid JSON|3 not a JSON object"},
-		"broken-last.jsonl": {a + "\n" + b + "\n" + a + "\r" + a, "3 invalid JSON"},
+		"broken-last.jsonl": {a + "\n" + b + "\n" + `{"t":"x"]`, "3 invalid JSON"},
+		"joined.jsonl":      {a + b + "\n", ""},
+		"joined-cr.jsonl":   {a + "\r" + b, ""},
+		"joined-cut.jsonl":  {a + " " + b + `{"t":"x` + "\n", "1 the line's last record is broken"},
 		"nul.jsonl":         {a + "\n\x00\x00" + b + "\n", "2 NUL bytes stand where text was lost"},
 		"deep.jsonl":        {a + "\n" + deep + "\n" + b, "2 JSON nested more than 1000 levels deep"},
 	} {

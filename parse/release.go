@@ -49,6 +49,9 @@ func textBytes(items []Item) (size int) {
 	for i := range items {
 		item := &items[i]
 		size += len(item.Content) + len(item.Command) + len(item.Raw)
+		if item.Proposal != nil {
+			size += len(item.Proposal.Text)
+		}
 		for _, edit := range item.Edits {
 			size += len(edit.Diff)
 		}
@@ -88,7 +91,7 @@ func (b *Builder) release(count int) {
 	}
 	b.cells, r.items, r.turns = dropFirst(b.cells, first-r.items), first, r.turns+count
 	r.counting = counting{last.counting.known, slices.ContainsFunc(last.slots[shownItems:], func(s slot) bool { return s.Summed })}
-	*last = shown{items: slices.Clone(last.items[shownItems:]), slots: slices.Clone(last.slots[shownItems:]), turns: slices.Clone(last.turns[count:])}
+	*last = shown{branch: last.branch, items: slices.Clone(last.items[shownItems:]), slots: slices.Clone(last.slots[shownItems:]), turns: slices.Clone(last.turns[count:])}
 	for i, items := 0, last.items; i < len(last.turns); i++ {
 		length := len(last.turns[i].Items)
 		last.turns[i].Items, items = items[:length], items[length:]

@@ -25,6 +25,8 @@ type Env struct {
 	OS     string // as runtime.GOOS
 	Home   string
 	Getenv func(string) string
+	// SystemRoot is put before the folders of the whole machine, such as /etc. Only tests set it.
+	SystemRoot string
 }
 
 // Folder is a place from which roots are made. Its Dir is empty if the machine has no such place.
@@ -68,6 +70,26 @@ func (e Env) Settings() Folder {
 		return e.SystemVariable("APPDATA", "AppData", "Roaming")
 	}
 	return e.SystemVariable("XDG_CONFIG_HOME", ".config")
+}
+
+// SystemFolder returns a folder of the whole machine: the first on Linux, the second on macOS,
+// and on Windows one below the folder that a variable names. It is empty if that is not set.
+func (e Env) SystemFolder(linux, macOS, windowsVariable, below string) string {
+	switch e.OS {
+	case "darwin":
+		return filepath.Join(e.SystemRoot, macOS)
+	case "windows":
+		return Folder{Dir: e.Getenv(windowsVariable)}.Join(below).Dir
+	}
+	return filepath.Join(e.SystemRoot, linux)
+}
+
+// Xcode returns the folder in which Xcode keeps the homes of its coding agents. Only macOS has one.
+func (e Env) Xcode() Folder {
+	if e.OS != "darwin" {
+		return Folder{}
+	}
+	return e.InHome("Library", "Developer", "Xcode", "CodingAssistant").Because("used by Xcode")
 }
 
 // Join returns a folder below this one.

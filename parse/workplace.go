@@ -1,6 +1,7 @@
 package parse
 
 import (
+	"regexp"
 	"slices"
 	"strings"
 )
@@ -30,12 +31,25 @@ func (b *Builder) MoveTo(dir string) {
 	}
 }
 
-// branchChange returns the Branch that an item shows, and updates the current
-// branch of its turn. Metadata shows none, since a checkout alone is no work on a branch.
-func branchChange(item *Item, current *string) string {
-	if item.Type == Meta || item.Type == TokenCount || item.Branch == "" || item.Branch == *current {
+var urlCredentials = regexp.MustCompile(`^(https?://)[^/]*@`)
+
+// WithoutCredentials takes any user name and token out of a remote's URL, for Session.Repository.
+func WithoutCredentials(remote string) string { return urlCredentials.ReplaceAllString(remote, "$1") }
+
+// soleBranch returns the branch of every item, if the reader knows only the session's.
+func (b *Builder) soleBranch() string {
+	if b.branch != "" {
 		return ""
 	}
-	*current = item.Branch
-	return item.Branch
+	return b.Branch
+}
+
+// branchChange returns the Branch to show on an item, and updates the current
+// branch of its turn. Metadata shows none, since a checkout alone is no work on a branch.
+func branchChange(kind Type, branch string, current *string) string {
+	if kind == Meta || kind == TokenCount || branch == "" || branch == *current {
+		return ""
+	}
+	*current = branch
+	return branch
 }

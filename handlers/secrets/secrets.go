@@ -78,15 +78,15 @@ func (c *Cache) of(ctx context.Context, s *catalog.Session) (mask.Secrets, error
 }
 
 // relatives lists every session that is linked to s through any chain of parents,
-// sub-agents, forks and shared ids, and the earlier versions of all of those. The order
+// sub-agents, forks, plans and shared ids, and the earlier versions of all of those. The order
 // is fixed, so that a share is masked exactly as its preview was.
 func relatives(c *catalog.Snapshot, s *catalog.Session) []*catalog.Session {
 	all, seen := []*catalog.Session{s}, map[string]bool{s.Key: true}
 	for i := 0; i < len(all); i++ {
 		member := all[i]
 		links := c.Relatives(member)
-		linked := []*catalog.Session{links.Parent, links.ForkedFrom, c.Session(member.MainKey())}
-		for _, other := range slices.Concat(linked, links.Children, links.Forks, c.WithID(member.ID), member.Earlier) {
+		linked := []*catalog.Session{links.Parent, links.ForkedFrom, links.Continues, c.Session(member.MainKey())}
+		for _, other := range slices.Concat(linked, links.Children, links.Forks, links.ContinuedIn, c.WithID(member.ID), member.Earlier) {
 			if other != nil && !seen[other.Key] {
 				all, seen[other.Key] = append(all, other), true
 			}

@@ -2,6 +2,7 @@ package agents
 
 import (
 	"errors"
+	"regexp"
 	"slices"
 	"strings"
 
@@ -77,11 +78,32 @@ func detect(src *parse.Source, owner *parse.Format, least parse.Match) (*parse.F
 	return nil, ErrUnrecognised
 }
 
-// Unknown shows each line of a JSONL file as it is.
+// Unknown shows each line of a JSONL file as it is, and any other JSON as one text.
 var Unknown = &parse.Format{
 	Name:  "unknown",
 	Label: "Unknown format",
-	Read:  func(_ *parse.Source, b *parse.Builder) error { return b.ReadLog(unknownReader{b}) },
+	Read:  readUnknown,
+}
+
+func readUnknown(src *parse.Source, b *parse.Builder) error {
+	head, err := src.Head()
+	if err != nil {
+		return err
+	}
+	if !isDocument(head) {
+		return b.ReadLog(unknownReader{b})
+	}
+	b.Broken(1, "the file is JSON that spreads over several lines, in no format that turnlog knows")
+	text, err := src.Text()
+	b.AddUnknown(&parse.Record{Raw: "{}", Line: 1}, "document", text).Item().Notice = true
+	return err
+}
+
+// documentOpening is the first line of indented JSON, and a line of no log: it ends where a value has yet to come.
+var documentOpening = regexp.MustCompile(`^\s*[{\[](?:[^\n]*[{\[,])?[ \t\r]*\n(?:[ \t"\]}]|\r?\n)`)
+
+func isDocument(head string) bool {
+	return documentOpening.MatchString(head) || strings.HasPrefix(strings.TrimSpace(head), "[") && lazyjson.Valid(head)
 }
 
 type unknownReader struct{ b *parse.Builder }

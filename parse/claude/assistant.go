@@ -29,28 +29,43 @@ func (r *reader) assistant(rec *record) {
 		r.syntheticReply(rec, rec.Body(message.Get("content")).Text())
 		return
 	}
-	if r.response(rec, speaker{thread: rec.place.thread}, rec.Fields, message) {
+	resp, starts := r.response(rec, speaker{thread: rec.place.thread}, rec.Fields, message)
+	if r.eventful = true; starts {
 		r.calls.supersede(rec.place.thread)
+	}
+	if starts && rec.place.thread == "" {
+		r.dismissPlan()
+		if r.origins.moving, r.scheduled = false, false; r.unprompted.Exists() {
+			r.unprompted.Item().Notice = true
+		}
 	}
 
 	// Old clients leave stop_reason null, so the last block has to tell whether
 	// more is to come.
 	finished := true
 	body := message.Get("content")
-	r.say(rec, parse.Assistant, body.Text(), model)
+	said := &resp.said
+	r.say(rec, &said[0], parse.Assistant, body.Text(), model)
 	for element := range body.Elements() {
 		block := element.Object()
 		kind := block.Text("type")
 		switch kind {
 		case "text":
-			r.say(rec, parse.Assistant, block.Text("text"), model)
+			r.say(rec, &said[0], parse.Assistant, block.Text("text"), model)
 		case "thinking":
-			r.say(rec, parse.Thought, block.Text("thinking"), model)
+			r.say(rec, &said[1], parse.Thought, block.Text("thinking"), model)
 		case "redacted_thinking":
 		case "tool_use":
 			r.toolUse(rec, block)
+		case "server_tool_use", "mcp_tool_use":
+			r.calls.markStarted(block.Text("id"))
+			r.toolUse(rec, block)
 		default:
-			r.unknown(rec, "assistant/"+kind)
+			if strings.HasSuffix(kind, "_tool_result") {
+				r.serverResult(rec, block)
+			} else {
+				r.unknown(rec, "assistant/"+kind)
+			}
 		}
 		finished = kind == "text"
 	}
@@ -63,10 +78,34 @@ func (r *reader) assistant(rec *record) {
 	r.setWorking(rec, !finished)
 }
 
-func (r *reader) say(rec *record, kind parse.Type, text, model string) {
-	if text = trimLines(text); text != noContent {
-		r.b.AddProse(rec.Item(kind, text), model)
+// prose is the replies or the thoughts of one response. Most clients write each block
+// once, but some write the whole response so far on every line.
+type prose struct {
+	items []parse.Ref
+	line  int // the latest
+	next  int // how many blocks that line has had
+}
+
+// say adds a block, unless it is a later state of the block in the same place on an earlier line.
+func (r *reader) say(rec *record, said *prose, kind parse.Type, text, model string) {
+	if text = trimLines(text); text == noContent || text == "" {
+		return
 	}
+	if said.line != rec.Line {
+		said.line, said.next = rec.Line, 0
+	}
+	place := said.next
+	if said.next++; place < len(said.items) {
+		if earlier := said.items[place].Item(); strings.HasPrefix(text, earlier.Content) {
+			if len(text) > len(earlier.Content) {
+				earlier.Content, earlier.Line, earlier.Record = strings.Clone(text), rec.Line, rec.Span()
+			}
+			return
+		}
+	}
+	item := rec.Item(kind, text)
+	item.Model = model
+	said.items = append(said.items[:min(place, len(said.items))], r.b.Add(item))
 }
 
 func (r *reader) syntheticReply(rec *record, text string) {

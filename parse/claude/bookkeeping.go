@@ -26,10 +26,12 @@ var stateFields = map[string]string{
 	"api-request-route":     "provider",
 	"atis-latch":            "",
 	"bridge-session":        "",
+	"continued-in":          "continuedInSessionId",
 	"file-history-delta":    "trackingPath",
 	"file-history-snapshot": "",
 	"mode":                  "mode",
 	"permission-mode":       "permissionMode",
+	"relocated":             "relocatedCwd",
 	"tag":                   "tag",
 	"worktree-state":        "",
 }
@@ -44,6 +46,7 @@ func (r *reader) bookkeeping(rec *record) {
 		r.unknown(rec, rec.kind)
 	case r.states[rec.kind] != rec.Raw: // the client saves it again and again
 		r.states[rec.kind] = rec.Raw
+		r.noteState(rec)
 		r.b.AddMeta(rec, parse.Label(rec.kind), rec.Text(field))
 	}
 }

@@ -49,6 +49,10 @@ func (r *reader) toolUse(rec *record, block lazyjson.Object) {
 	// Some gateways number the calls of every response alike, so an id is a
 	// repeat only within one response.
 	if earlier := r.calls.byID.Get(item.CallID); earlier != nil && earlier.round == round && earlier.thread == item.ParentCallID {
+		if !earlier.Answered() && len(item.Content) > len(earlier.Item().Content) { // its arguments were still streaming in
+			earlier.Item().Content = strings.Clone(item.Content)
+			describe(earlier.Item())
+		}
 		return
 	}
 	ref := r.b.AddCall(item)
@@ -97,10 +101,10 @@ func (r *reader) addWaits() {
 func waitFor(c *parse.Item, cwd string) parse.Pending {
 	input := arguments(c)
 	wait := parse.Pending{Cwd: cwd}
-	switch c.Name {
-	case "AskUserQuestion":
+	switch {
+	case c.Name == questionTool:
 		wait.Question, wait.Reason = true, parse.Questions(input)
-	case "ExitPlanMode", "exit_plan_mode":
+	case proposesPlan(c.Name):
 		wait.Question, wait.Reason = true, parse.JoinPresent(": ", "Approve the plan", c.Subject)
 	default:
 		wait.Reason = input.Text("description")

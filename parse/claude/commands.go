@@ -1,6 +1,7 @@
 package claude
 
 import (
+	"slices"
 	"strings"
 
 	"turnlog/parse"
@@ -43,9 +44,16 @@ func (r *reader) slashCommand(rec *record, text string, images []parse.Image) {
 		r.tree.carryOn(rec) // they start a new chain without undoing the old one
 	case "/branch", "/fork":
 		r.noteOwnStart(rec)
+	case "/cd":
+		r.origins.moving = true
 	}
 	args := withoutPasteTags(parse.TaggedToLast(text, "command-args"))
 	r.addPrompt(rec, parse.Item{Content: parse.JoinPresent(" ", name, args), Images: images, Origin: parse.FromCommand})
+}
+
+// opensOrCloses reports whether a prompt is a command that leaves a file behind and does nothing in it.
+func opensOrCloses(prompt *parse.Item) bool {
+	return prompt.Origin == parse.FromCommand && slices.Contains([]string{"/clear", "/exit", "/quit", "/resume"}, prompt.Content)
 }
 
 // streams parts <kind-stdout> from the <kind-stderr> that follows it.

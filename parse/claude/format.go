@@ -2,6 +2,7 @@
 package claude
 
 import (
+	"os"
 	"path/filepath"
 	"regexp"
 	"slices"
@@ -15,7 +16,7 @@ import (
 var Format = &parse.Format{
 	Name:       "claude",
 	Label:      "Claude Code",
-	Version:    2,
+	Version:    3,
 	Roots:      roots,
 	Claims:     claims,
 	Owns:       owns,
@@ -28,19 +29,38 @@ var Format = &parse.Format{
 	Retention:  retention,
 }
 
-// desktopFolder holds a config folder for each session of the macOS app.
+// desktopFolder holds a config folder for each session of the desktop app.
 const desktopFolder = "local-agent-mode-sessions"
 
+func configFolder(env parse.Env) parse.Folder { return env.Variable("CLAUDE_CONFIG_DIR", ".claude") }
+
 func roots(env parse.Env) []parse.Root {
-	config := env.Variable("CLAUDE_CONFIG_DIR", ".claude")
+	config := configFolder(env)
 	found := []parse.Root{config.Root("claude", "projects")}
 	if !config.Asked {
 		found = append(found, env.SystemVariable("XDG_CONFIG_HOME", ".config").Because("used by some 1.0 releases").Root("claude-xdg", "claude/projects"))
 	}
-	if env.OS == "darwin" {
-		found = append(found, env.Settings().Because("used by the desktop app").Root("claude-desktop", "Claude/"+desktopFolder))
-	}
+	const byApp = "used by the desktop app"
+	found = append(found,
+		env.Settings().Because(byApp).Root("claude-desktop", "Claude/"+desktopFolder),
+		storePackage(env).Because(byApp).Root("claude-desktop-store", "LocalCache/Roaming/Claude/"+desktopFolder),
+		env.Xcode().Root("claude-xcode", "ClaudeAgentConfig/projects"))
 	return parse.Roots(found...)
+}
+
+// storePackage returns the folder to which Windows redirects the files of the packaged desktop app, if that is installed.
+func storePackage(env parse.Env) parse.Folder {
+	if env.OS != "windows" {
+		return parse.Folder{}
+	}
+	packages := env.SystemVariable("LOCALAPPDATA", "AppData", "Local").Join("Packages")
+	entries, _ := os.ReadDir(packages.Dir) // without the folder there is no package
+	for _, entry := range entries {
+		if name := entry.Name(); strings.HasPrefix(name, "Claude_") || strings.HasPrefix(name, "Anthropic.Claude") {
+			return packages.Join(name)
+		}
+	}
+	return parse.Folder{}
 }
 
 func owns(path string) bool { return strings.Contains(filepath.ToSlash(path), "/.claude/projects/") }

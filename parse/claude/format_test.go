@@ -15,12 +15,13 @@ func TestRoots(t *testing.T) {
 		variables map[string]string
 		want      []string
 	}{
-		"default": {"linux", "/h", nil, []string{"claude /h/.claude/projects", "claude-xdg /h/.config/claude/projects"}},
-		"xdg":     {"linux", "/h", map[string]string{"XDG_CONFIG_HOME": "/x"}, []string{"claude /h/.claude/projects", "claude-xdg /x/claude/projects"}},
-		"moved":   {"linux", "/h", map[string]string{"CLAUDE_CONFIG_DIR": "/c"}, []string{"claude /c/projects asked"}},
+		"default": {"linux", "/h", nil, []string{"claude /h/.claude/projects", "claude-xdg /h/.config/claude/projects", "claude-desktop /h/.config/Claude/local-agent-mode-sessions"}},
+		"xdg":     {"linux", "/h", map[string]string{"XDG_CONFIG_HOME": "/x"}, []string{"claude /h/.claude/projects", "claude-xdg /x/claude/projects", "claude-desktop /x/Claude/local-agent-mode-sessions"}},
+		"moved":   {"linux", "/h", map[string]string{"CLAUDE_CONFIG_DIR": "/c"}, []string{"claude /c/projects asked", "claude-desktop /h/.config/Claude/local-agent-mode-sessions"}},
 		"no home": {"darwin", "", nil, nil},
 		"desktop": {"darwin", "/h", map[string]string{"CLAUDE_CONFIG_DIR": "/c"}, []string{
 			"claude /c/projects asked", "claude-desktop /h/Library/Application Support/Claude/local-agent-mode-sessions",
+			"claude-xcode /h/Library/Developer/Xcode/CodingAssistant/ClaudeAgentConfig/projects",
 		}},
 	} {
 		var got []string
@@ -33,6 +34,18 @@ func TestRoots(t *testing.T) {
 		}
 		parsetest.Equal(t, name, got, test.want)
 	}
+}
+
+func TestDesktopRootsOnWindows(t *testing.T) {
+	home := t.TempDir()
+	const packaged = "AppData/Local/Packages/Claude_pzs8sxrjxfjjc/LocalCache/Roaming/Claude/" + desktopFolder
+	parsetest.Write(t, home, packaged+"/account/audit.jsonl", "")
+	dirs := map[string]string{}
+	for _, root := range Format.Roots(parse.Env{OS: "windows", Home: home, Getenv: func(string) string { return "" }}) {
+		dirs[root.Name] = root.Dir
+	}
+	parsetest.Equal(t, "installed", dirs["claude-desktop"], filepath.Join(home, "AppData/Roaming/Claude", desktopFolder))
+	parsetest.Equal(t, "from the store", dirs["claude-desktop-store"], filepath.Join(home, packaged))
 }
 
 func TestClaims(t *testing.T) {

@@ -54,6 +54,9 @@ type response struct {
 	// sharesID says that a gateway gave its id to other responses too.
 	sharesID bool
 
+	// said has its latest reply and thought, which a later line may repeat or go on with.
+	said [2]prose
+
 	bytes      int  // of what the model wrote
 	finalCount bool // some line was written after the stream's last event
 	advised    bool // it called the advisor
@@ -84,10 +87,10 @@ func (resp *response) continues(line *responseLine) bool {
 	return !last.finished() || line.stop == last.stop && line.counts.output == last.counts.output
 }
 
-// response counts the tokens of a line of the given speaker, and reports whether
-// it starts a response. envelope holds the message: it is the record, or the copy
+// response counts the tokens of a line of the given speaker, and returns its response and
+// whether the line starts that. envelope holds the message: it is the record, or the copy
 // of one in a progress record.
-func (r *reader) response(rec *record, who speaker, envelope, message lazyjson.Object) (starts bool) {
+func (r *reader) response(rec *record, who speaker, envelope, message lazyjson.Object) (resp *response, starts bool) {
 	all, usage := &r.responses, message.Object("usage")
 	line := responseLine{
 		speaker: who, id: cmp.Or(message.Clone("id"), envelope.Clone("requestId"), envelope.Clone("uuid")),
@@ -99,7 +102,7 @@ func (r *reader) response(rec *record, who speaker, envelope, message lazyjson.O
 		line.prompt = parse.Ref{} // a sub-agent works on through the person's next prompt
 	}
 	key := who.thread + "/" + who.child + "/" + line.id
-	resp := all.latest.Get(key)
+	resp = all.latest.Get(key)
 	if starts = resp == nil || line.id == "" || !resp.continues(&line); starts {
 		earlier := resp
 		resp = &response{model: message.Clone("model"), started: line.time}
@@ -120,7 +123,7 @@ func (r *reader) response(rec *record, who speaker, envelope, message lazyjson.O
 	resp.measure(message.Get("content"))
 	resp.markCounts()
 	all.latest.Put(key, resp)
-	return starts
+	return resp, starts
 }
 
 // setCounts gives a response the usage of one of its lines. Its first item goes ahead of

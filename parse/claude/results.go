@@ -28,16 +28,24 @@ func (r *reader) result(rec *record, block lazyjson.Object, alone bool) {
 		}
 		output.Content, reason = splitRefusal(output.Content)
 	}
-	if c := r.calls.byID.Get(output.CallID); c != nil {
-		c.OnFinish(nil)
-		r.answer(c.Item(), &output, details)
-	}
-	r.countTool(&output, details)
-	r.b.Add(output)
 	if alone {
 		reason = cmp.Or(reason, rec.Text("userFeedback"))
 	}
-	r.b.AddFeedback(rec, reason)
+	c, handedOver := r.calls.byID.Get(output.CallID), false
+	if c != nil {
+		c.OnFinish(nil)
+		r.answer(c.Item(), &output, details)
+		handedOver = proposesPlan(c.tool) && judgePlan(c.Item(), &output, details, reason)
+	}
+	r.countTool(&output, details)
+	if added := r.b.Add(output); handedOver {
+		r.handOver(rec, c.Ref, added)
+	}
+	if strings.HasPrefix(reason, clarifyStart) {
+		r.b.AddMeta(rec, "context", reason)
+	} else {
+		r.b.AddFeedback(rec, reason)
+	}
 }
 
 // answer takes from a result the facts of its call, and puts a person's words
@@ -54,8 +62,8 @@ func (r *reader) answer(c *parse.Item, output *parse.Item, details lazyjson.Obje
 		r.tasks.create(c, details, output.Content)
 	case c.Name == "TaskUpdate" && details.Get("success") != "false":
 		r.tasks.update(c)
-	case c.Name == "AskUserQuestion":
-		output.Content = cmp.Or(answers(details), output.Content)
+	case c.Name == questionTool:
+		output.Content = cmp.Or(answerQuestions(c, details, output.Content), output.Content)
 	default:
 		setChild(c, details.Text("agentId")) // a skill can run as a sub-agent
 	}
@@ -70,24 +78,14 @@ func exitCode(output string) *int {
 	return nil
 }
 
+const refusalStart = "The user doesn't want to "
+
 // splitRefusal parts the client's report of a refusal from the reason that the
 // person typed, which belongs to the conversation even when tools are hidden.
 func splitRefusal(output string) (report, reason string) {
-	if !strings.HasPrefix(output, "The user doesn't want to ") {
+	if !strings.HasPrefix(output, refusalStart) {
 		return output, ""
 	}
 	report, reason, _ = strings.Cut(output, " To tell you how to proceed, the user said:")
 	return report, parse.AfterBlock(reason)
-}
-
-func answers(details lazyjson.Object) string {
-	var pairs []string
-	for question, answer := range details.Get("answers").Members() {
-		chosen := []string{answer.Text()}
-		for choice := range answer.Elements() {
-			chosen = append(chosen, choice.Text())
-		}
-		pairs = append(pairs, question+"\n→ "+parse.JoinPresent(", ", chosen...))
-	}
-	return strings.Join(pairs, "\n\n")
 }

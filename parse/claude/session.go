@@ -2,6 +2,7 @@ package claude
 
 import (
 	"cmp"
+	"fmt"
 	"slices"
 	"strings"
 	"time"
@@ -16,16 +17,19 @@ type origins struct {
 	sessionID string    // of the latest record
 	spoken    bool      // there is a conversation, and not only bookkeeping
 	ownStart  time.Time // of the first prompt after the history that a fork copied
+	cwd       string    // of the latest record
+	moving    bool      // /cd was run, so the next change of directory is the session's and not only the shell's
+	hasFirst  bool      // the first message has been read
 }
 
 func (r *reader) noteOrigins(rec *record) {
 	r.origins.spoken = true
-	if r.b.Cwd == "" {
-		r.b.Cwd = strings.Clone(rec.Text("cwd"))
-	}
+	r.noteDirectory(rec.Text("cwd"))
+	r.noteClient(rec)
 	// Outside a repository, and on no branch, the client writes "HEAD".
 	if branch := rec.Text("gitBranch"); branch != "HEAD" {
-		keep(&r.b.Branch, branch)
+		r.b.SetBranch(branch)
+		keep(&r.b.Branch, branch) // the latest
 	}
 	keep(&r.origins.sessionID, rec.Text("sessionId"))
 	if r.subagents.ownFile {
@@ -35,6 +39,82 @@ func (r *reader) noteOrigins(rec *record) {
 	if original := r.copiedFrom(rec); original != "" {
 		keep(&r.b.ForkedFrom, original)
 		r.origins.ownStart, rec.Copied = time.Time{}, true
+		if r.forkPoint.Exists() {
+			r.forkPoint.Drop()
+			r.forkPoint = parse.Ref{}
+		}
+	}
+	if !r.origins.hasFirst && (rec.kind == "user" || rec.kind == "assistant") {
+		r.origins.hasFirst = true
+		r.noteFirstMessage(rec)
+	}
+}
+
+// noteFirstMessage links a session that was sent to the background. That is a copy which
+// does not name its origin, but has the same first message, and new clients name it there.
+func (r *reader) noteFirstMessage(rec *record) {
+	r.b.AddClue(parse.Clue{Role: parse.SeeksOrigin, Key: successorKey(r.b.ID)})
+	if uuid := rec.Text("uuid"); parse.IsUUID(uuid) {
+		first := parse.Clue{Key: "claude-first:" + uuid}
+		if rec.Text("sessionKind") == "bg" {
+			first.Role = parse.SeeksOrigin
+		}
+		r.b.AddClue(first)
+	}
+}
+
+func successorKey(id string) string { return "claude-successor:" + id }
+
+func (r *reader) noteDirectory(dir string) {
+	if dir == "" || dir == r.origins.cwd {
+		return
+	}
+	r.origins.cwd = strings.Clone(dir)
+	if r.b.Cwd = cmp.Or(r.b.Cwd, r.origins.cwd); r.origins.moving {
+		r.b.MoveTo(dir)
+	}
+	r.origins.moving = false
+}
+
+// noteClient reads how the session is being run. One that a person has taken part in is not scripted.
+func (r *reader) noteClient(rec *record) {
+	if rec.kind != "user" || rec.IsTrue("isSidechain") {
+		return
+	}
+	r.noteMode(rec.Text("permissionMode"))
+	if entrypoint := rec.Text("entrypoint"); entrypoint != "" {
+		unattended := entrypoint == "sdk-cli" || entrypoint == "claude-code-github-action"
+		r.b.Scripted = unattended && (r.b.Scripted || !r.prompt.Exists())
+		r.b.InDesktopApp = (strings.HasPrefix(entrypoint, "claude-desktop") || entrypoint == "local-agent") && sparesDesktopSessions(rec.Text("version"))
+	}
+}
+
+// sparesDesktopSessions reports whether a client is 2.1.248 or later. Older ones delete the desktop app's sessions like any others.
+func sparesDesktopSessions(version string) bool {
+	parts := make([]int, 3)
+	_, _ = fmt.Sscanf(version, "%d.%d.%d", &parts[0], &parts[1], &parts[2]) // an unknown version counts as old
+	return slices.Compare(parts, []int{2, 1, 248}) >= 0
+}
+
+func (r *reader) noteMode(mode string) {
+	if mode != "" {
+		r.b.AutoApproves = mode == "bypassPermissions" || mode == "dontAsk"
+	}
+}
+
+// noteState takes what a bookkeeping record says about the session.
+func (r *reader) noteState(rec *record) {
+	switch rec.kind {
+	case "permission-mode":
+		r.noteMode(rec.Text("permissionMode"))
+	case "relocated":
+		r.b.MoveTo(rec.Text("relocatedCwd"))
+	case "worktree-state":
+		worktree := rec.Object("worktreeSession")
+		keep(&r.b.Repository, worktree.Text("originalCwd"))
+		r.b.AddFolder(worktree.Text("worktreePath"))
+	case "continued-in":
+		r.b.AddClue(parse.Clue{Key: successorKey(rec.Text("continuedInSessionId"))})
 	}
 }
 
@@ -55,7 +135,9 @@ func (r *reader) copiedFrom(rec *record) string {
 // noteOwnStart takes a prompt for the start of a fork, until a copied record follows it.
 func (r *reader) noteOwnStart(rec *record) {
 	if r.origins.ownStart.IsZero() && r.copiedFrom(rec) == "" {
-		r.origins.ownStart = rec.Time
+		if r.origins.ownStart = rec.Time; r.b.ForkedFrom != "" && !r.forkPoint.Exists() {
+			r.forkPoint = r.b.AddForkPoint(rec)
+		}
 	}
 }
 
@@ -108,7 +190,7 @@ func (r *reader) describeSession() {
 	b.Title = cmp.Or(r.titles.custom, r.titles.generated, r.ownSummary())
 	onlyBookkeeping := !r.origins.spoken && b.OnlyMetadata()
 	onlyWarmUp := r.subagents.warmUp && (r.subagents.ownFile || !r.prompt.Exists())
-	b.Unlisted = onlyBookkeeping || onlyWarmUp
+	b.Unlisted = onlyBookkeeping || onlyWarmUp || r.prompt.Exists() && !r.eventful && len(b.Errors) == 0
 	if r.subagents.ownFile {
 		r.describeSubagent()
 		return

@@ -14,10 +14,11 @@ import (
 const agentPrefix = "agent-"
 
 type subagents struct {
-	ownFile   bool    // this transcript is a sub-agent's
-	warmUp    bool    // the client ran one to fill the prompt cache
-	unclaimed []*call // calls whose sub-agent may yet appear in this file
-	latest    string  // the thread of the last inline record
+	ownFile     bool    // this transcript is a sub-agent's
+	warmUp      bool    // the client ran one to fill the prompt cache
+	unclaimed   []*call // calls whose sub-agent may yet appear in this file
+	latest      string  // the thread of the last inline record
+	copiedItems int     // how many items have been left out as a copy of the parent's
 }
 
 // placeSidechain puts the lines of a 1.0 sub-agent, which lie among its
@@ -55,6 +56,43 @@ func (r *reader) claimCall(task string) string {
 		}
 	}
 	return ""
+}
+
+// subagentPrompt adds a prompt of a sub-agent. The file of a /btw question
+// repeats the parent's history first, so only its last prompt is its own.
+func (r *reader) subagentPrompt(rec *record, text string, images []parse.Image) {
+	prompt, fromTeammate := agentMessages(text)
+	switch {
+	case strings.HasPrefix(r.b.ID, agentPrefix+"aside_question-"):
+		r.dropCopiedHistory(len(r.tree.turns))
+		prompt = parse.Item{Content: text}
+	case !fromTeammate:
+		prompt = parse.Item{Content: text, Origin: parse.FromAgent}
+	}
+	prompt.Images = images
+	r.addPrompt(rec, prompt)
+}
+
+// forkTag encloses the instructions to a sub-agent that starts from a copy of its parent's history.
+const forkTag = "fork-boilerplate"
+
+func (r *reader) forkedTask(rec *record, text string) {
+	turns := len(r.tree.turns)
+	if len(rec.Body(rec.Get("message").Get("content")).Results) > 0 {
+		turns-- // the first release put the task in the last copied turn
+	}
+	r.dropCopiedHistory(max(0, turns))
+	_, task, _ := strings.Cut(text, "</"+forkTag+">")
+	task = strings.TrimPrefix(strings.TrimSpace(task), "Your directive: ")
+	r.addPrompt(rec, parse.Item{Content: cmp.Or(task, text), Origin: parse.FromAgent})
+}
+
+// dropCopiedHistory takes back all items so far, which the parent's session shows.
+func (r *reader) dropCopiedHistory(turns int) {
+	for item := range r.b.Since(r.subagents.copiedItems) {
+		item.Drop()
+	}
+	r.subagents.copiedItems, r.b.Renumbering.Dropped = r.b.Len(), turns
 }
 
 func setChild(c *parse.Item, agentID string) {
@@ -106,7 +144,7 @@ func (r *reader) notification(rec *record, text string) {
 // describeSubagent fills in the session of a sub-agent that has its own file.
 func (r *reader) describeSubagent() {
 	b := r.b
-	b.Unlisted = b.Unlisted || strings.HasPrefix(b.ID, agentPrefix+"acompact-")
+	b.Unlisted = b.Unlisted || parse.HasAnyPrefix(b.ID, agentPrefix+"acompact-", agentPrefix+"aprompt_suggestion-")
 	b.Parent = r.origins.sessionID
 	// A fork gets copies of the files, in which the old session may still be named.
 	if folder := filepath.Base(folderAboveSubagents(r.src.Path)); parse.IsUUID(folder) {

@@ -24,6 +24,9 @@ func (r *reader) system(rec *record) {
 		// One notice tells of the trouble; up to ten retries follow it.
 		item := r.b.AddMeta(rec, "API error", cmp.Or(text, retryText(rec))).Item()
 		item.Failed, item.Notice = true, rec.Get("retryAttempt").Int() <= 1
+	case "scheduled_task_fire":
+		r.b.AddMeta(rec, parse.Label(subtype), parse.JoinPresent(" ", text, rec.Text("cron")))
+		r.scheduled = true
 	case "turn_duration":
 		took := time.Duration(rec.Get("durationMs").Int()) * time.Millisecond
 		r.b.AddMeta(rec, parse.Label(subtype), took.Round(100*time.Millisecond).String())

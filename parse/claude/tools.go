@@ -2,7 +2,6 @@ package claude
 
 import (
 	"cmp"
-	"strings"
 
 	"turnlog/parse"
 	"turnlog/parse/lazyjson"
@@ -24,11 +23,11 @@ func describe(c *parse.Item) {
 		c.Subject = parse.SearchSubject(input, input.Text("glob"), parse.BaseName(input.Text("path")))
 	case "TodoWrite":
 		c.Plan = parse.Plan(input.Get("todos"), "content")
-	case "AskUserQuestion":
-		c.Subject = parse.Subject(parse.Questions(input))
+	case questionTool:
+		c.Subject, c.Questions = parse.Subject(parse.Questions(input)), parse.ReadQuestions(input.Get("questions"))
 	case "ExitPlanMode", "exit_plan_mode":
-		heading, _, _ := strings.Cut(strings.TrimSpace(input.Text("plan")), "\n")
-		c.Subject = parse.Subject(strings.TrimLeft(heading, "# "))
+		c.Proposal = &parse.Proposal{Text: input.Text("plan")}
+		c.Subject = parse.Subject(c.Proposal.Title())
 	case "Skill":
 		c.Subject = parse.Subject(parse.JoinPresent(" ", cmp.Or(input.Text("skill"), input.Text("command")), input.Text("args")))
 	default:

@@ -31,7 +31,7 @@ type counts struct {
 func readCounts(usage lazyjson.Object) (c counts) {
 	count := func(key string) int64 {
 		value := usage.Get(key)
-		c.known = c.known || value.IsNumber()
+		c.known = c.known || value.IsCount()
 		return value.Int()
 	}
 	c.input = [...]int64{count("input_tokens"), count("cache_read_input_tokens"), count("cache_creation_input_tokens")}

@@ -34,6 +34,8 @@ func (r *reader) user(rec *record) {
 	switch text := strings.TrimSpace(c.Text()); {
 	case isInterruption(text):
 		r.interruption(rec, text)
+	case r.subagents.ownFile && leadingTag(text) == forkTag:
+		r.forkedTask(rec, text)
 	case text != "" || len(c.Images) > 0:
 		note := r.b.AddMeta(rec, "note", unwrap(text)).Item()
 		note.Images, note.Notice = c.Images, leadingTag(text) != "system-reminder" && !rec.IsTrue("isMeta")
@@ -49,7 +51,10 @@ func (r *reader) input(rec *record, c parse.Body, flags lazyjson.Object) {
 	}
 	context, text := parse.CutBlocks(c.Text(), tags...)
 	sender := flags.Get("origin").Get("kind").Text()
+	scheduled := r.scheduled || isScheduled(flags)
 	switch trimmed := strings.TrimSpace(text); {
+	case r.subagents.ownFile && leadingTag(trimmed) == forkTag:
+		r.forkedTask(rec, trimmed)
 	case sender == "task-notification" || leadingTag(trimmed) == "task-notification":
 		r.notification(rec, trimmed)
 	case flags.IsTrue("isCompactSummary") || strings.HasPrefix(trimmed, summaryStart) && !flags.Has("promptSource"):
@@ -61,21 +66,36 @@ func (r *reader) input(rec *record, c parse.Body, flags lazyjson.Object) {
 			r.b.AddMeta(rec, "empty message", "")
 		}
 	case sender != "" && sender != "human" && !rec.IsTrue("isSidechain"):
-		r.b.AddNotice(rec, parse.Label(sender)+" message", unwrap(trimmed)).Item().Images = c.Images
-		r.tree.advance(rec)
-		r.setWorking(rec, true)
+		r.wakeUp(rec, parse.Label(sender)+" message", trimmed, c.Images)
+	case flags.IsTrue("isMeta") && scheduled:
+		r.wakeUp(rec, "scheduled task", trimmed, c.Images)
+	case flags.IsTrue("isMeta") && (flags.Text("promptSource") == "system" || isFromAgent(trimmed)):
+		r.wakeUp(rec, "message", trimmed, c.Images)
 	case flags.IsTrue("isMeta"):
-		r.injected(rec, trimmed).Item().Images = c.Images
+		context := r.injected(rec, trimmed)
+		if context.Item().Images = c.Images; !r.b.Working && rec.place.thread == "" {
+			r.unprompted = context
+		}
 	case rec.IsTrue("isSidechain"):
 		r.subagents.warmUp = r.subagents.warmUp || trimmed == "Warmup" && !r.prompt.Exists()
-		r.addPrompt(rec, parse.Item{Content: trimLines(text), Images: c.Images, Origin: parse.FromAgent})
+		r.subagentPrompt(rec, trimLines(text), c.Images)
 	case r.command(rec, trimmed, c.Images):
 	default:
 		if rec.kind == "user" {
 			r.beforePrompt(text)
 		}
+		prompt, found := r.planPrompt(rec, trimmed)
+		if !found {
+			prompt, found = machinePrompt(trimmed, flags)
+		}
+		if !found {
+			prompt.Content = withoutPasteTags(text)
+		}
+		if prompt.Images = c.Images; !found && r.scheduled && !isMarkedTyped(flags) {
+			prompt.Origin, prompt.Name = parse.FromClient, "scheduled task"
+		}
 		r.noteOwnStart(rec)
-		r.addPrompt(rec, parse.Item{Content: withoutPasteTags(text), Images: c.Images})
+		r.addPrompt(rec, prompt)
 	}
 	// These follow the prompt that they came with, so as to be in its turn.
 	for _, block := range context {
@@ -83,14 +103,32 @@ func (r *reader) input(rec *record, c parse.Body, flags lazyjson.Object) {
 	}
 }
 
+// wakeUp adds a message that no person wrote and that the model answers. It starts no turn.
+func (r *reader) wakeUp(rec *record, label, text string, images []parse.Image) {
+	if message, found := agentMessages(text); found {
+		label, text = "message from "+message.Name, message.Content
+	}
+	r.b.AddNotice(rec, label, unwrap(text)).Item().Images = images
+	r.scheduled = false
+	r.tree.advance(rec)
+	r.setWorking(rec, true)
+}
+
+func isFromAgent(text string) bool {
+	_, found := agentMessages(text)
+	return found
+}
+
 // addPrompt adds a user item with the given content. Outside an inline
 // sub-agent, it starts a turn.
 func (r *reader) addPrompt(rec *record, said parse.Item) {
 	item := rec.Item(parse.User, said.Content)
 	item.Origin, item.Command, item.Images = said.Origin, said.Command, said.Images
+	item.Name, item.Proposal = said.Name, said.Proposal
 	prompt := r.b.Add(item)
 	if item.StartsTurn() {
-		r.prompt = prompt
+		r.dismissPlan()
+		r.prompt, r.scheduled, r.eventful = prompt, false, r.eventful || !opensOrCloses(&item)
 		r.tree.startTurn(rec, prompt)
 	}
 	// A command saved as a system record can run while the agent is at work.
@@ -119,6 +157,10 @@ func isInterruption(text string) bool {
 }
 
 func (r *reader) interruption(rec *record, text string) {
-	r.b.AddNotice(rec, "interrupted", strings.Trim(text, "[]"))
+	notice := r.b.AddNotice(rec, "interrupted", strings.Trim(text, "[]"))
+	// Handing over a plan leaves one at the end of the old session, or at the start of the new.
+	if r.handover.interruption = notice; r.handover.call.Exists() || !r.eventful && strings.HasSuffix(text, "for tool use]") {
+		notice.Item().Notice = false
+	}
 	r.stop(rec)
 }

@@ -36,7 +36,7 @@ func (r *reader) describe(c *call, args lazyjson.Object) {
 		item.Paths = parse.PathList(c.cwd, cmp.Or(args.Text("path"), args.Text("file_path")))
 	case "request_user_input", "request_user_input_async":
 		c.question, c.reason = true, parse.Questions(args)
-		item.Subject = parse.Subject(c.reason)
+		item.Subject, item.Questions = parse.Subject(c.reason), parse.ReadQuestions(args.Get("questions"))
 	case "send_message_to_user_async": // its message is also saved as a reply
 	default:
 		item.Subject = subjectOf(args)

@@ -15,7 +15,7 @@ import (
 var Format = &parse.Format{
 	Name:        "codex",
 	Label:       "Codex",
-	Version:     2,
+	Version:     3,
 	Roots:       roots,
 	Claims:      claims,
 	Owns:        func(path string) bool { return strings.HasPrefix(filepath.Base(path), rolloutPrefix) },
@@ -29,7 +29,10 @@ var Format = &parse.Format{
 
 func roots(env parse.Env) []parse.Root {
 	home := env.Variable("CODEX_HOME", ".codex")
-	return parse.Roots(home.Root("codex", sessionsDir, indexName), home.Optional().Root("codex-archived", archiveDir, indexName))
+	return parse.Roots(
+		home.Root("codex", sessionsDir, indexName, importsName),
+		home.Optional().Root("codex-archived", archiveDir, indexName, importsName),
+		env.Xcode().Join("codex").Root("codex-xcode", sessionsDir, indexName))
 }
 
 // claims takes JSONL files of any name, as people keep renamed copies.

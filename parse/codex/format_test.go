@@ -70,7 +70,7 @@ func TestRoots(t *testing.T) {
 		if set != "" {
 			home, why = set, "set by CODEX_HOME"
 		}
-		shared := []string{filepath.Join(home, "session_index.jsonl")}
+		shared := []string{filepath.Join(home, "session_index.jsonl"), filepath.Join(home, "external_agent_session_imports.json")}
 		env := parse.Env{Home: "/home/a", Getenv: func(name string) string { return map[string]string{"CODEX_HOME": set}[name] }}
 		parsetest.Equal(t, "roots", Format.Roots(env), []parse.Root{
 			{Name: "codex", Dir: filepath.Join(home, "sessions"), Why: why, Asked: set != "", Shared: shared},

@@ -3,18 +3,21 @@ package codex
 import (
 	"cmp"
 	"path/filepath"
+	"slices"
 	"strings"
 	"time"
 
 	"turnlog/parse"
+	"turnlog/parse/lazyjson"
 )
 
 // header is what the rest of a rollout needs from its first line.
 type header struct {
-	seen     bool
-	thread   string // not session_id, which in a sub-agent names the root thread
-	subAgent bool
-	nickname string
+	seen      bool
+	thread    string // not session_id, which in a sub-agent names the root thread
+	subAgent  bool
+	paginated bool
+	nickname  string
 	// origin is the oldest thread whose lines this file may hold a copy of.
 	origin string
 }
@@ -33,11 +36,12 @@ func (r *reader) addHeader(rec *record) {
 
 	r.b.Parent = cmp.Or(body.Clone("parent_thread_id"), spawn.Clone("parent_thread_id"))
 	r.header = header{
-		seen:     true,
-		thread:   cmp.Or(body.Clone("id"), r.header.thread),
-		subAgent: !subAgent.IsNull() || r.b.Parent != "",
-		nickname: cmp.Or(body.Clone("agent_nickname"), spawn.Clone("agent_nickname")),
-		origin:   forkedFrom,
+		seen:      true,
+		thread:    cmp.Or(body.Clone("id"), r.header.thread),
+		subAgent:  !subAgent.IsNull() || r.b.Parent != "",
+		nickname:  cmp.Or(body.Clone("agent_nickname"), spawn.Clone("agent_nickname")),
+		origin:    forkedFrom,
+		paginated: rec.Has("ordinal"),
 	}
 	switch {
 	case continuesThread:
@@ -49,15 +53,45 @@ func (r *reader) addHeader(rec *record) {
 	}
 
 	r.setCwd(body.Text("cwd"))
-	r.b.Branch = body.Object("git").Clone("branch")
+	r.describeRun(body)
 	r.b.StartedAt = body.Get("timestamp").Time()
 	if t := r.b.StartedAt; rec.bare && !t.IsZero() { // local time, although it ends in Z
 		r.b.StartedAt = time.Date(t.Year(), t.Month(), t.Day(), t.Hour(), t.Minute(), t.Second(), t.Nanosecond(), time.Local).UTC()
 	}
 	r.b.AddMeta(rec, "Session", strings.TrimSpace(body.Text("originator")+" "+body.Text("cli_version")))
 
+	if r.header.paginated {
+		revert := parse.Clue{Role: parse.SeeksReverts, Key: "codex-revert:" + r.header.thread}
+		if r.b.AddClue(revert); continuesThread { // with no base, no turn was kept
+			r.b.AddClue(parse.Clue{Key: revert.Key, Ordinal: int(body.Get("history_base").Get("end_ordinal_exclusive").Int())})
+		}
+	}
+	if base != "" && !r.header.subAgent {
+		r.b.AddMeta(rec, "Copied history", copiedNote).Item().Notice = true
+	}
 	if base == "" && (forkedFrom != "" && !continuesThread || !body.Get(startOrdinalKey).IsNull()) {
 		r.findCopies(rec.Line, forkedFrom, body.Get(startOrdinalKey).OptionalInt())
+	}
+}
+
+// guardianOpening starts the prompt of an automatic review of a request for approval.
+const guardianOpening = "The following is the Codex agent history"
+
+// describeRun reads from a header where a thread runs, and who runs it.
+func (r *reader) describeRun(header lazyjson.Object) {
+	b, source, purpose := r.b, header.Get("source"), header.Text("thread_source")
+	b.SetBranch(header.Object("git").Text("branch"))
+	b.Repository = parse.WithoutCredentials(header.Object("git").Clone("repository_url"))
+	r.addFolders(header.Get("runtime_workspace_roots"))
+	b.Scripted = !r.header.subAgent && (source.Text() == "exec" || header.Text("originator") == "codex_exec" || purpose == "automation")
+	// Codex runs these for itself, and they only quote other threads.
+	helper := cmp.Or(source.Get("subagent").Get("other").Text(), source.Get("subagent").Text(), purpose)
+	b.Unlisted = source.Get("internal") != "" || purpose == "guardian_review" || slices.Contains([]string{"guardian", "compact", "memory_consolidation"}, helper)
+}
+
+func (r *reader) addFolders(dirs lazyjson.Value) {
+	for _, dir := range dirs.Texts() {
+		r.b.AddFolder(parse.LocalPath(dir))
 	}
 }
 
@@ -80,7 +114,9 @@ func (r *reader) applyContext(rec *record) {
 	r.model = cmp.Or(rec.body.Clone("model"), r.model)
 	r.tokens.applyTier(rec.body)
 	r.unattended = rec.body.Text("approval_policy") == "never"
+	r.b.AutoApproves = r.unattended
 	r.setCwd(rec.body.Text("cwd"))
+	r.addFolders(rec.body.Get("workspace_roots"))
 	if rec.turnID != "" {
 		r.enterTask(rec.turnID)
 	}
@@ -91,6 +127,7 @@ func (r *reader) setCwd(dir string) {
 	if dir != "" && dir != r.cwd {
 		r.cwd = strings.Clone(parse.LocalPath(dir))
 		r.b.Cwd = cmp.Or(r.b.Cwd, r.cwd)
+		r.b.MoveTo(r.cwd)
 	}
 }
 
@@ -98,6 +135,7 @@ func (r *reader) setCwd(dir string) {
 func (r *reader) describeSession() {
 	b, path, thread := r.b, r.src.Path, r.header.thread
 	b.ID = cmp.Or(b.ID, thread)
+	r.describeImport()
 	titles, _ := titlesFor(path)
 	b.Title = cmp.Or(titles[thread], b.Title)
 	if b.Title == "" && !r.prompts.readable {

@@ -140,7 +140,7 @@ func story(session *parse.Session) []string {
 	var lines []string
 	for _, turn := range session.Turns {
 		for _, item := range turn.Items {
-			if item.Type == parse.TokenCount || item.Type == parse.Meta && !item.Notice {
+			if item.Type == parse.TokenCount || item.Type == parse.Meta && (!item.Notice || item.Content == copiedNote) {
 				continue
 			}
 			label, text := string(item.Type), item.Content

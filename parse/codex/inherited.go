@@ -10,12 +10,14 @@ import (
 
 const startOrdinalKey = "subagent_history_start_ordinal"
 
+const copiedNote = "The conversation up to here belongs to the session that this one came from, and is shown there."
+
 // passOverCopy reads a line that a fork or sub-agent copied from its parent.
 // It shows nothing, but later token counts are measured against it.
 func (r *reader) passOverCopy(rec *record) {
 	if !r.copied.noted {
 		r.copied.noted = true
-		r.b.AddMeta(rec, "Copied history", "The conversation up to here belongs to the parent session, and is shown there.")
+		r.b.AddMeta(rec, "Copied history", copiedNote).Item().Notice = !r.header.subAgent
 	}
 	switch rec.kind {
 	case "session_meta":

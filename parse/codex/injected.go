@@ -1,6 +1,7 @@
 package codex
 
 import (
+	"slices"
 	"strings"
 
 	"turnlog/parse"
@@ -47,6 +48,13 @@ func (r *reader) addInjected(rec *record, text string) bool {
 	return false
 }
 
+// isInjected reports whether a prompt is nothing but one block of such context.
+func isInjected(text string) bool {
+	return slices.ContainsFunc(injections, func(injection struct{ opening, label string }) bool {
+		return isEnvelope(text, strings.Trim(injection.opening, "<>"))
+	})
+}
+
 func isShellMessage(text string) bool { return strings.HasPrefix(text, "<user_shell_command>") }
 
 // element returns what stands between <name> and </name>.
@@ -68,5 +76,6 @@ func (r *reader) addShellCommand(rec *record, command string, result outcome) {
 	}
 	item := rec.ShellCommand(command, result.text)
 	item.Failed, item.ExitCode = result.failed, result.exitCode
-	r.prompts.live = append(r.prompts.live, r.b.Add(item))
+	r.showEventless()
+	r.noteTurn(r.b.Add(item), rec.ordinal())
 }

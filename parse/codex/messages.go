@@ -17,6 +17,7 @@ type promptState struct {
 
 	live        []parse.Ref    // the starts of the turns not rolled back
 	shellCopies map[string]int // per ! command, how many more events than messages
+	turns       int            // how many have started
 	readable    bool           // some prompt can serve as a title
 	ofReview    parse.Ref
 }
@@ -35,7 +36,11 @@ const maxCopies = 8
 func (r *reader) addMessage(rec *record) {
 	role := rec.body.Text("role")
 	if role == "assistant" && !rec.bare {
-		return // a copy of an event, or the summary of a compaction
+		if !r.eventless.replyEvent { // otherwise it is a copy of an event
+			texts, _ := rec.parts(rec.body.Get("content"))
+			r.holdProse(rec, parse.Assistant, joinTexts(texts, ""))
+		}
+		return
 	}
 	texts, images := rec.parts(rec.body.Get("content"))
 	switch role {
@@ -68,8 +73,24 @@ func (r *reader) addUserMessage(rec *record, parts []lazyjson.Value, images []pa
 		}
 		p.uncopied = parse.Ref{}
 	default:
-		p.copies = append(p.copies[max(0, len(p.copies)-maxCopies+1):], promptCopy{r.b.AddMeta(rec, "Context", text), strings.Clone(text), images})
+		if r.eventless.active {
+			r.showEventless()
+		}
+		context := r.b.AddMeta(rec, "Context", text)
+		p.copies = append(p.copies[max(0, len(p.copies)-maxCopies+1):], promptCopy{context, strings.Clone(text), images})
+		if mayBePrompt(rec, text) {
+			r.eventless.prompt, r.eventless.ordinal, r.eventless.images = context, rec.ordinal(), images
+		}
 	}
+}
+
+// mayBePrompt rules out context that has a tag, or that new clients mark as such.
+func mayBePrompt(rec *record, text string) bool {
+	if kinds := rec.body.Get("internal_chat_message_metadata_passthrough").Get("content_item_kinds").Texts(); len(kinds) > 0 {
+		return slices.ContainsFunc(kinds, func(kind string) bool { return strings.HasPrefix(kind, "user.") || kind == "unknown" })
+	}
+	tag, _, _ := strings.Cut(strings.TrimPrefix(strings.TrimSpace(text), "<"), ">")
+	return !strings.Contains(tag, "_") || !isEnvelope(strings.TrimSpace(text), tag)
 }
 
 func isImageTag(text string) bool {
@@ -98,6 +119,9 @@ func (r *reader) addPromptEvent(rec *record) {
 	}
 
 	p := &r.prompts
+	if r.eventless.active {
+		r.showEventless()
+	}
 	copied, found := r.claimCopy(text)
 	if r.reviewing && p.ofReview.Exists() {
 		if p.ofReview.Item().Content == text { // some clients echo it twice
@@ -133,27 +157,32 @@ func (r *reader) claimCopy(text string) (images []parse.Image, found bool) {
 	return nil, false
 }
 
-// requestHeading separates the context that an editor adds from what was typed.
-const requestHeading = "\n## My request for Codex:"
-
-func (r *reader) addPrompt(rec *record, text string) parse.Ref {
-	context, typed, fromEditor := strings.Cut("\n"+text, requestHeading)
-	if fromEditor {
-		text = strings.TrimSuffix(parse.AfterBlock(typed), "\n") // the editor adds one
-	}
-	prompt := r.startTurn(rec, text)
-	r.prompts.readable = r.prompts.readable || text != ""
-	if context = strings.TrimSpace(context); fromEditor && context != "" {
+func (r *reader) addPrompt(rec *record, message string) parse.Ref {
+	item := rec.Item(parse.User, "")
+	context := r.shapePrompt(&item, message)
+	prompt := r.startTurn(rec, item)
+	r.prompts.readable = r.prompts.readable || item.Content != ""
+	if context != "" {
 		r.b.AddMeta(rec, "Editor context", context)
 	}
 	return prompt
 }
 
-func (r *reader) startTurn(rec *record, text string) parse.Ref {
-	item := rec.Item(parse.User, text)
+// noteTurn counts a prompt or a ! command.
+func (r *reader) noteTurn(prompt parse.Ref, ordinal int) {
+	r.prompts.live, r.prompts.turns = append(r.prompts.live, prompt), r.prompts.turns+1
+	if r.header.paginated {
+		r.b.TurnOrdinals = append(r.b.TurnOrdinals, ordinal)
+	}
+}
+
+func (r *reader) startTurn(rec *record, item parse.Item) parse.Ref {
+	r.eventless.prompt, r.eventless.promptEvent, r.eventless.anyPromptEvent = parse.Ref{}, true, true
+	r.imports.continued = r.imports.continued || r.imports.ended
 	switch {
 	case r.header.subAgent:
 		item.Origin = parse.FromAgent
+		r.b.Unlisted = r.b.Unlisted || strings.HasPrefix(item.Content, guardianOpening)
 	case r.reviewing:
 		item.Origin = parse.FromCommand
 		r.reviewRepeated()
@@ -167,17 +196,41 @@ func (r *reader) startTurn(rec *record, text string) parse.Ref {
 	if r.reviewing {
 		r.prompts.ofReview = prompt
 	}
-	r.prompts.live = append(r.prompts.live, prompt)
+	r.noteTurn(prompt, rec.ordinal())
 	return prompt
 }
 
 func (r *reader) addReply(rec *record, text string) {
 	r.noteActivity(rec.body.Text("phase") != "commentary")
-	if strings.TrimSpace(text) == "" {
+	r.eventless.replyEvent, r.eventless.held = true, nil
+	switch strings.TrimSpace(text) {
+	case "":
+		return
+	case importMarker:
+		r.endImport(rec)
 		return
 	}
 	r.reviewRepeated()
 	r.b.AddProse(rec.Item(parse.Assistant, text), r.model)
+}
+
+// addReasoning reads a thought as the model wrote it, which as a rule has an event too.
+func (r *reader) addReasoning(rec *record) {
+	if !rec.bare && r.eventless.promptEvent {
+		return
+	}
+	summary, _ := rec.parts(rec.body.Get("summary"))
+	raw, _ := rec.parts(rec.body.Get("content"))
+	if text := joinTexts(append(summary, raw...), "\n\n"); rec.bare {
+		r.addThought(rec, text)
+	} else {
+		r.holdProse(rec, parse.Thought, text)
+	}
+}
+
+func (r *reader) addThoughtEvent(rec *record, text string) {
+	r.eventless.thoughtEvent = true
+	r.addThought(rec, text)
 }
 
 func (r *reader) addThought(rec *record, text string) {

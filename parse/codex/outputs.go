@@ -79,6 +79,7 @@ func outcomeOf(rec *record, c *call, item *parse.Item) outcome {
 	if item.Command == "" && c.polls == nil && c.script == nil && item.Name != "write_stdin" {
 		var child string
 		result.unwrapMCP(rec)
+		answerQuestions(item, result.text)
 		result.text, child = describeAnswer(item.Name, result.text)
 		item.Child = cmp.Or(item.Child, child)
 	}

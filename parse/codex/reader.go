@@ -2,6 +2,7 @@ package codex
 
 import (
 	"cmp"
+	"slices"
 	"strings"
 
 	"turnlog/parse"
@@ -26,9 +27,13 @@ type reader struct {
 	compaction marker
 	review     parse.Ref // the notice that a reply may yet repeat
 
-	prompts promptState
-	tools   toolState
-	tokens  tokenState
+	plan parse.Ref // that the latest turn proposed
+
+	prompts   promptState
+	eventless eventless
+	imports   imports
+	tools     toolState
+	tokens    tokenState
 }
 
 // task is what Codex calls a turn. It can hold several prompts, or none.
@@ -70,6 +75,8 @@ func (r *reader) Record(line *parse.Record) {
 }
 
 func (r reader) Finish() {
+	r.prompts.live = slices.Clip(r.prompts.live)
+	r.showEventless()
 	r.addWaits()
 	r.finishTokens()
 	r.describeSession()
@@ -101,11 +108,7 @@ func (r *reader) addResponseItem(rec *record) {
 	case "message":
 		r.addMessage(rec)
 	case "reasoning":
-		if rec.bare { // otherwise an event has the same text
-			summary, _ := rec.parts(rec.body.Get("summary"))
-			raw, _ := rec.parts(rec.body.Get("content"))
-			r.addThought(rec, joinTexts(append(summary, raw...), "\n\n"))
-		}
+		r.addReasoning(rec)
 	case "agent_message":
 		r.addMessageBetweenAgents(rec)
 	case "function_call", "custom_tool_call", "local_shell_call", "tool_search_call":
@@ -138,11 +141,11 @@ func (r *reader) addEvent(rec *record) {
 		texts, _ := rec.parts(body.Get("content"))
 		r.addReply(rec, joinTexts(texts, ""))
 	case "Plan":
-		r.addReply(rec, body.Text("text"))
+		r.addPlan(rec)
 	case "agent_reasoning", "agent_reasoning_raw_content":
-		r.addThought(rec, body.Text("text"))
+		r.addThoughtEvent(rec, body.Text("text"))
 	case "Reasoning":
-		r.addThought(rec, joinTexts(append(body.Get("summary_text").Array(), body.Get("raw_content").Array()...), "\n\n"))
+		r.addThoughtEvent(rec, joinTexts(append(body.Get("summary_text").Array(), body.Get("raw_content").Array()...), "\n\n"))
 
 	case "thread_settings_applied":
 		r.tokens.applyTier(rec.body.Object("thread_settings"))

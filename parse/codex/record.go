@@ -49,6 +49,9 @@ func unwrap(line *parse.Record) *record {
 	return rec
 }
 
+// ordinal numbers the records of a paginated thread, across all of its files.
+func (rec *record) ordinal() int { return int(rec.Get("ordinal").Int()) }
+
 func (rec *record) startsTask() bool { return rec.kind == "task_started" || rec.kind == "turn_started" }
 func (rec *record) isPrompt() bool   { return rec.kind == "user_message" || rec.kind == "UserMessage" }
 

@@ -41,7 +41,7 @@ func (r *reader) addMessageBetweenAgents(rec *record) {
 		r.addPrompt(rec, text)
 	default:
 		name := cmp.Or(rec.body.Text("recipient"), "this agent")
-		r.startTurn(rec, "A task for "+name+" from "+author+". Codex saved its text encrypted.")
+		r.startTurn(rec, rec.Item(parse.User, "A task for "+name+" from "+author+". Codex saved its text encrypted."))
 	}
 }
 

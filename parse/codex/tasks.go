@@ -27,6 +27,11 @@ func (r *reader) enterTask(id string) {
 }
 
 func (r *reader) startTask(rec *record) {
+	if r.eventless.active {
+		r.showEventless()
+	}
+	r.eventless.promptEvent, r.eventless.replyEvent, r.eventless.thoughtEvent = false, false, false
+	r.noteImportedTask(rec)
 	r.markCutResponse() // the last task was killed, if it has not ended
 	r.enterTask(rec.turnID)
 	r.supersedeCalls()
@@ -35,6 +40,7 @@ func (r *reader) startTask(rec *record) {
 }
 
 func (r *reader) endTask() {
+	r.showEventless()
 	r.supersedeCalls()
 	r.prompts.copies, r.prompts.uncopied = nil, parse.Ref{}
 	r.inTask, r.b.Working, r.reviewing = false, false, false
@@ -42,7 +48,7 @@ func (r *reader) endTask() {
 
 // noteActivity records that the model said or did something.
 func (r *reader) noteActivity(final bool) {
-	r.compaction, r.tokens.owed = marker{}, true
+	r.compaction, r.tokens.owed, r.eventless.active = marker{}, true, true
 	// Old clients do not mark where a task ends, but it ends with a reply.
 	r.b.Working = r.inTask || !final
 }
@@ -109,6 +115,7 @@ const summaryPreamble = "Another language model started to solve this problem"
 
 func (r *reader) addCompaction(rec *record) {
 	summary := rec.body.Text("message")
+	r.eventless.forgetSummary(summary)
 	if strings.HasPrefix(summary, summaryPreamble) {
 		_, summary, _ = strings.Cut(summary, "\n")
 	}

@@ -26,11 +26,11 @@ func titlesFor(transcript string) (titles map[string]string, version string) {
 	return nil, ""
 }
 
-// fingerprint changes when a transcript's thread is renamed, which leaves its file untouched.
+// fingerprint changes when a transcript's thread is renamed or listed as an import, which leaves its file untouched.
 func fingerprint(path string) string {
 	titles, version := titlesFor(path)
 	if thread, _ := idsInName(path); thread != "" || len(titles) == 0 {
-		return titles[thread]
+		return titles[thread] + importedFrom(path, thread)
 	}
 	return version // only the content tells which thread a renamed file holds
 }

@@ -50,6 +50,9 @@ func (r *reader) aside(e *event) {
 			r.moveTo(e.Fields)
 		}
 		r.b.AddMeta(e, "directory", e.Text("cwd"))
+	case "session.permissions_changed":
+		r.b.AutoApproves = e.IsTrue("allowAllPermissions")
+		r.b.AddMeta(e, "permissions changed", "")
 	case "session.binary_asset":
 		if image, isImage := e.image(e.Fields); isImage && e.Text("assetId") != "" {
 			image.Data = strings.Clone(image.Data)
@@ -71,7 +74,6 @@ var bookkeeping = map[string]string{
 	"session.compaction_start":         "trigger",
 	"session.handoff":                  "summary",
 	"session.mode_changed":             "newMode",
-	"session.permissions_changed":      "",
 	"session.plan_changed":             "operation",
 	"session.remote_steerable_changed": "",
 	"session.title_changed":            "title",

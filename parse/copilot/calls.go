@@ -72,6 +72,7 @@ func (r *reader) answer(output parse.Item, details lazyjson.Value) {
 	}
 	if call := r.openCall(output.CallID); call.Exists() && !output.Failed {
 		useClientDiff(call.Item(), details)
+		readAnswer(call.Item(), &output)
 	}
 	r.b.Add(output)
 }

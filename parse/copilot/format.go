@@ -14,7 +14,7 @@ import (
 var Format = &parse.Format{
 	Name:       "copilot",
 	Label:      "Copilot CLI",
-	Version:    2,
+	Version:    3,
 	Roots:      roots,
 	Claims:     claims,
 	Owns:       owns,

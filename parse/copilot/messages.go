@@ -2,6 +2,7 @@ package copilot
 
 import (
 	"cmp"
+	"regexp"
 	"strings"
 
 	"turnlog/parse"
@@ -16,7 +17,9 @@ func (r *reader) prompt(e *event) {
 		return
 	case e.ParentCallID != "" || strings.HasPrefix(source, "agent-"):
 		item.Origin = parse.FromAgent
-	case e.IsTrue("isAutopilotContinuation"):
+	case e.IsTrue("isAutopilotContinuation") || parse.HasAnyPrefix(source, clientSources...):
+		item.Origin = parse.FromClient
+	case source != "user" && isEnvelope(item.Content):
 		item.Origin = parse.FromClient
 	}
 	r.attach(e, &item, e.Get("attachments"))
@@ -24,6 +27,17 @@ func (r *reader) prompt(e *event) {
 	delete(r.thoughts, e.ParentCallID)
 	r.usage.startRequest(e.ParentCallID)
 	r.setWorking(e, true)
+}
+
+// clientSources start the "source" of a message that the client wrote.
+var clientSources = []string{"system", "schedule", "autopilot", "hook", "instruction", "jit-"}
+
+// envelopeOpening starts such a message in clients that give no source.
+var envelopeOpening = regexp.MustCompile(`^\s*<(skill-context|system[_-]reminder|system_notification|reminder)[ >]`)
+
+func isEnvelope(text string) bool {
+	opening := envelopeOpening.FindStringSubmatch(text)
+	return opening != nil && strings.HasSuffix(strings.TrimSpace(text), "</"+opening[1]+">")
 }
 
 func (r *reader) addPrompt(item parse.Item) {

@@ -62,7 +62,12 @@ func (r *reader) startRun(e *event) {
 func (r *reader) moveTo(context lazyjson.Object) {
 	r.cwd = cmp.Or(context.Clone("cwd"), r.cwd)
 	r.b.Cwd = cmp.Or(r.b.Cwd, r.directory())
-	r.b.Branch = cmp.Or(context.Clone("branch"), r.b.Branch)
+	r.b.MoveTo(r.cwd)
+	r.b.SetBranch(context.Text("branch"))
+	r.b.Branch = cmp.Or(context.Clone("branch"), r.b.Branch) // the latest
+	if name, host := context.Text("repository"), context.Text("repositoryHost"); name != "" && (host != "" || context.Text("hostType") != "ado") {
+		r.b.Repository = cmp.Or(r.b.Repository, "https://"+cmp.Or(host, "github.com")+"/"+name)
+	}
 }
 
 // A fork names its origin only in a sentence, between two titles that may hold anything.
@@ -78,6 +83,7 @@ func (r *reader) fork(message string) {
 		item.Drop()
 	}
 	r.inherited, r.firstPrompt, r.b.Unknown, r.b.Cwd = r.b.Len(), "", nil, r.directory()
+	r.b.Folders, r.b.MovedTo = nil, ""
 	clear(r.commands)
 	r.interrupt()
 	for _, pattern := range []*regexp.Regexp{originBetweenTitles, anyUUID} {
@@ -116,7 +122,7 @@ func (r *reader) describeSession() {
 	b.AddResume("copilot --resume=%s", b.ID)
 	b.Cwd, b.Branch = cmp.Or(b.Cwd, w.Cwd), cmp.Or(b.Branch, w.Branch)
 	// The client's default is the first prompt, which is no title.
-	if title := cmp.Or(w.Name, w.Summary); w.UserNamed || parse.Subject(title) != r.firstPrompt {
+	if title := cmp.Or(w.Name, w.Summary); w.UserNamed || parse.Subject(title) != r.firstPrompt && !envelopeOpening.MatchString(title) {
 		b.Title = title
 	}
 	b.Unlisted = b.OnlyMetadata() && b.ForkedFrom == ""

@@ -37,6 +37,11 @@ func describe(call *parse.Item, cwd string) {
 		call.Edits = patch.Edits(cmp.Or(args.Text("input"), args.Text("patch"), call.Content), cwd)
 	case "grep", "rg", "glob":
 		call.Subject = parse.SearchSubject(args, args.Text("glob"), parse.BaseName(cmp.Or(paths...)))
+	case "ask_user":
+		call.Subject, call.Questions = parse.CallSubject(args), readQuestions(args)
+	case "exit_plan_mode":
+		call.Proposal = &parse.Proposal{Text: cmp.Or(args.Clone("planContent"), args.Clone("summary"))}
+		call.Subject = parse.Subject(call.Proposal.Title())
 	case "update_todo":
 		call.Plan = parse.Checklist(args.Text("todos"))
 	default:

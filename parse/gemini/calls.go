@@ -69,7 +69,12 @@ func (r *reader) answer(e *entry, ref parse.Ref, output parse.Item, result respo
 		if !result.isError() {
 			output.Content = run.output
 		}
+	case call.Proposal != nil:
+		judgePlan(call.Proposal, text)
+		output.Failed = output.Failed || call.Proposal.Verdict == parse.Refused
 	case output.Failed:
+	case call.Name == questionTool:
+		answerQuestions(call.Questions, text)
 	case call.Name == completeTool:
 		output.Content = cmp.Or(submitted(call), output.Content)
 	case call.Name == subagentTool || call.Child != "":
@@ -78,9 +83,8 @@ func (r *reader) answer(e *entry, ref parse.Ref, output parse.Item, result respo
 	e.attach(&output, result.extras)
 	call.Edits, call.Failed, call.ExitCode = r.edits(call, display.Object(), text), output.Failed, output.ExitCode
 	r.b.Add(output)
-	if feedback, refused := strings.CutPrefix(text, "Plan rejected. User feedback: "); refused && call.Name == "exit_plan_mode" {
-		feedback, _, _ = strings.Cut(feedback, "\n\nThe plan is stored at: ")
-		r.b.AddFeedback(e, feedback)
+	if r.notePlanFile(call, display.Object()); call.Proposal != nil {
+		r.b.AddFeedback(e, call.Proposal.Reason)
 	}
 }
 

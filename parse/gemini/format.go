@@ -18,7 +18,7 @@ import (
 var Format = &parse.Format{
 	Name:        "gemini",
 	Label:       "Gemini CLI",
-	Version:     2,
+	Version:     3,
 	Roots:       roots,
 	Claims:      claims,
 	Owns:        func(path string) bool { return parse.Ancestor(projectFolder(path), 2) == homeDir },

@@ -128,7 +128,33 @@ func TestRetention(t *testing.T) {
 		if settings != "" {
 			parsetest.Write(t, home, "settings.json", settings)
 		}
-		parsetest.Equal(t, settings, retention(parse.Env{}, parse.Root{Dir: filepath.Join(home, projectsDir)}),
-			parse.Retention{MaxAge: want, Setting: "general.sessionRetention in " + filepath.Join(home, "settings.json")})
+		got := retentionIn(home)
+		parsetest.Equal(t, settings, []any{got.MaxAge, got.Setting}, []any{want, "general.sessionRetention in " + filepath.Join(home, "settings.json")})
+	}
+}
+
+// retentionIn takes one folder for both the client's home and the root of the system.
+func retentionIn(dir string) parse.Retention {
+	env := parse.Env{OS: "linux", SystemRoot: dir, Getenv: func(string) string { return "" }}
+	return retention(env, parse.Root{Dir: filepath.Join(dir, projectsDir)})
+}
+
+func TestRetentionFollowsTheOrderOfSettings(t *testing.T) {
+	home := t.TempDir()
+	shop, blog := filepath.Join(home, "shop"), filepath.Join(home, "blog")
+	// Each file overrules those before it.
+	for _, step := range []struct {
+		file, maxAge   string
+		inShop, inBlog time.Duration
+	}{
+		{"etc/gemini-cli/system-defaults.json", "10d", 10, 10},
+		{"settings.json", "20d", 20, 20},
+		{"shop/.gemini/settings.json", "5d", 5, 20},
+		{"etc/gemini-cli/settings.json", "40d", 40, 40},
+	} {
+		parsetest.Write(t, home, step.file, `{"general":{"sessionRetention":{"maxAge":"`+step.maxAge+`"}}}`)
+		ruleFor := retentionIn(home).ForSessions([]string{shop, blog})
+		got := []time.Duration{ruleFor(&parse.Session{Cwd: shop}).MaxAge, ruleFor(&parse.Session{Cwd: blog}).MaxAge}
+		parsetest.Equal(t, step.file, got, []time.Duration{step.inShop * parse.Day, step.inBlog * parse.Day})
 	}
 }

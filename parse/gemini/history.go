@@ -29,7 +29,8 @@ type history struct {
 type header struct {
 	sessionID, projectHash string
 	summary                string
-	firstDirectory         string // of a sub-agent's workspace
+	firstDirectory         string   // of a sub-agent's workspace
+	directories            []string // the latest of the workspace
 	subagent               bool
 	started, updated       time.Time
 }
@@ -121,6 +122,9 @@ func (h *header) merge(fields lazyjson.Object) {
 	h.updated = cmp.Or(fields.Get("lastUpdated").Time(), h.updated)
 	h.summary = cmp.Or(fields.Clone("summary"), h.summary)
 	h.subagent = h.subagent || fields.Text("kind") == "subagent"
+	if fields.Has("directories") {
+		h.directories = lazyjson.Value(strings.Clone(string(fields.Get("directories")))).Texts()
+	}
 	h.firstDirectory = cmp.Or(h.firstDirectory, strings.Clone(cmp.Or(fields.Get("directories").Texts()...)))
 }
 

@@ -20,6 +20,7 @@ type reader struct {
 	anyAdded bool
 	mentions pathSearch // in those entries
 
+	planFile  planFile
 	turns     turns
 	scheduled []parse.Ref // the calls that the latest message waits for
 	goesOn    bool        // the latest response is not the model's last word
@@ -70,6 +71,9 @@ func (r reader) Finish() {
 	r.turns.applyRewind()
 	for _, call := range r.scheduled {
 		call.Wait(r.waitFor(call.Item()))
+	}
+	for _, dir := range r.directories {
+		b.AddFolder(dir)
 	}
 	_, err := r.readMarker()
 	b.SidecarFailed(markerName, err)

@@ -15,19 +15,45 @@ const defaultMaxAge = 30 * parse.Day
 
 var periodUnits = map[string]time.Duration{"h": time.Hour, "d": parse.Day, "w": 7 * parse.Day, "m": 30 * parse.Day}
 
-// retention reads the user's settings, which may hold comments.
-func retention(_ parse.Env, root parse.Root) parse.Retention {
-	settings := parse.Source{Path: filepath.Join(filepath.Dir(root.Dir), "settings.json")}
-	text, _ := settings.Text() // without a file, the client goes by its defaults too
-	rule := lazyjson.Parse(string(jsonc.ToJSON([]byte(text)))).Get("general", "sessionRetention").Object()
-
-	found := parse.Retention{MaxAge: defaultMaxAge, Setting: "general.sessionRetention in " + settings.Path}
-	if rule.Get("enabled").IsFalse() {
-		found.MaxAge = 0
-	} else if maxAge := rule.Text("maxAge"); maxAge != "" {
-		found.MaxAge = period(maxAge)
+// retention goes by the client's order of settings: the system's defaults, the
+// user's, the project's, and the system's. The client sweeps only the project that it is started in.
+func retention(env parse.Env, root parse.Root) parse.Retention {
+	system := env.Getenv("GEMINI_CLI_SYSTEM_SETTINGS_PATH")
+	if dir := env.SystemFolder("/etc/gemini-cli", "/Library/Application Support/GeminiCli", "ProgramData", "gemini-cli"); system == "" && dir != "" {
+		system = filepath.Join(dir, "settings.json")
 	}
-	return found
+	defaults := env.Getenv("GEMINI_CLI_SYSTEM_DEFAULTS_PATH")
+	if defaults == "" && system != "" {
+		defaults = filepath.Join(filepath.Dir(system), "system-defaults.json")
+	}
+	user := filepath.Join(filepath.Dir(root.Dir), "settings.json")
+	rule := mergeSettings(defaults, user, "", system)
+	rule.InProject = func(dir string) (parse.Retention, bool) {
+		return mergeSettings(defaults, user, filepath.Join(dir, ".gemini", "settings.json"), system), true
+	}
+	return rule
+}
+
+// mergeSettings takes each key from the last file that has it. The files may hold comments.
+func mergeSettings(defaults, user, project, system string) parse.Retention {
+	enabled, maxAge, setIn := true, defaultMaxAge, user
+	for _, file := range []string{defaults, user, project, system} {
+		text, _ := (&parse.Source{Path: file}).Text() // without a file, the client goes by its defaults too
+		rule := lazyjson.Parse(string(jsonc.ToJSON([]byte(text)))).Get("general", "sessionRetention").Object()
+		if rule.Has("enabled") {
+			enabled = !rule.Get("enabled").IsFalse()
+		}
+		if age := rule.Text("maxAge"); age != "" {
+			maxAge = period(age)
+		}
+		if file != defaults && (rule.Has("enabled") || rule.Has("maxAge")) {
+			setIn = file
+		}
+	}
+	if !enabled {
+		maxAge = 0
+	}
+	return parse.Retention{MaxAge: maxAge, Setting: "general.sessionRetention in " + setIn}
 }
 
 // period reads a length of time such as "12h" or "6w". It is 0 for any other

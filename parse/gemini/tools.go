@@ -43,7 +43,9 @@ func (r *reader) describe(call *parse.Item) {
 	case "write_todos":
 		call.Plan = parse.Plan(args.Get("todos"), "description")
 	case questionTool:
-		call.Subject = parse.Subject(parse.Questions(args))
+		call.Subject, call.Questions = parse.Subject(parse.Questions(args)), parse.ReadQuestions(args.Get("questions"))
+	case planTool:
+		r.describePlan(call, args)
 	case subagentTool:
 		call.Subject = parse.Subject(parse.JoinPresent(": ", args.Text("agent_name"), args.Text("prompt")))
 	case completeTool:

@@ -2,6 +2,7 @@ package gemini
 
 import (
 	"strings"
+	"time"
 
 	"turnlog/parse"
 	"turnlog/parse/lazyjson"
@@ -38,7 +39,7 @@ func (r *reader) user(e *entry) {
 	switch {
 	case r.assumed.subagent && r.turns.count == 0:
 		prompt.Origin = parse.FromAgent
-	case r.assumed.subagent: // nobody types here: it is the client, urging an end
+	case r.assumed.subagent, r.isFromClient(&prompt): // in a sub-agent nobody types: it is the client, urging an end
 		prompt.Origin = parse.FromClient
 	}
 	if prompt.Content != "" || len(prompt.Images) > 0 || len(prompt.Paths) > 0 {
@@ -49,6 +50,19 @@ func (r *reader) user(e *entry) {
 	for _, block := range said.context {
 		r.b.AddMeta(e, block.Label, block.Text)
 	}
+}
+
+// clientOpenings start the prompts with which the client has the model go on, stop a loop, or carry out /init.
+var clientOpenings = []string{
+	"System: Please continue.", "System: Potential loop detected", "You are an AI agent that brings the power of Gemini directly into the terminal.",
+}
+
+func (r *reader) isFromClient(prompt *parse.Item) bool {
+	if prompt.Content == "Please continue." && r.b.Last().Exists() { // a person may type that too, but not as fast
+		last := r.b.Last().Item().Timestamp
+		return !last.IsZero() && prompt.Timestamp.Sub(last).Abs() < 3*time.Second
+	}
+	return parse.HasAnyPrefix(strings.TrimSpace(prompt.Content), clientOpenings...)
 }
 
 func (r *reader) startTurn(e *entry, prompt parse.Item) {

@@ -107,9 +107,18 @@ func (v Value) OptionalInt() *int {
 	return new(int(v.Int()))
 }
 
-// Count reads a number of tokens. It is nil if the value is no number, and never negative.
+// IsCount reports whether the value is a number, or one in quotes, as some gateways write them.
+func (v Value) IsCount() bool {
+	if v.IsString() && Value(v.unquoted()).IsNumber() {
+		_, err := strconv.ParseFloat(v.unquoted(), 64)
+		return err == nil
+	}
+	return v.IsNumber()
+}
+
+// Count reads a number of tokens. It is nil unless IsCount, and never negative.
 func (v Value) Count() *int64 {
-	if !v.IsNumber() {
+	if !v.IsCount() {
 		return nil
 	}
 	return new(max(0, v.Int()))

@@ -42,6 +42,7 @@ func (r *reader) addCall(c *call) {
 	// A command that fails, and a call of a tool that does not exist, are "completed".
 	item.Failed = c.status == "error" || parse.IsFailure(item.ExitCode) || c.tool == "invalid"
 	c.describe(&item)
+	r.describePlan(c, &item)
 	added := r.b.AddCall(item)
 
 	if !c.hasResult() {
@@ -77,7 +78,7 @@ func (c *call) describe(item *parse.Item) {
 	case c.tool == "todowrite":
 		item.Plan = parse.Plan(c.input.Get("todos"), "content")
 	case c.tool == "question":
-		item.Subject = parse.Subject(parse.Questions(c.input))
+		item.Subject, item.Questions = parse.Subject(parse.Questions(c.input)), c.questions()
 	default:
 		if item.Edits = c.edits(); item.Edits == nil {
 			item.Subject = cmp.Or(parse.CallSubject(c.input), parse.SubjectOf(c.state.Get("title")))

@@ -21,7 +21,7 @@ import (
 var Format = &parse.Format{
 	Name:       "opencode",
 	Label:      "OpenCode",
-	Version:    3,
+	Version:    4,
 	Roots:      roots,
 	Claims:     claims,
 	Owns:       claims,

@@ -93,7 +93,7 @@ func (r *reader) userParts(m *message) {
 		case p.kind() != "text":
 			r.unknown(p, p.kind())
 		case p.IsTrue("synthetic"):
-			r.b.AddMeta(p, "context", p.Text("text"))
+			r.b.AddMeta(p, "context", p.Text("text")).Item().Notice = len(raws) == 0 // with no prompt, it is what the model answers
 		default: // shown to the person and not to the model, as plug-ins do
 			r.b.AddNotice(p, "note", p.Text("text"))
 		}

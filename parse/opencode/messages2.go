@@ -53,7 +53,9 @@ func (r *reader) typedRow(m *message) {
 	case "model-switched":
 		r.b.AddMeta(m, "model", m.model())
 	case "location-switched":
-		r.b.AddMeta(m, "directory", cmp.Or(m.Get("location").Get("directory").Text(), m.Text("directory")))
+		dir := cmp.Or(m.Get("location").Get("directory").Text(), m.Text("directory"))
+		r.b.AddMeta(m, "directory", dir)
+		r.b.MoveTo(dir)
 	default:
 		r.unknown(m.part, m.role)
 	}

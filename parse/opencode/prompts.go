@@ -8,10 +8,15 @@ import (
 	"turnlog/parse/lazyjson"
 )
 
+// pluginMarker ends the prompts that a widely used plug-in sends in the person's name.
+const pluginMarker = "<!-- OMO_INTERNAL_INITIATOR -->"
+
 func (r *reader) prompt(item parse.Item) {
 	item.Type = parse.User
 	if r.parent != "" && !r.prompted {
 		item.Origin = parse.FromAgent
+	} else if strings.HasSuffix(strings.TrimSpace(item.Content), pluginMarker) {
+		item.Origin = parse.FromClient
 	}
 	r.prompted, r.failure = true, ""
 	r.moveOn(true)

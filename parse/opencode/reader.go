@@ -17,6 +17,7 @@ type reader struct {
 	b   *parse.Builder
 
 	prompted bool
+	plan     string      // the text of the plan's file, if it is known
 	running  []parse.Ref // the calls of the last message that may wait for approval
 	failure  string      // the last one reported in this turn
 }
@@ -50,6 +51,10 @@ func (r *reader) describeSession() {
 	b := r.b
 	b.ID, b.Parent, b.ForkedFrom, b.Cwd = r.id, r.parent, r.forkedFrom, r.directory
 	b.StartedAt = r.created.Time()
+	// `opencode run` gives its sessions a rule against questions, since nobody is there to answer.
+	b.Scripted = r.parent == "" && slices.ContainsFunc(r.permission.Objects(), func(rule lazyjson.Object) bool {
+		return rule.Text("permission") == "question" && rule.Text("action") == "deny"
+	})
 	if !isPlaceholderTitle(r.title) {
 		b.Title = r.title
 	}

@@ -104,7 +104,7 @@ func TestCompactionStartsNoTurn(t *testing.T) {
 	session := read1(t, user1("go"), said{"user", "", []string{`{"type":"compaction","auto":true}`}},
 		reply1(text1("So far")).with(`"summary":true,`+someTokens),
 		said{"user", "", []string{synthetic("Continue")}}, waiting1.unfinished()) // which is no ! command
-	wantOutline(t, session, "1 user: go", "1 meta compaction!: So far", "1 meta context: Continue", `1 tool_call bash: `+waitingInput)
+	wantOutline(t, session, "1 user: go", "1 meta compaction!: So far", "1 meta context!: Continue", `1 tool_call bash: `+waitingInput)
 	parsetest.Equal(t, "usage, without the unfinished request's", session.Usage, usage(10, 100, 20, 7).Plus(&parse.Usage{LowerBound: parse.AllLow}))
 
 	session = read2(t, user2("go"), said{role: "compaction", fields: `"status":"completed","summary":"So far",` + someTokens})

@@ -7,6 +7,7 @@ import (
 	"strings"
 
 	"turnlog/parse"
+	"turnlog/parse/lazyjson"
 )
 
 // row is a row of the database or a line of a dump, with its columns as JSON.
@@ -57,6 +58,9 @@ func assemble(rows []row, b *parse.Builder) *transcript {
 func (t *transcript) describe(session row) {
 	t.id, t.parent, t.forkedFrom = session.Clone("id"), session.Clone("parent_id"), session.Clone("fork_session_id")
 	t.directory, t.title, t.version = session.Clone("directory"), session.Text("title"), session.Text("version")
+	if t.permission = session.Get("permission"); t.permission.IsString() {
+		t.permission = lazyjson.Embedded(t.permission.Text())
+	}
 	t.created, t.revert = session.Get("time_created"), session.Object("revert")
 }
 

@@ -26,6 +26,7 @@ type transcript struct {
 	id, parent, forkedFrom    string
 	directory, title, version string
 	created                   lazyjson.Value // Unix milliseconds
+	permission                lazyjson.Value // the session's own rules
 	revert                    lazyjson.Object
 	messages                  []*message
 	strays                    []part // that belong to no message, or to a table that has no rule

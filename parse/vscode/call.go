@@ -3,14 +3,14 @@ package vscode
 import (
 	"cmp"
 	"slices"
+	"strings"
 
 	"turnlog/parse"
 	"turnlog/parse/lazyjson"
 )
 
 const (
-	callKind     = "toolInvocationSerialized"
-	subAgentTool = "runSubagent"
+	callKind = "toolInvocationSerialized"
 	// innerEditTool does the work of the edit call before it.
 	innerEditTool = "vscode_editFile_internal"
 
@@ -116,6 +116,9 @@ func (r *request) addCall(c *call) {
 	if item.Content == "" {
 		item.Content = cmp.Or(item.Command, plainText(c.part.get("invocationMessage")))
 	}
+	if roundName(strings.TrimPrefix(c.tool, "vscode_")) == "ask_questions" && !slices.ContainsFunc(r.parts, isCarousel) {
+		item.Questions = questionsOfCall(item.Content, c.output.text())
+	}
 	c.ref = r.b.Add(item)
 	if c.item = c.ref.Item(); c.edits() {
 		r.changes.addCall(c, args)
@@ -124,7 +127,10 @@ func (r *request) addCall(c *call) {
 
 func (c *call) dataKind() string { return c.data.get("kind").str() }
 
-func (c *call) startsSubAgent() bool { return c.tool == subAgentTool || c.dataKind() == "subagent" }
+// startsSubAgent goes by a part of the name, since the tool has had several: runSubagent, runSubagent2, search_subagent.
+func (c *call) startsSubAgent() bool {
+	return c.dataKind() == "subagent" || strings.Contains(strings.ToLower(c.tool), "subagent")
+}
 
 // arguments returns the fullest record of what the model passed, if there is any.
 func (c *call) arguments() string {

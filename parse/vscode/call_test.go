@@ -23,7 +23,7 @@ func TestCallsFindTheirRounds(t *testing.T) {
 	})
 	t.Run("by tool and order, without a sub-agent's", func(t *testing.T) {
 		session := readRequests(t, ask("go", rounds(a, search, b),
-			reads("1"), calls("copilot_findTextInFiles", "2", approved), calls(subAgentTool, "3", approved), reads("4", `"fromSubAgent":true`), reads("5")))
+			reads("1"), calls("copilot_findTextInFiles", "2", approved), calls("runSubagent", "3", approved), reads("4", `"fromSubAgent":true`), reads("5")))
 		expect(t, session, parse.ToolOutput, "A", "found", "B")
 	})
 	t.Run("not when the counts differ", func(t *testing.T) {
@@ -103,7 +103,7 @@ func TestCallFacts(t *testing.T) {
 
 func TestNestedCalls(t *testing.T) {
 	agent := func(id string) string {
-		return calls(subAgentTool, id, approved, `"toolSpecificData":{"kind":"subagent","prompt":"task","result":"done"}`)
+		return calls("runSubagent", id, approved, `"toolSpecificData":{"kind":"subagent","prompt":"task","result":"done"}`)
 	}
 	session := readRequests(t,
 		ask("one", complete, agent("a"), agent("b"),

@@ -16,7 +16,7 @@ import (
 var Format = &parse.Format{
 	Name:       "vscode",
 	Label:      "VS Code",
-	Version:    2,
+	Version:    3,
 	Roots:      roots,
 	Claims:     claims,
 	Owns:       owns,

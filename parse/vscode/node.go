@@ -2,6 +2,7 @@ package vscode
 
 import (
 	"iter"
+	"math"
 	"slices"
 	"strconv"
 	"strings"
@@ -132,8 +133,11 @@ func (n *node) integer() (value int, ok bool) {
 	if !n.lazy().IsNumber() {
 		return 0, false
 	}
-	value, err := strconv.Atoi(n.raw)
-	return value, err == nil
+	number, err := strconv.ParseFloat(n.raw, 64) // a program that rewrote the file may have made 0.0 of 0
+	if err != nil || number != math.Trunc(number) || math.Abs(number) > 1<<53 {
+		return 0, false
+	}
+	return int(number), true
 }
 
 func (n *node) intOr(fallback int) int {

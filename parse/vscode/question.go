@@ -5,6 +5,7 @@ import (
 	"strings"
 
 	"turnlog/parse"
+	"turnlog/parse/lazyjson"
 )
 
 // question is a part that asks the person something.
@@ -30,18 +31,32 @@ func isOpenQuestion(part *node) bool {
 func (r *request) addQuestion(part *node, kind string) {
 	heading := lines(plainText(part.get("title")), plainText(firstOf(part.get("message"), part.get("content"))))
 	asked, shown := []string{heading}, []string{heading}
+	var (
+		questions []parse.Question
+		proposal  *parse.Proposal
+	)
 	switch kind {
 	case "questionCarousel":
 		for q := range part.get("questions").items() {
-			text := cmp.Or(plainText(q.get("message")), plainText(q.get("title")))
-			asked = append(asked, text)
-			shown = append(shown, lines(text, optionsAndAnswer(q, part.get("data", q.get("id").str()))))
+			question := readQuestion(q, part.get("data", q.get("id").str()))
+			var labels []string
+			for _, option := range question.Options {
+				labels = append(labels, option.Label)
+			}
+			questions, asked = append(questions, question), append(asked, question.Text)
+			shown = append(shown, lines(question.Text, labelled("Options", labels...), labelled("Answer", question.Answers...)))
 		}
 	case "planReview":
 		answer := part.get("data")
 		verdict := answer.get("action").str()
-		if answer.get("rejected").isTrue() {
-			verdict = "rejected"
+		proposal = &parse.Proposal{Text: strings.Clone(markdownOf(part.get("content"))), Reason: strings.Clone(answer.get("feedback").str())}
+		switch {
+		case answer.get("rejected").isTrue():
+			verdict, proposal.Verdict = "rejected", parse.Refused
+		case verdict != "":
+			proposal.Verdict = parse.Approved
+		case proposal.Reason != "": // feedback alone sends the plan back
+			proposal.Verdict = parse.Refused
 		}
 		shown = append(shown, labelled("Answer", verdict, answer.get("feedback").str()))
 	default:
@@ -50,19 +65,33 @@ func (r *request) addQuestion(part *node, kind string) {
 			shown = append(shown, labelled("Answer", append([]string{"accepted"}, texts(part.get("acceptedResult"))...)...))
 		}
 	}
+	notice := r.b.AddNotice(part, "question", parse.JoinPresent("\n\n", shown...))
+	notice.Item().Questions, notice.Item().Proposal = questions, proposal
 	r.questions = append(r.questions, question{
-		item: r.b.AddNotice(part, "question", parse.JoinPresent("\n\n", shown...)),
+		item: notice,
 		text: strings.Clone(lines(asked...)),
 		open: isOpenQuestion(part),
 	})
 }
 
-func optionsAndAnswer(q, answer *node) string {
-	var options []string
+func isCarousel(part *node) bool { return part.get("kind").str() == "questionCarousel" }
+
+// questionsOfCall reads the tool's own record, for a chat that has not saved the carousel. Its answers go by header.
+func questionsOfCall(arguments, output string) []parse.Question {
+	questions, answers := parse.ReadQuestions(lazyjson.Embedded(arguments).Get("questions")), lazyjson.Embedded(output).Get("answers").Object()
+	for i := range questions {
+		answer := answers.Object(questions[i].Header)
+		questions[i].SetAnswers(append(answer.Get("selected").Texts(), answer.Text("freeText"))...)
+	}
+	return questions
+}
+
+func readQuestion(q, answer *node) parse.Question {
+	question := parse.Question{Text: strings.Clone(cmp.Or(plainText(q.get("message")), plainText(q.get("title"))))}
 	labels := map[string]string{}
 	for option := range q.get("options").items() {
 		label := firstOf(option.get("label"), option).str()
-		options, labels[option.get("value").str()] = append(options, label), label
+		question.Options, labels[option.get("value").str()] = append(question.Options, parse.Option{Label: strings.Clone(label)}), label
 	}
 	chosen := texts(firstOf(answer.get("selectedValues"), answer.get("selectedValue")))
 	if !answer.isObject() {
@@ -71,7 +100,8 @@ func optionsAndAnswer(q, answer *node) string {
 	for i, value := range chosen {
 		chosen[i] = cmp.Or(labels[value], value)
 	}
-	return lines(labelled("Options", options...), labelled("Answer", append(chosen, answer.get("freeformValue").str())...))
+	question.SetAnswers(append(chosen, answer.get("freeformValue").str())...)
+	return question
 }
 
 // texts returns a plain value, or the plain values in an array or object.

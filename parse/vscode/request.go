@@ -43,8 +43,15 @@ func (c *chat) addRequest(value *node, last bool) {
 		return
 	}
 	if c.b.Cwd == "" {
-		c.b.Cwd = recordedFolder(value)
+		c.b.Cwd = cmp.Or(recordedFolders(value)...)
 	}
+	if folders := recordedFolders(value); len(folders) > 1 {
+		for _, dir := range folders {
+			c.b.AddFolder(dir)
+		}
+	}
+	level := value.get("modeInfo", "permissionLevel").str()
+	c.b.AutoApproves = level == "autoApprove" || level == "autopilot"
 	r := &request{chat: c, value: value, result: value.get("result")}
 	r.state = value.get("modelState", "value").intOr(stateMissing)
 	if response := value.get("response"); response.isArray() {

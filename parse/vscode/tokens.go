@@ -49,7 +49,7 @@ func (r *request) addModelTotals(item parse.Item) (found bool) {
 			continue
 		}
 		// Copilot's input includes the cache. One that is smaller than the cache is another provider's, and does not.
-		if total.get("inputTokens").intOr(0) >= total.get("cachedTokens").intOr(0) {
+		if total.get("inputTokens").lazy().Int() >= total.get("cachedTokens").lazy().Int() {
 			usage = usage.WithoutCache()
 		}
 		item.Usage, item.Summed, item.Model = usage, true, cmp.Or(total.get("model").str(), r.model)

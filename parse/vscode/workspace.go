@@ -62,9 +62,13 @@ func linkIn(editor parse.Editor, onServer bool, target uri, ending string) strin
 	return link.String()
 }
 
-// recordedFolder returns the workspace folder that Copilot noted in a request,
-// which is all that an exported chat knows of its project.
-func recordedFolder(request *node) string {
-	first, _, _ := strings.Cut(request.get("result", "metadata", "cacheKey").str(), ",")
-	return strings.Clone(parseURI(first).file())
+// recordedFolders returns the workspace's folders as Copilot noted them in a request. That
+// is all that an exported chat knows of its project, or any chat of a multi-root workspace.
+func recordedFolders(request *node) (folders []string) {
+	for address := range strings.SplitSeq(request.get("result", "metadata", "cacheKey").str(), ",") {
+		if dir := parseURI(address).file(); dir != "" {
+			folders = append(folders, strings.Clone(dir))
+		}
+	}
+	return folders
 }

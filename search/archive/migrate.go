@@ -63,7 +63,8 @@ func (k *Keeper) migrate(c *catalog.Snapshot, star marks.Star) marks.Star {
 	for _, copied := range copies {
 		states = append(states, stateIn(copied, star.Turn)...)
 	}
-	if i, found := s.Turn(star.Turn); found && !onCopy && !s.Kept {
+	turn, stays := s.Renumbering.Now(star.Turn)
+	if i, found := s.Turn(turn); stays && found && !onCopy && !s.Kept {
 		states = append(states, turnState{s.Modified, s.Outline[i].Unix, s.Outline[i].Anchor})
 	}
 	if len(states) == 0 {
@@ -112,8 +113,9 @@ func stateIn(c *Copy, turn int) []turnState {
 	if err != nil {
 		return nil
 	}
+	turn, stays := session.Renumbering.Now(turn)
 	for i, anchor := range catalog.Anchors(nil, session.Turns) {
-		if session.Turns[i].ID == turn {
+		if stays && session.Turns[i].ID == turn {
 			return []turnState{{c.Modified, session.Turns[i].StartedAt.Unix(), anchor}}
 		}
 	}

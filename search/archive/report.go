@@ -51,18 +51,36 @@ func (k *Keeper) Expiring(by time.Time) (expiring []status.Expiry) {
 		if root.Retention == nil || c.CountIn(root.Name) == 0 || m.KeepAll {
 			continue
 		}
-		rule := root.Retention()
-		expiry := status.Expiry{Agent: root.Agent, MaxAge: rule.MaxAge, Setting: rule.Setting}
+		ruleFor, first := root.Retention().ForSessions(recentProjects(c, root.Name)), len(expiring)
 		for _, s := range c.Sessions() {
-			if rule.MaxAge > 0 && s.Root == root.Name && s.Parent == "" && s.Modified.Add(rule.MaxAge).Before(by) && !m.Keeps(c, s) && !m.IsForgotten(s.Key) {
-				expiry.Sessions++
+			if s.Root != root.Name || s.Parent != "" {
+				continue
 			}
-		}
-		if expiry.Sessions > 0 {
-			expiring = append(expiring, expiry)
+			rule := ruleFor(&s.Session)
+			if rule.MaxAge == 0 || !s.Modified.Add(rule.MaxAge).Before(by) || m.Keeps(c, s) || m.IsForgotten(s.Key) {
+				continue
+			}
+			if i := slices.IndexFunc(expiring[first:], func(e status.Expiry) bool { return e.Setting == rule.Setting }); i >= 0 {
+				expiring[first+i].Sessions++
+			} else {
+				expiring = append(expiring, status.Expiry{Agent: root.Agent, MaxAge: rule.MaxAge, Setting: rule.Setting, Sessions: 1})
+			}
 		}
 	}
 	return expiring
+}
+
+// recentProjects lists the folders of a root's latest sessions, which is where its agent is likely to be started again.
+func recentProjects(c *catalog.Snapshot, root string) (dirs []string) {
+	const most = 20
+	for _, s := range c.Sessions() {
+		if s.Root == root && s.Parent == "" && s.Cwd != "" && !slices.Contains(dirs, s.Cwd) {
+			if dirs = append(dirs, s.Cwd); len(dirs) == most {
+				break
+			}
+		}
+	}
+	return dirs
 }
 
 // Zips lists the copies of a session and of its sub-agents, the session's first,

@@ -21,6 +21,7 @@ import (
 type Builder struct {
 	tables
 	claims map[string]*claim // by KeyOf their id
+	clues  clues
 	dirty  map[string]bool
 	latest *Snapshot
 
@@ -36,7 +37,7 @@ var lastChange atomic.Uint64
 // NewBuilder returns a Builder with no sessions.
 func NewBuilder() *Builder {
 	options := btree.Options{NoLocks: true}
-	b := &Builder{claims: map[string]*claim{}, dirty: map[string]bool{}, tables: tables{
+	b := &Builder{claims: map[string]*claim{}, clues: newClues(), dirty: map[string]bool{}, tables: tables{
 		byKey:      new(btree.Map[string, *Session]),
 		byChange:   new(btree.Map[uint64, *Session]),
 		byActivity: btree.NewBTreeGOptions(func(a, b *Session) bool { return ByActivity(a, b) < 0 }, options),
@@ -56,6 +57,8 @@ func (b *Builder) Add(s *Session) {
 		b.claims[key] = &claim{}
 	}
 	b.claims[key].read, b.dirty[key] = append(b.claims[key].read, s), true
+	b.clues.add(s)
+	b.markSeekers(s)
 }
 
 // Remove takes back an Add, if there was one.
@@ -64,6 +67,8 @@ func (b *Builder) Remove(s *Session) {
 	if c := b.claims[key]; c != nil && slices.Contains(c.read, s) {
 		b.workplaces.remove(s)
 		c.read, b.dirty[key] = slices.DeleteFunc(c.read, func(other *Session) bool { return other == s }), true
+		b.clues.remove(s)
+		b.markSeekers(s)
 	}
 }
 
@@ -88,7 +93,7 @@ func (b *Builder) Snapshot() *Snapshot {
 		}
 		c.shown = resolve(key, c.read)
 		for i, s := range c.shown {
-			c.shown[i] = b.withOverlay(s)
+			c.shown[i] = b.withClues(b.withOverlay(s))
 			b.show(c.shown[i])
 		}
 		if len(c.read) == 0 {

@@ -18,6 +18,7 @@ type linkKind int
 const (
 	subAgent linkKind = iota
 	fork
+	continuation
 )
 
 func (a link) less(b link) bool {
@@ -31,6 +32,9 @@ func (a link) less(b link) bool {
 func linksOf(s *Session) (links []link) {
 	if s.ForkedFrom != "" {
 		links = append(links, link{KeyOf(s.ForkedFrom), fork, s})
+	}
+	if s.Continues != "" {
+		links = append(links, link{KeyOf(s.Continues), continuation, s})
 	}
 	for _, file := range append([]*Session{s}, s.duplicates...) {
 		if file.Parent != "" {
@@ -62,17 +66,22 @@ func (c *Snapshot) ByID(id string) *Session {
 
 // Relatives are the sessions that one session's page links to.
 type Relatives struct {
-	Parent     *Session // nil if there is none, or it is not in the catalog
-	ForkedFrom *Session // likewise
-	Children   []*Session
-	Forks      []*Session
+	Parent      *Session // nil if there is none, or it is not in the catalog
+	ForkedFrom  *Session // likewise
+	Continues   *Session // likewise: the session whose plan this one carries out
+	Children    []*Session
+	Forks       []*Session
+	ContinuedIn []*Session // those that carry out this one's plans
 }
 
 // Relatives finds the sessions that s comes from, and the listed ones that come from it.
 func (c *Snapshot) Relatives(s *Session) Relatives {
 	children := filter(c.linked(s, subAgent), func(child *Session) bool { return !child.Unlisted })
 	forks := filter(c.linked(s, fork), func(f *Session) bool { return !f.Unlisted && f.Parent != s.ID })
-	return Relatives{c.ByID(s.Parent), c.ByID(s.ForkedFrom), children, forks}
+	return Relatives{
+		Parent: c.ByID(s.Parent), ForkedFrom: c.ByID(s.ForkedFrom), Continues: c.ByID(s.Continues),
+		Children: children, Forks: forks, ContinuedIn: filter(c.linked(s, continuation), func(next *Session) bool { return !next.Unlisted }),
+	}
 }
 
 // walk lists what can be reached from s by steps, nearest first, without s. It

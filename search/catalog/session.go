@@ -24,7 +24,6 @@ type Session struct {
 	Placement
 	projects.Membership
 
-	Preview string   // the start of the first prompt
 	Models  []string // in order of first use
 	Outline []Turn   // in order
 	Digest  uint64   // equal for sessions with the same turns
@@ -46,6 +45,10 @@ type Session struct {
 	ownTitle   *ownTitle  // if the person gave it another
 	duplicates []*Session // identical or superseded files, which are not shown
 	change     uint64     // the Snapshot.Change that added it
+
+	// These come from the session's clues.
+	revertedFrom   int
+	originInferred bool
 }
 
 // Source is the file that a session was read from.
@@ -110,7 +113,7 @@ func (s *Session) TitleTurn() int {
 	return 0
 }
 
-// Prompts counts the turns, without the preamble.
+// Prompts counts the turns, without the preamble, whoever started them. For the person's, see TypedPrompts.
 func (s *Session) Prompts() int {
 	if len(s.Outline) == 0 {
 		return 0
@@ -155,6 +158,7 @@ func (s *Session) TurnURL(turn, seq int) string {
 type Heading struct {
 	Turn      int
 	Prompt    string // its start, on one line
+	Origin    parse.Origin
 	Withdrawn bool
 }
 

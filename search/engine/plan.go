@@ -3,6 +3,7 @@ package engine
 import (
 	"context"
 	"runtime"
+	"slices"
 
 	"github.com/bits-and-blooms/bitset"
 	"golang.org/x/sync/errgroup"
@@ -135,7 +136,25 @@ func poolOf(slots *index.Slots, r Request) *bitset.BitSet {
 	default:
 		pool.FlipRange(0, slots.FirstEarlier)
 	}
+	if r.Query != nil && !namesSession(r.Query) {
+		for number, s := range slots.Sessions {
+			if !s.Unlisted {
+				continue
+			}
+			for slot, end := slots.Range(number); slot < end; slot++ {
+				pool.Clear(slot)
+			}
+		}
+	}
 	return pool
+}
+
+// namesSession reports whether the query asks for sessions by id. Only then are the
+// Unlisted ones searched, since they repeat what other sessions say.
+func namesSession(q *query.Query) bool {
+	return slices.ContainsFunc(slices.Concat(q.Clauses...), func(c query.Condition) bool {
+		return c.Filter != nil && c.Filter.Name == "session" && !c.Negated
+	})
 }
 
 func (p *planner) build() (err error) {

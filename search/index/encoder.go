@@ -152,10 +152,7 @@ func finish(s *catalog.Session, t Transcript, old *handle) {
 	}
 }
 
-const (
-	previewRunes = 160
-	maxModels    = 16 // that a session's header names
-)
+const maxModels = 16 // that a session's header names
 
 // summarize makes a session without its Outline. It shares no memory with the
 // transcript, whose strings may point into whole lines.
@@ -165,19 +162,14 @@ func summarize(t Transcript) *catalog.Session {
 	own.Session(t.Session)
 	codec.Reader(string(own.Bytes())).Session(&s.Session)
 	s.StartedAt, s.UpdatedAt = cmp.Or(s.StartedAt, s.Modified), cmp.Or(s.UpdatedAt, s.Modified)
-	// The facts remember which turn gave each of these, since a turn that has changed takes them along.
+	// The facts remember which turn gave each model, since a turn that has changed takes it along.
 	var since firstTurns
 	if t.Unchanged > 0 {
 		since = t.Facts.since
 		kept, _ := slices.BinarySearch(since.models, t.Unchanged)
-		if s.Models, since.models = slices.Clip(t.Old.Models[:kept]), since.models[:kept]; since.preview < t.Unchanged {
-			s.Preview = t.Old.Preview
-		}
+		s.Models, since.models = slices.Clip(t.Old.Models[:kept]), since.models[:kept]
 	}
 	for n, turn := range t.Turns {
-		if prompt := &turn.Items[0]; prompt.StartsTurn() && (s.Preview == "" || turn.ID == 1) {
-			s.Preview, since.preview = strings.Clone(parse.Excerpt(prompt.Content, previewRunes)), t.Unchanged+n
-		}
 		for i := range turn.Items {
 			if model := turn.Items[i].Model; model != "" && turn.Items[i].Child == "" && len(s.Models) < maxModels && !slices.Contains(s.Models, model) {
 				s.Models, since.models = append(s.Models, strings.Clone(model)), append(since.models, t.Unchanged+n)
@@ -190,8 +182,7 @@ func summarize(t Transcript) *catalog.Session {
 	return s
 }
 
-// firstTurns has the places in the Outline of the turns that gave a session its Preview and each of its Models.
+// firstTurns has the places in the Outline of the turns that gave a session each of its Models.
 type firstTurns struct {
-	preview int
-	models  []int
+	models []int
 }

@@ -101,7 +101,7 @@ func (e *Entry) code(c *codec.Codec) {
 
 func codeSession(c *codec.Codec, s *catalog.Session) {
 	c.Session(&s.Session)
-	c.Texts(&s.File, &s.Row, &s.Format, &s.Archive, &s.Preview)
+	c.Texts(&s.File, &s.Row, &s.Format, &s.Archive)
 	c.Flags(&s.Kept)
 	c.Time(&s.Modified)
 	c.Strings(&s.Sidecars)

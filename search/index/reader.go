@@ -85,7 +85,7 @@ func (r Reader) readTurn(s *catalog.Session, id int, buffers *[2]Buffer, use fun
 			}
 		}
 		messages := &buffers[Messages]
-		turn := parse.Turn{ID: id, StartedAt: messages.startedAt, Withdrawn: messages.withdrawn}
+		turn := parse.Turn{ID: id, StartedAt: messages.startedAt, Withdrawn: messages.withdrawn || s.Reverted(id)}
 		turn.Items = make([]parse.Item, len(messages.items)+len(buffers[Details].items))
 		for _, part := range Parts {
 			for i := range buffers[part].items {
@@ -108,9 +108,9 @@ func (r Reader) Headings(s *catalog.Session) (headings []catalog.Heading, err er
 			if err := h.read(h.blocksOf(at)[:1], Messages, &buffer); err != nil {
 				return err
 			}
-			heading := catalog.Heading{Turn: info.ID, Withdrawn: buffer.withdrawn}
+			heading := catalog.Heading{Turn: info.ID, Withdrawn: buffer.withdrawn || s.Reverted(info.ID)}
 			if info.ID > 0 {
-				heading.Prompt = parse.Excerpt(buffer.items[0].Content, headingRunes)
+				heading.Prompt, heading.Origin = parse.Excerpt(buffer.items[0].Gist(), headingRunes), buffer.items[0].Origin
 			}
 			headings = append(headings, heading)
 		}
@@ -134,6 +134,9 @@ func (r Reader) Facts(s *catalog.Session) (f *facts.Session, err error) {
 		}
 		return nil
 	})
+	for i := range f.Edits {
+		f.Edits[i].Withdrawn = f.Edits[i].Withdrawn || s.Reverted(f.Edits[i].Turn)
+	}
 	if errors.Is(err, catalog.ErrNotFound) { // it has just gone, and a report on all sessions should not fail for that
 		err = nil
 	}

@@ -55,7 +55,8 @@ func (star Star) Locate(s *catalog.Session) (holder *catalog.Session, turn catal
 		return s, catalog.Turn{ID: WholeSession}
 	}
 	if star.Anchor == nil {
-		return s.FindTurn(func(t catalog.Turn) bool { return t.ID == star.Turn })
+		now, stays := s.Renumbering.Now(star.Turn)
+		return s.FindTurn(func(t catalog.Turn) bool { return stays && t.ID == now })
 	}
 	want := *star.Anchor
 	if holder, turn = s.FindTurn(func(t catalog.Turn) bool { return t.Anchor == want }); holder != nil {

@@ -20,6 +20,7 @@ func FactsOf(item *parse.Item) []string {
 	}
 	add("in", scopeNames[ScopeOf(item)])
 	add("model", item.Model)
+	add("branch", item.Branch)
 	if item.Failed {
 		add("is", "error")
 	}

@@ -33,9 +33,9 @@ const (
 )
 
 var filterTargets = map[string]Target{
-	"agent": Sessions, "project": Sessions, "branch": Sessions, "root": Sessions, "session": Sessions,
+	"agent": Sessions, "project": Sessions, "root": Sessions, "session": Sessions,
 	"after": Times, "before": Times,
-	"model": Facts, "tool": Facts, "file": Facts, "is": Facts, "in": Facts, "commit": Facts, "pr": Facts,
+	"branch": Facts, "model": Facts, "tool": Facts, "file": Facts, "is": Facts, "in": Facts, "commit": Facts, "pr": Facts,
 }
 
 const longestFilterName = len("project")

@@ -145,6 +145,9 @@ func textOf(item *parse.Item) string {
 	}
 	addNew(item.Command)
 	addNew(item.Subject)
+	if item.Proposal != nil {
+		addNew(item.Proposal.Text)
+	}
 	for _, path := range item.Paths {
 		add(path)
 	}

@@ -18,8 +18,6 @@ func (f *Filter) SessionTests() []SessionTest {
 	switch f.Name {
 	case "agent": // `agent:code` is on its way to codex, not to vscode
 		return []SessionTest{func(s *catalog.Session) bool { return strings.HasPrefix(s.Agent, f.value) }}
-	case "branch":
-		return []SessionTest{func(s *catalog.Session) bool { return matches(s.Branch) }}
 	case "root":
 		return []SessionTest{func(s *catalog.Session) bool { return matches(s.Root) }}
 	case "session":

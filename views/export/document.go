@@ -53,7 +53,8 @@ func Prepare(s *parse.Session, choice Choice, known mask.Secrets) (Document, err
 		d.Masked = maskPart(&part, s, known)
 	}
 	if retitled {
-		part.Title = firstPrompt(part.Turns)
+		// The session's own may come from a turn that is left out, or be cut in the middle of a secret.
+		part.Title = parse.TitleOf(part.Turns)
 	}
 	return d, nil
 }
@@ -127,21 +128,4 @@ func maskPart(part, whole *parse.Session, known mask.Secrets) (count int) {
 	masker.Mask(part)
 	part.Turns = shown.Turns
 	return count
-}
-
-// firstPrompt makes a title from the chosen turns, preferring a typed prompt to a command. The
-// session's own title may come from a turn that is left out, or be cut in the middle of a secret.
-func firstPrompt(turns []parse.Turn) (title string) {
-	const titleRunes = 100
-	for _, turn := range turns {
-		if len(turn.Items) == 0 || !turn.Items[0].StartsTurn() {
-			continue
-		}
-		text := parse.Excerpt(turn.Items[0].Content, titleRunes)
-		if origin := turn.Items[0].Origin; text != "" && (origin == "" || origin == parse.FromAgent) {
-			return text
-		}
-		title = cmp.Or(title, text)
-	}
-	return title
 }

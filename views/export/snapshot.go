@@ -44,7 +44,7 @@ func (d Document) Snapshot(agentLabel, home string) *Snapshot {
 	}
 	mask.ShortenHomes(&s, home)
 	if d.Session.Untitled { // the old one may have been cut within a home folder's name
-		s.Title = firstPrompt(s.Turns)
+		s.Title = parse.TitleOf(s.Turns)
 	}
 	noted := *d.Session
 	noted.Errors = s.Errors // with short home folders

@@ -1,0 +1,47 @@
+package parse
+
+import (
+	"crypto/sha256"
+	"encoding/hex"
+	"slices"
+	"strings"
+)
+
+// Clue ties a session to another that its transcript does not name. One session
+// offers a key and the other seeks it, and the catalog puts the two together.
+type Clue struct {
+	Role ClueRole
+	Key  string
+	// Ordinal is where a revert cuts its thread. See SeeksReverts.
+	Ordinal int
+}
+
+// ClueRole says what follows if two sessions have the same key.
+type ClueRole int
+
+const (
+	// Offers lets other sessions find this one.
+	Offers ClueRole = iota
+	// SeeksPlanner makes the other session this one's Continues.
+	SeeksPlanner
+	// SeeksOrigin makes the other session this one's ForkedFrom.
+	SeeksOrigin
+	// SeeksOriginal has a session's id as its key. This session is only a copy of
+	// that one, and so is Unlisted for as long as that one exists.
+	SeeksOriginal
+	// SeeksReverts withdraws the turns whose TurnOrdinals reach the Ordinal that a later session offers.
+	SeeksReverts
+)
+
+// AddClue adds a clue, unless the session has it already.
+func (b *Builder) AddClue(clue Clue) {
+	if !slices.Contains(b.Clues, clue) {
+		b.Clues = append(slices.Clip(b.Clues), clue)
+	}
+}
+
+// PlanKey returns the key by which a plan's text is offered and sought.
+func PlanKey(plan string) string {
+	sum := sha256.Sum256([]byte(strings.Join(strings.Fields(plan), " ")))
+	return "plan:" + hex.EncodeToString(sum[:12])
+}

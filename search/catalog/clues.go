@@ -1,0 +1,127 @@
+package catalog
+
+import (
+	"cmp"
+	"slices"
+	"strings"
+
+	"turnlog/parse"
+)
+
+// clues indexes the parse.Clues of all sessions, so that a change in one session
+// touches only those that seek it.
+type clues struct {
+	offers, seekers map[string][]*Session // by the clue's key
+}
+
+func newClues() clues { return clues{map[string][]*Session{}, map[string][]*Session{}} }
+
+func (c clues) table(role parse.ClueRole) map[string][]*Session {
+	if role == parse.Offers {
+		return c.offers
+	}
+	return c.seekers
+}
+
+func (c clues) add(s *Session) {
+	for _, clue := range s.Clues {
+		table := c.table(clue.Role)
+		table[clue.Key] = append(table[clue.Key], s)
+	}
+}
+
+func (c clues) remove(s *Session) {
+	for _, clue := range s.Clues {
+		table := c.table(clue.Role)
+		if table[clue.Key] = slices.DeleteFunc(table[clue.Key], func(other *Session) bool { return other == s }); len(table[clue.Key]) == 0 {
+			delete(table, clue.Key)
+		}
+	}
+}
+
+// markSeekers has the next Snapshot look again at the sessions that seek s.
+func (b *Builder) markSeekers(s *Session) {
+	mark := func(key string) {
+		for _, seeker := range b.clues.seekers[key] {
+			b.dirty[KeyOf(seeker.ID)] = true
+		}
+	}
+	mark(s.ID)
+	for _, clue := range s.Clues {
+		if clue.Role == parse.Offers {
+			mark(clue.Key)
+		}
+	}
+}
+
+// withClues returns the session with what its clues reveal. That is a copy if they
+// reveal anything, since the index stores the session as it was read.
+func (b *Builder) withClues(s *Session) *Session {
+	continues, forkedFrom, unlisted, revertedFrom := s.Continues, s.ForkedFrom, s.Unlisted, 0
+	for _, clue := range s.Clues {
+		switch clue.Role {
+		case parse.SeeksPlanner:
+			continues = cmp.Or(continues, b.clues.firstToOffer(clue.Key, s))
+		case parse.SeeksOrigin:
+			forkedFrom = cmp.Or(forkedFrom, b.clues.firstToOffer(clue.Key, s))
+		case parse.SeeksOriginal:
+			unlisted = unlisted || slices.ContainsFunc(b.Added(clue.Key), func(other *Session) bool { return other.ID == clue.Key && isOther(other, s) })
+		case parse.SeeksReverts:
+			revertedFrom = b.clues.firstReverted(clue.Key, s)
+		}
+	}
+	if continues == s.Continues && forkedFrom == s.ForkedFrom && unlisted == s.Unlisted && revertedFrom == 0 {
+		return s
+	}
+	found := *s
+	found.originInferred = forkedFrom != s.ForkedFrom
+	found.Continues, found.ForkedFrom, found.Unlisted, found.revertedFrom = continues, forkedFrom, unlisted, revertedFrom
+	return &found
+}
+
+func isOther(candidate, s *Session) bool { return candidate.ID != s.ID && candidate.Version == nil }
+
+// firstToOffer returns the id of the oldest other session that offers a key. Later ones are its forks.
+func (c clues) firstToOffer(key string, s *Session) string {
+	offering := filter(c.offers[key], func(other *Session) bool { return isOther(other, s) })
+	if len(offering) == 0 {
+		return ""
+	}
+	return slices.MinFunc(offering, func(a, b *Session) int {
+		return cmp.Or(a.StartedAt.Compare(b.StartedAt), strings.Compare(a.ID, b.ID))
+	}).ID
+}
+
+// firstReverted returns the first turn of s that a later session has cut off, or 0.
+func (c clues) firstReverted(key string, s *Session) int {
+	kept := len(s.TurnOrdinals)
+	for _, revert := range c.offers[key] {
+		for _, clue := range revert.Clues {
+			if clue.Role == parse.Offers && clue.Key == key && isOther(revert, s) && revert.StartedAt.After(s.StartedAt) {
+				kept, _ = slices.BinarySearch(s.TurnOrdinals[:kept], clue.Ordinal)
+			}
+		}
+	}
+	if kept == len(s.TurnOrdinals) {
+		return 0
+	}
+	return kept + 1
+}
+
+// Reverted reports whether a turn was withdrawn by a later session, so that its own transcript does not say so.
+func (s *Session) Reverted(turn int) bool { return s.revertedFrom > 0 && turn >= s.revertedFrom }
+
+// FirstOwnTurn returns the turn at which a fork leaves its origin, if only a comparison
+// of the two can tell. It is 0 for any other session, whose reader marks the place.
+func (c *Snapshot) FirstOwnTurn(s *Session) int {
+	origin := c.ByID(s.ForkedFrom)
+	if !s.originInferred || origin == nil {
+		return 0
+	}
+	for _, turn := range s.Outline {
+		if i, found := origin.Turn(turn.ID); turn.ID > 0 && (!found || origin.Outline[i].Anchor != turn.Anchor) {
+			return turn.ID
+		}
+	}
+	return 0
+}
