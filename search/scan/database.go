@@ -3,6 +3,7 @@ package scan
 import (
 	"fmt"
 	"maps"
+	"slices"
 	"time"
 
 	"turnlog/parse"
@@ -23,13 +24,17 @@ type database struct {
 	took   time.Duration
 	// relistAt is when to list them all, for a change that the recent ones do not explain. It is zero if there is none.
 	relistAt time.Time
+	// inVain counts the listings in a row that found no change.
+	inVain int
 }
 
 const (
 	// A database that takes less than quickListing is listed whole at every change.
 	quickListing = 2 * time.Millisecond
-	// Changes that the recent sessions do not explain may take one part in so many of the time.
+	// Changes that the recent sessions do not explain may take one part in so many of the time. That part
+	// is halved up to maxHalvings times while they turn out to be in no session, as an editor's are at every click.
 	relistFactor = 20
+	maxHalvings  = 3
 )
 
 func fingerprintsOf(path string, format *parse.Format) map[string]filestate.Fingerprint {
@@ -64,25 +69,49 @@ func (l *Listing) addDatabase(path string, format *parse.Format, last *Listing) 
 	l.addSessions(path, sessions)
 }
 
-// addSessions returns the names of those that are new or have changed.
-func (l *Listing) addSessions(path string, sessions []parse.Listed) (changed []string) {
+// addSessions returns their names, and whether any is new or has changed.
+func (l *Listing) addSessions(path string, sessions []parse.Listed) (names []string, changed bool) {
 	for _, s := range sessions {
 		name, file := Name(path, s.Key), File{Path: path, Row: s.Key, Fingerprint: filestate.Fingerprint{Size: s.Size, Modified: s.Modified.UnixNano()}}
 		was, known := l.Files[name]
-		if l.Files[name] = file; was != file {
-			changed = append(changed, name)
-		}
+		l.Files[name], names, changed = file, append(names, name), changed || was != file
 		if !known {
 			l.databases[path].names = append(l.databases[path].names, name)
 		}
 	}
-	return changed
+	return names, changed
+}
+
+// updateDatabase is Update for a database.
+func (l *Listing) updateDatabase(path string, format *parse.Format) []string {
+	if names, done := l.updateRecent(path, format); done {
+		return names
+	}
+	last, files := l.databases[path], map[string]File{}
+	if last != nil {
+		for _, name := range last.names {
+			files[name] = l.Files[name]
+		}
+	}
+	before := l.dropDatabase(path)
+	l.stat(path, nil)
+	db := l.databases[path]
+	switch {
+	case db == nil:
+		return before
+	case db.failed:
+		db.names = before // so that a later update still notices which of them are gone
+	case last != nil && len(db.names) == len(before) && !slices.ContainsFunc(db.names, func(name string) bool { return l.Files[name] != files[name] }):
+		db.inVain = last.inVain + 1
+	}
+	return slices.Compact(slices.Sorted(slices.Values(slices.Concat(before, db.names))))
 }
 
 // updateRecent looks for a change of a large database among its recent sessions,
-// where nearly all are. It reports false if all sessions have to be listed now.
+// where nearly all are. It returns them all, since a sidecar may be what has changed,
+// and reports false if all sessions have to be listed now.
 // Another change at the same moment waits for the next Walk.
-func (l *Listing) updateRecent(path string, format *parse.Format) (changed []string, done bool) {
+func (l *Listing) updateRecent(path string, format *parse.Format) (names []string, done bool) {
 	db := l.databases[path]
 	if db == nil || db.failed || db.took < quickListing || format.Database.ListRecent == nil || db.relistIsDue() {
 		return nil, false
@@ -92,11 +121,12 @@ func (l *Listing) updateRecent(path string, format *parse.Format) (changed []str
 	if err != nil {
 		return nil, false
 	}
-	if changed = l.addSessions(path, sessions); len(changed) == 0 && !maps.Equal(fingerprints, db.fingerprints) {
-		db.relistAt = db.listed.Add(relistFactor * db.took)
+	names, changed := l.addSessions(path, sessions)
+	if !changed && !maps.Equal(fingerprints, db.fingerprints) {
+		db.relistAt = db.listed.Add(relistFactor * db.took << min(db.inVain, maxHalvings))
 	}
 	db.fingerprints, db.outdated = fingerprints, true
-	return changed, !db.relistIsDue()
+	return names, !db.relistIsDue()
 }
 
 func (db *database) relistIsDue() bool {

@@ -175,23 +175,11 @@ func (w *walker) noteLink(path string) bool {
 // Update brings the listing up to date for one file. It returns the names that
 // the file has now or had before: its own, or those of a database's sessions that may have changed.
 func (l *Listing) Update(path string) (names []string) {
-	format := agents.DatabaseAt(path)
-	if format == nil {
-		l.stat(path, nil)
-		return []string{path}
+	if format := agents.DatabaseAt(path); format != nil {
+		return l.updateDatabase(path, format)
 	}
-	if changed, done := l.updateRecent(path, format); done {
-		return changed
-	}
-	before := l.dropDatabase(path)
 	l.stat(path, nil)
-	if db := l.databases[path]; db != nil {
-		if db.failed {
-			db.names = before // so that a later update still notices which of them are gone
-		}
-		names = db.names
-	}
-	return slices.Compact(slices.Sorted(slices.Values(slices.Concat(before, names))))
+	return []string{path}
 }
 
 func (l *Listing) stat(path string, last *Listing) filestate.Fingerprint {
