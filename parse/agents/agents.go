@@ -10,6 +10,7 @@ import (
 	"turnlog/parse/cline"
 	"turnlog/parse/codex"
 	"turnlog/parse/copilot"
+	"turnlog/parse/cursor"
 	"turnlog/parse/droid"
 	"turnlog/parse/gemini"
 	"turnlog/parse/kimi"
@@ -32,6 +33,7 @@ var All = []*parse.Format{
 	droid.Format,
 	pi.Format,
 	kimi.Format,
+	cursor.Format,
 }
 
 // Named returns the format with this name, or Unknown.

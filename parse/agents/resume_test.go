@@ -8,6 +8,7 @@ import (
 	"os"
 	"path/filepath"
 	"reflect"
+	"regexp"
 	"runtime"
 	"strings"
 	"testing"
@@ -48,6 +49,9 @@ func TestAResumedReadingEqualsAFullOne(t *testing.T) {
 	}))
 }
 
+// isDump reports whether a fixture is the rows of a session in a database, which are always read whole.
+var isDump = regexp.MustCompile(`^\{"\w+Table":`).MatchString
+
 func growInManyWays(t *testing.T, format *parse.Format, path, content string) {
 	defer func() { must(t, os.WriteFile(path, []byte(content), 0o600)) }() // it may be another's sidecar
 	for seed := range *seeds {
@@ -67,7 +71,7 @@ func growInManyWays(t *testing.T, format *parse.Format, path, content string) {
 		default:
 			text = parsetest.Scramble(random, text)
 		}
-		if f.Grow(t, text, parsetest.SomeCuts(random, text), between); seed < 2 && strings.HasSuffix(path, ".jsonl") && f.Resumed == 0 && *home == "../../testdata" {
+		if f.Grow(t, text, parsetest.SomeCuts(random, text), between); seed < 2 && strings.HasSuffix(path, ".jsonl") && f.Resumed == 0 && !isDump(content) && *home == "../../testdata" {
 			t.Errorf("%s was never resumed: %v", path, f.Rereads)
 		}
 	}

@@ -21,6 +21,7 @@ var writers = map[string]Agent{
 	"opencode": {below: "opencode-ID.db", render: opencode},
 	"pi":       {below: "--home-dev-shop--/2026-03-01T12-00-00-000Z_ID.jsonl", render: pi},
 	"kimi":     {below: "wd_shop_0123456789ab/ID/agents/main/wire.jsonl", render: kimi},
+	"cursor":   {below: "workspaceStorage/ID/state.vscdb", render: cursor}, // so that each conversation has a file of its own
 }
 
 func (t Turn) command() string { return cmp.Or(t.Command, "make check") }
