@@ -20,6 +20,7 @@ var Format = &parse.Format{
 	Skips:      skips,
 	Recognises: func(head string) parse.Match { return parse.MatchLines(head, match) },
 	Read:       read,
+	OwnFiles:   []string{".factory/specs", ".factory/missions", ".factory/artifacts"},
 }
 
 const (
