@@ -33,6 +33,7 @@ func everyAgentSite(t *testing.T, change func(path, content string) string) *tes
 		"opencode": ".local/share/opencode", "portable": ".codex/sessions",
 		"droid": ".factory", "cline": ".cline/data", "roo": ".config/Code/User/globalStorage",
 		"cursor": ".cursor", "cursor/User": ".config/Cursor/User",
+		"qwen": ".qwen",
 	} {
 		source := os.DirFS(filepath.Join("..", "..", "testdata", from))
 		must(t, fs.WalkDir(source, ".", func(name string, entry fs.DirEntry, err error) error {

@@ -17,6 +17,7 @@ import (
 	"turnlog/parse/opencode"
 	"turnlog/parse/pi"
 	"turnlog/parse/portable"
+	"turnlog/parse/qwen"
 	"turnlog/parse/vscode"
 )
 
@@ -34,6 +35,7 @@ var All = []*parse.Format{
 	pi.Format,
 	kimi.Format,
 	cursor.Format,
+	qwen.Format,
 }
 
 // Named returns the format with this name, or Unknown.

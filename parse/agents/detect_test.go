@@ -28,9 +28,9 @@ func TestThePathDecidesFirstAndTheContentSecond(t *testing.T) {
 		"the root wins over content":    {"a.jsonl", "codex", claudePrompt + codexMessage, "codex"},
 		"an API log":                    {"a.jsonl", "", codexMessage, ""},
 		"anything at a telltale path":   {"rollout-1.jsonl", "codex", `{"token":"secret"}` + "\n", ""},
-		"Qwen Code":                     {".qwen/projects/-app/chats/s.jsonl", "", qwenLog, ""},
-		"Qwen Code in Claude's root":    {".claude/projects/-app/s.jsonl", "claude", qwenLog, ""},
-		"early Qwen Code":               {".qwen/tmp/5e/chats/session-2025-09-01T10-00-s.json", "", qwenObject, ""},
+		"Qwen Code":                     {".qwen/projects/-app/chats/s.jsonl", "", qwenLog, "qwen"},
+		"Qwen Code in Claude's root":    {".claude/projects/-app/s.jsonl", "claude", qwenLog, "qwen"},
+		"early Qwen Code":               {".qwen/tmp/5e/chats/session-2025-09-01T10-00-s.json", "", qwenObject, "qwen"},
 	} {
 		got := ""
 		if format, err := agents.Detect(&parse.Source{Path: parsetest.Write(t, t.TempDir(), c.path, c.content)}, c.root); err == nil {
@@ -46,5 +46,5 @@ func TestThePathDecidesFirstAndTheContentSecond(t *testing.T) {
 		must(t, err)
 		return format.Name
 	}
-	parsetest.Equal(t, "files that a person names", []string{named(bareEnvelope), named(qwenLog)}, []string{"claude", "unknown"})
+	parsetest.Equal(t, "files that a person names", []string{named(bareEnvelope), named(`{"note":1}` + "\n")}, []string{"claude", "unknown"})
 }

@@ -77,7 +77,7 @@ func recognises(head string) parse.Match {
 	for message := range top.Get("messages").Elements() {
 		if kind := message.Get("type").Text(); kind == "gemini" {
 			break
-		} else if kind == "qwen" { // Qwen Code began as a fork, and its first releases wrote the same object
+		} else if kind == forkReply {
 			return parse.NoMatch
 		}
 	}

@@ -80,7 +80,7 @@ func (r reader) Finish() {
 
 	switch folder := parse.Ancestor(path, 1); {
 	case !r.assumed.subagent:
-		if b.Title = r.summary; parse.IsUUID(r.sessionID) { // a sub-agent's summary is its result
+		if b.Title = r.summary; parse.IsUUID(r.sessionID) && b.Agent == "gemini" { // a sub-agent's summary is its result
 			b.AddResume("gemini --resume %s", r.sessionID)
 		}
 	case folder != chatsDir && (parse.Ancestor(path, 2) == chatsDir || parse.IsUUID(folder)):
@@ -148,7 +148,7 @@ func (r *reader) message(e *entry) {
 	switch kind {
 	case "user":
 		r.user(e)
-	case "gemini":
+	case "gemini", forkReply:
 		r.reply(e)
 		r.turns.note(e)
 	case "info", "warning", "error":

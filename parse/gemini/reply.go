@@ -61,6 +61,9 @@ const batchTakes = 100 * time.Millisecond
 
 // unrecordedRequests names any requests, beyond its own, that a message's calls show to have been made.
 func unrecordedRequests(e *entry, calls []lazyjson.Value) string {
+	if e.Text("type") == forkReply { // it saved no calls
+		return "responses that only called tools"
+	}
 	for _, call := range calls {
 		name := call.Get("name").Text()
 		if (name == "google_web_search" || name == "web_fetch") && call.Get("status").Text() == "success" {

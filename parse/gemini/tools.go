@@ -62,12 +62,16 @@ func (r *reader) edits(call *parse.Item, display lazyjson.Object, output string)
 	if call.Name != replaceTool && call.Name != writeTool {
 		return nil
 	}
-	args := arguments(call)
+	return FileEdits(r.b.Cwd, arguments(call), display, output)
+}
+
+// FileEdits is edits for a call that is known to replace text in a file, or to write one.
+func FileEdits(cwd string, args, display lazyjson.Object, output string) []parse.Edit {
 	path := cmp.Or(display.Text("filePath"), filePath(args))
 	if path == "" {
 		return nil
 	}
-	path = parse.ResolvePath(r.b.Cwd, path)
+	path = parse.ResolvePath(cwd, path)
 	creates := display.IsTrue("isNewFile") || args.Get("old_string") == `""` || parse.HasAnyPrefix(output, "Successfully created", "Created new file")
 	written := cmp.Or(args.Text("new_string"), args.Text("content"))
 

@@ -18,6 +18,7 @@ var writers = map[string]Agent{
 	"copilot":  {below: "ID/events.jsonl", render: copilot},
 	"cline":    {below: "ID/ID.messages.json", render: cline},
 	"droid":    {below: "-home-dev-shop/ID.jsonl", render: droid},
+	"qwen":     {below: "-home-dev-shop/chats/ID.jsonl", render: qwen},
 	"opencode": {below: "opencode-ID.db", render: opencode},
 	"pi":       {below: "--home-dev-shop--/2026-03-01T12-00-00-000Z_ID.jsonl", render: pi},
 	"kimi":     {below: "wd_shop_0123456789ab/ID/agents/main/wire.jsonl", render: kimi},
