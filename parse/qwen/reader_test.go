@@ -72,7 +72,7 @@ func TestTheFixture(t *testing.T) {
 		&parse.Usage{Input: new(int64(1300)), Cached: new(int64(11700)), Output: new(int64(650))})
 	prompt := s.Turns[0].Items[0]
 	parsetest.Equal(t, "the prompt", []any{prompt.Content, prompt.Paths, len(prompt.Images)},
-		[]any{"The frost alarm in @frost.py rings too late", []string{"/home/dev/orchard/frost.py"}, 1})
+		[]any{"The frost alarm in @frost.py rings far too late at night", []string{"/home/dev/orchard/frost.py"}, 1})
 	calls, outputs := parsetest.Items(s, parse.ToolCall), parsetest.Contents(s, parse.ToolOutput)
 	parsetest.Equal(t, "the failure", []any{calls[0].Failed, *calls[0].ExitCode, outputs[0]},
 		[]any{true, 1, "FAILED test_frost.py::test_margin - assert False\n1 failed, 2 passed in 0.02s"})
