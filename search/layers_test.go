@@ -29,7 +29,7 @@ var layers = map[string][][]string{
 		{""},
 	},
 	"handlers": {
-		{"access/peer", "instance", "secrets"},
+		{"access/peer", "browser", "instance", "outfile", "secrets", "service"},
 		{"access", "download", "mcp"},
 		{"shares"},
 		{"app"},

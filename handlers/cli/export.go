@@ -29,6 +29,7 @@ type exportCommand struct {
 	Format  string `default:"md" enum:"md,html,xml,json" help:"md to read, html to send, xml to paste into another model, or json."`
 	Session string `placeholder:"ID" help:"The session to take from a file that is a database of many."`
 	Secrets bool   `help:"Do not mask keys, tokens and passwords. json is never masked."`
+	outputFlag
 	choiceFlags
 }
 
@@ -59,18 +60,22 @@ func (exportCommand) Help() string {
 
 Examples:
 
-	turnlog export session.jsonl > session.md
-	turnlog export session.jsonl --format html --turns 3-7 > to-send.html
+	turnlog export session.jsonl --output session.md
+	turnlog export session.jsonl --format html --turns 3-7 --output to-send.html
 	turnlog export session.jsonl --format json | jq .usage
 	turnlog export 019eacb9-e83e-7a4c-823b-1612dd272d13 --format xml --no-thoughts`
 }
 
 func (c *exportCommand) Run(g *globals) error {
+	output, err := c.sink(g, c.Source, printExport)
+	if err != nil {
+		return err
+	}
 	params := c.params()
 	params.Set("format", c.Format)
 	params.Set("secrets", strconv.FormatBool(c.Secrets))
 	if _, err := os.Stat(c.Source); errors.Is(err, fs.ErrNotExist) && c.Session == "" && !strings.ContainsAny(c.Source, `/\`) && !strings.Contains(c.Source, ".json") {
-		return c.exportIndexed(g, params)
+		return c.exportIndexed(g, params, output)
 	}
 	asked, err := download.ReadRequest(params)
 	if err != nil {
@@ -85,7 +90,7 @@ func (c *exportCommand) Run(g *globals) error {
 	if err != nil {
 		return fmt.Errorf("%w: leave out --turns to see what it has", err)
 	}
-	if err := printExport(func(w io.Writer) error { return asked.Format.Write(w, document) }); err != nil {
+	if err := output(func(w io.Writer) error { return asked.Format.Write(w, document) }); err != nil {
 		return err
 	}
 	if len(session.Errors) > 0 && !asked.Format.Verbatim {
@@ -146,7 +151,7 @@ func (c *exportCommand) chooseSession(path string) (string, error) {
 		filepath.Base(path), display.Count(len(listed), "session"), strings.Join(newest, ", "))
 }
 
-func (c *exportCommand) exportIndexed(g *globals, params url.Values) error {
+func (c *exportCommand) exportIndexed(g *globals, params url.Values, output sink) error {
 	in, err := g.instance()
 	if err != nil {
 		return err
@@ -166,7 +171,7 @@ func (c *exportCommand) exportIndexed(g *globals, params url.Values) error {
 	if err != nil {
 		return err
 	}
-	err = printExport(func(w io.Writer) error {
+	err = output(func(w io.Writer) error {
 		_, err := w.Write(text)
 		return err
 	})

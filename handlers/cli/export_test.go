@@ -2,6 +2,7 @@ package cli_test
 
 import (
 	"database/sql"
+	"os"
 	"testing"
 
 	"turnlog/handlers/cli/clitest"
@@ -47,4 +48,29 @@ func TestExportFromADatabase(t *testing.T) {
 	lacks(t, one, "ses_two")
 	wantSaid(t, home.Run("export", file), 1, "--session", "ses_two, ses_one")
 	wantSaid(t, home.Run("export", file, "--session", "ses_three"), 1, "2 sessions")
+}
+
+func TestOutputIsWhatWouldBePrinted(t *testing.T) {
+	t.Parallel()
+	home := clitest.NewHome(t)
+	file := home.Add(clitest.MainRoot, clitest.Transcript{ID: "a", Prompts: []string{"Café \x1b[31m"}})
+	commands := [][]string{{"usage", "--csv"}, {"export", "a"}}
+	for _, format := range []string{"md", "html", "xml", "json", "md"} { // each replaces the one before
+		commands = append(commands, []string{"export", file, "--format", format})
+	}
+	for _, command := range commands {
+		printed := home.Output(append(command, "--output", "~/my export")...)
+		written, err := os.ReadFile(home.Path("my export"))
+		if err != nil || printed != "" || string(written) != home.Output(append(command, "--output", "-")...) {
+			t.Errorf("%q printed %q and wrote %.200q (%v)", command, printed, written, err)
+		}
+	}
+	wantSaid(t, home.Run("export", file, "-o", file), 1, "being exported")
+	wantSaid(t, home.Run("export", "a", "-o", file), 1, "files of Codex")
+	wantSaid(t, home.Run("usage", "--csv", "-o", file), 1, "files of Codex")
+	wantSaid(t, home.Run("usage", "-o", "x"), 2, "--csv")
+	wantSaid(t, home.Run("export", "a", "--turns", "9", "-o", "failed.md"), 1, "no such turn")
+	if _, err := os.Stat(home.Path("failed.md")); err == nil {
+		t.Error("a failed export left a file")
+	}
 }

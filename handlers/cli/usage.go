@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"errors"
 	"fmt"
+	"io"
 	"math"
 	"net/url"
 	"os"
@@ -26,6 +27,7 @@ type usageCommand struct {
 	Model   string `placeholder:"ID" help:"Count only this model."`
 	JSON    bool   `xor:"format" help:"Print what /api/usage answers."`
 	CSV     bool   `xor:"format" help:"Print one table as CSV: by day unless you say."`
+	outputFlag
 }
 
 func (usageCommand) Help() string {
@@ -35,12 +37,15 @@ Examples:
 
 	turnlog usage
 	turnlog usage --from 2026-03 --to 2026-03 --by project
-	turnlog usage --from all --by session --csv > sessions.csv`
+	turnlog usage --from all --by session --csv --output sessions.csv`
 }
 
 func (c *usageCommand) Validate() error {
 	if c.By != "" && !slices.Contains(usage.Groupings, c.By) {
 		return errors.New("--by must be one of " + strings.Join(usage.Groupings, ", "))
+	}
+	if c.Output != "" && !c.CSV {
+		return errors.New("--output goes with --csv")
 	}
 	_, err := usage.ReadPeriod(c.From, c.To, time.Now())
 	return err
@@ -59,7 +64,11 @@ func (c *usageCommand) params() url.Values {
 	return params
 }
 
-func (c *usageCommand) Run(in *instance.Instance) error {
+func (c *usageCommand) Run(g *globals, in *instance.Instance) error {
+	output, err := c.sink(g, "", printExport)
+	if err != nil {
+		return err
+	}
 	var report usage.Report
 	links, err := askFor(in, "/api/usage?"+c.params().Encode(), &report)
 	switch {
@@ -68,7 +77,10 @@ func (c *usageCommand) Run(in *instance.Instance) error {
 	case c.JSON:
 		return printJSON(report)
 	case c.CSV:
-		err = printLine(escapeControls(strings.TrimSpace(report.CSV(cmp.Or(c.By, "day")))))
+		err = output(func(w io.Writer) error {
+			_, err := fmt.Fprintln(w, escapeControls(strings.TrimSpace(report.CSV(cmp.Or(c.By, "day")))))
+			return err
+		})
 	default:
 		err = c.printTables(&report, links)
 	}
