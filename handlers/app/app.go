@@ -8,6 +8,7 @@ import (
 
 	"turnlog/handlers/instance"
 	"turnlog/handlers/secrets"
+	"turnlog/handlers/service"
 	"turnlog/search"
 	"turnlog/search/changes"
 	"turnlog/search/roots"
@@ -26,6 +27,8 @@ type Options struct {
 
 	// OnErase, if set, is called when text that only a kept copy had has been forgotten.
 	OnErase func()
+	// ServiceOffer, if set, returns the command that installs the service, or "" if that is not needed.
+	ServiceOffer func() string
 }
 
 // App is the services of one open index. It is safe for concurrent use.
@@ -35,6 +38,9 @@ type App struct {
 	Usage   *usage.Reporter
 	Edits   *changes.Cache
 	Secrets *secrets.Cache
+
+	// ServiceOffer is as in Options.
+	ServiceOffer func() string
 
 	onErase  func()
 	settings sync.Mutex
@@ -49,7 +55,7 @@ func Open(opts Options) (*App, error) {
 		return nil, err
 	}
 	return &App{
-		Library: lib, Setup: opts.Setup, onErase: opts.OnErase,
+		Library: lib, Setup: opts.Setup, ServiceOffer: opts.ServiceOffer, onErase: opts.OnErase,
 		Usage: usage.NewReporter(lib, opts.PriceFile), Edits: changes.NewCache(lib), Secrets: secrets.NewCache(lib),
 	}, nil
 }
@@ -68,6 +74,7 @@ func OpenInstance(in *instance.Instance, logf func(format string, args ...any)) 
 	}
 	if in.Kind != instance.Paths {
 		opts.DataDir, opts.OwnsData = in.Data, in.Kind == instance.Main
+		opts.ServiceOffer = func() string { return service.Offer(in.DataDir()) }
 	}
 	services, err := Open(opts)
 	return services, instance.WithRemedy(err)

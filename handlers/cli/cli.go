@@ -25,6 +25,7 @@ type commands struct {
 	Usage   usageCommand   `cmd:"" help:"Add up tokens and their estimated cost."`
 	Blame   blameCommand   `cmd:"" help:"Say which turn wrote each line of a file."`
 	Keep    keepCommand    `cmd:"" help:"Keep copies of the transcripts, which agents delete after a while."`
+	Service serviceCommand `cmd:"" help:"Run turnlog in the background from every login."`
 	Restore restoreCommand `cmd:"" help:"Write a kept session's original files into a folder."`
 	Forget  forgetCommand  `cmd:"" help:"Delete a session's kept copy for good."`
 	Index   indexCommand   `cmd:"" help:"Bring the index up to date."`

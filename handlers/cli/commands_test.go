@@ -55,7 +55,7 @@ func TestHelpAndVersion(t *testing.T) {
 	t.Parallel()
 	home := clitest.NewHome(t)
 	contains(t, home.Output("--help"), "turnlog some/file.jsonl", "Exit codes", "--listen", "--no-open", "--data-dir", "--public-url")
-	for _, command := range []string{"serve", "search", "export", "inbox", "index", "doctor", "link", "token"} {
+	for _, command := range []string{"serve", "search", "export", "inbox", "index", "doctor", "link", "token", "service"} {
 		contains(t, strings.ToLower(home.Output(command, "--help")), "usage: turnlog "+command, "example")
 	}
 	contains(t, home.Output("--version"), "turnlog ", " go1.")

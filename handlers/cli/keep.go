@@ -9,6 +9,7 @@ import (
 	"turnlog/handlers/api"
 	"turnlog/handlers/client"
 	"turnlog/handlers/instance"
+	"turnlog/handlers/service"
 	"turnlog/views/display"
 )
 
@@ -18,7 +19,7 @@ type keepCommand struct {
 }
 
 func (keepCommand) Help() string {
-	return `It waits until the copies are made. Later sessions are copied whenever the site or a command runs, so run one more often than your agents delete.
+	return `It waits until the copies are made. Later sessions are copied whenever the site or a command runs, and "turnlog service install" has the site run from every login.
 
 Turning it off deletes the copies that an original still stands in for, unless they are starred.
 
@@ -45,6 +46,9 @@ func (c *keepCommand) Run(in *instance.Instance) error {
 		err = printJSON(state)
 	} else {
 		err = printKeeping(state)
+	}
+	if offer := service.Offer(in.DataDir()); err == nil && state.On && !c.JSON && offer != "" {
+		say("A session that comes and goes while turnlog is not running is lost. `%s` runs it from every login.", offer)
 	}
 	if err == nil && state.Problem != "" {
 		return fmt.Errorf("keeping has failed: %s. Earlier copies are unharmed: put that right, then run `turnlog keep status`", state.Problem)

@@ -25,10 +25,7 @@ import (
 // fakeBrowser installs an opener, and returns a wait for the next address that it is given.
 func fakeBrowser(t *testing.T, home *clitest.Home) (opened func() string) {
 	record := home.Path("opened")
-	syscall.ForkLock.RLock() // a child forked during the write would keep the script open, and so unfit to run
-	defer syscall.ForkLock.RUnlock()
-	home.Write("bin/xdg-open", "#!/bin/sh\necho \"$@\" >> \"$HOME/opened\"\n")
-	clitest.Must(t, os.Chmod(home.Path("bin/xdg-open"), 0o700))
+	installProgram(t, home, "xdg-open", "#!/bin/sh\necho \"$@\" >> \"$HOME/opened\"\n")
 	return func() string {
 		var text []byte
 		clitest.Eventually(t, "the browser", func() bool {
@@ -78,6 +75,21 @@ func TestTheSignInLinkStaysOutOfTheProcessList(t *testing.T) {
 	response.Body.Close()
 	if response.StatusCode != 200 {
 		t.Errorf("the link gave %s", response.Status)
+	}
+}
+
+func TestUnderWSLTheBrowserOfWindowsGetsALink(t *testing.T) {
+	t.Parallel()
+	home := newHome(t, "Hello").With("WSL_DISTRO_NAME=Debian")
+	opened := fakeBrowser(t, home)
+	installProgram(t, home, "powershell.exe", "#!/bin/sh\n/bin/cat > \"$HOME/opened\"\n")
+	server := home.Start("--listen", "127.0.0.1:0", "--data-dir", "my data")
+	link := strings.Split(opened(), "'")[1]
+	contains(t, link, server.Address()+"/sign-in?code=")
+	clitest.Eventually(t, "the hint", func() bool { return strings.Contains(server.Stderr(), "If no browser opens") })
+	contains(t, server.Stderr(), "`turnlog link --data-dir '"+home.Path("my data")+"'`")
+	if status, _ := remoteBrowser(t)(link); status != http.StatusOK {
+		t.Errorf("the link gave %d", status)
 	}
 }
 

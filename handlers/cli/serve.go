@@ -1,6 +1,7 @@
 package cli
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"fmt"
@@ -15,12 +16,18 @@ import (
 	"turnlog/handlers/client"
 	"turnlog/handlers/instance"
 	"turnlog/handlers/server"
+	"turnlog/handlers/service"
 )
 
 type serveCommand struct {
-	Paths     []string  `arg:"" optional:"" name:"path" sep:"none" help:"Show just these files or folders, from an index that lasts for this run."`
+	Paths  []string `arg:"" optional:"" name:"path" sep:"none" help:"Show just these files or folders, from an index that lasts for this run."`
+	NoOpen bool     `help:"Do not open the browser."`
+	listenFlags
+}
+
+// listenFlags say where a server is reached.
+type listenFlags struct {
 	Listen    string    `placeholder:"HOST:PORT" help:"Listen here instead of on 127.0.0.1:4777. Port 0 picks a free one."`
-	NoOpen    bool      `help:"Do not open the browser."`
 	PublicURL publicURL `name:"public-url" placeholder:"URL" help:"The address at which other machines reach the site, as through a proxy or tunnel. Everyone must then sign in."`
 	TLSCert   string    `name:"tls-cert" placeholder:"FILE" help:"Serve https with this PEM certificate chain. It needs --tls-key, --listen and --public-url."`
 	TLSKey    string    `name:"tls-key" placeholder:"FILE" help:"The certificate's private key."`
@@ -52,7 +59,9 @@ func (p publicURL) String() string {
 	return p.url.String()
 }
 
-func (c *serveCommand) Validate() error {
+func (c *serveCommand) Validate() error { return cmp.Or(c.check(), checkPaths(c.Paths)) }
+
+func (c *listenFlags) check() error {
 	if c.Listen != "" {
 		_, port, err := net.SplitHostPort(c.Listen)
 		if _, portErr := strconv.ParseUint(port, 10, 16); err != nil || portErr != nil {
@@ -65,7 +74,11 @@ func (c *serveCommand) Validate() error {
 	case c.TLSCert != "" && (c.Listen == "" || c.PublicURL.url == nil || c.PublicURL.url.Scheme != "https"):
 		return errors.New("--tls-cert needs --listen, and a --public-url that starts with https and has the certificate's name")
 	}
-	return checkPaths(c.Paths)
+	return nil
+}
+
+func (c *listenFlags) options(ready func(instance.Server)) server.Options {
+	return server.Options{Listen: c.Listen, PublicURL: c.PublicURL.url, TLSCert: c.TLSCert, TLSKey: c.TLSKey, Logf: say, Ready: ready}
 }
 
 // checkPaths refuses a path that does not exist. A mistyped command ends up here too.
@@ -94,13 +107,10 @@ func (c *serveCommand) Run(g *globals) error {
 	}
 	defer lock.Release()
 
-	return server.Run(ctx, in, lock, server.Options{
-		Listen: c.Listen, PublicURL: c.PublicURL.url, TLSCert: c.TLSCert, TLSKey: c.TLSKey, Logf: say,
-		Ready: func(running instance.Server) {
-			printLine("turnlog is at " + running.URL())
-			c.openSite(ctx, in, running)
-		},
-	})
+	return server.Run(ctx, in, lock, c.options(func(running instance.Server) {
+		printLine("turnlog is at " + running.URL())
+		c.openSite(ctx, in, running)
+	}))
 }
 
 // browserTimeout is how long a second turnlog stays for the program that opens the
@@ -113,7 +123,11 @@ func (c *serveCommand) join(ctx context.Context, in *instance.Instance, server i
 		return err
 	}
 	if c.Listen != "" && c.Listen != server.Address || c.PublicURL.url != nil && c.PublicURL.String() != server.PublicURL {
-		say("To serve at another address, first stop that turnlog (process %d).", server.PID)
+		if s, err := service.Find(); err == nil && s.IsProcess(server.PID) {
+			say("That turnlog is the service. To serve at another address, give those flags to `turnlog service install`.")
+		} else {
+			say("To serve at another address, first stop that turnlog (process %d).", server.PID)
+		}
 	}
 	opened := make(chan struct{})
 	go func() {
@@ -126,25 +140,4 @@ func (c *serveCommand) join(ctx context.Context, in *instance.Instance, server i
 	case <-time.After(browserTimeout):
 	}
 	return nil
-}
-
-// openSite opens the browser, or says how to get in without.
-func (c *serveCommand) openSite(ctx context.Context, in *instance.Instance, server instance.Server) {
-	keys := access.NewKeys(in.Data)
-	known := recognizesOwner(ctx, in, keys, server)
-	if ctx.Err() != nil {
-		return
-	}
-	// Print the advice first: opening the browser may block, or report success and show nothing.
-	if !known {
-		say("Run `turnlog link` for a link that signs a browser in.")
-	} else if os.Getenv("SSH_CONNECTION") != "" || os.Getenv("WSL_DISTRO_NAME") != "" {
-		say("A browser that comes through a tunnel, or from Windows, signs in once: run `turnlog link`.")
-	}
-	if c.NoOpen {
-		return
-	}
-	if err := openBrowser(in, keys, server, known); err != nil {
-		say("The browser could not be opened (%v), so open the address yourself.", err)
-	}
 }

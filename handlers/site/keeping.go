@@ -34,7 +34,11 @@ func (s *site) keeping() *views.Keeping {
 	if err != nil {
 		return nil
 	}
-	return &views.Keeping{Keeping: keeper.Status(), Problem: keeper.Problem()}
+	keeping := &views.Keeping{Keeping: keeper.Status(), Problem: keeper.Problem()}
+	if keeping.On && s.ServiceOffer != nil {
+		keeping.ServiceOffer = s.ServiceOffer()
+	}
+	return keeping
 }
 
 func (s *site) setKeeping(r *request) error {
