@@ -14,7 +14,7 @@ import (
 // These say why an edit cannot be joined to those before it.
 var (
 	ErrUnseen    = errors.New("the transcript does not show all the lines that an edit replaced")
-	ErrConflict  = errors.New("an edit does not fit what the earlier ones left, as when a command or a person changes the file in between")
+	ErrConflict  = errors.New("something else seems to have changed the file before one of the edits")
 	ErrAmbiguous = errors.New("an edit has no line numbers, and fits several places")
 )
 
@@ -32,7 +32,8 @@ type Edit struct {
 type File struct {
 	regions []*region // in the file's order, as far as that is known
 	edited  bool
-	whole   bool // its one region is all of it
+	last    string // the latest diff
+	whole   bool   // its one region is all of it
 	// shifted says that line numbers have shown a change that no edit made.
 	shifted bool
 	// narrowTabs says that some diffs have two spaces for each tab of the indentation, as one client writes them.
@@ -46,6 +47,8 @@ func (f *File) Shifted() bool { return f.shifted }
 func (f *File) Apply(edit Edit) error {
 	hunks, isFirst := readHunks(edit.Diff), !f.edited
 	f.edited = f.edited || len(hunks) > 0 || edit.Op != parse.OpRename
+	repeated := edit.Diff == f.last
+	f.last = edit.Diff
 	switch {
 	case edit.Op == parse.OpCreate && isFirst:
 		f.regions, f.whole = []*region{{start: 1}}, true
@@ -64,6 +67,8 @@ func (f *File) Apply(edit Edit) error {
 		return nil
 	case edit.Op == parse.OpCreate || edit.Overwrites || len(hunks) == 0:
 		return ErrUnseen
+	case repeated: // so it was reverted, although its context still fits
+		return ErrConflict
 	}
 	for _, h := range hunks {
 		if err := f.applyHunk(h, edit.Fragment); err != nil {

@@ -144,7 +144,10 @@ func (f *File) place(r *region, h hunk, old []line, numbersConfirmed bool) (_ ov
 
 // alignments returns each way in which a region and a hunk's old lines can share at least so much text.
 func alignments(r *region, old []line, least int) (fits []overlap) {
-	for offset := 1 - len(r.lines); offset < len(old); offset++ {
+	for offset := 1 - len(r.lines); offset < len(old) && len(r.lines) > 0; offset++ {
+		if len(old) > 0 && r.lines[max(0, -offset)].key != old[max(0, offset)].key {
+			continue
+		}
 		if size, alike := (overlap{r, offset}).agrees(old); alike && size >= least {
 			fits = append(fits, overlap{r, offset})
 		}
@@ -256,28 +259,32 @@ func sharesText(a, b []line) bool {
 
 // widen gives a fragment the rest of its first and last lines, if a region holds it. Tools replace only a text that occurs once.
 func (f *File) widen(h hunk) hunk {
-	old, wide, places := strings.Join(h.side(removed), "\n"), h, 0
-	if strings.TrimSpace(old) == "" {
-		return h
-	}
+	old, places := h.side(removed), 0
+	var start, end string
 	for _, r := range f.regions {
-		var text strings.Builder
-		for _, l := range r.lines {
-			text.WriteString(l.text + "\n")
-		}
-		above, below, found := strings.Cut(text.String(), old)
-		if !found {
-			continue
-		}
-		places += strings.Count(text.String(), old)
-		start, end := above[strings.LastIndexByte(above, '\n')+1:], below[:strings.IndexByte(below, '\n')]
-		if start+end != "" {
-			replacement := start + strings.Join(h.side(added), "\n") + end
-			wide.lines = compare(signed(signed(nil, removed, strings.Split(start+old+end, "\n")), added, strings.Split(replacement, "\n")))
+		for i := 0; len(old) > 0 && i+len(old) <= len(r.lines); i++ {
+			if before, after, found := cutAround(r.lines[i:i+len(old)], old); found {
+				start, end, places = before, after, places+1
+			}
 		}
 	}
-	if places > 1 {
+	if places != 1 || start+end == "" {
 		return h // it is placed by whole lines, or not at all
 	}
-	return wide
+	whole := func(texts []string) []string { return strings.Split(start+strings.Join(texts, "\n")+end, "\n") }
+	return hunk{lines: compare(signed(signed(nil, removed, whole(old)), added, whole(h.side(added))))}
+}
+
+// cutAround returns what some lines have before and after a fragment of as many lines. Its last one is whole if it is blank.
+func cutAround(lines []line, fragment []string) (before, after string, found bool) {
+	last := len(fragment) - 1
+	if strings.TrimSpace(fragment[last]) == "" && lines[last].text != fragment[last] {
+		return "", "", false
+	}
+	if last == 0 {
+		return strings.Cut(lines[0].text, fragment[0])
+	}
+	before, starts := strings.CutSuffix(lines[0].text, fragment[0])
+	after, ends := strings.CutPrefix(lines[last].text, fragment[last])
+	return before, after, starts && ends && slices.EqualFunc(lines[1:last], fragment[1:last], func(l line, text string) bool { return l.text == text })
 }
