@@ -91,6 +91,10 @@ func (c *Command) Task() (words []string, isTask bool) {
 	case "make", "gmake", "just", "task", "mise", "mage", "rake", "invoke", "nox", "tox", "hatch", "pdm", "poe", "pixi",
 		"npm", "pnpm", "yarn", "bun", "deno", "turbo", "nx", "lerna", "rush", "moon", "grunt", "gulp", "composer":
 		return slices.DeleteFunc(c.Operands("-C", "-f", "-F", "--filter", "--prefix", "--dir", "--cwd", "-w", "--workspace"), isAssignment), true
+	case "cargo":
+		if len(c.Args) > 0 && (c.Args[0] == "xtask" || c.Args[0] == "make") {
+			return c.Operands()[1:], true
+		}
 	}
 	if c.IsScript() {
 		return append([]string{c.Program}, c.Operands()...), true

@@ -61,7 +61,7 @@ func unwrap(program string, words []string) (rest []string, wrapped bool) {
 	args := words[1:]
 	if slices.Contains(keywords, words[0]) || isAssignment(words[0]) {
 		return args, true
-	} else if len(args) == 0 {
+	} else if len(args) == 0 || program == "command" && strings.EqualFold(args[0], "-v") {
 		return nil, false
 	} else if args[0] == "=" { // PowerShell's $name = command
 		return args[1:], true

@@ -25,14 +25,14 @@ const (
 
 // runners are the programs that run tests, or their subcommands that do.
 var runners = map[string]families{
-	"go test": golang, "gotestsum": golang, "gotest": golang, "richgo test": golang,
+	"go test": golang, "gotestsum": golang, "gotest": golang, "ginkgo": golang, "richgo test": golang,
 	"jest": javascript, "vitest": javascript, "mocha": javascript, "ava": javascript, "jasmine": javascript, "karma": javascript,
 	"playwright test": javascript, "bun test": javascript, "deno test": javascript, "ng test": javascript, "react-scripts test": javascript,
 	"pytest": python, "py.test": python, "unittest": python, "nose2": python, "manage.py test": python, "django test": python, "django-admin test": python,
 	"cargo test": rust, "cargo t": rust, "cargo nextest": rust, "cargo llvm-cov": rust, "cross test": rust,
 	"dotnet test": dotnet, "dotnet vstest": dotnet, "vstest.console": dotnet,
 	"rspec": ruby, "parallel_rspec": ruby, "rails test": ruby, "rails t": ruby,
-	"phpunit": others, "mix test": others, "ctest": others,
+	"phpunit": others, "mix test": others, "ctest": others, "bazel test": others, "bazelisk test": others,
 }
 
 // role is what a command has to do with tests.
@@ -70,7 +70,7 @@ func roleOf(c *shell.Command) role {
 		found = taskRole(c)
 	}
 	if found.families == 0 || c.Has("--help", "--version", "--collect-only", "--co", "--no-run", "--list", "-list", "--listTests", "--list-tests", "--dry-run") ||
-		found.direct && subcommand == "list" {
+		found.direct && subcommand == "list" || c.Program == "make" && c.Has("-n") {
 		return role{}
 	}
 	found.certain = found.certain && (found.families != golang || !c.Has("-c")) // which only compiles them
@@ -189,6 +189,9 @@ func isLogName(name string) bool {
 }
 
 func testsOnePackage(c *shell.Command) bool {
+	if c.Has("-r") { // Ginkgo's
+		return false
+	}
 	packages := slices.DeleteFunc(c.Operands("-run"), func(word string) bool { return !strings.ContainsAny(word, "./$") && word != "all" })
 	return len(packages) <= 1 && !containsAny(strings.Join(packages, ""), "...", "$", "*", "all")
 }

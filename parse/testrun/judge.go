@@ -96,7 +96,7 @@ func (v *verdict) hasRun() bool {
 	if len(v.passes) > 0 || v.listed.passed > 0 {
 		return true
 	}
-	return v.certain && (!v.exit.Failed || v.exit.Code != 0 && v.onlyTests)
+	return v.certain && !v.seen[notStarted] && (!v.exit.Failed || v.exit.Code != 0 && v.onlyTests)
 }
 
 func (v *verdict) result(outcome Outcome) *Result {

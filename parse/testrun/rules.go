@@ -19,6 +19,8 @@ const (
 	noTests
 	// stopped says that the run, or the task around it, came to a bad end that need not be a test's fault.
 	stopped
+	// notStarted says that the runner or the task does not exist.
+	notStarted
 	// cutShort says that the rest of the output is missing.
 	cutShort
 
@@ -102,7 +104,7 @@ var rules = []rule{
 	{python, passed, "[100%]", `[.sx]*\.[.sx]* +\[100%\]$`, "FAILED test_a.py::test_b"}, // all that -qq prints
 	{python, stopped, "KeyboardInterrupt", `!+ KeyboardInterrupt`, ""},
 	{python, unittestRan, "Ran ", `Ran \d+ tests? in [\d.]+s$`, ""},
-	{python, unittestDone, "OK", `OK(?: \([\w=, ]+\))?$`, "FAILED (failures=2)"},
+	{python, unittestDone, "OK", `OK(?: \([\w ]+=[\w=, ]+\))?$`, "FAILED (failures=2)"},
 	{python, unittestDone, "FAILED (", `FAILED \((?:failures|errors|unexpected successes)=[\w=, ]+\)$`, ""},
 	{python, oneFailed, ": test", `(?:FAIL|ERROR): test\w* \([\w.]+\)`, ""},
 
@@ -149,7 +151,13 @@ var rules = []rule{
 	{others, counts, " failure", `(?:\d+ (?:doctests?|propert(?:y|ies)), )*\d+ tests?, \d+ failures?`, ""}, // ExUnit
 	{others, passed, "% tests passed", `100% tests passed`, ""},                                            // CTest
 	{others, failed, "% tests passed", `\d+% tests passed, [1-9]\d* tests? failed`, ""},
+	{others, passed, " pass.", `Executed \d+ out of \d+ tests?: \d+ tests? pass(?:es)?\.$`, ""}, // Bazel
+	{others, failed, " fail", `Executed \d+ out of \d+ tests?: .*\d+ fails? `, ""},
 
+	{anyFamily, notStarted, "not found", `.*(?:: (?:command )?not found$|: command not found: )`, ""},
+	{anyFamily, notStarted, "is not recognized as", `.*' is not recognized as `, ""},
+	{anyFamily, notStarted, "No module named ", `\S*python[\w.]*: No module named `, ""},
+	{anyFamily, notStarted, "Missing script", `.*Missing script: `, ""},
 	{anyFamily, stopped, "*** ", `g?make(?:\[\d+\])?: \*\*\* `, ""},
 	{anyFamily, stopped, "ERR", ` ?(?:npm ERR!|ERR_PNPM_|ERROR +(?:task failed|run failed|.+ test: ))`, ""},
 	{anyFamily, stopped, "npm error", `npm error `, ""},
