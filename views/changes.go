@@ -12,8 +12,11 @@ import (
 	"turnlog/views/transcript"
 )
 
-// EditsPerPage bounds a list of edits.
-const EditsPerPage = 50
+// These bound a list of edits, and one of net changes.
+const (
+	EditsPerPage    = 50
+	NetFilesPerPage = 50
+)
 
 // Edits is one page of a list of edits.
 type Edits struct {
@@ -39,29 +42,44 @@ type Changes struct {
 	Edits
 	Session *catalog.Session
 	Summary *changes.Summary
+	// Nets has the net changes to show. If NetOnly is set, the page lists those of Files, and no edits.
+	Nets    map[*changes.FileChanges]*changes.Net
+	NetOnly bool
+	Files   []*changes.FileChanges
 }
 
 // fileCard is a file and those of its edits that are on the page.
 type fileCard struct {
 	*changes.FileChanges
+	id        string
 	details   []changes.Detail
 	continued bool // from the page before
 }
 
 func (c Changes) cards() (cards []fileCard) {
 	skip, rest := (c.Page-1)*EditsPerPage, c.Details
-	for _, file := range c.Summary.Files {
+	for i, file := range c.Summary.Files {
 		if shown := min(len(file.Changes)-skip, len(rest)); shown > 0 {
-			cards, rest = append(cards, fileCard{file, rest[:shown], skip > 0}), rest[shown:]
+			cards, rest = append(cards, fileCard{file, fileID(i), rest[:shown], skip > 0}), rest[shown:]
 		}
 		skip = max(0, skip-len(file.Changes))
 	}
 	return cards
 }
 
+// Composable lists the files whose cards start on the page, and have several edits to compose.
+func (c Changes) Composable() (files []*changes.FileChanges) {
+	for _, card := range c.cards() {
+		if card.Edits > 1 && !card.continued {
+			files = append(files, card.FileChanges)
+		}
+	}
+	return files
+}
+
 var outcomes = map[parse.EditOp]string{"": "edited", parse.OpCreate: "created", parse.OpDelete: "deleted", parse.OpRename: "renamed"}
 
-func (f fileCard) outcome() string {
+func outcomeOf(f *changes.FileChanges) string {
 	if f.Edits == 0 {
 		return "unchanged"
 	}
@@ -90,12 +108,18 @@ func promptOf(d *changes.Detail) string {
 	return d.Prompt
 }
 
-// Diff is a piece of one edit's diff.
+// Diff is a piece of a diff.
 type Diff struct {
 	Options transcript.Options
-	Detail  *changes.Detail
+	Text    string // all of it
+	Address string
 	From    int  // in bytes
 	Brief   bool // it is one of many on its page
+}
+
+// EditDiff returns the diff of one edit.
+func EditDiff(options transcript.Options, d *changes.Detail) Diff {
+	return Diff{Options: options, Text: d.Diff, Address: fmt.Sprintf("%s/diff?turn=%d&seq=%d&edit=%d", d.Session.URL(), d.Turn, d.Seq, d.Index+1)}
 }
 
 var (
@@ -103,9 +127,14 @@ var (
 	diffLimit      = transcript.Limit{Bytes: 40_000, Lines: 600}
 )
 
+func (d Diff) brief() Diff {
+	d.Brief = true
+	return d
+}
+
 // piece returns the text to draw, and where the next piece starts, or 0.
 func (d Diff) piece() (text string, next int) {
-	whole, bound := d.Detail.Diff, diffLimit
+	whole, bound := d.Text, diffLimit
 	if d.Brief {
 		bound = briefDiffLimit
 	}
@@ -121,11 +150,11 @@ func (d Diff) piece() (text string, next int) {
 }
 
 func (d Diff) link(from int) string {
-	c, start := d.Detail.Change, ""
+	start := ""
 	if from > 0 {
 		start = strconv.Itoa(from)
 	}
-	return d.Options.Link(fmt.Sprintf("%s/diff?turn=%d&seq=%d&edit=%d", c.Session.URL(), c.Turn, c.Seq, c.Index+1), "from", start)
+	return d.Options.Link(d.Address, "from", start)
 }
 
 func historyLink(options transcript.Options, path string) string {

@@ -36,28 +36,66 @@ type Edit struct {
 	Withdrawn bool      `json:"withdrawn,omitempty"`
 	Copied    bool      `json:"copied,omitempty"`
 	Diff      string    `json:"diff,omitempty"`
+
+	NextCommit *NextCommit `json:"nextCommit,omitempty"`
+}
+
+// NextCommit is the first commit that a session made after an edit.
+type NextCommit struct {
+	Hash    string `json:"hash"`
+	Subject string `json:"subject,omitempty"`
+	URL     string `json:"url"`
 }
 
 func newEdit(d *changes.Detail) Edit {
-	return Edit{
+	edit := Edit{
 		Session: d.Session.Key, Agent: d.Session.Agent, Title: d.Session.Title, Turn: d.Turn, Seq: d.Seq,
 		Timestamp: d.Time().UTC(), Prompt: d.Prompt, URL: d.URL(),
 		Path: d.Path, Op: string(d.Op), OldPath: d.OldPath, Added: d.Added, Removed: d.Removed, Status: string(d.Status),
 		SubAgent: d.SubAgent, Withdrawn: d.Withdrawn, Copied: d.Copied,
 	}
+	if d.Commit != nil {
+		edit.NextCommit = &NextCommit{d.Commit.Hash, d.Commit.Subject, d.Commit.URL()}
+	}
+	return edit
 }
 
 // ChangedFile is a file and the sum of its edits that count.
 type ChangedFile struct {
-	Path      string    `json:"path"`
-	Name      string    `json:"name"`
-	Project   string    `json:"project,omitempty"`
-	Op        string    `json:"op,omitempty"`
-	OldPath   string    `json:"oldPath,omitempty"`
-	Edits     int       `json:"edits"`
-	Added     int       `json:"added"`
-	Removed   int       `json:"removed"`
-	Timestamp time.Time `json:"timestamp,omitzero"`
+	Path      string     `json:"path"`
+	Name      string     `json:"name"`
+	Project   string     `json:"project,omitempty"`
+	Op        string     `json:"op,omitempty"`
+	OldPath   string     `json:"oldPath,omitempty"`
+	Edits     int        `json:"edits"`
+	Added     int        `json:"added"`
+	Removed   int        `json:"removed"`
+	Timestamp time.Time  `json:"timestamp,omitzero"`
+	AgentsOwn bool       `json:"agentsOwn,omitempty"`
+	Net       *NetChange `json:"net,omitempty"`
+}
+
+// NetChange is what a session's edits of a file come to. It has either the counts or Unknown, which gives the reason.
+type NetChange struct {
+	Added   *int   `json:"added,omitempty"`
+	Removed *int   `json:"removed,omitempty"`
+	Diff    string `json:"diff,omitempty"`
+	Shifted bool   `json:"shifted,omitempty"`
+	Unknown string `json:"unknown,omitempty"`
+}
+
+func newNetChange(net *changes.Net, withDiff bool) *NetChange {
+	if net == nil {
+		return nil
+	}
+	if net.Problem != nil {
+		return &NetChange{Unknown: net.Problem.Error()}
+	}
+	answer := &NetChange{Added: &net.Added, Removed: &net.Removed, Shifted: net.Shifted}
+	if withDiff {
+		answer.Diff = net.Diff
+	}
+	return answer
 }
 
 // Changes is the answer of /api/changes and /api/history.
@@ -84,10 +122,22 @@ func (a *api) changes(c echo.Context) error {
 	if err != nil {
 		return err
 	}
+	withNet, netErr := flag(c, "net", false)
+	withDiffs, diffsErr := flag(c, "diffs", false)
+	if err := cmp.Or(netErr, diffsErr); err != nil {
+		return err
+	}
+	var nets map[*changes.FileChanges]*changes.Net
+	if withNet {
+		if nets, err = changes.NetChanges(c.Request().Context(), a.lib, summary.Files); err != nil {
+			return err
+		}
+	}
 	answer := Changes{Files: []ChangedFile{}, Added: summary.Added, Removed: summary.Removed}
 	for _, f := range summary.Files {
 		answer.Files = append(answer.Files, ChangedFile{
 			Path: f.Path, Name: f.Name, Op: string(f.Op), OldPath: f.OldPath, Edits: f.Edits, Added: f.Added, Removed: f.Removed,
+			AgentsOwn: f.AgentsOwn, Net: newNetChange(nets[f], withDiffs),
 		})
 	}
 	return a.sendChanges(c, answer, summary.Changes())

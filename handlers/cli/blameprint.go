@@ -52,7 +52,7 @@ func markTurns(lines []api.BlamedLine) (turns []blamedTurn, marks []string) {
 	for _, line := range lines {
 		key := ""
 		if line.Edit != nil {
-			if key = fmt.Sprint(line.Session, "/", line.Turn, line.Rewritten); known[key] == "" {
+			if key = fmt.Sprint(line.Session, "/", line.Turn, line.Rewritten, line.NextCommit); known[key] == "" {
 				known[key] = fmt.Sprintf("[%d]", len(turns)+1)
 				turns = append(turns, blamedTurn{line, known[key]})
 			}
@@ -77,6 +77,9 @@ func printTurn(out *output, turn blamedTurn, path string, links links) {
 	out.line("\n%s %s", turn.mark, out.style(faint, display.Join(about...)))
 	if turn.Prompt != "" {
 		out.line("%s %s", indent, out.style(bold, turn.Prompt))
+	}
+	if commit := turn.NextCommit; commit != nil {
+		out.line("%s %s %s", indent, out.style(faint, "next commit"), strings.TrimSpace(parse.Commit{Hash: commit.Hash}.ShortHash()+" "+commit.Subject))
 	}
 	if turn.Edit.Path != path {
 		out.line("%s %s", indent, out.style(faint, "in "+turn.Edit.Path))

@@ -4,6 +4,8 @@ import (
 	"net/http"
 	"slices"
 
+	"github.com/a-h/templ"
+
 	"turnlog/search/catalog"
 	"turnlog/search/changes"
 	"turnlog/views"
@@ -18,12 +20,20 @@ func (s *site) changes(r *request) error {
 	if err != nil {
 		return err
 	}
-	edits, err := s.edits(r, session.URL()+"/changes", summary.Changes())
-	if err != nil {
+	page := views.Changes{Session: session, Summary: summary, NetOnly: r.number("net") == 1}
+	if page.NetOnly {
+		page.Options = r.options.Unsearched()
+		page.Files, page.Page = pageOf(r, summary.Files, views.NetFilesPerPage)
+	} else {
+		if page.Edits, err = s.edits(r, session.URL()+"/changes", summary.Changes()); err != nil {
+			return err
+		}
+		page.Files = page.Composable()
+	}
+	if page.Nets, err = changes.NetChanges(r.ctx(), s.lib, page.Files); err != nil {
 		return err
 	}
-	page := views.ChangesPage(views.Changes{Edits: edits, Session: session, Summary: summary})
-	return s.show(r, view{Page: views.Page{Name: "changes", Title: "Changes · " + views.Title(session), Main: page}, current: session})
+	return s.show(r, view{Page: views.Page{Name: "changes", Title: "Changes · " + views.Title(session), Main: views.ChangesPage(page)}, current: session})
 }
 
 // edits opens the turns of the page of a list that the request names.
@@ -39,6 +49,9 @@ func (s *site) diff(r *request) error {
 	if err != nil {
 		return err
 	}
+	if path := r.QueryParam("file"); path != "" {
+		return s.netDiff(r, session, path)
+	}
 	own, err := changes.Own(s.lib, session)
 	if err != nil {
 		return err
@@ -52,9 +65,38 @@ func (s *site) diff(r *request) error {
 	if err != nil {
 		return err
 	}
-	diff := views.Diff{Options: r.options.Unsearched(), Detail: &details[0], From: r.number("from")}
+	diff := views.EditDiff(r.options.Unsearched(), &details[0])
+	diff.From = r.number("from")
+	return s.showDiff(r, session, diff, views.DiffPage(&details[0], diff))
+}
+
+func (s *site) netDiff(r *request, session *catalog.Session, path string) error {
+	summary, err := changes.OfSession(s.lib, session)
+	if err != nil {
+		return err
+	}
+	turn, seq := r.number("turn"), r.number("seq")
+	i := slices.IndexFunc(summary.Files, func(f *changes.FileChanges) bool {
+		named := f.Name == path || f.Path[:min(len(f.Path), changes.MaxPathBytes)] == path
+		return named && f.Edits > 0 && (turn == 0 || f.Changes[0].Turn == turn && f.Changes[0].Seq == seq)
+	})
+	if i < 0 {
+		return catalog.ErrNotFound
+	}
+	file := summary.Files[i]
+	nets, err := changes.NetChanges(r.ctx(), s.lib, summary.Files[i:i+1])
+	if err != nil {
+		return err
+	}
+	diff := views.NetDiff(r.options.Unsearched(), session, file, nets[file])
+	diff.From = r.number("from")
+	return s.showDiff(r, session, diff, views.NetPage(session, file, nets[file], diff))
+}
+
+// showDiff answers with the piece alone if a page asks for it, and otherwise with its own page.
+func (s *site) showDiff(r *request, session *catalog.Session, diff views.Diff, page templ.Component) error {
 	if r.isPartial() && r.target() != "main" {
 		return r.render(http.StatusOK, views.DiffPiece(diff))
 	}
-	return s.show(r, view{Page: views.Page{Name: "changes", Title: "Diff · " + views.Title(session), Main: views.DiffPage(diff)}, current: session})
+	return s.show(r, view{Page: views.Page{Name: "changes", Title: "Diff · " + views.Title(session), Main: page}, current: session})
 }

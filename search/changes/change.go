@@ -2,8 +2,9 @@
 //
 // session.go lists one session's edits. log.go gathers those of all sessions by
 // file, and history.go follows one file through renames and checkouts; none of
-// them opens a turn. For blame.go, tree.go and sources.go pick the files whose
-// edits concern a text, and package blame says which edit wrote each line.
+// them opens a turn. net.go has package compose join the edits of a file.
+// For blame.go, tree.go and sources.go pick the files whose edits concern a text,
+// and package blame says which edit wrote each line.
 package changes
 
 import (

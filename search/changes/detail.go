@@ -20,6 +20,7 @@ type Detail struct {
 	Diff   string
 	// SubAgent says that one made the edit, in a transcript of its own or inside its parent's.
 	SubAgent bool
+	Commit   *NextCommit // nil if there is none, or the edit is not in effect in the project
 
 	wholeLines bool // the diff cannot begin or end in the middle of a line
 }
@@ -34,8 +35,12 @@ func Details(ctx context.Context, r Reader, changes []*Change) ([]Detail, error)
 		turn    int
 	}
 	details, byTurn := make([]Detail, len(changes)), map[turnKey][]*Detail{}
+	snapshot := r.Snapshot()
 	for i, c := range changes {
 		details[i] = Detail{Change: c, SubAgent: c.Session.Parent != ""}
+		if c.Counts() && !r.IsAgentsOwn(Relative(c.Session.Cwd, c.Path)) {
+			details[i].Commit = nextCommit(snapshot, c)
+		}
 		key := turnKey{c.Session, c.Turn}
 		byTurn[key] = append(byTurn[key], &details[i])
 	}
