@@ -15,7 +15,7 @@ var layers = map[string][][]string{
 		{"projects"},
 		{"catalog"},
 		{"query", "store", "facts", "status"},
-		{"roots", "postings", "results", "changes/blame", "marks"},
+		{"roots", "postings", "results", "changes/blame", "changes/compose", "marks"},
 		{"scan", "usage", "changes"},
 		{"index"},
 		{"archive", "engine"},

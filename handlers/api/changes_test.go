@@ -19,6 +19,7 @@ func TestChangesFilesAndBlame(t *testing.T) {
 
 	expect(t, s.get("/api/changes?session=s&limit=2"), "files.#.name", `["cart.js","old.js"]`, "files.0.op", `"create"`,
 		"added", "2", "removed", "0", "total", "3", "edits.#.url", `["/s/s/1?at=2","/s/s/2?at=2"]`, "edits.1.status", `"failed"`, "edits.0.diff", "")
+	expect(t, s.get("/api/changes?session=s&net=1&diffs=1"), "files.1.net", `{"added":1,"removed":0,"diff":"@@ -0,0 +1 @@\n+x\n"}`)
 	expect(t, s.get("/api/files?path=cart"), "total", "1", "files.0.path", `"/w/shop/cart.js"`, "files.0.project", `"shop"`)
 	expect(t, s.get("/api/history?path=cart.js&offset=1&diffs=1"), "edits.#.prompt", `["Add a cart"]`, "edits.0.diff", `"@@ -0,0 +1 @@\n+let total = 0;\n"`)
 	expect(t, s.ask(200, "POST", "/api/blame/clues", `{"path": "/w/shop/cart.js"}`), "paths", `["/w/shop/old.js"]`)

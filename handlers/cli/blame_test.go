@@ -14,8 +14,8 @@ func TestBlame(t *testing.T) {
 	const code = "function total(items) {\n\treturn sumOfPrices(items, \"\x1b[2Jprice\");\n}\n"
 	home := clitest.NewHome(t)
 	changestest.Save(t, home.Dir, changestest.Claude, changestest.Session{ID: "s", Cwd: home.Path("shop"), Turns: []changestest.Turn{{
-		Prompt: "Add a cart",
-		Edits:  []changestest.Edit{{Path: "cart.js", After: code}, {Path: "tiny.js", After: "let retries = 3;\n"}},
+		Prompt: "Add a cart", Commit: "9f3c2ab",
+		Edits: []changestest.Edit{{Path: "cart.js", After: code}, {Path: "tiny.js", After: "let retries = 3;\n"}},
 	}}})
 	home.Write("shop/.git/worktrees/fix/commondir", "../..\n")
 	home.Write("shop/.git/worktrees/fix/gitdir", home.Path("fix/.git")+"\n")
@@ -43,7 +43,7 @@ func TestBlame(t *testing.T) {
 	}
 	check()
 	printed := home.Output("blame", "shop/basket.js")
-	for _, want := range []string{"1 │ // mine\n", "[1] 2026-03-02 claude 2 │ function total", `\u001b[2J`, "    Add a cart\n", "/s/s/1?at=2\n"} {
+	for _, want := range []string{"1 │ // mine\n", "[1] 2026-03-02 claude 2 │ function total", `\u001b[2J`, "    Add a cart\n    next commit 9f3c2ab Save\n", "/s/s/1?at=2\n"} {
 		if !strings.Contains(printed, want) {
 			t.Errorf("%q is not in:\n%s", want, printed)
 		}

@@ -46,7 +46,7 @@ func TestChangesPage(t *testing.T) {
 	wantList(t, "turns", p.attrs(".to-turn", "href"), "/s/shop/1?at=2", "/s/shop/2?at=2", "/s/agent-coupons/1?at=2", "/s/agent-coupons/1?at=4")
 
 	s.get(p.href(".change .cut a")).wantText(".diff .added", "<b>price</b>").wantCount(".diff b", 0)
-	s.get(p.href("#all-diffs")).wantCount("details[open] .diff", 4)
+	s.get(p.href("#all-diffs")).wantCount(".change:not(.net) details[open] .diff", 4).wantCount(".net details[open] .diff", 1)
 	s.fetch(http.MethodGet, "/s/shop/diff?turn=1&seq=2&edit=2", nil).wantStatus(http.StatusNotFound)
 	s.fetch(http.MethodGet, "/s/nobody/changes", nil).wantStatus(http.StatusNotFound)
 }
@@ -72,7 +72,7 @@ func TestLongListsAndDiffsArePaged(t *testing.T) {
 		}
 		return all
 	}
-	wantEqual(t, "edits", len(collect("/s/shop/changes?diffs=1", "[rel=next]", ".change .diff")), len(edits)+4)
+	wantEqual(t, "edits", len(collect("/s/shop/changes?diffs=1", "[rel=next]", ".change:not(.net) .diff")), len(edits)+4)
 	wantEqual(t, "files", len(collect("/files", "[rel=next]", "main .entry")), views.FilesPerPage+14)
 	wantEqual(t, "history", len(collect("/files?path=hot", "[rel=next]", ".change")), views.FilesPerPage+10)
 	pieces := collect("/s/shop/diff?turn=1&seq=2&edit=1", ".cut a", ".diff .added")

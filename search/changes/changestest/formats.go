@@ -44,6 +44,10 @@ func Claude(s Session) (name string, records []object) {
 				add("user", []object{{"type": "tool_result", "tool_use_id": turn.callID(i), "content": output, "is_error": e.Failed}}, details)
 			}
 		}
+		if id := turn.callID(-2); turn.Commit != "" {
+			add("assistant", []object{{"type": "tool_use", "id": id, "name": "Bash", "input": object{"command": "git commit -am Save"}}}, nil)
+			add("user", []object{{"type": "tool_result", "tool_use_id": id, "content": "[main " + turn.Commit + "] Save"}}, nil)
+		}
 		if turn.Rewound {
 			parent = start
 		}

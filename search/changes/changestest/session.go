@@ -28,7 +28,8 @@ type Turn struct {
 	Prompt  string
 	Edits   []Edit
 	Rewound bool
-	Inline  bool // a sub-agent makes the edits, inside this transcript
+	Inline  bool   // a sub-agent makes the edits, inside this transcript
+	Commit  string // the hash of one that follows the edits, in Claude's format
 }
 
 // Edit takes a file from one text to another. With no text before, it creates
