@@ -2,6 +2,7 @@ package views
 
 import (
 	"cmp"
+	"slices"
 	"strings"
 	"time"
 
@@ -36,8 +37,12 @@ func (c UsageChoice) kept() []string {
 	return []string{"agent", c.Agent, "project", c.Project, "model", c.Model, "by", c.By}
 }
 
+func (c UsageChoice) link(path string, options transcript.Options, more ...string) string {
+	return options.Link(path, slices.Concat([]string{"from", c.From, "to", c.To}, c.kept(), more)...)
+}
+
 func (u Usage) link(c UsageChoice, more ...string) string {
-	return u.Options.Link("/usage", append(append([]string{"from", c.From, "to", c.To}, c.kept()...), more...)...)
+	return c.link("/usage", u.Options, more...)
 }
 
 func (u Usage) tableLink(grouping string, more ...string) string {
@@ -74,56 +79,17 @@ func (u Usage) rowLink(grouping string, row usage.Row) string {
 	return u.link(c)
 }
 
-type usageChip struct {
-	text, link string
-	chosen     bool
-}
-
-func (u Usage) periods() []usageChip {
-	var chips []usageChip
-	add := func(text, from, to string) {
-		c := u.Choice
-		chosen := c.From == from && c.To == to || c.From+c.To == "" && from == usage.DefaultFrom
-		c.From, c.To = from, to
-		chips = append(chips, usageChip{text, u.link(c), chosen})
-	}
-	lastMonth := u.Now.AddDate(0, 0, -u.Now.Day()).Format("2006-01")
-	add("Today", "today", "")
-	add("7 days", "7d", "")
-	add("30 days", usage.DefaultFrom, "")
-	add("This month", u.Now.Format("2006-01"), "")
-	add("Last month", lastMonth, lastMonth)
-	add("All time", "all", "")
-	return chips
-}
-
-// filters are the chips that lift the filters in force.
-func (u Usage) filters() []usageChip {
-	var chips []usageChip
-	add := func(grouping, name string) {
-		if name != "" {
-			chips = append(chips, usageChip{display.Label(name) + " ×", u.link(u.Choice.narrowed(grouping, "")), true})
-		}
-	}
+// chips are the choices of a period, and those that lift the filters in force.
+func (u Usage) chips() []choiceChip {
 	agent := u.Choice.Agent
 	if agents := u.Report.Agents; agent != "" && len(agents) > 0 {
 		agent = agents[0].Label
 	}
-	add("agent", agent)
 	project := u.Choice.Project
 	if rows := u.Report.Projects; len(rows) == 1 && rows[0].Key == project && project != "" {
 		project = rows[0].Title("project")
 	}
-	add("project", project)
-	add("model", u.Choice.Model)
-	return chips
-}
-
-func (u Usage) dates() string {
-	if u.Report.From == u.Report.To {
-		return display.Period(u.Report.From)
-	}
-	return display.Period(u.Report.From) + " to " + display.Period(u.Report.To)
+	return u.Choice.chips(u.Now, agent, project)
 }
 
 // rows shortens the lists of projects and sessions on the overview. That of models stays

@@ -39,6 +39,8 @@ func New(services *app.App) *echo.Echo {
 	get("/api/search", a.search)
 	get("/api/inbox", a.inbox)
 	get("/api/usage", a.usage)
+	get("/api/log", a.log)
+	get("/api/brief", a.brief)
 	get("/api/changes", a.changes)
 	get("/api/files", a.files)
 	get("/api/history", a.history)

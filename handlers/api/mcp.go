@@ -20,7 +20,7 @@ func (a *api) mcpCall(c echo.Context) error {
 	if err := decoder.Decode(&call); err != nil {
 		return refuse(http.StatusBadRequest, "the call cannot be read (%v). If turnlog was upgraded, restart it and the agent", err)
 	}
-	text, err := mcp.Answer(c.Request().Context(), a.lib, a.Secrets, call)
+	text, err := mcp.Answer(c.Request().Context(), a.lib, a.Secrets, a.Summaries, call)
 	if mistake, ok := errors.AsType[mcp.Mistake](err); ok {
 		return refuse(http.StatusBadRequest, "%s", mistake)
 	}

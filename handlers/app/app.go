@@ -12,6 +12,7 @@ import (
 	"turnlog/search"
 	"turnlog/search/changes"
 	"turnlog/search/roots"
+	"turnlog/search/summary"
 	"turnlog/search/usage"
 )
 
@@ -33,11 +34,12 @@ type Options struct {
 
 // App is the services of one open index. It is safe for concurrent use.
 type App struct {
-	Library *search.Library
-	Setup   *roots.Setup
-	Usage   *usage.Reporter
-	Edits   *changes.Cache
-	Secrets *secrets.Cache
+	Library   *search.Library
+	Setup     *roots.Setup
+	Usage     *usage.Reporter
+	Edits     *changes.Cache
+	Secrets   *secrets.Cache
+	Summaries summary.Summarizer
 
 	// ServiceOffer is as in Options.
 	ServiceOffer func() string
@@ -54,9 +56,10 @@ func Open(opts Options) (*App, error) {
 	if err != nil {
 		return nil, err
 	}
+	reporter := usage.NewReporter(lib, opts.PriceFile)
 	return &App{
 		Library: lib, Setup: opts.Setup, ServiceOffer: opts.ServiceOffer, onErase: opts.OnErase,
-		Usage: usage.NewReporter(lib, opts.PriceFile), Edits: changes.NewCache(lib), Secrets: secrets.NewCache(lib),
+		Usage: reporter, Summaries: summary.Summarizer{Reader: lib, Usage: reporter}, Edits: changes.NewCache(lib), Secrets: secrets.NewCache(lib),
 	}, nil
 }
 

@@ -23,6 +23,8 @@ type commands struct {
 	Share   shareCommand   `cmd:"" help:"Make a read-only link to a session or a turn, or list or revoke such links."`
 	Inbox   inboxCommand   `cmd:"" help:"List what waits for your approval or answer."`
 	Usage   usageCommand   `cmd:"" help:"Add up tokens and their estimated cost."`
+	Log     logCommand     `cmd:"" help:"Say what was done, by day and project."`
+	Brief   briefCommand   `cmd:"" help:"Print what another model needs to carry on from a session."`
 	Blame   blameCommand   `cmd:"" help:"Say which turn wrote each line of a file."`
 	Keep    keepCommand    `cmd:"" help:"Keep copies of the transcripts, which agents delete after a while."`
 	Service serviceCommand `cmd:"" help:"Run turnlog in the background from every login."`
@@ -75,7 +77,7 @@ func Run(args []string) int {
 	limitMemory()
 	var all commands
 	parser := kong.Must(&all, kong.Name("turnlog"), kong.Description(description), kong.Vars{"version": "turnlog " + version()},
-		kong.ConfigureHelp(kong.HelpOptions{Compact: true, WrapUpperBound: 100}), kong.Help(printHelp))
+		kong.ConfigureHelp(kong.HelpOptions{Compact: true, WrapUpperBound: 100}), kong.Help(printHelp), pathMapper)
 	command, err := parser.Parse(protectQuery(parser.Model, args))
 	if err != nil {
 		say("turnlog: %s", strings.TrimPrefix(err.Error(), "serve: ")) // the default command, which few will have typed

@@ -171,10 +171,7 @@ func (c *exportCommand) exportIndexed(g *globals, params url.Values, output sink
 	if err != nil {
 		return err
 	}
-	err = output(func(w io.Writer) error {
-		_, err := w.Write(text)
-		return err
-	})
+	err = output.text(string(text))
 	if masked, _ := strconv.Atoi(header.Get(download.MaskedHeader)); err == nil {
 		sayMasked(masked)
 	}

@@ -2,10 +2,8 @@ package cli
 
 import (
 	"io"
-	"os"
 
 	"turnlog/handlers/outfile"
-	"turnlog/parse"
 )
 
 // outputFlag lets a command write its own file, since PowerShell before 7.4 re-encodes what > is given.
@@ -15,6 +13,14 @@ type outputFlag struct {
 
 // sink takes a command's whole output from the function that writes it.
 type sink func(write func(io.Writer) error) error
+
+// text writes an output that is at hand.
+func (s sink) text(text string) error {
+	return s(func(w io.Writer) error {
+		_, err := io.WriteString(w, text)
+		return err
+	})
+}
 
 // sink returns the place that the flag names, or else stdout. It refuses a file that must not
 // be replaced, such as the source that the command reads, which may be empty.
@@ -31,11 +37,7 @@ func (f outputFlag) sink(g *globals, source string, stdout sink) (sink, error) {
 		}
 		protected.Roots, protected.DataDir = setup.Roots(), in.Data
 	}
-	name := f.Output
-	if home, err := os.UserHomeDir(); err == nil {
-		name = parse.Env{Home: home}.ExpandHome(name) // no shell does so in --output=~/a, and Windows' never do
-	}
-	file, err := outfile.Check(name, protected)
+	file, err := outfile.Check(expandHome(f.Output), protected)
 	if err != nil {
 		return nil, err
 	}

@@ -4,14 +4,11 @@ import (
 	"cmp"
 	"errors"
 	"fmt"
-	"io"
 	"math"
 	"net/url"
-	"os"
 	"slices"
 	"strconv"
 	"strings"
-	"time"
 
 	"turnlog/handlers/instance"
 	"turnlog/search/usage"
@@ -19,14 +16,11 @@ import (
 )
 
 type usageCommand struct {
-	From    string `placeholder:"DATE" help:"The first day: 2026-03-01, 2026-03, 2026, today, yesterday, 7d or all. With neither end, the last 30 days."`
-	To      string `placeholder:"DATE" help:"The last day. A month or a year is included whole."`
-	By      string `placeholder:"WHAT" help:"Print one table, whole: day, month, model, project, agent or session."`
-	Agent   string `placeholder:"NAME" help:"Count only this agent, such as codex."`
-	Project string `placeholder:"NAME" help:"Count only this project."`
-	Model   string `placeholder:"ID" help:"Count only this model."`
-	JSON    bool   `xor:"format" help:"Print what /api/usage answers."`
-	CSV     bool   `xor:"format" help:"Print one table as CSV: by day unless you say."`
+	periodFlags
+	By    string `placeholder:"WHAT" help:"Print one table, whole: day, month, model, project, agent or session."`
+	Model string `placeholder:"ID" help:"Count only this model."`
+	JSON  bool   `xor:"format" help:"Print what /api/usage answers."`
+	CSV   bool   `xor:"format" help:"Print one table as CSV: by day unless you say."`
 	outputFlag
 }
 
@@ -47,19 +41,14 @@ func (c *usageCommand) Validate() error {
 	if c.Output != "" && !c.CSV {
 		return errors.New("--output goes with --csv")
 	}
-	_, err := usage.ReadPeriod(c.From, c.To, time.Now())
-	return err
+	return c.validate()
 }
 
 func (c *usageCommand) params() url.Values {
-	params := url.Values{"from": {c.From}, "to": {c.To}, "agent": {c.Agent}, "project": {c.Project}, "model": {c.Model}}
+	params := c.periodFlags.params()
+	params.Set("model", c.Model)
 	if c.By == "session" {
 		params.Set("sessions", strconv.Itoa(math.MaxInt32))
-	}
-	// A running server may have been started in another zone.
-	zone := strings.TrimPrefix(os.Getenv("TZ"), ":")
-	if _, err := time.LoadLocation(zone); err == nil {
-		params.Set("tz", zone)
 	}
 	return params
 }
@@ -77,10 +66,7 @@ func (c *usageCommand) Run(g *globals, in *instance.Instance) error {
 	case c.JSON:
 		return printJSON(report)
 	case c.CSV:
-		err = output(func(w io.Writer) error {
-			_, err := fmt.Fprintln(w, escapeControls(strings.TrimSpace(report.CSV(cmp.Or(c.By, "day")))))
-			return err
-		})
+		err = output.text(escapeControls(strings.TrimSpace(report.CSV(cmp.Or(c.By, "day")))) + "\n")
 	default:
 		err = c.printTables(&report, links)
 	}

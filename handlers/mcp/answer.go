@@ -9,6 +9,7 @@ import (
 	"turnlog/handlers/secrets"
 	"turnlog/search"
 	"turnlog/search/catalog"
+	"turnlog/search/summary"
 )
 
 // Call is one use of a tool.
@@ -24,6 +25,9 @@ type Call struct {
 	Read   *ReadArgs   `json:"read,omitempty"`
 	List   *ListArgs   `json:"list,omitempty"`
 	File   *FileArgs   `json:"file,omitempty"`
+	Brief  *BriefArgs  `json:"brief,omitempty"`
+	Log    *LogArgs    `json:"log,omitempty"`
+	Commit *CommitArgs `json:"commit,omitempty"`
 }
 
 // Mistake is a call that cannot be answered as it stands. It says what to change.
@@ -34,17 +38,18 @@ func (m Mistake) Error() string { return string(m) }
 // answerer holds what the tools share while they answer one Call.
 type answerer struct {
 	Call
-	ctx      context.Context
-	lib      *search.Library
-	secrets  *secrets.Cache
-	sessions map[*catalog.Session]*masked
+	ctx       context.Context
+	lib       *search.Library
+	secrets   *secrets.Cache
+	summaries summary.Summarizer
+	sessions  map[*catalog.Session]*masked
 	// caveat says why the index may lack something, if it may.
 	caveat string
 }
 
 // Answer brings the index up to date as far as time allows, and returns the text for the model.
-func Answer(ctx context.Context, lib *search.Library, cache *secrets.Cache, call Call) (string, error) {
-	a := &answerer{Call: call, ctx: ctx, lib: lib, secrets: cache, sessions: map[*catalog.Session]*masked{}}
+func Answer(ctx context.Context, lib *search.Library, cache *secrets.Cache, summaries summary.Summarizer, call Call) (string, error) {
+	a := &answerer{Call: call, ctx: ctx, lib: lib, secrets: cache, summaries: summaries, sessions: map[*catalog.Session]*masked{}}
 	if !a.Scope.All && len(a.Scope.Dirs) == 0 {
 		return "", Mistake("the call names no project")
 	}
@@ -60,6 +65,12 @@ func Answer(ctx context.Context, lib *search.Library, cache *secrets.Cache, call
 		return a.list(*call.List)
 	case call.File != nil:
 		return a.fileHistory(*call.File)
+	case call.Brief != nil:
+		return a.brief(*call.Brief)
+	case call.Log != nil:
+		return a.log(*call.Log)
+	case call.Commit != nil:
+		return a.findCommit(*call.Commit)
 	}
 	return "", Mistake("the call names no tool")
 }

@@ -17,6 +17,8 @@ import (
 	"turnlog/parse"
 	"turnlog/search"
 	"turnlog/search/roots"
+	"turnlog/search/summary"
+	"turnlog/search/usage"
 )
 
 func TestMain(m *testing.M) { clitest.Main(m) }
@@ -74,7 +76,7 @@ func agentOf(t *testing.T, lib *search.Library, scope Scope) agent {
 	ours, theirs := sdk.NewInMemoryTransports()
 	_, err := NewServer("test", func(ctx context.Context, call Call) (string, error) {
 		call.Scope, call.Site, call.Serving, call.IndexFor = scope, "http://site", true, time.Hour
-		return Answer(ctx, lib, cache, call)
+		return Answer(ctx, lib, cache, summary.Summarizer{Reader: lib, Usage: usage.NewReporter(lib, "")}, call)
 	}).Connect(t.Context(), ours, nil)
 	must(t, err)
 	return connect(t, theirs)

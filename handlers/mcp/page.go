@@ -6,7 +6,6 @@ import (
 	"math"
 	"strconv"
 	"strings"
-	"unicode/utf8"
 
 	"turnlog/parse"
 	"turnlog/views/display"
@@ -88,28 +87,9 @@ func (p *page) list(paging Paging, none string, entry func(index int) (string, e
 	}
 }
 
-// quote marks each line of a transcript's text, so that none can pass for ours.
-// It takes as much as fits in room, and returns the rest.
-func quote(text string, room int) (quoted, rest string) {
-	var out strings.Builder
-	out.WriteString("> ")
-	for at, r := range text {
-		switch {
-		case out.Len()+utf8.UTFMax >= room:
-			return out.String() + "\n", text[at:]
-		case r == '\r' && strings.HasPrefix(text[at+1:], "\n"):
-		case strings.ContainsRune("\n\r\v\f\u0085\u2028\u2029", r):
-			out.WriteString("\n> ")
-		default:
-			out.WriteRune(markup.Visible(r))
-		}
-	}
-	return out.String() + "\n", ""
-}
-
 // brief quotes the start of a text, and says how much that leaves out.
 func brief(text string, room int) string {
-	quoted, rest := quote(strings.TrimRight(text, "\n"), room)
+	quoted, rest := markup.Quote(strings.TrimRight(text, "\n"), room)
 	if rest != "" {
 		quoted += fmt.Sprintf("(%d more bytes)\n", len(rest))
 	}

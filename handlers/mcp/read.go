@@ -7,6 +7,7 @@ import (
 	"turnlog/parse"
 	"turnlog/views/display"
 	"turnlog/views/export"
+	"turnlog/views/markup"
 )
 
 // ReadArgs are the arguments of read_session.
@@ -93,7 +94,7 @@ func (r *reading) write(turn *parse.Turn, link string) (seq, offset int) {
 			r.WriteString(label + brief(text[from:], briefToolBytes))
 			continue
 		}
-		quoted, rest := quote(text[from:], max(room, briefToolBytes))
+		quoted, rest := markup.Quote(text[from:], max(room, briefToolBytes))
 		if r.WriteString(label + quoted); rest != "" {
 			return item.Seq, len(text) - len(rest)
 		}

@@ -16,6 +16,9 @@ const (
 	readTool   = "read_session"
 	listTool   = "list_sessions"
 	fileTool   = "file_history"
+	briefTool  = "brief_session"
+	logTool    = "work_log"
+	commitTool = "find_commit"
 )
 
 const instructions = `turnlog holds the transcripts of earlier coding-agent sessions on this machine. ` +
@@ -39,6 +42,15 @@ func NewServer(version string, answer func(context.Context, Call) (string, error
 	addTool(server, answer, fileTool, "Show a file's history",
 		"List the edits that coding agents made to a file, newest first, each with the prompt that led to it and its diff. Changes made by shell commands or by hand are not included.",
 		func(args *FileArgs) Call { return Call{File: args} })
+	addTool(server, answer, briefTool, "Take over from a past session",
+		"Get what is needed to carry on from a past session: its goal, the approved plan, the user's corrections, files, commits, tests, and where it stopped.",
+		func(args *BriefArgs) Call { return Call{Brief: args} })
+	addTool(server, answer, logTool, "Say what was done",
+		"List what coding agents did in a period, by day: sessions, commits, pull requests, last test outcome, time and cost.",
+		func(args *LogArgs) Call { return Call{Log: args} })
+	addTool(server, answer, commitTool, "Find the session behind a commit",
+		"Find the session and turn that made a commit or opened a pull request, with the prompt that led to it.",
+		func(args *CommitArgs) Call { return Call{Commit: args} })
 	return server
 }
 

@@ -11,6 +11,7 @@ import (
 
 	"turnlog/handlers/secrets"
 	"turnlog/parse"
+	"turnlog/search/summary"
 )
 
 func TestEveryToolIsReadOnlyAndLeadsToItsTurn(t *testing.T) {
@@ -147,11 +148,11 @@ func TestAnUnfinishedIndexIsSaidAndGoesOn(t *testing.T) {
 	}
 	lib := libraryOf(t, sessions...)
 	call := Call{Scope: Scope{All: true}, Search: &SearchArgs{Query: "needle"}}
-	text, err := Answer(t.Context(), lib, secrets.NewCache(lib), call)
+	text, err := Answer(t.Context(), lib, secrets.NewCache(lib), summary.Summarizer{}, call)
 	must(t, err)
 	wantIn(t, text, "The index is unfinished")
 	call.IndexFor = time.Hour
-	text, err = Answer(t.Context(), lib, secrets.NewCache(lib), call)
+	text, err = Answer(t.Context(), lib, secrets.NewCache(lib), summary.Summarizer{}, call)
 	must(t, err)
 	wantNotIn(t, text, "unfinished", "Nothing matches")
 }

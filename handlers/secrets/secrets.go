@@ -21,6 +21,7 @@ import (
 type Reader interface {
 	Snapshot() *catalog.Snapshot
 	Turn(s *catalog.Session, id int) (parse.Turn, error)
+	Messages(s *catalog.Session, id int) ([]parse.Item, error)
 }
 
 // Cache scans each session once, and again after it changes. It holds the secrets in
@@ -60,20 +61,40 @@ func (c *Cache) OfRelatives(ctx context.Context, s *catalog.Session) (mask.Secre
 	return slices.Concat(found...), err
 }
 
+// Masker returns one that knows the secrets of s and its relatives, for masking single texts of theirs.
+func (c *Cache) Masker(ctx context.Context, s *catalog.Session) (*mask.Masker, error) {
+	own, err := c.of(ctx, s)
+	if err != nil {
+		return nil, err
+	}
+	others, err := c.OfRelatives(ctx, s)
+	var masker mask.Masker
+	masker.AddSecrets(others)
+	masker.AddSecrets(own)
+	return &masker, err
+}
+
 func (c *Cache) of(ctx context.Context, s *catalog.Session) (mask.Secrets, error) {
-	if cached, ok := c.byKey.Get(s.Key); ok && cached.digest == s.Digest && cached.title == s.Title {
+	return c.scan(ctx, s, "", func(m *mask.Masker, id int) error {
+		turn, err := c.reader.Turn(s, id)
+		m.Learn(&turn)
+		return err
+	})
+}
+
+// scan calls learn for each turn, unless it has the result. part names what learn reads, and is empty for all.
+func (c *Cache) scan(ctx context.Context, s *catalog.Session, part string, learn func(m *mask.Masker, turn int) error) (mask.Secrets, error) {
+	if cached, ok := c.byKey.Get(s.Key + part); ok && cached.digest == s.Digest && cached.title == s.Title {
 		return cached.secrets, nil
 	}
 	var masker mask.Masker
 	masker.Learn(&s.Session)
 	for _, info := range s.Outline {
-		turn, err := c.reader.Turn(s, info.ID)
-		if err := cmp.Or(err, ctx.Err()); err != nil {
+		if err := cmp.Or(ctx.Err(), learn(&masker, info.ID)); err != nil {
 			return nil, err
 		}
-		masker.Learn(&turn)
 	}
-	c.byKey.Add(s.Key, entry{s.Digest, s.Title, masker.Secrets()})
+	c.byKey.Add(s.Key+part, entry{s.Digest, s.Title, masker.Secrets()})
 	return masker.Secrets(), nil
 }
 

@@ -19,6 +19,7 @@ import (
 	"turnlog/parse"
 	"turnlog/parse/agents"
 	"turnlog/search/catalog"
+	"turnlog/search/summary"
 	"turnlog/views/export"
 	"turnlog/views/transcript"
 )
@@ -71,7 +72,7 @@ func (s *testSite) readByAgent(session *catalog.Session, toggles export.Toggles)
 	more := regexp.MustCompile(`\nThere is more: call again with (.*)\.\n$`)
 	args := mcp.ReadArgs{Session: session.Key, Full: true, NoTools: !toggles.Tools, Thoughts: toggles.Thoughts, Budget: mcp.Budget{MaxBytes: 40_000}}
 	for {
-		text, err := mcp.Answer(s.t.Context(), s.lib, secrets.NewCache(s.lib), mcp.Call{Scope: mcp.Scope{All: true}, IndexFor: patience, Read: &args})
+		text, err := mcp.Answer(s.t.Context(), s.lib, secrets.NewCache(s.lib), summary.Summarizer{}, mcp.Call{Scope: mcp.Scope{All: true}, IndexFor: patience, Read: &args})
 		must(s.t, err)
 		all += text
 		next := more.FindStringSubmatch(text)

@@ -40,6 +40,7 @@ func New(ctx context.Context, services *app.App, sharing Sharing) *echo.Echo {
 	get("/search", s.search)
 	get("/inbox", s.inbox)
 	get("/usage", s.usage)
+	get("/log", s.log)
 	get("/files", s.files)
 	get("/help", s.help)
 	get("/settings", s.settings)
@@ -52,6 +53,8 @@ func New(ctx context.Context, services *app.App, sharing Sharing) *echo.Echo {
 
 	get("/s/:id", s.session)
 	get("/s/:id/outline", s.outline)
+	get("/s/:id/overview", s.overview)
+	get("/s/:id/brief", s.brief)
 	get("/s/:id/changes", s.changes)
 	get("/s/:id/diff", s.diff)
 	get("/s/:id/export", s.export)

@@ -7,6 +7,7 @@ import (
 	"net/http"
 	"slices"
 	"strings"
+	"time"
 
 	"turnlog/handlers/app"
 	"turnlog/search/catalog"
@@ -19,9 +20,9 @@ func (s *site) usage(r *request) error {
 		From: r.QueryParam("from"), To: r.QueryParam("to"), By: r.QueryParam("by"),
 		Agent: r.QueryParam("agent"), Project: r.QueryParam("project"), Model: r.QueryParam("model"),
 	}
-	period, err := usage.ReadPeriod(choice.From, choice.To, r.now)
+	period, err := readPeriod(choice, r.now)
 	if err != nil {
-		return badRequest("That is not a period", "Go back and change the dates, since "+err.Error()+".")
+		return err
 	}
 	if choice.By != "" && !slices.Contains(usage.Groupings, choice.By) {
 		return badRequest("There is no such table", "Usage is listed by "+strings.Join(usage.Groupings, ", ")+".")
@@ -37,6 +38,14 @@ func (s *site) usage(r *request) error {
 	}
 	page := views.Usage{Report: report, Choice: choice, Options: r.options.Unsearched(), Now: r.now}
 	return s.show(r, view{Page: views.Page{Name: "usage", Title: "Usage", Main: views.UsagePage(page)}})
+}
+
+func readPeriod(choice views.UsageChoice, now time.Time) (usage.Period, error) {
+	period, err := usage.ReadPeriod(choice.From, choice.To, now)
+	if err != nil {
+		return period, badRequest("That is not a period", "Go back and change the dates, since "+err.Error()+".")
+	}
+	return period, nil
 }
 
 func sendUsageCSV(r *request, report *usage.Report, grouping string) error {

@@ -8,6 +8,7 @@ import (
 
 	"turnlog/handlers/mcp"
 	"turnlog/handlers/secrets"
+	"turnlog/search/summary"
 )
 
 func TestLinksAndStarsOutliveAShortenedOriginal(t *testing.T) {
@@ -31,7 +32,7 @@ func TestLinksAndStarsOutliveAShortenedOriginal(t *testing.T) {
 	s.get("/").wantCount(".sessions li", 1)
 	for _, call := range []mcp.Call{{Search: &mcp.SearchArgs{Query: "peel OR done"}}, {Read: &mcp.ReadArgs{Session: tr.id}}, {Read: &mcp.ReadArgs{Session: tr.id + "~v1"}}} {
 		call.Scope.All = true
-		if answer, _ := mcp.Answer(t.Context(), s.lib, secrets.NewCache(s.lib), call); strings.Contains(answer, "quince") {
+		if answer, _ := mcp.Answer(t.Context(), s.lib, secrets.NewCache(s.lib), summary.Summarizer{}, call); strings.Contains(answer, "quince") {
 			t.Errorf("MCP answered %s", answer)
 		}
 	}

@@ -7,6 +7,7 @@ import (
 	"errors"
 	"fmt"
 	"slices"
+	"sort"
 	"time"
 
 	"turnlog/parse"
@@ -103,6 +104,15 @@ type Turn struct {
 // Turn finds a turn's place in the Outline.
 func (s *Session) Turn(id int) (index int, found bool) {
 	return slices.BinarySearchFunc(s.Outline, id, func(turn Turn, id int) int { return turn.ID - id })
+}
+
+// TurnAt returns the number of the turn that was under way at some time, or of the first.
+func (s *Session) TurnAt(unix int64) int {
+	if len(s.Outline) == 0 {
+		return 0
+	}
+	after := sort.Search(len(s.Outline), func(i int) bool { return s.Outline[i].Unix > unix })
+	return s.Outline[max(0, after-1)].ID
 }
 
 // TitleTurn returns the place in the Outline of the turn that the title is searched with.

@@ -98,6 +98,21 @@ func (r Reader) readTurn(s *catalog.Session, id int, buffers *[2]Buffer, use fun
 	})
 }
 
+// Messages reads only the prompt and replies of a turn, which are a small part of it.
+func (r Reader) Messages(s *catalog.Session, id int) (items []parse.Item, err error) {
+	err = r.withSession(s, func(s *catalog.Session, h *handle) error {
+		at, found := s.Turn(id)
+		if !found {
+			return catalog.ErrNotFound
+		}
+		var buffer Buffer
+		err := h.read(h.blocksOf(at), Messages, &buffer)
+		items = buffer.items
+		return err
+	})
+	return items, err
+}
+
 const headingRunes = 120
 
 // Headings returns a session's table of contents.

@@ -5,6 +5,7 @@ import (
 	"fmt"
 	"math"
 	"regexp"
+	"slices"
 	"strconv"
 	"strings"
 	"time"
@@ -12,24 +13,24 @@ import (
 	"turnlog/parse"
 )
 
-// day counts calendar days from 1970. It has no time zone, so a change of the
+// Day counts calendar days from 1970. It has no time zone, so a change of the
 // clocks cannot make it longer, shorter or ambiguous.
-type day int64
+type Day int64
 
 const (
 	secondsPerDay = 24 * 60 * 60
 
-	earliest day = math.MinInt64
-	latest   day = math.MaxInt64
+	earliest Day = math.MinInt64
+	latest   Day = math.MaxInt64
 )
 
 // dayOf returns the date that a time has in its own zone.
-func dayOf(t time.Time) day {
+func dayOf(t time.Time) Day {
 	year, month, date := t.Date()
-	return day(time.Date(year, month, date, 0, 0, 0, 0, time.UTC).Unix() / secondsPerDay)
+	return Day(time.Date(year, month, date, 0, 0, 0, 0, time.UTC).Unix() / secondsPerDay)
 }
 
-func (d day) String() string {
+func (d Day) String() string {
 	if d == earliest || d == latest {
 		return ""
 	}
@@ -40,10 +41,10 @@ func (d day) String() string {
 type calendar struct {
 	zone       *time.Location
 	start, end int64 // between these, it is the last day found
-	last       day
+	last       Day
 }
 
-func (c *calendar) day(unix int64) day {
+func (c *calendar) day(unix int64) Day {
 	if unix < c.start || unix >= c.end {
 		t := time.Unix(unix, 0).In(c.zone)
 		hour, minute, second := t.Clock()
@@ -57,7 +58,7 @@ func (c *calendar) day(unix int64) day {
 
 // Period is a run of local days, with both ends included.
 type Period struct {
-	from, to, today day
+	from, to, today Day
 	zone            *time.Location
 }
 
@@ -87,7 +88,7 @@ func ReadPeriod(from, to string, now time.Time) (Period, error) {
 var lastDays = regexp.MustCompile(`^([1-9]\d{0,3})d$`)
 
 // readDays returns the first and last of the days that a word or date names.
-func (p Period) readDays(text string) (first, last day, err error) {
+func (p Period) readDays(text string) (first, last Day, err error) {
 	switch text = strings.ToLower(text); text {
 	case "", "all":
 		return earliest, latest, nil
@@ -98,7 +99,7 @@ func (p Period) readDays(text string) (first, last day, err error) {
 	}
 	if match := lastDays.FindStringSubmatch(text); match != nil {
 		n, _ := strconv.Atoi(match[1])
-		return p.today - day(n-1), p.today - day(n-1), nil
+		return p.today - Day(n-1), p.today - Day(n-1), nil
 	}
 	for layout, length := range map[string][3]int{"2006-1-2": {0, 0, 1}, "2006-1": {0, 1, 0}, "2006": {1, 0, 0}} {
 		if start, err := time.Parse(layout, strings.ReplaceAll(text, "/", "-")); err == nil {
@@ -108,4 +109,38 @@ func (p Period) readDays(text string) (first, last day, err error) {
 	return 0, 0, fmt.Errorf("%q is not a date: write 2026-03-01, 2026-03, 2026, today, yesterday, 7d or all", parse.Excerpt(text, 40))
 }
 
-func (p Period) holds(d day) bool { return p.from <= d && d <= p.to }
+func (p Period) holds(d Day) bool { return p.from <= d && d <= p.to }
+
+// Day returns the local day of a moment, and whether the period holds it.
+func (p Period) Day(unix int64) (d Day, held bool) {
+	d = dayOf(time.Unix(unix, 0).In(p.zone))
+	return d, p.holds(d)
+}
+
+// Dates are the ends of a period, as a report gives them.
+type Dates struct {
+	// From and To are the first and last day. Where the period is open it is that
+	// of the data, and To is today at the earliest.
+	From     string `json:"from"`
+	To       string `json:"to"`
+	TimeZone string `json:"timeZone"` // as it is called now: "CET"
+}
+
+// Dates closes the period's open ends with the days that have data.
+func (p Period) Dates(days ...Day) Dates {
+	if len(days) == 0 {
+		return p.dates(latest, earliest)
+	}
+	return p.dates(slices.Min(days), slices.Max(days))
+}
+
+func (p Period) dates(first, last Day) Dates {
+	from, to := min(p.today, p.to, first), max(p.today, p.from, last)
+	if p.from != earliest {
+		from = p.from
+	}
+	if p.to != latest {
+		to = p.to
+	}
+	return Dates{from.String(), to.String(), time.Now().In(p.zone).Format("MST")}
+}

@@ -3,27 +3,12 @@ package usage
 import (
 	"context"
 	"slices"
-	"strings"
-
-	"turnlog/search/catalog"
-	"turnlog/search/facts"
 )
-
-// Query chooses what a report covers. An empty filter lets everything through.
-type Query struct {
-	Period                Period
-	Agent, Project, Model string
-	Sessions              int // how many of the costliest to list
-}
 
 // Report is the usage of a period. The counts and costs of each list add up to Total,
 // unless the Query cut Sessions short. Its JSON form is what /api/usage answers.
 type Report struct {
-	// From and To are the first and last day. Where the Query left one open it
-	// is that of the data, and To is today at the earliest.
-	From     string `json:"from"`
-	To       string `json:"to"`
-	TimeZone string `json:"timeZone"` // as it is called now: "CET"
+	Dates
 
 	PricesAsOf string `json:"pricesAsOf"`
 	PriceFile  string `json:"priceFile"`
@@ -55,24 +40,11 @@ type Row struct {
 	Totals
 }
 
-// Report adds up a period. It reads the facts of every session, since a response in the period
-// may be the copy of one that was made before it.
+// Report adds up a period.
 func (r *Reporter) Report(ctx context.Context, q Query) (*Report, error) {
-	unfinished, c := !r.lib.Status().Searchable, r.lib.Snapshot()
-	defer r.release.Reset(releaseDelay)
-	var sessions []sessionUsage
-	err := facts.Each(ctx, r.lib, c, func(s *catalog.Session, f *facts.Session) {
-		sessions = append(sessions, newSessionUsage(s, f))
-	})
-	if err != nil {
+	unfinished, t := !r.lib.Status().Searchable, newReportBuilder(q, r.Prices())
+	if err := r.eachRun(ctx, q, t.prices, t.addRun); err != nil {
 		return nil, err
-	}
-	sortByOrigin(c, sessions)
-	dropRepeatsOfSubAgents(c, sessions)
-
-	t := newReportBuilder(q, c, r.Prices(), newDeduplicator(sessions))
-	for _, u := range sessions {
-		t.addSession(u, c.Top(u.Session))
 	}
 	report := t.report()
 	report.Unfinished = unfinished
@@ -97,8 +69,4 @@ func (r *Report) Step() string {
 		return "day"
 	}
 	return "month"
-}
-
-func matchesFilter(filter, value string) bool {
-	return filter == "" || strings.EqualFold(filter, value)
 }

@@ -5,7 +5,6 @@ import (
 	"maps"
 	"slices"
 	"strings"
-	"time"
 
 	"turnlog/search/catalog"
 	"turnlog/search/projects"
@@ -14,15 +13,11 @@ import (
 // reportBuilder sums responses into the rows of a Report.
 type reportBuilder struct {
 	Query
-	inProject func(*catalog.Session) bool
-	prices    *Prices
-	calendar  calendar
-	counted   deduplicator
-	known     map[string]*model // by id
+	prices *Prices
 
 	total                                            Totals
 	days, months, models, projects, agents, sessions rows
-	first, last                                      day                // of the days that have a row
+	first, last                                      Day                // of the days that have a row
 	needs                                            map[string]kindSet // by model
 	// uncounted is the session that was last entered in each row as lacking counts.
 	uncounted map[*Totals]*catalog.Session
@@ -39,65 +34,16 @@ func (all rows) totals(heading Row) *Totals {
 	return &all[key].Totals
 }
 
-func newReportBuilder(q Query, c *catalog.Snapshot, prices *Prices, counted deduplicator) *reportBuilder {
-	q.Model = prices.model(q.Model).name
+func newReportBuilder(q Query, prices *Prices) *reportBuilder {
 	return &reportBuilder{
-		Query: q, inProject: c.InProject(q.Project), prices: prices, calendar: calendar{zone: q.Period.zone}, counted: counted, known: map[string]*model{},
+		Query: q, prices: prices,
 		days: rows{}, months: rows{}, models: rows{}, projects: rows{}, agents: rows{}, sessions: rows{},
 		first: latest, last: earliest, needs: map[string]kindSet{}, uncounted: map[*Totals]*catalog.Session{},
 	}
 }
 
-func (t *reportBuilder) model(id string) *model {
-	if t.known[id] == nil {
-		t.known[id] = new(t.prices.model(id))
-	}
-	return t.known[id]
-}
-
-// run is consecutive responses of one day and model, which go into the same rows.
-type run struct {
-	day   day
-	model *model
-	needs kindSet
-	Totals
-}
-
-// addSession counts the responses that no earlier session had. top is the session in
-// whose row they go.
-func (t *reportBuilder) addSession(u sessionUsage, top *catalog.Session) {
-	s := u.Session
-	wanted := (matchesFilter(t.Agent, s.Agent) || matchesFilter(t.Agent, s.AgentLabel)) && t.inProject(s)
-	var models []*model
-	for _, id := range u.models {
-		models = append(models, t.model(id))
-	}
-	var current run
-	for n := range u.responses {
-		r := &u.responses[n]
-		if !hasCounts(r) && !isUncounted(r) || !t.counted.first(u, n) || !wanted {
-			continue
-		}
-		on, m := t.calendar.day(r.Unix), models[r.Model]
-		if !t.Period.holds(on) {
-			continue
-		}
-		if isUncounted(r) && m.name == "" && len(s.Models) > 0 {
-			m = t.model(s.Models[0]) // rather than a row with nothing in it
-		}
-		if on != current.day || m != current.model {
-			t.addRun(s, top, &current)
-			current = run{day: on, model: m}
-		}
-		current.needs |= current.count(r, m)
-	}
-	t.addRun(s, top, &current)
-}
-
-func (t *reportBuilder) addRun(s, top *catalog.Session, r *run) {
-	if r.model == nil || !matchesFilter(t.Model, r.model.name) {
-		return
-	}
+func (t *reportBuilder) addRun(r *run) {
+	s, top := r.session, r.top
 	date := r.day.String()
 	for _, row := range [...]*Totals{
 		&t.total, t.days.totals(Row{Name: date}), t.months.totals(Row{Name: date[:len(date)-len("-01")]}),
@@ -126,16 +72,9 @@ func projectRow(p projects.Project) Row {
 }
 
 func (t *reportBuilder) report() *Report {
-	from, to := min(t.Period.today, t.Period.to, t.first), max(t.Period.today, t.Period.from, t.last)
-	if t.Period.from != earliest {
-		from = t.Period.from
-	}
-	if t.Period.to != latest {
-		to = t.Period.to
-	}
 	t.total.finish()
 	r := &Report{
-		From: from.String(), To: to.String(), TimeZone: time.Now().In(t.Period.zone).Format("MST"),
+		Dates:      t.Period.dates(t.first, t.last),
 		PricesAsOf: builtin().asOf, PriceFile: t.prices.File, Mistake: t.prices.Mistake,
 		Total: t.total, Days: t.days.sorted(byName), Months: t.months.sorted(byName),
 		Models: t.models.sorted(byCost), Projects: t.projects.sorted(byCost), Agents: t.agents.sorted(byCost),

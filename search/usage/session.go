@@ -15,6 +15,8 @@ type Session struct {
 	SubAgents Totals // theirs too, at any depth
 	// Mistake is that of the Prices, and leaves every response unpriced.
 	Mistake error
+	// ByTurn splits Own and SubAgents. A sub-agent's responses count for the turn during which they were made.
+	ByTurn map[int]*Totals
 }
 
 // cachedSession is a Session, and all that it was worked out from.
@@ -53,13 +55,25 @@ func (r *Reporter) Session(s *catalog.Session) (Session, error) {
 	sortByOrigin(c, sessions)
 	dropRepeatsOfSubAgents(c, sessions)
 
-	answer, counted := Session{Mistake: prices.Mistake}, newDeduplicator(sessions)
+	answer, counted := Session{Mistake: prices.Mistake, ByTurn: map[int]*Totals{}}, newDeduplicator(sessions)
 	for _, u := range sessions {
-		part := prices.split(u, counted)
+		isSubAgent := slices.Contains(subAgents, u.Session)
+		part := prices.split(u, counted, func(r *facts.Response, m *model) {
+			turn := r.Turn
+			if isSubAgent {
+				turn = s.TurnAt(r.Unix)
+			} else if u.Session != s {
+				return
+			}
+			if answer.ByTurn[turn] == nil {
+				answer.ByTurn[turn] = &Totals{}
+			}
+			answer.ByTurn[turn].count(r, m)
+		})
 		if u.Session == s {
 			answer.Own, answer.Inherited = part.Own, part.Inherited
 			answer.SubAgents.add(&part.SubAgents)
-		} else if slices.Contains(subAgents, u.Session) {
+		} else if isSubAgent {
 			answer.SubAgents = answer.SubAgents.Plus(part.Own).Plus(part.SubAgents)
 		}
 	}
@@ -67,11 +81,15 @@ func (r *Reporter) Session(s *catalog.Session) (Session, error) {
 	return answer, nil
 }
 
-// split adds up one session. Its SubAgents are only those responses that it holds for them.
-func (p *Prices) split(u sessionUsage, counted deduplicator) (s Session) {
+// split adds up one session, and calls onNew for each response that it counts. Its SubAgents are only those that it holds for them.
+func (p *Prices) split(u sessionUsage, counted deduplicator, onNew func(*facts.Response, *model)) (s Session) {
 	models := p.models(u.models)
 	for n := range u.responses {
-		switch r, isNew := &u.responses[n], counted.first(u, n); {
+		r, isNew := &u.responses[n], counted.first(u, n)
+		if isNew {
+			onNew(r, &models[r.Model])
+		}
+		switch {
 		case isNew && r.Child != "":
 			s.SubAgents.count(r, &models[r.Model])
 		case isNew:

@@ -22,9 +22,10 @@ func newSessionUsage(s *catalog.Session, f *facts.Session) sessionUsage {
 	}
 	// A session with no token counts gets an empty response for each turn, which marks its days as lower bounds.
 	u.models, u.responses = []string{""}, nil
-	for _, turn := range s.Outline {
-		if turn.ID > 0 {
-			u.responses = append(u.responses, facts.Response{Unix: turn.Unix, LowerBound: parse.AllLow})
+	for i, turn := range s.Outline {
+		// A command such as /clear makes no request.
+		if unanswered := i < len(f.Turns) && !f.Turns[i].Typed && f.Turns[i].Reply == 0 && f.Turns[i].Active == 0; turn.ID > 0 && !unanswered {
+			u.responses = append(u.responses, facts.Response{Turn: turn.ID, Unix: turn.Unix, LowerBound: parse.AllLow})
 		}
 	}
 	return u

@@ -33,7 +33,7 @@ const typingActions = {
   Escape: back,
 };
 
-const stops = () => (find("main.search") ? "#results .hit" : "#main :is(.item, .entry, #listing > .wait .go)");
+const stops = () => (find("main.search") ? "#results .hit" : "#main :is(.item, .entry, [data-step], #listing > .wait .go)");
 
 /**
  * @param {string} selector

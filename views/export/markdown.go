@@ -24,7 +24,7 @@ func Markdown(w io.Writer, d Document) error {
 	for _, note := range d.notes() {
 		out.WriteString("\n**" + note.Text + "**\n")
 		for _, detail := range note.Details {
-			out.WriteString("- " + inline(detail) + "\n")
+			out.WriteString("- " + Inline(detail) + "\n")
 		}
 	}
 	if !d.Choice.Secrets {
@@ -53,14 +53,14 @@ func Markdown(w io.Writer, d Document) error {
 
 func header(s *parse.Session) string {
 	var out strings.Builder
-	fmt.Fprintf(&out, "# %s\n\n", inline(cmp.Or(s.Title, s.ID)))
+	fmt.Fprintf(&out, "# %s\n\n", Inline(cmp.Or(s.Title, s.ID)))
 	for _, fact := range [][2]string{
-		{"Agent", inline(s.Agent)},
-		{"Session", codeSpan(s.ID)},
-		{"Sub-agent of", codeSpan(s.Parent)},
-		{"Forked from", codeSpan(s.ForkedFrom)},
-		{"Directory", codeSpan(s.Cwd)},
-		{"Branch", codeSpan(s.Branch)},
+		{"Agent", Inline(s.Agent)},
+		{"Session", CodeSpan(s.ID)},
+		{"Sub-agent of", CodeSpan(s.Parent)},
+		{"Forked from", CodeSpan(s.ForkedFrom)},
+		{"Directory", CodeSpan(s.Cwd)},
+		{"Branch", CodeSpan(s.Branch)},
 		{"Started", timeText(s.StartedAt)},
 		{"Tokens", usageText(s.Usage)},
 	} {
@@ -90,25 +90,25 @@ func itemTitle(item Entry, previous *parse.Item) string {
 			parts[0] = "User"
 		}
 	case parse.Assistant:
-		parts = []string{"Assistant", inline(item.Model)}
+		parts = []string{"Assistant", Inline(item.Model)}
 	case parse.Thought:
 		parts = []string{"Thought"}
 	case parse.ToolCall:
-		parts = []string{"Tool call", codeSpan(item.Name), codeSpan(item.CallID)}
+		parts = []string{"Tool call", CodeSpan(item.Name), CodeSpan(item.CallID)}
 	case parse.ToolOutput:
 		parts = []string{"Output"}
 		if previous == nil || previous.Type != parse.ToolCall || previous.CallID != item.CallID {
-			parts = append(parts, codeSpan(item.Name), codeSpan(item.CallID))
+			parts = append(parts, CodeSpan(item.Name), CodeSpan(item.CallID))
 		}
 	case parse.TokenCount:
-		parts = []string{"Tokens", inline(item.Model)}
+		parts = []string{"Tokens", Inline(item.Model)}
 	default:
-		if parts = []string{"Metadata", inline(item.Name)}; item.Notice {
+		if parts = []string{"Metadata", Inline(item.Name)}; item.Notice {
 			parts[0] = "Notice"
 		}
 	}
 	if item.ParentCallID != "" {
-		parts = append(parts, "inside "+codeSpan(item.ParentCallID))
+		parts = append(parts, "inside "+CodeSpan(item.ParentCallID))
 	}
 	for _, mark := range item.Marks {
 		parts = append(parts, "**"+mark+"**")
@@ -127,15 +127,15 @@ func markdownBlock(item Entry, block Block) string {
 	case block.Kind == Typed && !markdownSyntax.MatchString(block.Text):
 		return block.Text
 	case block.Kind == Checklist:
-		return checklist(item.Plan, inline)
+		return checklist(item.Plan, Inline)
 	case block.Kind == Remark:
-		return inline(block.Text)
+		return Inline(block.Text)
 	case block.Label == "":
 		return fenced(block.Text, block.Language)
 	case parse.Excerpt(block.Text, math.MaxInt) == block.Text:
-		return inline(block.Label) + ": " + codeSpan(block.Text)
+		return Inline(block.Label) + ": " + CodeSpan(block.Text)
 	}
-	return inline(block.Label) + ":\n\n" + fenced(block.Text, block.Language)
+	return Inline(block.Label) + ":\n\n" + fenced(block.Text, block.Language)
 }
 
 // markdownSyntax finds what keeps a prompt from being plain paragraphs, which every
@@ -155,7 +155,8 @@ func timeText(t time.Time) string {
 }
 
 // inline returns text on one line, with nothing that reads as Markdown.
-func inline(text string) string {
+// Inline writes a text on one line, so that Markdown shows it as it is.
+func Inline(text string) string {
 	var out strings.Builder
 	for _, r := range parse.Excerpt(text, math.MaxInt) {
 		if strings.ContainsRune("\\`*_[]<>#&~", r) {
@@ -166,7 +167,8 @@ func inline(text string) string {
 	return out.String()
 }
 
-func codeSpan(text string) string {
+// CodeSpan writes a text on one line, as code.
+func CodeSpan(text string) string {
 	if text = parse.Excerpt(text, math.MaxInt); text == "" {
 		return ""
 	}

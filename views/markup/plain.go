@@ -142,3 +142,18 @@ func (w *plainWriter) linkText(node ast.Node) string {
 	}
 	return label + " (" + target + ")"
 }
+
+// Headings returns the text of each heading, as it is written.
+func Headings(markdown string) (headings []string) {
+	doc, ok := parseMarkdown(unixLines(markdown))
+	if !ok {
+		return nil
+	}
+	for node := range children(doc.root) {
+		if heading, is := node.(*ast.Heading); is && heading.Lines().Len() > 0 {
+			line := heading.Lines().At(0)
+			headings = append(headings, strings.TrimSpace(string(line.Value(doc.bytes))))
+		}
+	}
+	return headings
+}

@@ -1,0 +1,115 @@
+package secrets
+
+import (
+	"context"
+	"runtime"
+	"slices"
+	"strings"
+	"sync/atomic"
+
+	"golang.org/x/sync/errgroup"
+
+	"turnlog/parse"
+	"turnlog/parse/mask"
+	"turnlog/search/catalog"
+	"turnlog/search/summary"
+	"turnlog/views/display"
+)
+
+// MaskLog masks the titles, subjects and names in a log, and returns how many values that hid.
+func (c *Cache) MaskLog(ctx context.Context, log *summary.Log) (masked int, err error) {
+	bySession := map[string][]*summary.Entry{}
+	for e := range log.Entries {
+		bySession[e.ID] = append(bySession[e.ID], e)
+	}
+	var count atomic.Int64
+	group, ctx := errgroup.WithContext(ctx)
+	group.SetLimit(runtime.GOMAXPROCS(0))
+	for _, entries := range bySession {
+		group.Go(func() error {
+			texts := textsOf(entries)
+			m, err := c.maskerFor(ctx, entries[0].Session, texts)
+			if err != nil {
+				return err
+			}
+			for _, text := range texts {
+				*text = m.Text(*text)
+			}
+			for _, e := range entries {
+				e.Title = display.WholeWords(e.Title)
+			}
+			count.Add(int64(m.Count()))
+			return nil
+		})
+	}
+	err = group.Wait()
+	var names mask.Masker
+	for _, day := range log.Days {
+		for _, project := range day.Projects {
+			project.Key, project.Name = names.Text(project.Key), names.Text(project.Name)
+		}
+	}
+	return int(count.Load()) + names.Count(), err
+}
+
+func textsOf(entries []*summary.Entry) (texts []*string) {
+	for _, e := range entries {
+		texts = append(texts, &e.Title, &e.Agent)
+		for i := range e.Commits {
+			texts = append(texts, &e.Commits[i].Subject)
+		}
+		for i := range e.PullRequests {
+			texts = append(texts, &e.PullRequests[i].Title, &e.PullRequests[i].URL)
+		}
+	}
+	return texts
+}
+
+// maskerFor returns a Masker for a few short texts of a session. It learns from the prompts and
+// replies of s and its relatives, but of the rest only from the items that hold one of the texts'
+// mask.Candidates. Scanning all the sessions of a year whole would take many seconds.
+func (c *Cache) maskerFor(ctx context.Context, s *catalog.Session, texts []*string) (*mask.Masker, error) {
+	var pieces []string
+	for _, text := range texts {
+		pieces = append(pieces, mask.Candidates(*text)...)
+	}
+	slices.Sort(pieces)
+	pieces = slices.Compact(pieces)
+	var all mask.Masker
+	for _, member := range append(relatives(c.reader.Snapshot(), s), s) {
+		found, err := c.scan(ctx, member, " messages", func(m *mask.Masker, turn int) error {
+			messages, err := c.reader.Messages(member, turn)
+			m.Learn(&parse.Turn{Items: messages})
+			return err
+		})
+		if all.AddSecrets(found); err == nil && len(pieces) > 0 {
+			found, err = c.scan(ctx, member, " with "+strings.Join(pieces, " "), func(m *mask.Masker, id int) error {
+				turn, err := c.reader.Turn(member, id)
+				m.Learn(&parse.Turn{Items: itemsWith(turn.Items, pieces)})
+				return err
+			})
+			all.AddSecrets(found)
+		}
+		if err != nil {
+			return nil, err
+		}
+	}
+	return &all, nil
+}
+
+// itemsWith keeps a call for its output too, since the call says whether that is a secret.
+func itemsWith(items []parse.Item, pieces []string) []parse.Item {
+	hasPiece := func(text string) bool {
+		return slices.ContainsFunc(pieces, func(piece string) bool { return strings.Contains(text, piece) })
+	}
+	var kept []parse.Item
+	calls := map[string]bool{}
+	for _, item := range slices.Backward(items) {
+		if hasPiece(item.Content) || hasPiece(item.Command) || item.Type == parse.ToolCall && calls[item.CallID] ||
+			slices.ContainsFunc(item.Edits, func(edit parse.Edit) bool { return hasPiece(edit.Diff) }) {
+			kept, calls[item.CallID] = append(kept, item), true
+		}
+	}
+	slices.Reverse(kept)
+	return kept
+}

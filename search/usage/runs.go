@@ -1,0 +1,133 @@
+package usage
+
+import (
+	"cmp"
+	"context"
+	"strings"
+
+	"turnlog/search/catalog"
+	"turnlog/search/facts"
+)
+
+// Query chooses what a report covers. An empty filter lets everything through.
+type Query struct {
+	Period                Period
+	Agent, Project, Model string
+	Within                func(*catalog.Session) bool
+	Sessions              int // how many of the costliest to list
+}
+
+// Filter returns a test for the sessions that the query covers.
+func (q Query) Filter(c *catalog.Snapshot) func(*catalog.Session) bool {
+	inProject := c.InProject(q.Project)
+	return func(s *catalog.Session) bool {
+		return (matchesFilter(q.Agent, s.Agent) || matchesFilter(q.Agent, s.AgentLabel)) && inProject(s) && (q.Within == nil || q.Within(s))
+	}
+}
+
+func matchesFilter(filter, value string) bool {
+	return filter == "" || strings.EqualFold(filter, value)
+}
+
+// run is consecutive responses of one session, day and model, which go into the same rows.
+type run struct {
+	session, top *catalog.Session // top is the one in whose row they go
+	day          Day
+	firstUnix    int64
+	model        *model
+	needs        kindSet
+	Totals
+}
+
+// eachRun visits the responses that a query covers, each once. It reads the facts of every
+// session, since a response in the period may be the copy of one that was made before it.
+func (r *Reporter) eachRun(ctx context.Context, q Query, prices *Prices, visit func(*run)) error {
+	c := r.lib.Snapshot()
+	defer r.release.Reset(releaseDelay)
+	var sessions []sessionUsage
+	err := facts.Each(ctx, r.lib, c, func(s *catalog.Session, f *facts.Session) {
+		sessions = append(sessions, newSessionUsage(s, f))
+	})
+	if err != nil {
+		return err
+	}
+	sortByOrigin(c, sessions)
+	dropRepeatsOfSubAgents(c, sessions)
+
+	known := map[string]*model{}
+	modelOf := func(id string) *model {
+		if known[id] == nil {
+			known[id] = new(prices.model(id))
+		}
+		return known[id]
+	}
+	var current run
+	wanted, wantedModel := q.Filter(c), prices.model(q.Model).name
+	finish := func() {
+		if current.model != nil && matchesFilter(wantedModel, current.model.name) {
+			visit(&current)
+		}
+		current.model = nil
+	}
+	counted, days := newDeduplicator(sessions), calendar{zone: q.Period.zone}
+	for _, u := range sessions {
+		s, isWanted := u.Session, wanted(u.Session)
+		var models []*model
+		for _, id := range u.models {
+			models = append(models, modelOf(id))
+		}
+		for n := range u.responses {
+			response := &u.responses[n]
+			if !hasCounts(response) && !isUncounted(response) || !counted.first(u, n) || !isWanted {
+				continue
+			}
+			on, m := days.day(response.Unix), models[response.Model]
+			if !q.Period.holds(on) {
+				continue
+			}
+			if isUncounted(response) && m.name == "" && len(s.Models) > 0 {
+				m = modelOf(s.Models[0]) // rather than a row with nothing in it
+			}
+			if on != current.day || m != current.model {
+				finish()
+				current = run{session: s, top: c.Top(s), day: on, firstUnix: response.Unix, model: m}
+			}
+			current.needs |= current.count(response, m)
+		}
+		finish()
+	}
+	return nil
+}
+
+// SessionDay names one day of a session.
+type SessionDay struct {
+	Session string // its key
+	Day     Day
+}
+
+// Compare orders by day, and then by session.
+func (a SessionDay) Compare(b SessionDay) int {
+	return cmp.Or(cmp.Compare(a.Day, b.Day), strings.Compare(a.Session, b.Session))
+}
+
+// DayTotals is what a session and its sub-agents took on one day.
+type DayTotals struct {
+	FirstUnix int64 // when one of the responses was made
+	Totals
+}
+
+// BySessionAndDay splits the Total of a query's Report.
+func (r *Reporter) BySessionAndDay(ctx context.Context, q Query) (map[SessionDay]*DayTotals, error) {
+	all := map[SessionDay]*DayTotals{}
+	err := r.eachRun(ctx, q, r.Prices(), func(part *run) {
+		at := SessionDay{part.top.Key, part.day}
+		if all[at] == nil {
+			all[at] = &DayTotals{FirstUnix: part.firstUnix}
+		}
+		all[at].add(&part.Totals)
+	})
+	for _, totals := range all {
+		totals.finish()
+	}
+	return all, err
+}
