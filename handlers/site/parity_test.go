@@ -33,8 +33,8 @@ func everyAgentSite(t *testing.T, change func(path, content string) string) *tes
 		"codex": ".codex", "claude": ".claude", "vscode": ".config/Code/User", "gemini": ".gemini", "copilot": ".copilot",
 		"opencode": ".local/share/opencode", "portable": ".codex/sessions",
 		"droid": ".factory", "cline": ".cline/data", "roo": ".config/Code/User/globalStorage",
-		"cursor": ".cursor", "cursor/User": ".config/Cursor/User",
-		"qwen": ".qwen",
+		"qwen":   ".qwen",
+		"cursor": ".cursor", "cursor/User": ".config/Cursor/User", "zed": ".local/share/zed/threads",
 	} {
 		source := os.DirFS(filepath.Join("..", "..", "testdata", from))
 		must(t, fs.WalkDir(source, ".", func(name string, entry fs.DirEntry, err error) error {

@@ -19,6 +19,7 @@ import (
 	"turnlog/parse/portable"
 	"turnlog/parse/qwen"
 	"turnlog/parse/vscode"
+	"turnlog/parse/zed"
 )
 
 // All has one line per agent.
@@ -31,6 +32,7 @@ var All = []*parse.Format{
 	gemini.Format,
 	copilot.Format,
 	opencode.Format,
+	zed.Format,
 	droid.Format,
 	pi.Format,
 	kimi.Format,
