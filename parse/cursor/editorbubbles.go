@@ -17,13 +17,13 @@ const compactionCapability = 22
 func (c *chat) addBubble(bubble *parse.Record) {
 	bubble.Time = cmp.Or(bubble.Get("createdAt").Time(), bubble.Get("startedAtMs").Time(), bubble.Get("timingInfo").Get("clientRpcSendTime").Time())
 	c.setModel(cmp.Or(bubble.Get("modelInfo").Get("modelName").Text(), bubble.Text("modelType")))
-	switch kind := bubble.Get("type").Display(); kind {
-	case "1", "user":
+	switch kind := bubble.Get("type"); {
+	case kind.Int() == 1, kind.Text() == "user":
 		c.addPersonBubble(bubble)
-	case "2", "ai":
+	case kind.Int() == 2, kind.Text() == "ai":
 		c.addAgentBubble(bubble)
 	default:
-		c.b.AddUnknown(bubble, "bubble of type "+kind, bubble.Text("text"))
+		c.b.AddUnknown(bubble, "bubble of type "+kind.Display(), bubble.Text("text"))
 	}
 	c.addCount(bubble)
 }
