@@ -76,6 +76,9 @@ func (s *story) change() string {
 		last.Output, last.Reply = strings.TrimSpace(last.Output+"\n"+s.word()), last.Reply+" "+s.word()
 		return "write on"
 	case 6:
+		if s.agent.Untimed {
+			break
+		}
 		some.Prompt += " " + s.word()
 		return "edit a prompt"
 	}

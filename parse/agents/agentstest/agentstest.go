@@ -50,6 +50,8 @@ func Env(home string) parse.Env {
 // Agent writes conversations for one format.
 type Agent struct {
 	Name string
+	// Untimed says that the agent saves no times for its turns, so a turn whose prompt changes is another turn.
+	Untimed bool
 	// below is the file's path below the format's first root, with ID for the conversation's.
 	below  string
 	render func(t testing.TB, c Conversation) []byte

@@ -14,7 +14,7 @@ var writers = map[string]Agent{
 	"codex":    {below: "2026/03/01/rollout-2026-03-01T12-00-00-ID.jsonl", render: codex},
 	"claude":   {below: "-home-dev-shop/ID.jsonl", render: claude},
 	"vscode":   {below: "workspaceStorage/0123456789abcdef0123456789abcdef/chatSessions/ID.jsonl", render: vscode},
-	"zed":      {below: "ID/threads.db", render: zed},
+	"zed":      {below: "ID/threads.db", render: zed, Untimed: true},
 	"gemini":   {below: "shop/chats/session-2026-03-01T12-00-ID.jsonl", render: gemini},
 	"copilot":  {below: "ID/events.jsonl", render: copilot},
 	"cline":    {below: "ID/ID.messages.json", render: cline},
