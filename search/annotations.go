@@ -22,6 +22,9 @@ func (l *Library) Rename(ctx context.Context, s *catalog.Session, title string) 
 	if err != nil {
 		return err
 	}
+	if own, _ := s.OwnTitle(); title == own { // so that it goes on following the agent's
+		title = ""
+	}
 	return l.annotate(ctx, s, func(a *catalog.Annotation) { a.Title = title })
 }
 

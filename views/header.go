@@ -1,11 +1,15 @@
 package views
 
 import (
+	"cmp"
+	"path"
 	"slices"
+	"strings"
 	"time"
 
 	"turnlog/search/catalog"
 	"turnlog/search/changes"
+	"turnlog/search/projects"
 	"turnlog/search/usage"
 	"turnlog/views/display"
 	"turnlog/views/transcript"
@@ -13,15 +17,16 @@ import (
 
 // SessionHead is what stands above the turns.
 type SessionHead struct {
-	Session   *catalog.Session
-	Options   transcript.Options
-	Now       time.Time
-	Relatives catalog.Relatives
-	Star      *Star            // may be nil
-	CopyBytes int64            // 0 if no copy is kept
-	Forgotten bool             // so none will be
-	Changes   *changes.Summary // nil if it cannot be read
-	Usage     *usage.Session   // may be nil
+	Session     *catalog.Session
+	Options     transcript.Options
+	Now         time.Time
+	Relatives   catalog.Relatives
+	CanAnnotate bool             // it can be renamed and hidden
+	Star        *Star            // may be nil
+	CopyBytes   int64            // 0 if no copy is kept
+	Forgotten   bool             // so none will be
+	Changes     *changes.Summary // nil if it cannot be read
+	Usage       *usage.Session   // may be nil
 }
 
 func (h SessionHead) waits() []catalog.Wait {
@@ -33,6 +38,26 @@ func (h SessionHead) exportLink(format string) string {
 }
 
 func (h SessionHead) listLink(filter Filter) string { return filter.Link("/", h.Options, 1) }
+
+// ownFolder is where the session worked, if that is a worktree or a part of its project.
+func (h SessionHead) ownFolder() string {
+	s := h.Session
+	folder := cmp.Or(s.MovedTo, s.Cwd)
+	for p := range s.AllProjects {
+		if strings.EqualFold(path.Base(projects.Clean(folder)), p.Name) {
+			return ""
+		}
+	}
+	return folder
+}
+
+// forkPoint returns the turn of its origin after which a fork leaves it, or 0 if that is unknown.
+func (h SessionHead) forkPoint() (origin *catalog.Session, turn int) {
+	if origin = h.Relatives.ForkedFrom; origin == nil {
+		return nil, 0
+	}
+	return origin, catalog.LastSharedTurn(origin, h.Session)
+}
 
 func changedFiles(summary *changes.Summary) string {
 	switch {

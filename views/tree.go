@@ -6,51 +6,16 @@ import (
 	"time"
 
 	"turnlog/search/catalog"
+	"turnlog/views/display"
 	"turnlog/views/transcript"
 )
 
-// The tree shows this many of a day's sessions, and of a session's sub-agents.
+// The tree shows this many of a day's rows, and of a session's sub-agents or steps.
 // A link leads to the rest.
 const (
-	maxDaySessions = 50
-	maxSubAgents   = 10
+	maxDayRows   = 50
+	maxSubAgents = 10
 )
-
-// Calendar groups the top-level sessions by the day on which they started.
-type Calendar struct {
-	*catalog.Snapshot
-	Years     []*catalog.DateGroup
-	subAgents map[*catalog.Session][]*catalog.Session // at any depth, by top-level session
-}
-
-// NewCalendar groups the sessions of a snapshot.
-func NewCalendar(snapshot *catalog.Snapshot) *Calendar {
-	c := &Calendar{Snapshot: snapshot, subAgents: map[*catalog.Session][]*catalog.Session{}}
-	var topLevel []*catalog.Session
-	for _, s := range slices.SortedFunc(slices.Values(snapshot.Sessions()), catalog.ByStart) {
-		if top := c.Top(s); top != s {
-			c.subAgents[top] = append(c.subAgents[top], s)
-		} else {
-			topLevel = append(topLevel, s)
-		}
-	}
-	c.Years = catalog.GroupByDate(topLevel)
-	return c
-}
-
-// Branch returns the group of a year, month or day, or nil.
-func (c *Calendar) Branch(date string) *catalog.DateGroup {
-	for groups := c.Years; ; {
-		i := slices.IndexFunc(groups, func(g *catalog.DateGroup) bool { return strings.HasPrefix(date, g.Date) })
-		switch {
-		case i < 0:
-			return nil
-		case groups[i].Date == date:
-			return groups[i]
-		}
-		groups = groups[i].Groups
-	}
-}
 
 func branchLabel(branch *catalog.DateGroup) string {
 	if day, err := time.Parse(time.DateOnly, branch.Date); err == nil {
@@ -81,4 +46,14 @@ func (t Tree) isOpen(branch *catalog.DateGroup) bool {
 
 func (t Tree) branchLink(branch *catalog.DateGroup) string {
 	return t.Options.Link("/", "date", branch.Date)
+}
+
+// rows returns the first rows of a day, and how many sessions the others stand for.
+func (t Tree) rows(day *catalog.DateGroup) (rows []Row, left int) {
+	all := t.Calendar.rows(day.Sessions, func(s *catalog.Session) bool { return t.hasAttended && s != t.Current && IsScriptedRun(s) })
+	rows, _ = display.First(all, maxDayRows)
+	for _, row := range all[len(rows):] {
+		left += max(row.Runs, 1+len(row.Steps))
+	}
+	return rows, left
 }

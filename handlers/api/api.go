@@ -56,6 +56,8 @@ func New(services *app.App) *echo.Echo {
 	get("/api/kept", a.kept)
 	e.POST("/api/keeping", a.setKeeping)
 	e.POST("/api/star", a.star)
+	e.POST("/api/rename", a.rename)
+	e.POST("/api/hide", a.hide)
 	e.POST("/api/forget", a.forget)
 	return e
 }
@@ -77,6 +79,8 @@ func (plainJSON) Serialize(c echo.Context, answer any, _ string) error {
 type Error struct {
 	Status  int    `json:"-"`
 	Message string `json:"error"`
+	// Candidates are the last active of the sessions that an ambiguous id may mean.
+	Candidates []Session `json:"candidates,omitempty"`
 }
 
 func (e *Error) Error() string { return e.Message }
@@ -96,15 +100,20 @@ func sendError(err error, c echo.Context) {
 	if !ok {
 		answer = &Error{Status: app.Status(err), Message: err.Error()}
 	}
+	if ambiguous, ok := errors.AsType[*app.AmbiguousError](err); ok {
+		for _, s := range ambiguous.Candidates[:min(len(ambiguous.Candidates), app.MaxCandidates)] {
+			answer.Candidates = append(answer.Candidates, Session{s.Key, s.Title, s.URL()})
+		}
+	}
 	switch {
 	case errors.Is(err, echo.ErrNotFound):
-		answer = &Error{http.StatusNotFound, "there is no such API address: docs/api.md lists them"}
+		answer = &Error{Status: http.StatusNotFound, Message: "there is no such API address: docs/api.md lists them"}
 	case errors.Is(err, echo.ErrMethodNotAllowed):
-		answer = &Error{http.StatusMethodNotAllowed, "this address takes only " + c.Response().Header().Get(echo.HeaderAllow)}
+		answer = &Error{Status: http.StatusMethodNotAllowed, Message: "this address takes only " + c.Response().Header().Get(echo.HeaderAllow)}
 	case errors.Is(err, catalog.ErrNotFound):
-		answer = &Error{http.StatusNotFound, "this transcript has been moved or deleted: /api/sessions lists what there is"}
+		answer = &Error{Status: http.StatusNotFound, Message: "this transcript has been moved or deleted: /api/sessions lists what there is"}
 	case c.Request().Context().Err() != nil:
-		answer = &Error{http.StatusServiceUnavailable, Stopping}
+		answer = &Error{Status: http.StatusServiceUnavailable, Message: Stopping}
 	}
 	c.JSON(answer.Status, answer)
 }

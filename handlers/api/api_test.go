@@ -31,10 +31,14 @@ type server struct {
 }
 
 func serve(t *testing.T, home *clitest.Home, variables map[string]string) server {
+	return serveWithData(t, home, variables, "")
+}
+
+func serveWithData(t *testing.T, home *clitest.Home, variables map[string]string, dataDir string) server {
 	env := parse.Env{OS: runtime.GOOS, Home: home.Dir, Getenv: func(name string) string { return variables[name] }}
 	setup, err := roots.Load(env, home.Path("settings.json"))
 	clitest.Must(t, err)
-	services, err := app.Open(app.Options{Setup: setup, IndexDir: t.TempDir(), PriceFile: home.Path("prices.json")})
+	services, err := app.Open(app.Options{Setup: setup, IndexDir: t.TempDir(), PriceFile: home.Path("prices.json"), DataDir: dataDir})
 	clitest.Must(t, err)
 	listening := httptest.NewServer(api.New(services))
 	t.Cleanup(func() {

@@ -48,6 +48,7 @@ type File struct {
 	Renamed    bool      `json:"renamed,omitempty"`
 	Scripted   bool      `json:"scripted,omitempty"`
 	Parent     string    `json:"parent,omitempty"`
+	Continues  string    `json:"continues,omitempty"`
 	Size       int64     `json:"size"`
 	Timestamp  time.Time `json:"timestamp"`
 	Preview    string    `json:"preview"`
@@ -74,7 +75,7 @@ func newFiles(sessions []*catalog.Session) (files []File) {
 	for _, s := range sessions {
 		files = append(files, File{
 			ID: s.FileID, Session: s.Key, Agent: s.Agent, Title: s.Title, Project: s.Project.Name, ProjectKey: s.Project.Key, Parent: s.Parent,
-			Hidden: s.Hidden, Renamed: s.Renamed(), Scripted: s.Scripted,
+			Hidden: s.Hidden, Renamed: s.Renamed(), Scripted: s.Scripted, Continues: s.Continues,
 			Size: s.Size, Timestamp: s.StartedAt, Preview: s.Preview, URL: s.URL(),
 		})
 	}

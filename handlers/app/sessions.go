@@ -3,11 +3,15 @@ package app
 import (
 	"context"
 	"errors"
+	"fmt"
 	"slices"
+	"strings"
 
 	"turnlog/handlers/download"
 	"turnlog/handlers/shares"
+	"turnlog/parse"
 	"turnlog/search/catalog"
+	"turnlog/views/display"
 	"turnlog/views/export"
 )
 
@@ -18,17 +22,45 @@ var (
 	ErrNotReadYet = errors.New("this session has not been read yet, if it exists: ask again in a moment")
 )
 
-// Session finds a session, or an earlier version of one, by its key.
-func (a *App) Session(key string) (*catalog.Session, error) {
-	// The status is read first, or a session that is indexed in between would be called missing.
-	searchable := a.Library.Status().Searchable
-	switch s := a.Library.Snapshot().SessionOrVersion(key); {
-	case s != nil:
-		return s, nil
-	case searchable:
-		return nil, ErrNoSession
+// MaxCandidates is how many sessions are named in answer to an ambiguous id.
+const MaxCandidates = 20
+
+// AmbiguousError says that several sessions' ids start with what was given.
+type AmbiguousError struct {
+	Start      string
+	Candidates []*catalog.Session // the last active first
+}
+
+func (e *AmbiguousError) Error() string {
+	sessions, left := display.First(e.Candidates, MaxCandidates)
+	var names []string
+	for _, s := range sessions {
+		names = append(names, fmt.Sprintf("%s %q", s.Key, parse.Excerpt(display.Title(s.Title), 50)))
 	}
-	return nil, ErrNotReadYet
+	if left > 0 {
+		names = append(names, fmt.Sprint("and ", display.Number(left), " more"))
+	}
+	return fmt.Sprintf("several sessions' ids start with %q, so give more of one: %s", e.Start, strings.Join(names, ", "))
+}
+
+// Session finds a session, or an earlier version of one, by its key or the start of that.
+func (a *App) Session(id string) (*catalog.Session, error) {
+	// The status is read first, or a session that is indexed in between would be called missing.
+	searchable, snapshot := a.Library.Status().Searchable, a.Library.Snapshot()
+	if s := snapshot.SessionOrVersion(id); s != nil {
+		return s, nil
+	}
+	if !searchable { // a start may seem unambiguous only because the other session is unread
+		return nil, ErrNotReadYet
+	}
+	switch found := snapshot.CandidatesOrVersions(id); len(found) {
+	case 0:
+		return nil, ErrNoSession
+	case 1:
+		return found[0], nil
+	default:
+		return nil, &AmbiguousError{id, found}
+	}
 }
 
 // Export loads the chosen part of a session, for a download.

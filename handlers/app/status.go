@@ -11,6 +11,7 @@ import (
 	"turnlog/search/catalog"
 	"turnlog/search/changes"
 	"turnlog/search/index"
+	"turnlog/search/marks"
 	"turnlog/search/query"
 	"turnlog/search/roots"
 	"turnlog/search/usage"
@@ -21,7 +22,7 @@ var statuses = []struct {
 	status int
 	errs   []error
 }{
-	{http.StatusBadRequest, []error{query.ErrTooLong, roots.ErrBadRoot, export.ErrNoTurns}},
+	{http.StatusBadRequest, []error{query.ErrTooLong, roots.ErrBadRoot, export.ErrNoTurns, marks.ErrTitleTooLong}},
 	{http.StatusNotFound, []error{catalog.ErrNotFound, ErrNoSession}},
 	{http.StatusConflict, []error{parse.ErrChanged, roots.ErrNotSettable, search.ErrNoKeeper}},
 	{http.StatusRequestEntityTooLarge, []error{shares.ErrTooLarge, changes.ErrTooLong}},
@@ -31,6 +32,9 @@ var statuses = []struct {
 // Status returns the HTTP status for an error of the services, on the site and in the API alike.
 func Status(err error) int {
 	if _, ok := errors.AsType[usage.PriceFileError](err); ok {
+		return http.StatusConflict
+	}
+	if _, ok := errors.AsType[*AmbiguousError](err); ok {
 		return http.StatusConflict
 	}
 	for _, kind := range statuses {

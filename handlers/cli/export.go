@@ -25,7 +25,7 @@ import (
 )
 
 type exportCommand struct {
-	Source  string `arg:"" name:"file|id" help:"A transcript's file, or the id that follows /s/ in a session's link."`
+	Source  string `arg:"" name:"file|id" help:"A transcript's file, or the id that follows /s/ in a session's link, or the start of that."`
 	Format  string `default:"md" enum:"md,html,xml,json" help:"md to read, html to send, xml to paste into another model, or json."`
 	Session string `placeholder:"ID" help:"The session to take from a file that is a database of many."`
 	Secrets bool   `help:"Do not mask keys, tokens and passwords. json is never masked."`
@@ -119,7 +119,7 @@ func (c *exportCommand) readFile(withImages bool) (*parse.Session, error) {
 	if err != nil {
 		return nil, fmt.Errorf("%s: %s. Name a transcript's file, or a session's id", c.Source, roots.Cause(err))
 	}
-	if c.Session != "" && src.Key == "" && c.Session != session.ID {
+	if c.Session != "" && src.Key == "" && !strings.HasPrefix(session.ID, c.Session) {
 		return nil, fmt.Errorf("%s holds only the session %s: leave out --session", c.Source, session.ID)
 	}
 	return session, nil
@@ -142,13 +142,19 @@ func (c *exportCommand) chooseSession(path string) (string, error) {
 	case slices.ContainsFunc(listed, func(l parse.Listed) bool { return l.Key == c.Session }):
 		return c.Session, nil
 	}
+	which := display.Count(len(listed), "session")
+	starting := slices.DeleteFunc(slices.Clone(listed), func(l parse.Listed) bool { return c.Session == "" || !strings.HasPrefix(l.Key, c.Session) })
+	if len(starting) == 1 {
+		return starting[0].Key, nil
+	} else if len(starting) > 1 {
+		listed, which = starting, fmt.Sprintf("%s whose ids start with %q", display.Count(len(starting), "session"), c.Session)
+	}
 	slices.SortFunc(listed, func(a, b parse.Listed) int { return b.Modified.Compare(a.Modified) })
 	var newest []string
 	for _, l := range listed[:min(len(listed), 5)] {
 		newest = append(newest, l.Key)
 	}
-	return "", fmt.Errorf("%s holds %s: name one of them with --session. The newest are %s",
-		filepath.Base(path), display.Count(len(listed), "session"), strings.Join(newest, ", "))
+	return "", fmt.Errorf("%s holds %s: name one of them with --session. The newest are %s", filepath.Base(path), which, strings.Join(newest, ", "))
 }
 
 func (c *exportCommand) exportIndexed(g *globals, params url.Values, output sink) error {

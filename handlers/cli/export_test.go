@@ -48,6 +48,21 @@ func TestExportFromADatabase(t *testing.T) {
 	lacks(t, one, "ses_two")
 	wantSaid(t, home.Run("export", file), 1, "--session", "ses_two, ses_one")
 	wantSaid(t, home.Run("export", file, "--session", "ses_three"), 1, "2 sessions")
+	contains(t, home.Output("export", file, "--session", "ses_t"), "Asked in ses_two")
+	wantSaid(t, home.Run("export", file, "--session", "ses_"), 1, `start with "ses_"`, "ses_two, ses_one")
+}
+
+func TestCommandsTakeTheStartOfAnID(t *testing.T) {
+	t.Parallel()
+	home := clitest.NewHome(t)
+	home.Add(clitest.MainRoot, clitest.Transcript{ID: "ab11", Prompts: []string{"Plums"}})
+	home.Add(clitest.MainRoot, clitest.Transcript{ID: "ab22", Prompts: []string{"Pears"}})
+	contains(t, home.Output("export", "ab1"), "Plums")
+	for _, command := range [][]string{{"export"}, {"forget"}, {"restore", "--to", home.Path("restored")}, {"share"}} {
+		wantSaid(t, home.Run(append(command, "ab")...), 1, `ab11 "Plums"`, `ab22 "Pears"`)
+	}
+	home.Output("share", "ab2")
+	wantSaid(t, home.Run("share", "--revoke", home.Output("share", "--list")[:3]), 0, "Revoked")
 }
 
 func TestOutputIsWhatWouldBePrinted(t *testing.T) {

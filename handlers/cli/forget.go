@@ -16,7 +16,7 @@ import (
 )
 
 type forgetCommand struct {
-	ID      string `arg:"" name:"id" help:"What follows /s/ in the session's link."`
+	ID      string `arg:"" name:"id" help:"What follows /s/ in the session's link, or the start of that."`
 	Earlier bool   `help:"Delete only the earlier versions: the text that the transcript no longer has."`
 	Yes     bool   `short:"y" help:"Do not ask first. It asks only on a terminal, and only if some text is nowhere else."`
 }
@@ -31,9 +31,8 @@ Examples:
 }
 
 func (c *forgetCommand) Run(in *instance.Instance) error {
-	which := "?session=" + url.QueryEscape(c.ID)
 	var kept api.Kept
-	if _, err := askFor(in, "/api/kept"+which, &kept); err != nil {
+	if _, err := askFor(in, "/api/kept?session="+url.QueryEscape(c.ID), &kept); err != nil {
 		return err
 	}
 	earlier := c.Earlier || kept.IsVersion
@@ -41,7 +40,7 @@ func (c *forgetCommand) Run(in *instance.Instance) error {
 		return errors.New("nothing was deleted")
 	}
 	err := ask(in, func(ctx context.Context, conn *client.Client) error {
-		return conn.Post(ctx, fmt.Sprint("/api/forget", which, "&earlier=", earlier), nil, nil)
+		return conn.Post(ctx, fmt.Sprint("/api/forget?session=", url.QueryEscape(kept.Session.Session), "&earlier=", earlier), nil, nil)
 	})
 	if err != nil {
 		return err

@@ -18,7 +18,7 @@ import (
 )
 
 type mcpCommand struct {
-	Project     string `xor:"scope" type:"existingdir" placeholder:"DIR" help:"Show the project in this folder, instead of the one that the agent starts turnlog in."`
+	Project     string `xor:"scope" type:"existingdir" placeholder:"DIR" help:"Show the project in this folder, instead of the one that the agent works in."`
 	AllProjects bool   `xor:"scope" help:"Show the sessions of every project."`
 }
 
@@ -48,18 +48,16 @@ func (c *mcpCommand) Run(in *instance.Instance) error {
 	defer release()
 	// Without a project, keep serving and fail each call. Agents show the text of a
 	// tool's error, but not that of a server that exits.
-	scope, noProject := c.scope()
-	if noProject != nil {
+	if _, noProject := c.scope(nil); noProject != nil {
 		say("%v.", noProject)
 	} else if isTerminal(os.Stdin) {
 		say("This command is for an agent to start: `turnlog mcp --help` says how. Ctrl-C ends it.")
 	}
 	index := &mcpBackend{in: in}
-	err := mcp.NewServer(version(), func(ctx context.Context, call mcp.Call) (string, error) {
-		if noProject != nil {
-			return "", noProject
+	err := mcp.NewServer(version(), !c.AllProjects && c.Project == "", func(ctx context.Context, call mcp.Call, roots []string) (_ string, err error) {
+		if call.Scope, err = c.scope(roots); err != nil {
+			return "", err
 		}
-		call.Scope = scope
 		return index.answer(ctx, call)
 	}).Run(ctx, &sdk.StdioTransport{})
 	if ctx.Err() != nil {
@@ -68,16 +66,21 @@ func (c *mcpCommand) Run(in *instance.Instance) error {
 	return err
 }
 
-func (c *mcpCommand) scope() (mcp.Scope, error) {
+// scope goes by the flags, or else by the client's roots, its variable, and last the
+// working directory, since many clients start all servers in one folder of their own.
+func (c *mcpCommand) scope(roots []string) (mcp.Scope, error) {
 	if c.AllProjects {
 		return mcp.Scope{All: true}, nil
 	}
-	dir, dirErr := filepath.Abs(cmp.Or(c.Project, "."))
+	dir, dirErr := filepath.Abs(cmp.Or(c.Project, os.Getenv("CLAUDE_PROJECT_DIR"), "."))
 	home, homeErr := os.UserHomeDir()
 	if err := cmp.Or(dirErr, homeErr); err != nil {
 		return mcp.Scope{}, err
 	}
-	return mcp.ProjectAt(dir, home)
+	if len(roots) == 0 {
+		roots = []string{dir}
+	}
+	return mcp.ScopeAt(roots, home)
 }
 
 // mcpBackend opens the index for each call and closes it after, so that other processes can use it in between.

@@ -12,7 +12,7 @@ import (
 )
 
 type restoreCommand struct {
-	ID string `arg:"" name:"id" help:"What follows /s/ in the session's link."`
+	ID string `arg:"" name:"id" help:"What follows /s/ in the session's link, or the start of that."`
 	To string `required:"" type:"path" placeholder:"DIR" help:"The folder to write into. It is made if need be, and nothing in it is overwritten."`
 }
 

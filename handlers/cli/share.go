@@ -82,13 +82,35 @@ func (c *shareCommand) Run(in *instance.Instance) error {
 	case c.Revoke == "":
 		return c.create(in, store)
 	}
-	if err := store.Revoke(c.Revoke); errors.Is(err, shares.ErrNoShare) {
+	id, err := completeShareID(store, c.Revoke)
+	if err != nil {
+		return err
+	}
+	if err := store.Revoke(id); errors.Is(err, shares.ErrNoShare) {
 		return fmt.Errorf("%w: `turnlog share --list` gives the ids", err)
 	} else if err != nil {
 		return instance.WithRemedy(err)
 	}
 	say("Revoked. That link no longer works.")
 	return nil
+}
+
+// completeShareID returns the id that starts so. Anything else, such as a link, stays as it is.
+func completeShareID(store *shares.Store, start string) (string, error) {
+	all, _ := store.List() // revoking reports a folder that cannot be read
+	var ids []string
+	for _, share := range all {
+		if strings.HasPrefix(share.ID, start) {
+			ids = append(ids, share.ID)
+		}
+	}
+	switch len(ids) {
+	case 0:
+		return start, nil
+	case 1:
+		return ids[0], nil
+	}
+	return "", fmt.Errorf("several shares' ids start with %q, so give more of one: %s", start, strings.Join(ids, ", "))
 }
 
 func (c *shareCommand) create(in *instance.Instance, store *shares.Store) error {

@@ -43,6 +43,7 @@ type answerer struct {
 	secrets   *secrets.Cache
 	summaries summary.Summarizer
 	sessions  map[*catalog.Session]*masked
+	visible   visibility
 	// caveat says why the index may lack something, if it may.
 	caveat string
 }
@@ -50,12 +51,13 @@ type answerer struct {
 // Answer brings the index up to date as far as time allows, and returns the text for the model.
 func Answer(ctx context.Context, lib *search.Library, cache *secrets.Cache, summaries summary.Summarizer, call Call) (string, error) {
 	a := &answerer{Call: call, ctx: ctx, lib: lib, secrets: cache, summaries: summaries, sessions: map[*catalog.Session]*masked{}}
-	if !a.Scope.All && len(a.Scope.Dirs) == 0 {
+	if !a.Scope.All && len(a.Scope.Folders) == 0 {
 		return "", Mistake("the call names no project")
 	}
 	if err := a.refresh(); err != nil {
 		return "", err
 	}
+	a.visible = a.Scope.in(lib.Snapshot())
 	switch {
 	case call.Search != nil:
 		return a.search(*call.Search)
@@ -92,13 +94,24 @@ func (a *answerer) refresh() error {
 	return a.ctx.Err()
 }
 
-// session gives the same answer for another project's session as for none.
-func (a *answerer) session(key string) (*masked, error) {
-	s := a.lib.Snapshot().Session(key)
-	if s == nil || !a.Scope.holds(s) {
+// session takes a key or the start of one. It answers as if other projects' sessions did not exist.
+func (a *answerer) session(id string) (*masked, error) {
+	found := a.lib.Snapshot().Candidates(id, a.visible.holds)
+	switch len(found) {
+	case 0:
 		return nil, Mistake(fmt.Sprintf("No session of %s has this id: take one from %s or %s. %s", a.Scope, searchTool, listTool, a.caveat))
+	case 1:
+		return a.masked(found[0])
 	}
-	return a.masked(s)
+	text := fmt.Sprintf("The ids of %d sessions start so. Give more of one. The last active are:", len(found))
+	for _, s := range found[:min(len(found), defaultLimit)] {
+		m, err := a.masked(s)
+		if err != nil {
+			return nil, err
+		}
+		text += "\n" + a.about(m)
+	}
+	return nil, Mistake(text)
 }
 
 // link does not use Permalink, because that has a checksum of the prompt, which could confirm a guess at a masked value.

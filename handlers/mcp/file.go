@@ -27,13 +27,16 @@ func (a *answerer) fileHistory(args FileArgs) (string, error) {
 	if strings.TrimSpace(args.Path) == "" {
 		return "", Mistake("Give the path of a file.")
 	}
-	log, err := changes.Read(a.ctx, a.lib, a.Scope.holds)
+	log, err := changes.Read(a.ctx, a.lib, a.visible.holds)
 	if err != nil {
 		return "", err
 	}
 	var history *changes.History
-	for _, dir := range a.Scope.Dirs {
-		history = cmp.Or(history, log.History(parse.ResolvePath(dir, args.Path)))
+	for _, dir := range a.Scope.dirs() {
+		// The log knows a new worktree's file only by its place in the main checkout.
+		for _, top := range []string{dir, a.visible.projects[dir].Dir} {
+			history = cmp.Or(history, log.History(parse.ResolvePath(top, changes.Relative(dir, args.Path))))
+		}
 	}
 	path := ""
 	if history = cmp.Or(history, log.History(args.Path)); history != nil {

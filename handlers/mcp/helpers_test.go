@@ -16,6 +16,7 @@ import (
 	"turnlog/handlers/secrets"
 	"turnlog/parse"
 	"turnlog/search"
+	"turnlog/search/projects"
 	"turnlog/search/roots"
 	"turnlog/search/summary"
 	"turnlog/search/usage"
@@ -26,6 +27,8 @@ func TestMain(m *testing.M) { clitest.Main(m) }
 var must = clitest.Must
 
 const shop = "/home/dev/shop"
+
+var inShop = Scope{Folders: map[string]projects.Checkout{shop: {Top: shop}}}
 
 type args = map[string]any
 
@@ -74,7 +77,7 @@ func libraryOf(t *testing.T, sessions ...parse.Session) *search.Library {
 func agentOf(t *testing.T, lib *search.Library, scope Scope) agent {
 	cache := secrets.NewCache(lib)
 	ours, theirs := sdk.NewInMemoryTransports()
-	_, err := NewServer("test", func(ctx context.Context, call Call) (string, error) {
+	_, err := NewServer("test", false, func(ctx context.Context, call Call, _ []string) (string, error) {
 		call.Scope, call.Site, call.Serving, call.IndexFor = scope, "http://site", true, time.Hour
 		return Answer(ctx, lib, cache, summary.Summarizer{Reader: lib, Usage: usage.NewReporter(lib, "")}, call)
 	}).Connect(t.Context(), ours, nil)
@@ -83,7 +86,7 @@ func agentOf(t *testing.T, lib *search.Library, scope Scope) agent {
 }
 
 func agentInShop(t *testing.T, sessions ...parse.Session) agent {
-	return agentOf(t, libraryOf(t, sessions...), Scope{Dirs: []string{shop}})
+	return agentOf(t, libraryOf(t, sessions...), inShop)
 }
 
 // try may be called from any goroutine.

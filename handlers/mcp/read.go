@@ -12,7 +12,7 @@ import (
 
 // ReadArgs are the arguments of read_session.
 type ReadArgs struct {
-	Session  string `json:"session" jsonschema:"The session's id, as another tool gave it."`
+	Session  string `json:"session" jsonschema:"The session's id, as another tool gave it, or the start of that."`
 	Turn     *int   `json:"turn,omitempty" jsonschema:"The turn to start at. Default: the first."`
 	Item     int    `json:"item,omitempty" jsonschema:"The item of that turn to start at. It is shown whatever its kind."`
 	Offset   int    `json:"offset,omitempty" jsonschema:"The byte of that item to start at, as an answer gave it."`

@@ -1,66 +1,98 @@
 package mcp
 
 import (
+	"cmp"
 	"fmt"
-	"os"
+	"maps"
 	"path/filepath"
 	"slices"
+	"strings"
 
+	"turnlog/parse"
 	"turnlog/search/catalog"
-	"turnlog/search/changes"
+	"turnlog/search/projects"
 )
 
-// Scope is the sessions that an agent may see. The zero value holds none.
+// Scope says which sessions an agent may see. The zero value allows none.
 type Scope struct {
 	All bool `json:"all,omitempty"`
-	// Dirs are the project's folder, and the same by way of a symbolic link if
-	// it was reached through one.
-	Dirs []string `json:"dirs,omitempty"`
+	// Folders are those that the agent works in, each with what the disk says of it.
+	Folders map[string]projects.Checkout `json:"folders,omitempty"`
 }
 
-// ProjectAt returns the scope of the Git working tree that holds dir, or of dir
-// itself if none does. A folder that holds all of one's work is no project.
-func ProjectAt(dir, home string) (Scope, error) {
-	real, err := filepath.EvalSymlinks(dir)
-	if err != nil {
-		return Scope{}, fmt.Errorf("the project's folder cannot be found: %w", err)
-	}
+// ScopeAt returns the scope of the projects that some folders are in. It passes over a
+// folder that is missing or holds all of one's work, and fails if that leaves none.
+func ScopeAt(dirs []string, home string) (scope Scope, err error) {
 	if resolved, err := filepath.EvalSymlinks(home); err == nil {
 		home = resolved
 	}
-	tooWide := func(dir string) bool { return dir == filepath.Dir(dir) || within(dir, home) }
-	if tooWide(real) {
-		return Scope{}, fmt.Errorf("turnlog mcp was started in %s, which is not a project, so it shows nothing. "+
-			"Start the agent in a project's folder, or add --project DIR or --all-projects to `turnlog mcp` in the agent's settings", dir)
-	}
-	top, linked := real, dir
-	for up, upLinked := real, dir; !tooWide(up); up, upLinked = filepath.Dir(up), filepath.Dir(upLinked) {
-		if _, err := os.Lstat(filepath.Join(up, ".git")); err == nil {
-			top, linked = up, upLinked
-			break
+	scope.Folders = map[string]projects.Checkout{}
+	for _, dir := range dirs {
+		switch real, missing := filepath.EvalSymlinks(dir); {
+		case missing != nil:
+			err = fmt.Errorf("the project's folder cannot be found: %w", missing)
+		case real == filepath.Dir(real) || strings.HasPrefix(projects.PathKey(home)+"/", projects.PathKey(real)+"/"):
+			err = fmt.Errorf("turnlog mcp was started in %s, which is not a project, so it shows nothing. "+
+				"Start the agent in a project's folder, or add --project DIR or --all-projects to `turnlog mcp` in the agent's settings", dir)
+		default:
+			checkout := projects.ReadCheckout(real, home)
+			scope.Folders[cmp.Or(checkout.Top, real)] = checkout
 		}
 	}
-	scope := Scope{Dirs: []string{top}}
-	if target, _ := filepath.EvalSymlinks(linked); linked != top && target == top {
-		scope.Dirs = append(scope.Dirs, linked)
+	if len(scope.Folders) == 0 {
+		return Scope{}, err
 	}
 	return scope, nil
 }
 
-// within reports whether a folder is dir or lies below it.
-func within(dir, folder string) bool {
-	inner := folder + "/x" // Relative leaves dir itself as it is
-	return folder != "" && changes.Relative(dir, inner) != inner
-}
-
-func (s Scope) holds(session *catalog.Session) bool {
-	return s.All || slices.ContainsFunc(s.Dirs, func(dir string) bool { return within(dir, session.Cwd) })
-}
+func (s Scope) dirs() []string { return slices.Sorted(maps.Keys(s.Folders)) }
 
 // String completes "sessions of".
 func (s Scope) String() string {
-	if s.All || len(s.Dirs) == 0 {
-		return "all projects"
+	var names []string
+	for _, dir := range s.dirs() {
+		names = append(names, named(dir))
 	}
-	return "the project " + named(s.Dirs[0])
+	switch {
+	case s.All || len(names) == 0:
+		return "all projects"
+	case len(names) == 1:
+		return "the project " + names[0]
+	}
+	return "the projects " + strings.Join(names, ", ")
+}
+
+// visibility is a Scope applied to the sessions of one moment.
+type visibility struct {
+	all bool
+	// grouping also has the scope's folders, in which no session need have run yet.
+	grouping *projects.Grouping
+	projects map[string]projects.Project // by folder of the scope
+}
+
+func (s Scope) in(c *catalog.Snapshot) visibility {
+	if s.All {
+		return visibility{all: true}
+	}
+	v := visibility{grouping: c.Projects().With(s.Folders), projects: map[string]projects.Project{}}
+	for dir := range s.Folders {
+		v.projects[dir] = v.grouping.Of(&parse.Session{Cwd: dir}).Project
+	}
+	return v
+}
+
+// holds reports whether a session worked in one of the scope's projects.
+func (v visibility) holds(s *catalog.Session) bool {
+	if v.all {
+		return true
+	}
+	membership := v.grouping.Of(&s.Session)
+	for theirs := range membership.AllProjects {
+		for _, ours := range v.projects {
+			if ours.Key == theirs.Key {
+				return true
+			}
+		}
+	}
+	return false
 }

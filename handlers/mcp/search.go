@@ -16,7 +16,7 @@ import (
 
 // SearchArgs are the arguments of search_history.
 type SearchArgs struct {
-	Query  string `json:"query" jsonschema:"What you remember, as words or a question, or a pasted line. A turn need not have every word. These must hold: \"a phrase\", a OR b, -without, /a regular expression/, and the filters file:PATH tool:NAME branch:NAME agent:NAME is:error is:starred in:user in:assistant in:tool after:7d before:2026-03-01."`
+	Query  string `json:"query" jsonschema:"What you remember, as words or a question, or a pasted line. A turn need not have every word. These must hold: \"a phrase\", a OR b, -without, /a regular expression/, and the filters file:PATH tool:NAME branch:NAME agent:NAME session:ID is:error is:starred in:user in:assistant in:tool after:7d before:2026-03-01."`
 	Strict bool   `json:"strict,omitempty" jsonschema:"Require every word, as typed."`
 	Newest bool   `json:"newest,omitempty" jsonschema:"Sort by time instead of relevance. This requires every word too."`
 	Paging
@@ -35,7 +35,7 @@ func (a *answerer) search(args SearchArgs) (string, error) {
 		return "", Mistake("Give at least one word or filter to look for, besides any to leave out.")
 	}
 	limit, offset := args.Paging.bounds()
-	request := engine.Request{Query: q, Offset: offset, Limit: min(limit, mostHits) + 1, Within: a.Scope.holds}
+	request := engine.Request{Query: q, Offset: offset, Limit: min(limit, mostHits) + 1, Within: a.visible.holds}
 	found, err := a.lib.Engine.SearchRedacted(a.ctx, request, a.redact)
 	if err != nil {
 		return "", err

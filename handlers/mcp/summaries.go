@@ -29,7 +29,7 @@ func (a *answerer) brief(args BriefArgs) (string, error) {
 		return "", err
 	}
 	p := a.newPage(Budget{cmp.Or(args.MaxBytes, report.DefaultBriefBytes)}, "")
-	text, _, err := download.Brief(a.ctx, a.summaries, a.secrets, download.BriefRequest{Session: m.entry, Visible: a.Scope.holds, BriefOptions: report.BriefOptions{
+	text, _, err := download.Brief(a.ctx, a.summaries, a.secrets, download.BriefRequest{Session: m.entry, Visible: a.visible.holds, BriefOptions: report.BriefOptions{
 		MaxBytes: p.budget - p.Len(), Site: a.Site, ReadWith: readTool,
 	}})
 	return p.String() + text, err
@@ -47,7 +47,7 @@ func (a *answerer) log(args LogArgs) (string, error) {
 	if err != nil {
 		return "", Mistake(err.Error())
 	}
-	log, err := a.summaries.Log(a.ctx, usage.Query{Period: period, Within: a.Scope.holds})
+	log, err := a.summaries.Log(a.ctx, usage.Query{Period: period, Within: a.visible.holds})
 	if err != nil {
 		return "", err
 	}
@@ -110,12 +110,12 @@ func (a *answerer) findCommit(args CommitArgs) (string, error) {
 	var found []made
 	for _, s := range a.lib.Snapshot().Sessions() {
 		for _, commit := range s.Commits {
-			if git.IsHash(text) && git.SameHash(commit.Hash, text) && a.Scope.holds(s) {
+			if git.IsHash(text) && git.SameHash(commit.Hash, text) && a.visible.holds(s) {
 				found = append(found, made{s, commit.Place, "commit", commit.Hash, commit.Subject})
 			}
 		}
 		for _, pull := range s.PullRequests {
-			if url, n := git.PullAddress(strings.ToLower(pull.URL)); n > 0 && (n == number || url == address) && a.Scope.holds(s) {
+			if url, n := git.PullAddress(strings.ToLower(pull.URL)); n > 0 && (n == number || url == address) && a.visible.holds(s) {
 				found = append(found, made{s, pull.Place, "pull request", pull.URL, pull.Title})
 			}
 		}

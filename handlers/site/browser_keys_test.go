@@ -7,6 +7,8 @@ import (
 
 	"github.com/chromedp/chromedp"
 	"github.com/chromedp/chromedp/kb"
+
+	"turnlog/parse"
 )
 
 func TestBrowserByKeyboardAlone(t *testing.T) {
@@ -127,4 +129,25 @@ func TestBrowserIgnoresALateResponse(t *testing.T) {
 	b.press("bow")
 	eventually(t, "the slow search is abandoned", hasHappened(abandoned))
 	b.wait(`has("#results", "No hits") && $("#q").value === "rainbow" && focused("#q")`)
+}
+
+func TestBrowserRenamesAndHidesByKeyboard(t *testing.T) {
+	s := newSite(t)
+	s.invent(parse.Session{ID: "older", Cwd: "/home/dev/bank"}, 0, "count the coins")
+	s.invent(parse.Session{ID: "newer", Cwd: "/home/dev/shop"}, 1, "fill the cart")
+	b := newTab(t, s, true)
+	for _, step := range []struct{ keys, outcome string }{
+		{"jr", `focused("dialog[open] [name=title]")`},
+		{"Basket" + kb.Enter, `!has("dialog[open]") && has("#list-newer", "Basket") && !has("#list-newer .title", "fill") && focused("#list-newer")`},
+		{"H", `!has("#list-newer") && has("#to-hidden") && focused("#list-older")`},
+		{kb.Enter, `has("main.session h1", "coins")`},
+		{"r", `focused("dialog[open] [name=title]")`},
+		{"Change" + kb.Enter, `!has("dialog[open]") && has("h1", "Change") && document.title.startsWith("Change")`},
+		{"H", `has("#is-hidden") && !has("#tree .entry")`},
+		{"H", `!has("#is-hidden") && has("#tree", "Change")`},
+		{"h", `has("main.home")`},
+	} {
+		b.press(step.keys)
+		b.wait("%s", step.outcome)
+	}
 }

@@ -10,7 +10,9 @@ import (
 	"turnlog/handlers/app"
 	"turnlog/handlers/shares"
 	"turnlog/parse"
+	"turnlog/search/catalog"
 	"turnlog/views"
+	"turnlog/views/display"
 	"turnlog/views/export"
 )
 
@@ -20,7 +22,8 @@ type problem struct {
 	title, advice string
 	// awaited names a session, by its key or alias. The page loads itself again
 	// if that turns up.
-	awaited string
+	awaited    string
+	candidates []views.Candidate
 }
 
 func (p *problem) Error() string { return p.title + ". " + p.advice }
@@ -47,6 +50,19 @@ func noSession(name string, allRead bool) *problem {
 			advice: "turnlog is still reading your transcripts. The session opens here as soon as it is found."}
 	}
 	p.awaited = name
+	return p
+}
+
+// severalSessions offers an address for each session that the start of an id may mean.
+func severalSessions(ambiguous *app.AmbiguousError, address func(*catalog.Session) string) *problem {
+	p := &problem{status: app.Status(ambiguous), title: "Several sessions’ ids start so", advice: "Choose one, or give more of the id."}
+	sessions, left := display.First(ambiguous.Candidates, app.MaxCandidates)
+	if left > 0 {
+		p.advice += " These are the last active of " + display.Number(len(ambiguous.Candidates)) + "."
+	}
+	for _, session := range sessions {
+		p.candidates = append(p.candidates, views.Candidate{Session: session, Address: address(session)})
+	}
 	return p
 }
 
@@ -96,6 +112,9 @@ func (s *site) showProblem(err error, c echo.Context) {
 		return
 	}
 	page := views.Page{Name: "problem", Title: p.title, Main: views.Problem(p.title, p.advice, r.options)}
+	if len(p.candidates) > 0 {
+		page.Main = views.CandidatesPage(p.title, p.advice, p.candidates, r.now)
+	}
 	if p.status == http.StatusServiceUnavailable {
 		header.Set("Retry-After", "5")
 		page.Refresh = true

@@ -19,7 +19,14 @@ import (
 
 func (s *site) findSession(r *request) (*catalog.Session, error) {
 	session, err := s.Session(r.Param("id"))
-	if err != nil {
+	if ambiguous, ok := errors.AsType[*app.AmbiguousError](err); ok {
+		return nil, severalSessions(ambiguous, func(candidate *catalog.Session) string {
+			if r.Request().Method == http.MethodPost {
+				return candidate.URL()
+			}
+			return sameAddressIn(candidate, r)
+		})
+	} else if err != nil {
 		return nil, noSession(r.Param("id"), errors.Is(err, app.ErrNoSession))
 	}
 	return session, s.correctSpelling(r)
@@ -90,6 +97,9 @@ func (s *site) session(r *request) error {
 	if target := r.target(); target != "" && target != "main" {
 		return s.sessionFragment(r, session, at)
 	}
+	if session.Key != r.Param("id") { // the start of an id may be ambiguous later, so it is nothing to bookmark
+		return r.Redirect(http.StatusFound, sameAddressIn(session, r))
+	}
 	// With no script, a second Enter in Find sends the form again.
 	if id, text, _ := strings.Cut(r.QueryParam("again"), " "); text != "" && text == r.options.SearchText() {
 		if next, ok := transcript.ReadPosition(id); ok {
@@ -148,6 +158,15 @@ func withQuery(path string, r *request) string {
 		return path
 	}
 	return path + "?" + r.QueryString()
+}
+
+// sameAddressIn returns the request's address with a session's key in place of the id that it has.
+func sameAddressIn(session *catalog.Session, r *request) string {
+	path := session.URL()
+	if _, rest, found := strings.Cut(strings.TrimPrefix(r.Request().URL.EscapedPath(), "/s/"), "/"); found {
+		path += "/" + rest
+	}
+	return withQuery(path, r)
 }
 
 // redirectFromVersion leads from the address of an earlier version that no longer exists
@@ -209,6 +228,7 @@ func (s *site) sessionHead(r *request, session *catalog.Session) views.SessionHe
 		head.Changes, _ = changes.OfSession(s.lib, session) // the Changes page reports a failure
 		head.Relatives, head.Usage = s.lib.Snapshot().Relatives(session), s.sessionUsage(session)
 	}
+	head.CanAnnotate = session.Version == nil && s.canAnnotate()
 	return s.withKeeping(head)
 }
 
@@ -220,7 +240,7 @@ func (s *site) neighbours(session *catalog.Session) (newer, older *catalog.Sessi
 		switch {
 		case other.Key == own.Key:
 			passed = true
-		case calendar.Top(other) != other:
+		case calendar.Top(other) != other, other.Hidden, views.IsScriptedRun(other) && !views.IsScriptedRun(own):
 		case passed:
 			return newer, other
 		default:

@@ -37,6 +37,7 @@ func New(ctx context.Context, services *app.App, sharing Sharing) *echo.Echo {
 		e.Match([]string{http.MethodGet, http.MethodHead}, path, handler(handle))
 	}
 	get("/", s.home)
+	get("/projects", s.projects)
 	get("/search", s.search)
 	get("/inbox", s.inbox)
 	get("/usage", s.usage)
@@ -65,6 +66,9 @@ func New(ctx context.Context, services *app.App, sharing Sharing) *echo.Echo {
 	get("/s/:id/forget", s.confirmForget)
 	e.POST("/s/:id/forget", handler(s.forget))
 	e.POST("/s/:id/star", handler(s.setStar))
+	get("/s/:id/rename", s.askTitle)
+	e.POST("/s/:id/rename", handler(s.rename))
+	e.POST("/s/:id/hide", handler(s.hide))
 	get("/s/:id/:turn", s.session)
 	get("/s/:id/:turn/:seq", s.item)
 	get("/:workspace/:chat", s.alias)

@@ -68,7 +68,7 @@ func (s *site) starred() (latest []views.Starred, more int) {
 	snapshot := s.lib.Snapshot()
 	for _, star := range slices.Backward(s.lib.Marks().Stars) {
 		session := snapshot.Session(star.Session)
-		if session == nil {
+		if session == nil || session.Hidden {
 			continue
 		}
 		switch holder, at := star.Locate(session); {

@@ -14,7 +14,7 @@ import (
 var Format = &parse.Format{
 	Name:       "copilot",
 	Label:      "Copilot CLI",
-	Version:    3,
+	Version:    4,
 	Roots:      roots,
 	Claims:     claims,
 	Owns:       owns,

@@ -65,7 +65,8 @@ func (r *reader) moveTo(context lazyjson.Object) {
 	r.b.MoveTo(r.cwd)
 	r.b.SetBranch(context.Text("branch"))
 	r.b.Branch = cmp.Or(context.Clone("branch"), r.b.Branch) // the latest
-	if name, host := context.Text("repository"), context.Text("repositoryHost"); name != "" && (host != "" || context.Text("hostType") != "ado") {
+	// The session's repository is that of its first folder, and a later folder may be in another.
+	if name, host := context.Text("repository"), context.Text("repositoryHost"); name != "" && len(r.b.Folders) == 0 && (host != "" || context.Text("hostType") != "ado") {
 		r.b.Repository = cmp.Or(r.b.Repository, "https://"+cmp.Or(host, "github.com")+"/"+name)
 	}
 }

@@ -17,10 +17,7 @@ func (c *Snapshot) InProject(name string) func(*Session) bool {
 	if name == "" {
 		return func(*Session) bool { return true }
 	}
-	key := projects.PathKey(name)
-	isCalled := func(p projects.Project) bool {
-		return p.Key == key || strings.EqualFold(p.Name, name) || strings.EqualFold(p.Label, name)
-	}
+	isCalled := projects.Called(name)
 	inProject := func(s *Session) bool { return isCalled(s.Project) || slices.ContainsFunc(s.OtherProjects, isCalled) }
 	if slices.ContainsFunc(c.All(), inProject) {
 		return inProject

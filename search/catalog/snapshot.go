@@ -83,11 +83,31 @@ func (c *Snapshot) Session(key string) *Session {
 	return s
 }
 
-// StartingWith yields the sessions whose Key starts so, in the order of their keys.
-func (c *Snapshot) StartingWith(start string) iter.Seq[*Session] {
-	return func(yield func(*Session) bool) {
-		c.byKey.Ascend(start, func(key string, s *Session) bool { return start != "" && strings.HasPrefix(key, start) && yield(s) })
+// Candidates lists the sessions that an id may mean as a person gives it, the last active
+// first: the one with this Key, or else all whose Key starts so. It considers only the visible.
+func (c *Snapshot) Candidates(id string, visible func(*Session) bool) (found []*Session) {
+	if id = strings.TrimSpace(id); id == "" {
+		return nil
 	}
+	for _, start := range []string{id, strings.ToLower(id)} {
+		if s := c.Session(start); s != nil && visible(s) {
+			return []*Session{s}
+		}
+		c.byKey.Ascend(start, func(key string, s *Session) bool {
+			starts := strings.HasPrefix(key, start)
+			// Some sub-agents' ids start with their parent's, and that part means the parent.
+			meansParent := s.Parent != "" && strings.HasPrefix(key, KeyOf(s.Parent)) && len(start) <= len(KeyOf(s.Parent))
+			if starts && !meansParent && visible(s) {
+				found = append(found, s)
+			}
+			return starts
+		})
+		if len(found) > 0 {
+			break
+		}
+	}
+	slices.SortFunc(found, ByActivity)
+	return found
 }
 
 // WithID lists the sessions that have this id of an agent's. Usually there is one.

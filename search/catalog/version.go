@@ -50,6 +50,17 @@ func (c *Snapshot) SessionOrVersion(key string) *Session {
 	return nil
 }
 
+// CandidatesOrVersions is Candidates among all sessions, and also takes an earlier version's suffix after the id.
+func (c *Snapshot) CandidatesOrVersions(id string) (found []*Session) {
+	start, _, _ := strings.Cut(id, versionMark)
+	for _, s := range c.Candidates(start, func(*Session) bool { return true }) {
+		if s = c.SessionOrVersion(s.Key + id[len(start):]); s != nil {
+			found = append(found, s)
+		}
+	}
+	return found
+}
+
 // EarlierTurn names a turn of an earlier version.
 type EarlierTurn struct {
 	Session *Session

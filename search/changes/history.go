@@ -43,6 +43,10 @@ func (l *Log) lookUp(path string) (found *location) {
 	if at := l.byPath[projects.PathKey(path)]; at != nil || path == "" {
 		return at
 	}
+	// The file may have been changed only in another checkout.
+	if project, _, name := l.projects.Locate(path); name != "" && l.byName[nameKey(project, name)] != nil {
+		return l.byName[nameKey(project, name)].locations[0]
+	}
 	end := strings.TrimPrefix(projects.Clean(path), "/")
 	for _, file := range l.files {
 		i := slices.IndexFunc(file.locations, func(at *location) bool { return commonSuffixDepth(at.key, end) == depth(end) })

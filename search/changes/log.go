@@ -20,6 +20,7 @@ type Log struct {
 	files     []*File     // by last change
 	locations []*location // likewise
 	byPath    map[string]*location
+	byName    map[string]*File // by nameKey, or else by the key of its path
 }
 
 // File is a file of a project, in all of the project's checkouts.
@@ -72,7 +73,7 @@ func Read(ctx context.Context, r Reader, keep func(*catalog.Session) bool) (*Log
 		all = append(all, slices.DeleteFunc(t.changes, seen.isCopy)...)
 	}
 	oldestFirst(all)
-	log := &Log{reader: r, projects: snapshot.Projects(), byPath: map[string]*location{}}
+	log := &Log{reader: r, projects: snapshot.Projects(), byPath: map[string]*location{}, byName: map[string]*File{}}
 	log.locations = log.locate(all)
 	log.group()
 	return log, nil
@@ -113,22 +114,26 @@ func (at *location) stillExists() bool {
 	return false
 }
 
+// nameKey is the same for a file in each checkout of a project, and is no path's key.
+func nameKey(project projects.Project, name string) string {
+	if projects.IgnoresCase(project.Dir) {
+		name = strings.ToLower(name)
+	}
+	return "\x00" + project.Key + "/" + name
+}
+
 // group makes one File of the paths that have the same place in one project.
 func (l *Log) group() {
-	byName := map[string]*File{}
 	for _, at := range l.locations {
 		file, key := &File{Path: at.path, Name: at.path}, at.key
 		if project, top, name := l.projects.Locate(at.path); name != "" {
 			at.root, at.name, file.Project, file.Name = projects.InMainCheckout(top), name, project, name
-			key = "\x00" + project.Key + "/" + name
-			if projects.IgnoresCase(project.Dir) {
-				key = strings.ToLower(key)
-			}
+			key = nameKey(project, name)
 		}
-		if same := byName[key]; same != nil {
+		if same := l.byName[key]; same != nil {
 			file = same
 		} else {
-			byName[key], l.files = file, append(l.files, file)
+			l.byName[key], l.files = file, append(l.files, file)
 		}
 		at.file, file.locations = file, append(file.locations, at)
 	}

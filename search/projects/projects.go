@@ -15,6 +15,8 @@ import (
 	"slices"
 	"strings"
 
+	"golang.org/x/text/unicode/norm"
+
 	"turnlog/parse"
 )
 
@@ -35,6 +37,14 @@ func (p Project) Ref() string {
 		return p.Name
 	}
 	return p.Key
+}
+
+// Called returns a test for the projects with this name, label or path.
+func Called(name string) func(Project) bool {
+	key, name := PathKey(name), norm.NFC.String(name)
+	return func(p Project) bool {
+		return p.Key != "" && (p.Key == key || p.Key == name || strings.EqualFold(p.Name, name) || strings.EqualFold(p.Label, name))
+	}
 }
 
 // Membership is the projects of a session.

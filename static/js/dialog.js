@@ -14,8 +14,12 @@ onHtmx("before:swap", (context) => targetOf(context) === "main" && dialog().clos
 onHtmx("after:swap", (context) => {
   if (targetOf(context) !== "dialog-body") return;
   if (!dialog().open) dialog().showModal();
-  find("[autofocus]", dialog())?.scrollIntoView({ block: "center" });
+  const first = find("[autofocus]", dialog());
+  first?.scrollIntoView({ block: "center" });
+  if (first instanceof HTMLInputElement) first.select();
 });
+
+onHtmx("after:swap", ({ sourceElement }) => sourceElement.matches("[data-closes-dialog]") && dialog().close());
 
 document.addEventListener("close", () => dialog().open || find("#dialog-body")?.replaceChildren(), { capture: true });
 

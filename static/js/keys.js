@@ -20,6 +20,8 @@ const actions = {
   y: () => pressIn(currentOf(".turn"), "header [data-copy]"),
   s: () => pressIn(currentOf(".turn"), ".star button"),
   c: () => pressIn(currentOf(".item"), "[href$='as=md']"),
+  r: () => pressIn(focusedRow(), ".rename"),
+  H: hideRow,
   Enter: () => document.activeElement?.matches(".item") === true && pressIn(currentOf(".item"), "summary"),
 };
 
@@ -32,6 +34,18 @@ const typingActions = {
   ArrowUp: () => stepResults(-1),
   Escape: back,
 };
+
+/** The row of a list whose own session has the focus, and not one of its steps. */
+const focusedRow = () => (document.activeElement?.matches(".work-step") ? undefined : (closest(document.activeElement, ".sessions > li") ?? undefined));
+
+/** The row leaves the list, so the focus goes to its neighbour. */
+function hideRow() {
+  const row = focusedRow();
+  if (!row || !pressIn(row, ".hide button")) return false;
+  const neighbour = row.nextElementSibling ?? row.previousElementSibling;
+  if (neighbour) find(".entry", neighbour)?.focus();
+  return true;
+}
 
 const stops = () => (find("main.search") ? "#results .hit" : "#main :is(.item, .entry, [data-step], #listing > .wait .go)");
 
