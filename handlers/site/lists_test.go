@@ -74,15 +74,37 @@ func TestEveryAgentsSessionsJoinTheirWorktreesAndNoNamesake(t *testing.T) {
 	}
 }
 
-func TestASessionThatMovesIsInBothProjects(t *testing.T) {
+func TestASessionInSeveralFoldersIsInEachProject(t *testing.T) {
 	t.Parallel()
 	s := newSite(t)
-	s.invent(parse.Session{ID: "stays", Cwd: "/home/dev/bank"}, 0, "hazel")
-	s.invent(parse.Session{ID: "moves", Cwd: "/home/dev/shop", Folders: []string{"/home/dev/bank"}, MovedTo: "/home/dev/bank"}, 1, "hazel")
-	wantList(t, "the bank's sessions", s.get("/?project=bank").sessions(), "/s/moves", "/s/stays")
-	wantList(t, "the shop's sessions", s.get("/?project=shop").wantText("#list-moves .project", "bank").sessions(), "/s/moves")
-	s.get("/search?q=hazel+project:shop").wantCount(".group", 1)
-	s.get("/s/moves").wantText("#session-head .facts", "bank", "shop")
+	moves := s.transcript(1).prompt("hazel").reply("yes").prompt("<command-name>/cd</command-name><command-args>../bank</command-args>")
+	moves.cwd = "/home/dev/bank"
+	moves.prompt("go on").write()
+	const storage = ".config/Code/User/workspaceStorage/0123456789abcdef0123456789abcdef/"
+	for name, text := range map[string]string{
+		storage + "workspace.json": `{"workspace": "file:///home/dev/both.code-workspace"}`,
+		storage + "chatSessions/roots.json": `{"version": 3, "sessionId": "roots", "creationDate": 1750000000000, "responderUsername": "GitHub Copilot", "requests": [{"requestId": "r",
+			"message": {"text": "hazel"}, "response": [], "result": {"metadata": {"cacheKey": "file:///home/dev/bank,file:///home/dev/blog"}}}]}`,
+		// The repository is the second folder's, and must not draw the first into its project.
+		".copilot/session-state/notes/events.jsonl": `{"type": "session.start", "id": "1", "timestamp": "2025-01-01T12:00:00Z", "data": {"sessionId": "notes", "producer": "copilot-agent", "context": {"cwd": "/home/dev/notes"}}}
+{"type": "session.context_changed", "id": "2", "parentId": "1", "data": {"cwd": "/home/dev/blog", "repository": "dev/blog"}}
+{"type": "user.message", "id": "3", "parentId": "2", "data": {"content": "hazel"}}
+`,
+	} {
+		must(t, os.MkdirAll(filepath.Dir(filepath.Join(s.home, name)), 0o700))
+		must(t, os.WriteFile(filepath.Join(s.home, name), []byte(text), 0o600))
+	}
+	s.invent(parse.Session{ID: "blog", Cwd: "/home/dev/blog", Repository: "git@github.com:dev/blog.git"}, 0, "hazel")
+
+	for project, want := range map[string][]string{
+		"shop": {moves.url}, "bank": {moves.url, "/s/roots"}, "both": {"/s/roots"}, "blog": {"/s/blog", "/s/notes", "/s/roots"}, "notes": {"/s/notes"},
+	} {
+		wantList(t, "the sessions of "+project, slices.Sorted(slices.Values(s.get("/?project="+project).sessions())), want...)
+		s.get("/search?q=hazel+project:"+project).wantCount(".group", len(want))
+	}
+	s.get("/projects").wantCount(".sessions a", 5)
+	s.get("/").wantText("#list-"+moves.id+" .project", "bank")
+	s.get(moves.url).wantText("#session-head .facts", "bank", "shop")
 }
 
 func TestEveryProjectIsReachable(t *testing.T) {
