@@ -42,7 +42,7 @@ func (t *Turn) ActiveTime() (active time.Duration) {
 		case item.Copied:
 		case !item.Timestamp.After(clock):
 			if item.Type == ToolOutput && (item.Timestamp.IsZero() || item.Timestamp.Equal(t.StartedAt)) {
-				untimed = untimed.plus(responseStep).plus(t.stepTo(i))
+				untimed = untimed.plus(responseStep).plus(t.stepTo(i, true))
 			}
 		case clock.IsZero() || item.Type == Meta && item.Notice && resting: // which may wake it, as the end of a background task does
 			clock = item.Timestamp
@@ -50,7 +50,7 @@ func (t *Turn) ActiveTime() (active time.Duration) {
 			if took := item.Timestamp.Sub(clock); took < time.Second {
 				active += took // which spares looking for the call
 			} else {
-				active += untimed.plus(t.stepTo(i)).active(took)
+				active += untimed.plus(t.stepTo(i, took > quickStep.longest)).active(took)
 			}
 			clock, untimed = item.Timestamp, step{}
 		}
@@ -62,7 +62,7 @@ func (t *Turn) ActiveTime() (active time.Duration) {
 }
 
 // stepTo says what the agent was doing just before an item.
-func (t *Turn) stepTo(index int) step {
+func (t *Turn) stepTo(index int, slow bool) step {
 	const maxCallDistance = 200
 	output := &t.Items[index]
 	if output.Type != ToolOutput {
@@ -70,19 +70,20 @@ func (t *Turn) stepTo(index int) step {
 	}
 	for i := index - 1; i >= max(0, index-maxCallDistance); i-- {
 		if call := &t.Items[i]; call.Type == ToolCall && call.CallID == output.CallID {
-			return stepOf(call, output)
+			return stepOf(call, output, slow)
 		}
 	}
 	return toolStep
 }
 
-func stepOf(call, output *Item) step {
+// stepOf reads a command only if the step may have been slow, since all commands count alike otherwise.
+func stepOf(call, output *Item, slow bool) step {
 	switch {
 	case call.Proposal != nil || len(call.Questions) > 0 || output.Failed && call.ExitCode == nil && isRefusal(output.Content):
 		return answerStep
 	case call.Child != "":
 		return subAgentStep
-	case call.Command != "" && call.Polls == "" && isQuick(call.Command):
+	case slow && call.Command != "" && call.Polls == "" && isQuick(call.Command):
 		return quickStep
 	case call.Command != "" || call.Polls != "":
 		return commandStep

@@ -52,8 +52,9 @@ func (t *tally) add(other tally) {
 func scan(output string, wanted families) *evidence {
 	e := &evidence{passes: map[*rule]bool{}}
 	var possible []int
+	pairs := pairsOf(output)
 	for i := range rules {
-		if rules[i].families&wanted != 0 && strings.Contains(output, rules[i].hint) {
+		if rules[i].families&wanted != 0 && pairs.hasAllOf(rules[i].hint) && strings.Contains(output, rules[i].hint) {
 			possible = append(possible, i)
 		}
 	}
@@ -74,6 +75,25 @@ func scan(output string, wanted families) *evidence {
 		}
 	}
 	return e
+}
+
+// bytePairs is the set of neighbouring bytes in a text, by their last seven bits. It rules out most hints without a search.
+type bytePairs [128][2]uint64
+
+func pairsOf(text string) (p bytePairs) {
+	for i := 1; i < len(text); i++ {
+		p[text[i-1]%128][text[i]/64%2] |= 1 << (text[i] % 64)
+	}
+	return p
+}
+
+func (p *bytePairs) hasAllOf(text string) bool {
+	for i := 1; i < len(text); i++ {
+		if p[text[i-1]%128][text[i]/64%2]&(1<<(text[i]%64)) == 0 {
+			return false
+		}
+	}
+	return true
 }
 
 // match tries a line as it is, and without one or two prefixes.
