@@ -16,6 +16,7 @@ func TestPlansAndMemoriesAreAnAgentsOwnFiles(t *testing.T) {
 		"/home/dev/.gemini/tmp/shop/0b1c/plans/cart.md":                                        true,
 		"/home/dev/.gemini/GEMINI.md":                                                          true,
 		"/home/dev/.copilot/session-state/0b1c/plan.md":                                        true,
+		"/home/dev/.cursor/plans/cart.plan.md":                                                 true,
 		".opencode/plans/cart.md":                                                              true,
 		"/home/dev/.config/Code/User/globalStorage/GitHub.copilot-chat/memory-tool/memories/a": true,
 		"/home/dev/.cline/data/tasks/17/focus_chain_taskid_17.md":                              true,

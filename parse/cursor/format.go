@@ -27,6 +27,7 @@ var Format = &parse.Format{
 	Skips:      skips,
 	Recognises: recognises,
 	Read:       read,
+	OwnFiles:   []string{".cursor/plans"},
 	Database:   databases.Database(),
 }
 
