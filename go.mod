@@ -2,6 +2,10 @@ module turnlog
 
 go 1.26.8
 
+// A junction of Windows counts as a symbolic link. Otherwise a walk passes over it,
+// and filepath.EvalSymlinks fails on every path that leads through one.
+godebug winsymlink=0
+
 require (
 	github.com/KimMachineGun/automemlimit v1.0.2
 	github.com/PuerkitoBio/goquery v1.14.0

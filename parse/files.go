@@ -39,7 +39,7 @@ func (d Disk) Open(path string) (io.ReadCloser, int64, error) {
 	if !info.Mode().IsRegular() {
 		return nil, 0, &fs.PathError{Op: "open", Path: path, Err: ErrNotRegular}
 	}
-	file, err := os.Open(path)
+	file, err := OpenShared(path)
 	if err != nil {
 		return nil, 0, err
 	}
@@ -48,7 +48,7 @@ func (d Disk) Open(path string) (io.ReadCloser, int64, error) {
 
 // Names lists the regular files in a folder, in order.
 func (Disk) Names(dir string) ([]string, error) {
-	entries, err := os.ReadDir(dir)
+	entries, err := ReadDir(dir)
 	var names []string
 	for _, entry := range entries {
 		if entry.Type().IsRegular() {
@@ -57,6 +57,13 @@ func (Disk) Names(dir string) ([]string, error) {
 	}
 	return names, err
 }
+
+// OpenShared opens a file or folder for reading. Use it instead of os.Open for whatever is
+// not turnlog's own: on Windows, os.Open keeps others from renaming or deleting the file.
+func OpenShared(path string) (*os.File, error) { return openShared(path) }
+
+// ReadDir is to os.ReadDir what OpenShared is to os.Open.
+func ReadDir(dir string) ([]fs.DirEntry, error) { return readDirShared(dir) }
 
 // openRegular opens a file on the disk, and returns the state of that very file.
 func openRegular(path string) (*os.File, fs.FileInfo, error) {

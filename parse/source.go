@@ -5,7 +5,6 @@ import (
 	"errors"
 	"io"
 	"math"
-	"os"
 	"strings"
 
 	"github.com/klauspost/compress/zstd"
@@ -60,7 +59,7 @@ func (s *Source) openAt(offset int64) (io.ReadCloser, error) {
 	if offset == 0 {
 		return s.Open()
 	}
-	file, err := os.Open(s.Path)
+	file, err := OpenShared(s.Path)
 	if err != nil {
 		return nil, err
 	}

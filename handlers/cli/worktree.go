@@ -26,7 +26,7 @@ func readText(name string) (string, error) {
 	case info.Size() > changes.MaxTextBytes:
 		return "", changes.ErrTooLong
 	}
-	file, err := os.Open(name)
+	file, err := parse.OpenShared(name)
 	if err != nil {
 		return "", err
 	}
@@ -73,7 +73,7 @@ func worktrees(root string) (checkouts []string) {
 			checkouts = append(checkouts, filepath.Dir(shared))
 		}
 	}
-	entries, _ := os.ReadDir(filepath.Join(shared, "worktrees"))
+	entries, _ := parse.ReadDir(filepath.Join(shared, "worktrees"))
 	for _, entry := range entries[:min(len(entries), changes.MaxCheckouts-2)] {
 		if marker := readGitPath(filepath.Join(shared, "worktrees", entry.Name(), "gitdir")); marker != "" {
 			checkouts = append(checkouts, filepath.Dir(marker))

@@ -2,7 +2,6 @@
 package claude
 
 import (
-	"os"
 	"path/filepath"
 	"regexp"
 	"slices"
@@ -54,7 +53,7 @@ func storePackage(env parse.Env) parse.Folder {
 		return parse.Folder{}
 	}
 	packages := env.SystemVariable("LOCALAPPDATA", "AppData", "Local").Join("Packages")
-	entries, _ := os.ReadDir(packages.Dir) // without the folder there is no package
+	entries, _ := parse.ReadDir(packages.Dir) // without the folder there is no package
 	for _, entry := range entries {
 		if name := entry.Name(); strings.HasPrefix(name, "Claude_") || strings.HasPrefix(name, "Anthropic.Claude") {
 			return packages.Join(name)

@@ -54,7 +54,7 @@ func (c *workspaceCache) places(database string, fresh bool) map[string]lazyjson
 			return known
 		}
 		c.byUser[user], dirs = places, nil
-		entries, _ := os.ReadDir(filepath.Join(user, workspacesDir)) // the walk reports one that cannot be read
+		entries, _ := parse.ReadDir(filepath.Join(user, workspacesDir)) // the walk reports one that cannot be read
 		for _, entry := range entries {
 			dirs = append(dirs, filepath.Join(user, workspacesDir, entry.Name()))
 		}

@@ -6,7 +6,6 @@ import (
 	"io/fs"
 	"os"
 	"path/filepath"
-	"runtime"
 	"strings"
 	"sync"
 	"testing"
@@ -101,9 +100,6 @@ func TestReadingWhileTheClientWrites(t *testing.T) {
 }
 
 func TestAClientThatLeavesCannotTakeTheLogFromUnderARead(t *testing.T) {
-	if runtime.GOOS == "windows" {
-		t.Skip("no lock is taken on Windows")
-	}
 	c := startClient(t, twoSessions...)
 	release, err := sqlitefile.KeepLog(c.path)
 	must(t, err)

@@ -13,7 +13,6 @@ import (
 	"os"
 	"path/filepath"
 	"strings"
-	"sync"
 	"time"
 
 	"modernc.org/sqlite"
@@ -39,10 +38,6 @@ var (
 	errBusy        = errors.New("the database is busy")
 	errHalfWritten = fmt.Errorf("%w, or its client stopped in the middle of a write and has to be started again", errBusy)
 )
-
-// oneAtATime is needed because file locks belong to the process: a reader that
-// closes the file would drop those of any other.
-var oneAtATime sync.Mutex
 
 // View runs query in one read transaction, more than once if need be, and writes
 // nothing to the database's folder. behind says that a log could not be read.

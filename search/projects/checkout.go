@@ -7,6 +7,8 @@ import (
 	"regexp"
 	"slices"
 	"strings"
+
+	"turnlog/parse"
 )
 
 // Checkout is what the disk says of a folder.
@@ -91,7 +93,7 @@ func readWorktrees(common string) (tops []string) {
 	if info, err := os.Stat(list); err != nil || !info.IsDir() {
 		return nil
 	}
-	entries, _ := os.ReadDir(list)
+	entries, _ := parse.ReadDir(list)
 	for _, entry := range entries[:min(len(entries), maxWorktrees)] {
 		if marker := readGitPath(filepath.Join(list, entry.Name(), "gitdir")); marker != "" {
 			tops = append(tops, filepath.Dir(marker))
@@ -130,7 +132,7 @@ func readGitFile(name string) string {
 	if info, err := os.Stat(name); err != nil || !info.Mode().IsRegular() {
 		return ""
 	}
-	file, err := os.Open(name)
+	file, err := parse.OpenShared(name)
 	if err != nil {
 		return ""
 	}

@@ -119,7 +119,7 @@ func checkFolder(dir string) error {
 	case !info.IsDir():
 		return refuse("it is not a folder")
 	}
-	folder, err := os.Open(dir)
+	folder, err := parse.OpenShared(dir)
 	if err != nil {
 		return refuse(Cause(err))
 	}

@@ -124,7 +124,7 @@ func (w *walker) walk(dir, real string) {
 		w.beforeFolder(dir)
 	}
 	here := folder{fingerprint: filestate.Stat(dir)}
-	entries, err := os.ReadDir(dir)
+	entries, err := parse.ReadDir(dir)
 	if err != nil {
 		if !errors.Is(err, fs.ErrNotExist) {
 			w.Skipped[dir] = roots.Cause(err)
