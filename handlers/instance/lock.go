@@ -29,7 +29,7 @@ func (in *Instance) TryLock() (*Lock, error) {
 		return nil, err
 	}
 	// Not MkdirAll, which fails if another process removes the folder at the same moment.
-	if err := os.Mkdir(in.Dir(), 0o700); err != nil && !errors.Is(err, fs.ErrExist) {
+	if err := userfile.Retry(func() error { return os.Mkdir(in.Dir(), 0o700) }); err != nil && !errors.Is(err, fs.ErrExist) {
 		return nil, err
 	}
 	lock, err := tryLock(in.Dir())
@@ -45,7 +45,12 @@ func (in *Instance) TryLock() (*Lock, error) {
 
 func tryLock(dir string) (*Lock, error) {
 	file := flock.New(filepath.Join(dir, lockFile))
-	locked, err := file.TryLock()
+	var locked bool
+	// Windows refuses to open a file, or to make one of its name, while it is being removed.
+	err := userfile.Retry(func() (err error) {
+		locked, err = file.TryLock()
+		return err
+	})
 	if errors.Is(err, fs.ErrNotExist) {
 		return nil, nil // its holder is removing the folder
 	}

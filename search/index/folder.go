@@ -105,14 +105,14 @@ func (f *Folder) Rebuild(all []roots.Root, fill func(*Writer) error) error {
 	if err != nil {
 		return err
 	}
-	discard := fresh
+	unwanted := fresh
 	if err = fill(f.prepare(fresh, all)); err == nil {
-		discard = f.writer
+		unwanted = f.writer
 		fresh.Publish()
 		f.install(fresh)
 	}
-	_ = discard.close()           // its content no longer matters
-	_ = os.RemoveAll(discard.dir) // tried again at the next opening
+	_ = unwanted.close() // its content no longer matters
+	discard(unwanted.dir)
 	return err
 }
 

@@ -60,7 +60,7 @@ func openOrCreate(dir string, verify bool) (w *Writer, damaged bool, err error) 
 				return nil, false, err
 			}
 		}
-		_ = os.RemoveAll(path) // tried again at the next opening
+		discard(path)
 	}
 	if w != nil {
 		return w, false, nil
@@ -70,12 +70,49 @@ func openOrCreate(dir string, verify bool) (w *Writer, damaged bool, err error) 
 }
 
 // transientErrors keep a whole index from opening, and a new one would fare no better.
-var transientErrors = []error{store.ErrInUse, syscall.ENOSPC, syscall.EDQUOT, syscall.EROFS, syscall.EMFILE, syscall.ENFILE}
+var transientErrors = []error{store.ErrInUse, syscall.EROFS, syscall.EMFILE, syscall.ENFILE}
+
+func isTransient(err error) bool {
+	return userfile.DiskFull(err) || userfile.Held(err) || slices.ContainsFunc(transientErrors, func(transient error) bool { return errors.Is(err, transient) })
+}
+
+// checkNotHeld waits a little for another program to let go of an index's files, and reports one
+// that it has not. Bleve would take a segment that it cannot open for a damaged one, and leave it out.
+func checkNotHeld(dir string) error {
+	return filepath.WalkDir(dir, func(path string, entry fs.DirEntry, err error) error {
+		if err != nil || !entry.Type().IsRegular() {
+			return nil // opening the index will tell
+		}
+		access := os.O_RDWR
+		if filepath.Ext(path) == ".zap" { // a segment, which is only read
+			access = os.O_RDONLY
+		}
+		return userfile.Retry(func() error {
+			file, err := os.OpenFile(path, access, 0)
+			if userfile.Held(err) {
+				return err
+			}
+			file.Close() // which is harmless on nil
+			return nil
+		})
+	})
+}
+
+// discard deletes an index. Windows refuses that for a file which is open, as Bleve
+// leaves one that it panicked on. What remains is marked, and deleted at a later opening.
+func discard(path string) {
+	if os.RemoveAll(path) != nil {
+		_ = markCorrupt(path)
+	}
+}
 
 func openExisting(path string, verify bool) (*Writer, error) {
 	marker := filepath.Join(path, openingFile)
 	if filestate.Stat(marker).Exists() {
 		return nil, ErrDamaged
+	}
+	if err := checkNotHeld(path); err != nil {
+		return nil, err
 	}
 	// A folder that cannot be written is not a damaged one.
 	if err := markCorrupt(path); err != nil {
@@ -86,11 +123,11 @@ func openExisting(path string, verify bool) (*Writer, error) {
 		state = cleanState{epoch: newEpoch()} // the revisions of unsaved turns will be used again
 	}
 	w, err := open(path, state)
-	if err != nil && !slices.ContainsFunc(transientErrors, func(transient error) bool { return errors.Is(err, transient) }) {
+	if err != nil && !isTransient(err) {
 		return nil, fmt.Errorf("%w: %w", ErrDamaged, err)
 	}
 	_ = os.Remove(filepath.Join(path, cleanFile)) // a stale one matches nothing
-	_ = os.Remove(marker)
+	_ = userfile.Remove(marker)
 	return w, err
 }
 
@@ -106,7 +143,7 @@ func create(dir string) (*Writer, error) {
 	path := filepath.Join(dir, fmt.Sprintf("v%d-%d", layoutVersion, epoch))
 	w, err := open(path, cleanState{true, true, epoch})
 	if err != nil {
-		_ = os.RemoveAll(path)
+		discard(path)
 	}
 	return w, err
 }

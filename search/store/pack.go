@@ -8,6 +8,8 @@ import (
 	"os"
 	"path/filepath"
 	"slices"
+
+	"turnlog/search/userfile"
 )
 
 // packBytes is the size past which a pack takes no more. It bounds the work of
@@ -61,7 +63,7 @@ func (s *Store) openPacks() error {
 		var number uint32
 		_, notPack := fmt.Sscanf(name.Name(), packName, &number)
 		if notPack == nil && s.packs[number] == nil || filepath.Ext(name.Name()) == ".tmp" {
-			err = errors.Join(err, os.Remove(filepath.Join(s.dir, name.Name())))
+			err = errors.Join(err, userfile.Remove(filepath.Join(s.dir, name.Name())))
 		}
 	}
 	return err
@@ -164,5 +166,5 @@ func (s *Store) DropSome(drop func(id uint32) bool) (done bool, err error) {
 	s.mu.Lock()
 	defer s.mu.Unlock()
 	delete(s.packs, number)
-	return false, errors.Join(old.close(), os.Remove(old.Name()))
+	return false, errors.Join(old.close(), userfile.Remove(old.Name()))
 }

@@ -16,6 +16,9 @@ func Remove(path string) error {
 	return retryWhile(inUse, func() error { return os.Remove(path) })
 }
 
+// Retry is the same for any other work on a file.
+func Retry(try func() error) error { return retryWhile(inUse, try) }
+
 // retryWhile gives up after about a second.
 func retryWhile(transient func(error) bool, try func() error) error {
 	err := try()

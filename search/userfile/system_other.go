@@ -13,6 +13,9 @@ func DiskFull(err error) bool {
 	return errors.Is(err, syscall.ENOSPC) || errors.Is(err, syscall.EDQUOT)
 }
 
+// Held reports whether a failure is because another program has the file open. That happens only on Windows.
+func Held(error) bool { return false }
+
 // inUse is never so here: an open file can be replaced or removed.
 func inUse(error) bool { return false }
 
