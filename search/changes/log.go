@@ -6,6 +6,8 @@ import (
 	"slices"
 	"strings"
 
+	"golang.org/x/text/unicode/norm"
+
 	"turnlog/parse"
 	"turnlog/search/catalog"
 	"turnlog/search/facts"
@@ -157,10 +159,10 @@ func (f *File) sum() {
 }
 
 // Find returns the files with a path that holds every word of the query,
-// whatever its case and slashes. Those whose path ends in the query come first,
+// whatever its case, normal form and slashes. Those whose path ends in the query come first,
 // and otherwise the last changed.
 func (l *Log) Find(query string) []*File {
-	query = strings.ToLower(strings.ReplaceAll(strings.TrimSpace(query), `\`, "/"))
+	query = strings.ToLower(strings.ReplaceAll(norm.NFC.String(strings.TrimSpace(query)), `\`, "/"))
 	query = strings.TrimPrefix(query, "./")
 	words := slices.Compact(slices.Sorted(strings.FieldsSeq(query)))
 	var named, others []*File
