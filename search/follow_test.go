@@ -13,6 +13,7 @@ import (
 	"time"
 
 	"turnlog/parse/agents/agentstest"
+	"turnlog/search/catalog"
 	"turnlog/search/scan"
 
 	"github.com/klauspost/compress/zstd"
@@ -136,13 +137,23 @@ func TestANewTitleInASharedFileShows(t *testing.T) {
 }
 
 func TestEveryAgentIsLiveAtItsRealPath(t *testing.T) {
+	// The smaller budgets are those of a Mac with more files than it can watch.
+	for name, budget := range map[string]int{"watched": scan.WatchBudget(), "partly polled": 4, "polled": 0} {
+		t.Run(name, func(t *testing.T) {
+			t.Parallel()
+			testEveryAgentIsLive(t, budget)
+		})
+	}
+}
+
+func testEveryAgentIsLive(t *testing.T, budget int) {
 	agentstest.Each(t, func(t *testing.T, agent agentstest.Agent) {
 		home := t.TempDir()
 		earlier := conversation("old")
 		earlier.ID = strings.ReplaceAll(someUUID, "1", "2")
 		agent.Write(t, home, earlier)
 		l := openWith(t, Options{Dir: t.TempDir(), Roots: rootsOfHome(t, home)})
-		l.Follow()
+		l.follow(budget)
 		awaitHits(t, l, "old", earlier.ID+"/1")
 		time.Sleep(100 * time.Millisecond) // for the second scan that follows the first watches
 
@@ -160,6 +171,23 @@ func TestEveryAgentIsLiveAtItsRealPath(t *testing.T) {
 		must(t, os.Remove(path))
 		awaitHits(t, l, "quince", "")
 	})
+}
+
+// On Windows, a file keeps its time for as long as its agent holds it open.
+func TestASessionThatGrowsWithItsOldTimeIsWorking(t *testing.T) {
+	root, longAgo := t.TempDir(), time.Now().Add(-72*time.Hour)
+	path := says("s", "apple").save(t, root)
+	must(t, os.Chtimes(path, longAgo, longAgo))
+	l := open(t, t.TempDir(), root)
+	refresh(t, l)
+	appendTo(t, path, fmt.Sprintf(`{"type":"user","uuid":"u2","parentUuid":"u1","sessionId":"s","timestamp":%q,"message":{"role":"user","content":"pear"}}`+"\n",
+		time.Now().Format(time.RFC3339)))
+	must(t, os.Chtimes(path, longAgo, longAgo))
+	refresh(t, l)
+	expectHits(t, l, "pear", "s/2")
+	if got := l.Snapshot().Session("s").Activity(time.Now()); got != catalog.Working {
+		t.Errorf("its activity is %v", got)
+	}
 }
 
 func TestNodeModulesAreNotWatched(t *testing.T) {

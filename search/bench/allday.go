@@ -31,6 +31,9 @@ var allDayRows = []row{
 	{"long_turn", (*bench).longTurn},
 	{"rewritten", (*bench).rewritten},
 	{"node_modules", (*bench).nodeModules},
+	{"watch_all", watching{}.measure},
+	{"watch_2500", watching{"2500"}.measure},
+	{"watch_none", watching{"0"}.measure},
 }
 
 // startSettled returns a server that has nothing left to do.
@@ -79,14 +82,7 @@ func (s *server) repeat(gap time.Duration, write func() (int, error)) (bytes int
 
 // expectCurrent checks that the server keeps up with a session, so that no figure is low for lack of work.
 func (s *server) expectCurrent(live *corpus.Live) error {
-	const word = "zqlast"
-	if err := live.AppendReply(word); err != nil {
-		return err
-	}
-	_, err := s.until(time.Now(), time.Minute, func() (bool, error) {
-		hits, err := s.search(word)
-		return len(hits) > 0, err
-	})
+	_, err := s.replyShows(live, "zqlast")
 	return err
 }
 

@@ -34,6 +34,7 @@ type bench struct {
 	report
 	ctx                context.Context
 	binary, home, data string
+	variables          []string // for the binary, each as NAME=value
 	seed               uint64
 	corpus             *corpus.Corpus
 }

@@ -30,6 +30,7 @@ type server struct {
 func (b *bench) command(ctx context.Context, args ...string) *exec.Cmd {
 	command := exec.CommandContext(ctx, b.binary, append(args, "--data-dir", b.data)...)
 	command.Env = []string{"HOME=" + b.home, "USERPROFILE=" + b.home, "APPDATA=" + filepath.Join(b.home, "AppData", "Roaming")}
+	command.Env = append(command.Env, b.variables...)
 	command.Stderr = os.Stderr
 	return command
 }

@@ -63,8 +63,10 @@ const (
 // Activity says what the session's agent is doing, as far as its file shows.
 func (s *Session) Activity(now time.Time) Activity {
 	activity := Idle
+	// On Windows, a file that is held open keeps its old time.
+	written := now.Sub(s.Modified) < IdleAfter || now.Sub(s.UpdatedAt).Abs() < IdleAfter
 	// Copying an old transcript gives it a new time too, but no new record.
-	if s.Working && !s.abandoned() && now.Sub(s.Modified) < IdleAfter && now.Sub(s.UpdatedAt) < staleAfter {
+	if s.Working && !s.abandoned() && written && now.Sub(s.UpdatedAt) < staleAfter {
 		activity = Working
 	}
 	for _, wait := range s.Waits(now) {

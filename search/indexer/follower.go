@@ -11,8 +11,8 @@ import (
 	"turnlog/search/scan"
 )
 
-// follower decides when to read what. File events are its first source. Twice a
-// second it polls what cannot be watched, and now and then it scans everything,
+// follower decides when to read what. The watcher is its first source. Twice a
+// second it polls what is in no walked folder, and now and then it scans everything,
 // in case an event was lost. Each of these pauses in proportion to its cost,
 // which bounds the share of a core that following takes.
 //

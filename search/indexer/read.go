@@ -113,7 +113,7 @@ func (r *run) originalJobs(files []scan.File) (jobs []job) {
 	for i, file := range files {
 		name := scan.Name(file.Path, file.Row)
 		o := original{file: file, old: r.writer.Entry(name), roots: r.roots, tail: r.loop.tails.take(r.writer, name), verify: r.asked}
-		if o.tail == nil && r.loop.follower != nil && i < maxTails && file.Row == "" && time.Since(file.Fingerprint.Time()) < activeFor {
+		if o.tail == nil && r.loop.follower != nil && i < maxTails && file.Row == "" && o.isActive() {
 			o.tail = &tail{}
 		}
 		e := index.Entry{Fingerprint: file.Fingerprint}
@@ -132,6 +132,12 @@ type original struct {
 	roots  []roots.Root
 	tail   *tail // may be nil
 	verify bool
+}
+
+// isActive reports whether the file was written lately. On Windows, one that is held open grows but keeps its old time.
+func (o original) isActive() bool {
+	now := o.file.Fingerprint
+	return time.Since(now.Time()) < activeFor || o.old != nil && o.old.Fingerprint.Modified == now.Modified && o.old.Fingerprint.Size < now.Size
 }
 
 func (o original) read(e *index.Entry, encoder *index.Encoder, reserve func(int64)) ([]index.Encoded, error) {

@@ -2,10 +2,14 @@ package scan
 
 import (
 	"context"
+	"maps"
 	"os"
 	"path/filepath"
-	"time"
+	"slices"
 
+	"github.com/fsnotify/fsnotify"
+
+	"turnlog/parse"
 	"turnlog/parse/agents"
 	"turnlog/search/filestate"
 )
@@ -21,33 +25,81 @@ type Changes struct {
 
 // Changes classifies the events since the last call. It adds new folders to the listing.
 func (w *Watcher) Changes(ctx context.Context, l *Listing) (c Changes) {
-	paths, lost := w.take()
-	c.Rewalk = lost
-	for path, written := range paths {
-		c.Other = append(c.Other, path)
-		info, err := os.Stat(path)
-		isFolder := err == nil && info.IsDir()
-		_, skipped := l.Skipped[path]
-		_, wasFile := l.Files[path]
-		_, wasFolder := l.folders[path]
-		_, inFolder := l.folders[filepath.Dir(path)]
-		switch database, inDatabase := l.companions[path]; {
-		case inDatabase && !written && !skipped: // SQLite run by root sets the owner at every read
-		case inDatabase && filestate.Stat(database).Exists():
-			c.Files = append(c.Files, database)
-		case isFolder && skips(path):
-		case wasFolder || skipped || isFolder && (wasFile || !inFolder):
-			c.Rewalk = true
-		case isFolder:
-			w.addFolder(ctx, l, path, &c)
-		case !inFolder: // a late event of a folder that has gone
-		case err != nil && !filestate.Stat(filepath.Dir(path)).Exists():
-			c.Rewalk = true // perhaps the whole root is away
-		case wasFile || agents.Claimed(path):
-			c.Files = append(c.Files, path)
+	e := w.take()
+	c.Rewalk = e.lost
+	for path := range e.polled {
+		if dir, isFolder := l.folders[path]; isFolder {
+			c.Rewalk = c.Rewalk || hasOtherEntries(path, dir)
+		} else if filestate.Stat(path) != l.fingerprintOf(path) { // or else an event came first
+			e.paths[path] |= fsnotify.Write
 		}
 	}
+	for _, path := range slices.Sorted(maps.Keys(e.paths)) { // a new folder before what is in it
+		c.Other = append(c.Other, path)
+		w.classify(ctx, l, path, e.paths[path], &c)
+	}
+	for _, path := range c.Files {
+		w.pollClosely(path)
+	}
 	return c
+}
+
+func (w *Watcher) classify(ctx context.Context, l *Listing, path string, op fsnotify.Op, c *Changes) {
+	_, skipped := l.Skipped[path]
+	_, wasFile := l.Files[path]
+	_, wasFolder := l.folders[path]
+	_, inFolder := l.folders[filepath.Dir(path)]
+	database, inDatabase := l.companions[path]
+	if watchesTrees && !inFolder && !wasFolder && !inDatabase {
+		return // it is in a folder that is not walked
+	}
+	info, err := os.Stat(path)
+	isFolder := err == nil && info.IsDir()
+	switch {
+	case inDatabase && op == fsnotify.Chmod && !skipped: // SQLite run by root sets the owner at every read
+	case inDatabase && filestate.Stat(database).Exists():
+		c.Files = append(c.Files, database)
+	case isFolder && skips(path):
+	case watchesTrees && wasFolder && isFolder && !op.Has(fsnotify.Remove|fsnotify.Rename): // its entries have events of their own
+	case wasFolder || skipped || isFolder && (wasFile || !inFolder):
+		c.Rewalk = true
+	case isFolder:
+		w.addFolder(ctx, l, path, c)
+	case !inFolder: // a late event of a folder that has gone
+	case err != nil && !filestate.Stat(filepath.Dir(path)).Exists():
+		c.Rewalk = true // perhaps the whole root is away
+	case wasFile || agents.Claimed(path):
+		c.Files = append(c.Files, path)
+	}
+}
+
+// hasOtherEntries reports whether a folder has gained or lost something that a walk would list.
+// Most changes of a folder are neither, such as the coming and going of a database's journal.
+func hasOtherEntries(dir string, was folder) bool {
+	entries, err := parse.ReadDir(dir)
+	return err != nil || listedNames(dir, entries) != was.names
+}
+
+// fingerprintOf returns that of a listed file, or of a database's companion.
+func (l *Listing) fingerprintOf(path string) filestate.Fingerprint {
+	if db := l.databases[l.companions[path]]; db != nil {
+		return db.fingerprints[path]
+	}
+	return l.Files[path].Fingerprint
+}
+
+// pollClosely has a file that is about to be read polled as an active one, if it needs polling.
+func (w *Watcher) pollClosely(path string) {
+	if !w.needsPolling(path) {
+		return
+	}
+	files := []string{path}
+	if format := agents.DatabaseAt(path); format != nil {
+		files = append(files, format.Database.Companions(path)...)
+	}
+	for _, file := range files {
+		w.poller.activate(file, filestate.Stat(file))
+	}
 }
 
 // addFolder walks only a new folder, since agents make one for each session or
@@ -58,46 +110,23 @@ func (w *Watcher) addFolder(ctx context.Context, l *Listing, dir string, c *Chan
 		return
 	}
 	walk := walker{
-		Listing: l, ctx: ctx, walked: map[string]bool{},
-		// Each folder is watched before it is read, so that no file can come in between.
-		beforeFolder: func(dir string) { c.Rewalk = w.notify.Add(dir) != nil || c.Rewalk },
-		afterFile:    func(path string) { c.Files = append(c.Files, path) },
+		Listing: l, ctx: ctx, walked: map[string]bool{}, tree: l.folders[filepath.Dir(dir)].tree,
+		afterFile: func(path string) { c.Files = append(c.Files, path) },
+	}
+	if !watchesTrees { // each folder is watched before it is read, so that no file can come in between
+		walk.beforeFolder = func(dir string) { c.Rewalk = w.notify.Add(dir) != nil || c.Rewalk }
 	}
 	walk.walk(dir, dir)
 	c.Rewalk = c.Rewalk || len(walk.links) > 0
 }
 
-// pollFor is how long after its last change a file in an unwatched folder is polled.
-const pollFor = 24 * time.Hour
-
-// Poll looks at what no watch covers.
+// Poll looks at what is in no listed folder.
 func (w *Watcher) Poll(l *Listing) (c Changes) {
 	for path, was := range l.unwatchable {
 		c.Rewalk = c.Rewalk || filestate.Stat(path) != was
 	}
 	for path, db := range l.databases {
 		if db.relistIsDue() {
-			c.Files = append(c.Files, path)
-		}
-	}
-	if !w.Polls() {
-		return c
-	}
-	for main, db := range l.databases {
-		for path, was := range db.fingerprints {
-			if filestate.Stat(path) != was {
-				c.Files = append(c.Files, main)
-			}
-		}
-	}
-	since := time.Now().Add(-pollFor).UnixNano()
-	for path := range w.unwatched {
-		if dir := l.folders[path]; dir.latest > since || dir.hasFolders {
-			c.Rewalk = c.Rewalk || filestate.Stat(path) != dir.fingerprint
-		}
-	}
-	for path, file := range l.Files {
-		if file.Row == "" && file.Fingerprint.Modified > since && w.unwatched[filepath.Dir(path)] && filestate.Stat(path) != file.Fingerprint {
 			c.Files = append(c.Files, path)
 		}
 	}

@@ -5,6 +5,7 @@ package scan
 import (
 	"context"
 	"errors"
+	"hash/crc32"
 	"io/fs"
 	"maps"
 	"os"
@@ -54,8 +55,9 @@ type Listing struct {
 type folder struct {
 	fingerprint filestate.Fingerprint
 	entries     int
-	hasFolders  bool
-	latest      int64 // when it or a transcript in it last changed
+	names       uint32 // see listedNames
+	tree        string // the root or link that led to it
+	latest      int64  // when it or a transcript in it last changed
 }
 
 // walker is the state of one walk.
@@ -65,6 +67,7 @@ type walker struct {
 	last   *Listing        // whose databases need not be listed again if they are unchanged; may be nil
 	walked map[string]bool // by real path, against loops and folders linked twice
 	links  []string        // to folders, walked last so that real paths win
+	tree   string          // the root or link that is being walked
 	// These are optional.
 	beforeFolder, afterFile func(path string)
 }
@@ -106,13 +109,14 @@ func (w *walker) root(root roots.Root) {
 	}
 }
 
-// follow walks a folder whose path may lead through symbolic links.
+// follow walks a folder whose path may lead through symbolic links or, see go.mod, junctions.
 func (w *walker) follow(dir string) {
 	real, err := filepath.EvalSymlinks(dir)
 	if err != nil {
 		w.Skipped[dir] = roots.Cause(err)
 		return
 	}
+	w.tree = dir
 	w.walk(dir, real)
 }
 
@@ -123,7 +127,7 @@ func (w *walker) walk(dir, real string) {
 	if w.walked[real] = true; w.beforeFolder != nil {
 		w.beforeFolder(dir)
 	}
-	here := folder{fingerprint: filestate.Stat(dir)}
+	here := folder{fingerprint: filestate.Stat(dir), tree: w.tree}
 	entries, err := parse.ReadDir(dir)
 	if err != nil {
 		if !errors.Is(err, fs.ErrNotExist) {
@@ -136,11 +140,13 @@ func (w *walker) walk(dir, real string) {
 		path := filepath.Join(dir, entry.Name())
 		switch {
 		case entry.IsDir():
-			if here.hasFolders = true; !skips(path) {
+			if here.names += nameSum(entry); !skips(path) {
 				w.walk(path, filepath.Join(real, entry.Name()))
 			}
 		case entry.Type() == fs.ModeSymlink && w.noteLink(path):
+			here.names += nameSum(entry)
 		case agents.Claimed(path):
+			here.names += nameSum(entry)
 			if here.latest = max(here.latest, w.stat(path, w.last).Modified); w.afterFile != nil {
 				w.afterFile(path)
 			}
@@ -148,6 +154,18 @@ func (w *walker) walk(dir, real string) {
 	}
 	w.folders[dir] = here
 }
+
+// listedNames sums up which folders, links and possible transcripts a folder has, as a walk does.
+func listedNames(dir string, entries []fs.DirEntry) (sum uint32) {
+	for _, entry := range entries {
+		if entry.IsDir() || entry.Type() == fs.ModeSymlink || agents.Claimed(filepath.Join(dir, entry.Name())) {
+			sum += nameSum(entry)
+		}
+	}
+	return sum
+}
+
+func nameSum(entry fs.DirEntry) uint32 { return crc32.ChecksumIEEE([]byte(entry.Name())) }
 
 // toolFolders belong to package managers and version control. They hold no
 // transcripts, and can have more folders than the system has watches.
