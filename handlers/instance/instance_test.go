@@ -123,7 +123,7 @@ func TestLockHasOneHolderEvenWhileItsFolderComesAndGoes(t *testing.T) {
 	var all sync.WaitGroup
 	for range 4 {
 		all.Go(func() {
-			for held := 0; held < 100; runtime.Gosched() {
+			for held := 0; held < 100; time.Sleep(100 * time.Microsecond) {
 				lock, err := in.TryLock()
 				if err != nil {
 					t.Error(err)
@@ -205,7 +205,11 @@ func TestABusyPortIsPassedOver(t *testing.T) {
 }
 
 func TestWithRemedy(t *testing.T) {
-	for cause, want := range map[error]string{syscall.ENOSPC: "disk is full", syscall.EROFS: "read-only", syscall.EACCES: "read-only"} {
+	diskFull := syscall.ENOSPC
+	if runtime.GOOS == "windows" {
+		diskFull = 112 // ERROR_DISK_FULL
+	}
+	for cause, want := range map[error]string{diskFull: "disk is full", syscall.EROFS: "read-only", syscall.EACCES: "read-only"} {
 		err := WithRemedy(&fs.PathError{Op: "mkdir", Path: "/data", Err: cause})
 		if !errors.Is(err, cause) || !strings.Contains(err.Error(), want) || !strings.Contains(err.Error(), "--data-dir") {
 			t.Errorf("%v: %v", cause, err)
