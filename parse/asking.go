@@ -39,6 +39,11 @@ type Option struct {
 	Description string `json:"description,omitempty"`
 }
 
+// Asks reports whether the item is a call or notice that puts a plan or questions to the person.
+func (it *Item) Asks() bool {
+	return (it.Type == ToolCall || it.Type == Meta) && (it.Proposal != nil || len(it.Questions) > 0)
+}
+
 // ReadQuestions reads a list of {header, question, options}, the form that most agents use.
 func ReadQuestions(list lazyjson.Value) (questions []Question) {
 	for _, question := range list.Objects() {
@@ -72,6 +77,11 @@ func (q *Question) SetAnswers(answers ...string) {
 
 // Chose reports whether the option is among the answers.
 func (q *Question) Chose(option Option) bool { return slices.Contains(q.Answers, option.Label) }
+
+// Offers reports whether an answer is one of the options, rather than the person's own words.
+func (q *Question) Offers(answer string) bool {
+	return slices.ContainsFunc(q.Options, func(option Option) bool { return option.Label == answer })
+}
 
 // SplitAnswer parts an answer in which a client has joined several choices with
 // commas. A label may have commas of its own, and so may the words typed after the last.

@@ -135,16 +135,28 @@ func (b *Builder) AddError(from ItemSource, label, text string) Ref {
 // any. They belong to the conversation even when tools are hidden.
 func (b *Builder) AddFeedback(from ItemSource, words string) {
 	if strings.TrimSpace(words) != "" {
-		b.AddNotice(from, "feedback", words)
+		b.AddNotice(from, feedbackLabel, words)
 	}
 }
+
+// IsFeedback reports whether the item is a notice of AddFeedback.
+func (it *Item) IsFeedback() bool { return it.Notice && it.Name == feedbackLabel }
+
+const (
+	feedbackLabel = "feedback"
+	// ForkLabel names the notice at which a fork leaves its origin.
+	ForkLabel = "fork"
+)
+
+// IsForkPoint reports whether the item is the notice at which a fork leaves its origin.
+func (it *Item) IsForkPoint() bool { return it.Notice && it.Name == ForkLabel }
 
 // AddForkPoint marks where a fork leaves its origin. Call it between the copied items and the fork's own.
 func (b *Builder) AddForkPoint(from ItemSource) Ref {
 	for copied := range b.Since(0) {
 		copied.Item().Copied = true
 	}
-	return b.AddNotice(from, "fork", "The fork starts here. Anything above is a copy from the session that it was forked from.")
+	return b.AddNotice(from, ForkLabel, "The fork starts here. Anything above is a copy from the session that it was forked from.")
 }
 
 // AddUnknown keeps a record that the reader has no rule for, as a meta item, and counts its type.

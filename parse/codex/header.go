@@ -67,7 +67,7 @@ func (r *reader) addHeader(rec *record) {
 		}
 	}
 	if base != "" && !r.header.subAgent {
-		r.b.AddMeta(rec, "Copied history", copiedNote).Item().Notice = true
+		r.noteCopiedHistory(rec)
 	}
 	if base == "" && (forkedFrom != "" && !continuesThread || !body.Get(startOrdinalKey).IsNull()) {
 		r.findCopies(rec.Line, forkedFrom, body.Get(startOrdinalKey).OptionalInt())

@@ -12,12 +12,21 @@ const startOrdinalKey = "subagent_history_start_ordinal"
 
 const copiedNote = "The conversation up to here belongs to the session that this one came from, and is shown there."
 
+// noteCopiedHistory marks where a fork leaves its origin. A sub-agent's page has no need to say so.
+func (r *reader) noteCopiedHistory(rec *record) {
+	if r.header.subAgent {
+		r.b.AddMeta(rec, "Copied history", copiedNote)
+	} else {
+		r.b.AddNotice(rec, parse.ForkLabel, copiedNote)
+	}
+}
+
 // passOverCopy reads a line that a fork or sub-agent copied from its parent.
 // It shows nothing, but later token counts are measured against it.
 func (r *reader) passOverCopy(rec *record) {
 	if !r.copied.noted {
 		r.copied.noted = true
-		r.b.AddMeta(rec, "Copied history", copiedNote).Item().Notice = !r.header.subAgent
+		r.noteCopiedHistory(rec)
 	}
 	switch rec.kind {
 	case "session_meta":

@@ -48,6 +48,17 @@ func itemsOf(part any) iter.Seq[*parse.Item] {
 
 // learn takes the next item of a session, and returns the secrets that it found there.
 func (o *outputs) learn(item *parse.Item) (found []secret) {
+	for _, question := range item.Questions {
+		for _, answer := range question.Answers {
+			if !question.Offers(answer) {
+				found = append(found, o.note(answer, askedFor(question.Text))...)
+			}
+		}
+	}
+	return append(found, o.learnTexts(item)...)
+}
+
+func (o *outputs) learnTexts(item *parse.Item) (found []secret) {
 	switch item.Type {
 	case parse.ToolCall:
 		o.last = printsSecret(item)

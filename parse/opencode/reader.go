@@ -80,7 +80,7 @@ func (r *reader) countCopies() (count int) {
 	}
 	if count > 0 {
 		marker := newPart(lazyjson.Value(fmt.Sprintf(`{"copiedMessages":%d}`, count))).at(started)
-		r.b.AddNotice(marker, "fork", "This session is a fork. The conversation that it copied from the original is left out.")
+		r.b.AddNotice(marker, parse.ForkLabel, "This session is a fork. The conversation that it copied from the original is left out.")
 	}
 	return count
 }

@@ -54,7 +54,8 @@ type Request struct {
 	// WithEarlier searches the earlier versions of kept sessions too.
 	WithEarlier bool
 
-	redaction *redaction
+	withUnlisted bool
+	redaction    *redaction
 }
 
 // Search returns matching turns, the best first.

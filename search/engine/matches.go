@@ -20,7 +20,7 @@ var ErrTimedOut = errors.New("the search took too long and was stopped")
 func (e *Engine) Matches(ctx context.Context, s *catalog.Session, q *query.Query) ([]results.Match, error) {
 	var byTurn [][]results.Match
 	either := q.AnyMarked()
-	timedOut, err := e.execute(ctx, Request{Query: either, WithEarlier: true}, func(x *executor) {
+	timedOut, err := e.execute(ctx, Request{Query: either, WithEarlier: true, withUnlisted: true}, func(x *executor) {
 		if s = x.view.Catalog.SessionOrVersion(s.Key); s == nil {
 			return
 		}

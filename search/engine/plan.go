@@ -136,7 +136,7 @@ func poolOf(slots *index.Slots, r Request) *bitset.BitSet {
 	default:
 		pool.FlipRange(0, slots.FirstEarlier)
 	}
-	if r.Query != nil && !namesSession(r.Query) {
+	if r.Query != nil && !r.withUnlisted && !namesSession(r.Query) {
 		for number, s := range slots.Sessions {
 			if !s.Unlisted {
 				continue

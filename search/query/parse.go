@@ -163,9 +163,9 @@ func (p *parser) add(c Condition, reading Reading) {
 }
 
 // rivals reports whether c asks for another agent, project or the like than a
-// clause does. A session has only one, so `agent:a agent:b` means either.
+// clause does. A turn has only one as a rule, so `agent:a agent:b` means either.
 func rivals(clause Clause, c Condition) bool {
-	if c.Filter == nil || c.Filter.On() != Sessions {
+	if c.Filter == nil || c.Filter.On() != Sessions && c.Filter.Name != "branch" {
 		return false
 	}
 	return !c.Negated && !slices.ContainsFunc(clause, func(other Condition) bool {
