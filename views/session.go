@@ -5,6 +5,7 @@ import (
 
 	"turnlog/search/catalog"
 	"turnlog/search/results"
+	"turnlog/views/export"
 	"turnlog/views/transcript"
 )
 
@@ -64,13 +65,19 @@ type toggle struct {
 }
 
 func toggles(o transcript.Options) []toggle {
-	thoughts, tools, meta, full := o, o, o, o
-	thoughts.Thoughts, tools.Tools, meta.Meta, full.Full = !o.Thoughts, !o.Tools, !o.Meta, !o.Full
+	// Reading mode overrules the first three, so they show as off in it, and switching one on leaves it.
+	shown, left := o.Toggles, o
+	if left.Reading = false; o.Reading {
+		shown = export.Toggles{}
+	}
+	thoughts, tools, meta, full, reading := left, left, left, o, o
+	thoughts.Thoughts, tools.Tools, meta.Meta, full.Full, reading.Reading = !shown.Thoughts, !shown.Tools, !shown.Meta, !o.Full, !o.Reading
 	return []toggle{
-		{"thoughts", "Thoughts", "t", o.Thoughts, thoughts},
-		{"tools", "Tools", "o", o.Tools, tools},
-		{"meta", "Metadata", "m", o.Meta, meta},
+		{"thoughts", "Thoughts", "t", shown.Thoughts, thoughts},
+		{"tools", "Tools", "o", shown.Tools, tools},
+		{"meta", "Metadata", "m", shown.Meta, meta},
 		{"full", "Full Content", "x", o.Full, full},
+		{"reading", "Reading", "R", o.Reading, reading},
 	}
 }
 

@@ -40,6 +40,7 @@ type choiceFlags struct {
 	Thoughts *bool        `negatable:"" help:"Include thoughts. On unless you say."`
 	Tools    *bool        `negatable:"" help:"Include tool calls and their outputs. On unless you say."`
 	Meta     *bool        `negatable:"" help:"Include injected context and token counts. On for json only, unless you say."`
+	Reading  bool         `help:"Only the prompts and the closing replies."`
 	Images   *bool        `negatable:"" help:"Include images, which cannot be masked. Off in whatever is masked, unless you say."`
 	Full     bool         `help:"Show every call opened, in HTML."`
 }
@@ -47,7 +48,7 @@ type choiceFlags struct {
 // params spells the flags as download.ReadRequest takes them.
 func (f choiceFlags) params() url.Values {
 	params := url.Values{"turns": {f.Turns.String()}}
-	for name, on := range map[string]*bool{"thoughts": f.Thoughts, "tools": f.Tools, "meta": f.Meta, "images": f.Images, "full": &f.Full, "header": &f.Header} {
+	for name, on := range map[string]*bool{"thoughts": f.Thoughts, "tools": f.Tools, "meta": f.Meta, "images": f.Images, "reading": &f.Reading, "full": &f.Full, "header": &f.Header} {
 		if on != nil {
 			params.Set(name, strconv.FormatBool(*on))
 		}

@@ -27,8 +27,9 @@ func Load(ctx context.Context, lib *search.Library, cache *secrets.Cache, entry 
 			continue
 		}
 		turn, err := lib.Turn(entry, info.ID)
+		shows := choice.ShowsIn(&turn)
 		for i := 0; err == nil && choice.Turns.Holds(info.ID) && i < len(turn.Items); i++ {
-			if item := &turn.Items[i]; choice.Shows(item) {
+			if item := &turn.Items[i]; shows(item) {
 				item.Images, err = loadImages(entry, item.Images, choice.Images)
 				weight += export.Weight(choice.Trim(item))
 			}

@@ -164,9 +164,9 @@ func TestExportsHoldWhatThePageShows(t *testing.T) {
 			}
 
 			page := s.wholePage(session, toggles)
-			page.Find(".diff > :not(.added, .removed)").Remove()     // a call's arguments may stand for its diff
-			page.Find(".item:has(.edit, .plan) .arguments").Remove() // and the other way round
-			want := lines(page.Find(".item").Find(".text, .plan, .files, .edit > p > em, .body > p:not([class])"))
+			page.Find(".diff > :not(.added, .removed)").Remove()                       // a call's arguments may stand for its diff
+			page.Find(".item:has(.edit, .plan) .arguments, .asks .arguments").Remove() // and the other way round
+			want := lines(page.Find(".item").Find(".text, .plan, .options, .files, .edit > p > em, .body > p:not([class])"))
 			for selector, words := range signs {
 				if page.Find(selector).Length() > 0 {
 					want, seen[selector] = append(want, words), true

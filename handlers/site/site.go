@@ -59,6 +59,7 @@ func New(ctx context.Context, services *app.App, sharing Sharing) *echo.Echo {
 	get("/s/:id/changes", s.changes)
 	get("/s/:id/diff", s.diff)
 	get("/s/:id/export", s.export)
+	get("/s/:id/size", s.copySizes)
 	get("/s/:id/share", s.share)
 	get("/s/:id/share/preview", s.preview)
 	e.POST("/s/:id/share/preview", handler(s.preview))

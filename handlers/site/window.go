@@ -35,12 +35,14 @@ type windowBuilder struct {
 }
 
 func (s *site) newWindowBuilder(r *request, session *catalog.Session) *windowBuilder {
+	snapshot := s.lib.Snapshot()
+	relatives := snapshot.Relatives(session)
 	return &windowBuilder{
-		Window:   views.Window{Session: session, Options: r.options},
+		Window:   views.Window{Session: session, Options: r.options, Origin: relatives.ForkedFrom, FirstOwnTurn: snapshot.FirstOwnTurn(session)},
 		lib:      s.lib,
 		earlier:  session.EarlierTurns(),
 		prices:   s.Usage.Prices(),
-		renderer: &transcript.Renderer{Session: session, SubAgents: s.lib.Snapshot().Relatives(session).Children, Options: r.options},
+		renderer: &transcript.Renderer{Session: session, SubAgents: relatives.Children, Origin: relatives.ForkedFrom, Options: r.options},
 	}
 }
 
@@ -121,7 +123,14 @@ func (p *windowBuilder) load(id, from, before int) (views.Card, []transcript.Row
 	card := views.Card{Turn: id, StartedAt: turn.StartedAt, Withdrawn: turn.Withdrawn, Usage: p.prices.Turn(p.Session, &turn)}
 	card.Star, card.Earlier = starOf(p.lib, p.Session, id, p.Options), p.earlier[id]
 	rows := p.renderer.Rows(&turn, from, before)
-	if !slices.ContainsFunc(turn.Items, func(item parse.Item) bool { return p.Options.Shows(&item) }) && len(rows) == 0 {
+	shows, anyShown := p.Options.ShowsIn(&turn), len(rows) > 0
+	for i := range turn.Items {
+		item := &turn.Items[i]
+		if anyShown = anyShown || shows(item); p.Options.Reading && item.Type == parse.ToolCall && !shows(item) {
+			card.Calls++
+		}
+	}
+	if !anyShown {
 		card.Hidden = len(turn.Items)
 	}
 	return card, rows, nil

@@ -3,22 +3,33 @@
 
 import { closest, toast } from "./dom.js";
 
-/** What the last text that was fetched says about its masking. */
-let masking = "";
+/** What there is to say of the last conversation that was fetched: its size and its masking. */
+let remark = "";
+
+/** A rough figure for English and code. views/size.templ has it too. */
+const bytesPerToken = 4;
+
+/** @param {number} bytes */
+function sizeOf(bytes) {
+  const rounded = new Intl.NumberFormat("en", { maximumSignificantDigits: 2 }).format;
+  const size = bytes < 1e6 ? `${rounded(bytes / 1e3)} kB` : `${rounded(bytes / 1e6)} MB`;
+  return `${size}, about ${rounded(bytes / bytesPerToken)} tokens`;
+}
 
 /**
  * @param {HTMLElement} control
  * @returns {Promise<string>}
  */
 async function textFor(control) {
-  masking = "";
+  remark = "";
   if (!(control instanceof HTMLAnchorElement)) return control.previousElementSibling?.textContent ?? "";
   if (control.dataset.copy === "link") return control.href;
   const response = await fetch(control.href);
   if (!response.ok) throw new Error(`turnlog answered ${response.status}`);
   const masked = response.headers.get("Turnlog-Masked");
-  if (masked) masking = `, with ${masked === "1" ? "1 value" : `${masked} values`} masked. Masking is by pattern, and can miss a secret.`;
-  return response.text();
+  const text = await response.blob();
+  if (masked) remark = ` ${sizeOf(text.size)}, with ${masked === "1" ? "1 value" : `${masked} values`} masked. Masking is by pattern, and can miss a secret.`;
+  return text.text();
 }
 
 /** @param {Promise<string>} text */
@@ -40,7 +51,7 @@ document.addEventListener("click", async (event) => {
   event.preventDefault();
   try {
     await write(textFor(control));
-    toast(control.dataset.copy === "link" ? "Link copied" : `Copied${masking}`);
+    toast(control.dataset.copy === "link" ? "Link copied" : `Copied${remark}`);
   } catch (error) {
     toast(`Not copied: ${error instanceof Error ? error.message : error}`);
   }

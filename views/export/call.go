@@ -17,7 +17,7 @@ import (
 
 // addCall puts the facts first, if they say what the call did.
 func (e *Entry) addCall() {
-	if e.Command == "" && !hasHunks(e.Edits) && len(e.Plan) == 0 {
+	if e.Command == "" && !hasHunks(e.Edits) && len(e.Plan) == 0 && !e.Asks() {
 		e.add(argumentsBlock(e.Content))
 		e.Blocks = append(e.Blocks, factsBeyondArguments(e.Item)...)
 		return
@@ -27,8 +27,8 @@ func (e *Entry) addCall() {
 	for _, block := range e.Blocks {
 		seen.add(block.Text)
 	}
-	// A patch, the texts before and after an edit, and a list of steps are shown in full by the facts.
-	isPatch, isPlan := hasHunks(e.Edits), len(e.Plan) > 0
+	// A patch, the texts before and after an edit, a list of steps and questions are shown in full by the facts.
+	isPatch, isList := hasHunks(e.Edits), len(e.Plan) > 0 || len(e.Questions) > 0
 	if !isObject(e.Content) {
 		if !isPatch && !seen.has(e.Content) {
 			e.add(Block{Label: "Arguments", Text: e.Content})
@@ -37,7 +37,7 @@ func (e *Entry) addCall() {
 	}
 	gjson.Parse(e.Content).ForEach(func(name, value gjson.Result) bool {
 		switch {
-		case value.Type == gjson.JSON && (isPatch || isPlan), isPatch && strings.Contains(value.Str, "\n"):
+		case value.Type == gjson.JSON && (isPatch || isList), isPatch && strings.Contains(value.Str, "\n"):
 		case value.Type != gjson.String:
 			e.add(Block{Label: name.Str, Text: value.Raw})
 		case !seen.has(value.Str):
@@ -54,6 +54,9 @@ func (e *Entry) addRawCall() {
 }
 
 func callFacts(call *parse.Item) []Block {
+	if call.Asks() {
+		return askingBlocks(call)
+	}
 	e := Entry{Item: call}
 	e.add(Block{Text: call.Command, Language: "sh"})
 	e.addFacts()
@@ -76,6 +79,10 @@ func factsBeyondArguments(call *parse.Item) []Block {
 		switch {
 		case fact.Kind == Checklist:
 			return !slices.ContainsFunc(call.Plan, func(step parse.Step) bool { return !seen.has(step.Text) })
+		case fact.Kind == Asked:
+			return seen.has(fact.question.Text)
+		case fact.Label == answerLabel: // it has the words of an option, and still is news
+			return false
 		case fact.Language == "diff":
 			return !slices.ContainsFunc(call.Edits, func(edit parse.Edit) bool { return !seen.hasEdit(edit) })
 		}

@@ -41,11 +41,11 @@ func Prepare(s *parse.Session, choice Choice, known mask.Secrets) (Document, err
 		part.Usage = nil // which is that of every turn
 	}
 	part.Turns, part.Pending = turns, shownWaits(s.Pending, turns, choice.Toggles)
-	if choice.Turns.Limited || !choice.Tools {
+	if choice.Turns.Limited || !choice.ShowsWork() {
 		part.Outcomes = parse.OutcomesOf(turns)
 	}
 	d := Document{Session: &part, Choice: choice}
-	retitled := part.Untitled && (choice.Turns.Limited || !choice.Secrets || !choice.Tools)
+	retitled := part.Untitled && (choice.Turns.Limited || !choice.Secrets || !choice.ShowsWork())
 	if retitled {
 		part.Title = ""
 	}
@@ -88,7 +88,7 @@ func shownWaits(all []parse.Pending, turns []parse.Turn, toggles Toggles) (waits
 		if i < 0 {
 			continue
 		}
-		if !toggles.Tools && !slices.ContainsFunc(turns[i].Items, func(item parse.Item) bool { return item.Seq == wait.Seq }) {
+		if !toggles.ShowsWork() && !slices.ContainsFunc(turns[i].Items, func(item parse.Item) bool { return item.Seq == wait.Seq }) {
 			wait = parse.Pending{Certain: wait.Certain, Question: wait.Question, Since: wait.Since, Turn: wait.Turn, Seq: wait.Seq}
 		}
 		waits = append(waits, wait)

@@ -24,6 +24,8 @@ type Block struct {
 	Label    string // says what the text is, unless it is the item's main one
 	Text     string
 	Language string // of Code, if known
+
+	question *parse.Question // that is Asked
 }
 
 // BlockKind says how a Block's text is to be read.
@@ -34,6 +36,7 @@ const (
 	Typed                      // a prompt: exact
 	Prose                      // a reply or thought, in Markdown
 	Checklist                  // the item's Plan, a step on each line
+	Asked                      // a question, with an option on each further line
 	Remark                     // our own words
 )
 
@@ -47,15 +50,28 @@ func describe(s *parse.Session, turn int, item *parse.Item, addCall func(*Entry)
 	if origin := originMark(item); origin != "" {
 		e.Marks = append(e.Marks, origin)
 	}
-	if item.Failed {
+	verdict := parse.Verdict("")
+	if item.Proposal != nil && item.Proposal.Verdict != "" {
+		verdict = item.Proposal.Verdict
+		e.Marks = append(e.Marks, "plan "+string(verdict))
+	}
+	if item.Failed && verdict != parse.Refused {
 		e.Marks = append(e.Marks, "failed")
 	}
 	if item.ExitCode != nil && *item.ExitCode != 0 {
 		e.Marks = append(e.Marks, fmt.Sprintf("exit %d", *item.ExitCode))
 	}
-	if item.Type == parse.ToolCall {
+	switch before, after, handsOver := AroundPlan(item); {
+	case item.Type == parse.ToolCall:
 		addCall(&e)
-	} else {
+	case item.Asks():
+		e.addAskingNotice()
+	case handsOver:
+		e.add(Block{Kind: Typed, Text: before})
+		e.add(Block{Kind: Prose, Text: item.Proposal.Text})
+		e.add(Block{Kind: Typed, Text: after})
+		e.addFacts()
+	default:
 		e.add(mainBlock(item))
 		e.addFacts()
 	}
@@ -100,6 +116,8 @@ func (e *Entry) addFacts() {
 
 func originMark(item *parse.Item) string {
 	switch {
+	case item.Origin == parse.FromAgent && item.Name != "":
+		return "from another agent"
 	case item.Type == parse.User && item.ParentCallID != "" || item.Origin == parse.FromAgent:
 		return "task from an agent"
 	case item.Origin == "":

@@ -40,6 +40,10 @@ func mainBlock(item *parse.Item) Block {
 		return Block{Kind: Prose, Text: item.Content}
 	case item.Type == parse.User && item.Command == "":
 		return Block{Kind: Typed, Text: item.Content}
+	case item.Asks() && item.Proposal != nil && item.Proposal.Text != "":
+		return Block{Kind: Prose, Text: item.Proposal.Text}
+	case item.Asks() && len(item.Questions) > 0:
+		return Block{Kind: Typed, Text: Entry{Blocks: askingBlocks(item)}.Text()}
 	case item.Type == parse.TokenCount && item.Content == "":
 		return Block{Text: usageText(item.Usage)}
 	case item.Type != parse.ToolCall:

@@ -37,7 +37,7 @@ func Markdown(w io.Writer, d Document) error {
 			heading += "\n**" + WithdrawnNote + "**\n"
 		}
 		var previous *parse.Item
-		for item := range t.shown(turn) {
+		for item := range t.shownInPairs(turn) {
 			entry := Describe(s, turn.ID, item)
 			if _, err := fmt.Fprintf(out, "%s\n### %s\n", heading, itemTitle(entry, previous)); err != nil {
 				return err
@@ -59,6 +59,7 @@ func header(s *parse.Session) string {
 		{"Session", CodeSpan(s.ID)},
 		{"Sub-agent of", CodeSpan(s.Parent)},
 		{"Forked from", CodeSpan(s.ForkedFrom)},
+		{"Carries out the plan of", CodeSpan(s.Continues)},
 		{"Directory", CodeSpan(s.Cwd)},
 		{"Branch", CodeSpan(s.Branch)},
 		{"Started", timeText(s.StartedAt)},
@@ -89,12 +90,18 @@ func itemTitle(item Entry, previous *parse.Item) string {
 		if parts = []string{"Prompt"}; item.StartsTurn() && (item.Origin == "" || item.Origin == parse.FromCommand) {
 			parts[0] = "User"
 		}
+		parts = append(parts, Inline(item.Name))
 	case parse.Assistant:
 		parts = []string{"Assistant", Inline(item.Model)}
 	case parse.Thought:
 		parts = []string{"Thought"}
 	case parse.ToolCall:
 		parts = []string{"Tool call", CodeSpan(item.Name), CodeSpan(item.CallID)}
+		if item.Proposal != nil {
+			parts[0] = "Plan"
+		} else if item.Asks() {
+			parts[0] = "Question"
+		}
 	case parse.ToolOutput:
 		parts = []string{"Output"}
 		if previous == nil || previous.Type != parse.ToolCall || previous.CallID != item.CallID {
@@ -128,6 +135,8 @@ func markdownBlock(item Entry, block Block) string {
 		return block.Text
 	case block.Kind == Checklist:
 		return checklist(item.Plan, Inline)
+	case block.Kind == Asked:
+		return questionText(block.question, Inline)
 	case block.Kind == Remark:
 		return Inline(block.Text)
 	case block.Label == "":

@@ -30,6 +30,9 @@ func Notes(s *parse.Session) []Note {
 	if s.ForkedFrom != "" {
 		notes = append(notes, Note{Text: "This session is a fork of another, and continues from its history."})
 	}
+	if s.Continues != "" {
+		notes = append(notes, Note{Text: "This session carries out a plan that was approved in another."})
+	}
 	if len(s.Errors) > 0 {
 		notes = append(notes, damageNote(s.Errors))
 	}
@@ -60,6 +63,14 @@ func (d Document) notes() []Note {
 	if d.Choice.Turns.Limited && len(turns) > 0 {
 		held := Between(turns[0].ID, turns[len(turns)-1].ID)
 		notes = append(notes, Note{Text: "This holds only " + held.Words() + " of the session."})
+	}
+	return d.withReadingNote(notes)
+}
+
+// withReadingNote keeps a reader from taking the closing replies for all that the agent did.
+func (d Document) withReadingNote(notes []Note) []Note {
+	if d.Choice.Reading {
+		notes = append(notes, Note{Text: "This holds only the prompts and the closing replies, and not the work in between."})
 	}
 	return notes
 }

@@ -49,7 +49,7 @@ func (d Document) Snapshot(agentLabel, home string) *Snapshot {
 	noted := *d.Session
 	noted.Errors = s.Errors // with short home folders
 	return &Snapshot{
-		Title: s.Title, Agent: agentLabel, Cwd: s.Cwd, Branch: s.Branch, Turns: s.Turns, Pending: s.Pending, Notes: Notes(&noted),
+		Title: s.Title, Agent: agentLabel, Cwd: s.Cwd, Branch: s.Branch, Turns: s.Turns, Pending: s.Pending, Notes: d.withReadingNote(Notes(&noted)),
 		Masked: d.Masked, Unmasked: d.Choice.Secrets, Opened: d.Choice.Full,
 	}
 }
@@ -119,6 +119,9 @@ func (s *Snapshot) Images() (held, leftOut int) {
 func Weight(item *parse.Item) int {
 	const frame = 400
 	weight := frame + len(item.Content) + len(item.Command)
+	if item.Asks() && item.Proposal != nil {
+		weight += len(item.Proposal.Text)
+	}
 	for _, edit := range item.Edits {
 		weight += len(edit.Diff)
 	}

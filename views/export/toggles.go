@@ -11,7 +11,11 @@ import (
 
 // Toggles say which items are shown. Prompts, replies and notices always are;
 // token counts go with Meta.
-type Toggles struct{ Thoughts, Tools, Meta bool }
+type Toggles struct {
+	Thoughts, Tools, Meta bool
+	// Reading leaves only prompts and closing replies, whatever else is on.
+	Reading bool
+}
 
 // DefaultToggles are those of an address that names none.
 var DefaultToggles = Toggles{Thoughts: true, Tools: true}
@@ -23,7 +27,7 @@ type toggle struct {
 }
 
 func (t *Toggles) named() []toggle {
-	return []toggle{{"thoughts", &t.Thoughts}, {"tools", &t.Tools}, {"meta", &t.Meta}}
+	return []toggle{{"thoughts", &t.Thoughts}, {"tools", &t.Tools}, {"meta", &t.Meta}, {"reading", &t.Reading}}
 }
 
 // ReadToggles reads the toggles of an address, for pages, exports and shares
@@ -72,8 +76,20 @@ func (t Toggles) Params() (params [][2]string) {
 	return params
 }
 
-// Shows reports whether an item is shown. What happened inside a call, and what
-// a ! command printed, needs Tools as well as its own toggle.
+// ShowsWork reports whether commands and their output are shown.
+func (t Toggles) ShowsWork() bool { return t.Tools && !t.Reading }
+
+// ShowsIn returns a function that reports whether one of a turn's items is shown.
+func (t Toggles) ShowsIn(turn *parse.Turn) func(*parse.Item) bool {
+	if !t.Reading {
+		return t.Shows
+	}
+	kept := readingItems(turn)
+	return func(item *parse.Item) bool { return kept[item] && t.Shows(item) }
+}
+
+// Shows reports whether an item is shown outside reading mode. What happened inside a
+// call, and what a ! command printed, needs Tools as well as its own toggle.
 func (t Toggles) Shows(item *parse.Item) bool {
 	if !t.Tools && (item.ParentCallID != "" || item.Type == parse.Meta && item.Origin == parse.FromCommand) {
 		return false
@@ -90,9 +106,9 @@ func (t Toggles) Shows(item *parse.Item) bool {
 }
 
 // Trim returns the part of an item that is shown. That is the item itself,
-// except that a ! command goes without its output when Tools is off.
+// except that a ! command goes without its output unless ShowsWork.
 func (t Toggles) Trim(item *parse.Item) *parse.Item {
-	if t.Tools || item.Type != parse.User || item.Command == "" {
+	if t.ShowsWork() || item.Type != parse.User || item.Command == "" {
 		return item
 	}
 	trimmed := *item
@@ -104,8 +120,9 @@ func (t Toggles) Trim(item *parse.Item) *parse.Item {
 // shown yields what the toggles let through of a turn's items.
 func (t Toggles) shown(turn *parse.Turn) iter.Seq[*parse.Item] {
 	return func(yield func(*parse.Item) bool) {
+		shows := t.ShowsIn(turn)
 		for i := range turn.Items {
-			if item := &turn.Items[i]; t.Shows(item) && !yield(t.Trim(item)) {
+			if item := &turn.Items[i]; shows(item) && !yield(t.Trim(item)) {
 				return
 			}
 		}

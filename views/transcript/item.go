@@ -47,8 +47,12 @@ func (d *rowView) classes() string {
 			classes += " " + class
 		}
 	}
-	add(d.Item.Failed || d.Item.Tests.HasFailed(), "failed")
+	refused := d.Item.Proposal != nil && d.Item.Proposal.Verdict == parse.Refused
+	add(d.Item.Failed && !refused || d.Item.Tests.HasFailed(), "failed")
 	add(d.Item.Notice, "notice")
+	add(d.Item.Asks(), "asks")
+	add(d.Item.IsForkPoint(), "fork")
+	add(isMachines(d.Item), "machine")
 	add(d.Item.ParentCallID != "", "nested")
 	add(d.Lands && d.Holds(d.Pinned), "target")
 	return classes
@@ -60,7 +64,7 @@ func (d *rowView) link(item *parse.Item) string {
 
 func (d *rowView) plainLink(item *parse.Item, as string) string {
 	link := itemPath(d.Session, d.position(item)) + "?as=" + as
-	if !d.Options.Tools && !d.Holds(d.Pinned) && item.Command != "" {
+	if !d.Options.ShowsWork() && !d.Holds(d.Pinned) && item.Command != "" {
 		link += "&tools=0" // so that a copy has no more than the row shows
 	}
 	return link
@@ -199,16 +203,28 @@ func (d *rowView) speaker() string {
 		return "Sub-agent"
 	case item.Type == parse.Assistant:
 		return d.Session.AgentLabel
+	case item.Origin == parse.FromAgent && item.Name != "":
+		return "From " + display.Label(item.Name)
 	case item.Origin == parse.FromAgent || item.ParentCallID != "":
 		return "Task from the agent"
 	case item.Origin == parse.FromCommand:
 		return "Command"
 	case item.Origin == parse.FromClient:
 		return "Sent by " + d.Session.AgentLabel
-	case d.standalone:
+	}
+	return d.person()
+}
+
+func (d *rowView) person() string {
+	if d.standalone {
 		return "User"
 	}
 	return "You"
+}
+
+// isMachines reports whether an item is a prompt that the client or another agent sent.
+func isMachines(item *parse.Item) bool {
+	return item.Type == parse.User && (item.Origin == parse.FromClient || item.Origin == parse.FromAgent)
 }
 
 // summaryLine is the one line that stands for a meta item or a token count.

@@ -11,19 +11,15 @@ import (
 
 	"turnlog/parse"
 	"turnlog/search/catalog"
+	"turnlog/views/export"
 	"turnlog/views/markup"
 )
 
-// Row is one entry of a turn's card: an item, or a call with the output that
-// follows it directly.
+// Row is one entry of a turn's card: an item, or a call with its output. It has the Position of its Item.
 type Row struct {
 	Position
-	Item   *parse.Item
-	Output *parse.Item
-
-	Call     *parse.Item    // of an output that stands apart from it
-	OutputAt int            // the seq of a call's output that comes later
-	Wait     *parse.Pending // if the session stands at this item
+	export.Pair
+	Wait *parse.Pending // if the session stands at this item
 }
 
 // Holds reports whether an item is drawn in this row.
@@ -43,7 +39,7 @@ func (row Row) Version() string {
 		fmt.Fprint(hash, item.Seq, item.Type, item.Name, item.CallID, item.ParentCallID, item.Timestamp.Unix(), item.Model,
 			item.Command, item.Subject, item.Child, item.Paths, item.Edits, item.Plan, len(item.Images), outcome(item), achieved(item), tokens(item.Usage))
 	}
-	fmt.Fprint(hash, row.OutputAt, row.Wait != nil && row.Wait.Certain, row.Wait != nil)
+	fmt.Fprint(hash, row.Item.Origin, row.Item.Proposal, row.Item.Questions, row.Wait != nil && row.Wait.Certain, row.Wait != nil)
 	return strconv.FormatUint(uint64(hash.Sum32()), 36)
 }
 
@@ -51,6 +47,7 @@ func (row Row) Version() string {
 type Renderer struct {
 	Session   *catalog.Session
 	SubAgents []*catalog.Session
+	Origin    *catalog.Session // of a fork; may be nil
 	Options   Options
 	// Pinned is the item that the address names. It is shown whatever the
 	// toggles, opened, and at more length.
@@ -66,54 +63,23 @@ type Renderer struct {
 // `before` of 0 is the turn's end.
 func (r *Renderer) Rows(turn *parse.Turn, from, before int) []Row {
 	var rows []Row
-	calls, outputs := map[string]*parse.Item{}, map[string]int{}
-	for i := range turn.Items {
-		switch item := &turn.Items[i]; {
-		case item.CallID == "":
-		case item.Type == parse.ToolCall:
-			calls[item.CallID] = item
-		case item.Type == parse.ToolOutput && outputs[item.CallID] == 0:
-			outputs[item.CallID] = item.Seq
-		}
-	}
-	for i := range turn.Items {
-		item := &turn.Items[i]
-		row := Row{Position: Position{turn.ID, item.Seq}, Item: item}
-		isTool := item.Type == parse.ToolCall || item.Type == parse.ToolOutput
-		// Calls and outputs are paired before any is hidden, so that pinning one of a pair shows both.
-		if item.Seq < from || before > 0 && item.Seq >= before || !isTool && !r.shows(row) {
+	shows := r.Options.ShowsIn(turn)
+	for _, pair := range export.PairOutputs(turn) {
+		row := Row{Position: Position{turn.ID, pair.Item.Seq}, Pair: pair}
+		pinned := row.Holds(r.Pinned) // pinning a call or its output shows both
+		if row.Seq < from || before > 0 && row.Seq >= before || !pinned && !pair.IsShown(shows) {
 			continue
 		}
-		if !row.Holds(r.Pinned) {
-			row.Item = r.Options.Trim(item)
-		}
-		if last := len(rows) - 1; last >= 0 && rows[last].isCallOf(item) {
-			rows[last].Output, rows[last].OutputAt = item, 0
-			continue
-		}
-		if item.Type == parse.ToolOutput {
-			row.Call = calls[item.CallID]
-		} else if item.Type == parse.ToolCall && outputs[item.CallID] > item.Seq {
-			row.OutputAt = outputs[item.CallID]
+		if !pinned {
+			if row.Item = r.Options.Trim(row.Item); row.Output != nil && !shows(row.Output) {
+				row.Output = nil
+			}
 		}
 		row.Wait = r.waitAt(row.Position)
 		rows = append(rows, row)
 	}
-	shown := rows[:0]
-	for _, row := range rows {
-		if r.shows(row) {
-			shown = append(shown, row)
-		}
-	}
-	return shown
+	return rows
 }
-
-func (row Row) isCallOf(output *parse.Item) bool {
-	return row.Item.Type == parse.ToolCall && row.Output == nil &&
-		output.Type == parse.ToolOutput && output.CallID == row.Item.CallID
-}
-
-func (r *Renderer) shows(row Row) bool { return r.Options.Shows(row.Item) || row.Holds(r.Pinned) }
 
 func (r *Renderer) waitAt(p Position) *parse.Pending {
 	for i, wait := range r.Session.Pending {
@@ -149,7 +115,9 @@ func (r *Renderer) limitFor(row Row) (l Limit, maxBytes int) {
 		return FullLimit, maxFullRowBytes
 	case row.Holds(r.Pinned):
 		return landingLimit, maxRowBytes
-	case kind == parse.User || kind == parse.Assistant:
+	case r.Options.Reading && isMachines(row.Item) && row.Item.Proposal == nil:
+		return thoughtLimit, maxRowBytes
+	case kind == parse.User || kind == parse.Assistant || row.Item.Asks():
 		return messageLimit, maxRowBytes
 	case kind == parse.Thought:
 		return thoughtLimit, maxRowBytes

@@ -650,7 +650,7 @@ func (p *Pages) contents(link pageLinker) templ.Component {
 }
 
 func outlineEntry(turn *parse.Turn) string {
-	if text := parse.Excerpt(turn.Items[0].Content, 100); text != "" {
+	if text := parse.Excerpt(turn.Items[0].Gist(), 100); text != "" {
 		return text
 	}
 	return display.TurnName(turn.ID)
