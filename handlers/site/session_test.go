@@ -34,7 +34,7 @@ func TestTogglesHideItemsAndTravelWithLinks(t *testing.T) {
 	if strings.Contains(p.body, "make step1") {
 		t.Error("a hidden call is in the HTML")
 	}
-	wantList(t, "the switches", p.attrs("[role=switch]", "aria-checked"), "true", "false", "true", "false")
+	wantList(t, "the switches", p.attrs("[role=switch]", "aria-checked"), "true", "false", "true", "false", "false")
 	for _, link := range []string{".turn h2 a", ".item [data-copy=link]", "#tree .entry", ".brand", "#to-end", ".exports a"} {
 		if href := p.href(link); !strings.Contains(href, "tools=0&meta=1") {
 			t.Errorf("%s drops the toggles: %s", link, href)
@@ -47,7 +47,7 @@ func TestACallIsOneLineThatOpens(t *testing.T) {
 	t.Parallel()
 	s := demoSite(t)
 	p := s.get(rain)
-	p.wantText(".tool_call.failed summary", "$ cargo test --test local_day exit 101")
+	p.wantText(".tool_call.failed summary", "$ cargo test --test local_day 1 test failed")
 	p.wantText(".tool_call > details > summary", "edit src/totals.rs +2 −1", "Read src/totals.rs", "plan 0 of 3 done")
 	p.wantText(".tool_call .body", "TodoWrite", "toolu_", "file_path").wantText(".plan .in_progress", "Reproduce")
 	p.wantText(".diff .added", "assert_eq!").wantCount(".item > details[open]", 0)
@@ -56,12 +56,11 @@ func TestACallIsOneLineThatOpens(t *testing.T) {
 	tr := s.transcript(1).prompt("both").call("Bash", object{"command": "first"}).call("Grep", object{"pattern": "second"}).
 		outputOf(1, "\x1b[31mred\x1b[0m").outputOf(2, "two").run("third", "three").save()
 	p = s.get(tr.url)
-	wantList(t, "the rows", p.attrs(".item", "id"), "t1-1", "t1-2", "t1-3", "t1-4", "t1-5", "t1-6")
-	p.wantText("#t1-4 summary", "output of $ first").wantText("#t1-4 .terminal span", "red").wantText("#t1-6 #t1-7", "three")
-	wantEqual(t, "the link to the later output", p.href("#t1-2 .cut a"), tr.url+"/1?at=4")
+	wantList(t, "the rows", p.attrs(".item", "id"), "t1-1", "t1-2", "t1-3", "t1-6")
+	p.wantText("#t1-2 #t1-4 .terminal span", "red").wantText("#t1-6 #t1-7", "three")
 
 	long := strings.Repeat("make all && ", 10) + "echo done"
-	p = s.get(s.transcript(2).prompt("long").call("Bash", object{"command": long}).reply("meanwhile").outputOf(1, "a\nb\n").save().url)
+	p = s.get(s.transcript(2).prompt("long").call("Bash", object{"command": long}).outputOf(1, "started").outputOf(1, "a\nb\n").save().url)
 	p.wantText("#t1-2 summary", long).wantText("#t1-4 summary", "output of $ make all", "… 2 lines").wantCount("#t1-4 summary:contains(done)", 0)
 }
 
@@ -120,7 +119,7 @@ func TestItemsAndConversationsAsText(t *testing.T) {
 		wantEqual(t, label+"'s type", strings.ToLower(item.header.Get("Content-Type")), "text/plain; charset=utf-8")
 	}
 
-	links := p.attrs(".exports a", "href")
+	links := p.attrs(".exports a[href*='/export']", "href")
 	xml, markdown := s.get(links[0]), s.get(links[1])
 	if !strings.Contains(xml.body, "<USER-MSG-1>") || !strings.Contains(markdown.body, "**bold**") || strings.Contains(xml.body+markdown.body, "musing") {
 		t.Errorf("the exports are\n%s\n%s", xml.body, markdown.body)

@@ -101,8 +101,10 @@ func shownItems(turn *parse.Turn, choice Choice) []parse.Item {
 	for shown := range choice.shown(turn) {
 		item := *shown
 		item.Raw = "" // no export has it, so its secrets must not count
-		if choice.Turns.Limited && !choice.Header && IsSummary(&item) {
-			item.Content = "Any summary is left out, since it may tell of other turns."
+		if choice.Turns.Limited && !choice.Header {
+			if item.Branch = ""; IsSummary(&item) {
+				item.Content = "Any summary is left out, since it may tell of other turns."
+			}
 		}
 		items = append(items, item)
 	}
