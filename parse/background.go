@@ -15,7 +15,7 @@ import (
 
 // handlePattern matches how an output's first or last line announces a handle.
 var handlePattern = sync.OnceValue(func() *regexp.Regexp {
-	return regexp.MustCompile(`(?:background(?:ed by user)?|running in terminal) \(?(?:with )?(?:P?ID|shellId|sessionId)[:=] ?([\w-]+)|with (?:shellId|sessionId): ([\w-]+) is still running`)
+	return regexp.MustCompile(`(?:background(?:ed by user)?|Background shell(?: started)?|running in terminal) \(?(?:with )?(?:P?ID|shellId|sessionId)[:=] ?([\w-]+)|with (?:shellId|sessionId): ([\w-]+) is still running`)
 })
 
 // handleKeys are the arguments in which a poll names one.
@@ -72,5 +72,5 @@ func onlyReads(call *Item) bool {
 
 // saysRunning reports whether an output is that of a command that has not ended.
 func saysRunning(output string) bool {
-	return strings.Contains(output, "<status>running</status>") || strings.Contains(output, " is still running")
+	return strings.Contains(output, "<status>running</status>") || strings.Contains(output, " is still running") || strings.HasPrefix(output, "Status: running\n")
 }

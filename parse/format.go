@@ -22,6 +22,8 @@ type Format struct {
 
 	// Roots lists the folders in which the agent may keep transcripts. They need not exist.
 	Roots func(Env) []Root
+	// Projects lists those that the agent itself knows of, for a root that is InProjects. It is called on every scan.
+	Projects func(Root) []Project
 	// Claims reports whether a file with this path may be a transcript, and so is worth opening.
 	Claims func(path string) bool
 	// Owns reports whether only this agent gives a transcript such a path, in whatever root it lies.

@@ -106,7 +106,7 @@ func (l *lineReader) parse(records []*Record, line string, ended bool) (_ []*Rec
 		return records, ended
 	}
 	// The span leaves out the line break, so that it is the same before and after that is written.
-	span := spanOf(text, l.offset+int64(len(line)-len(strings.TrimLeftFunc(line, unicode.IsSpace))))
+	span := SpanOf(text, l.offset+int64(len(line)-len(strings.TrimLeftFunc(line, unicode.IsSpace))))
 	if !utf8.ValidString(text) {
 		text = strings.ToValidUTF8(text, "\uFFFD")
 	}
@@ -158,7 +158,7 @@ func splitJoined(text string, offset int64, line int) (records []*Record, rest s
 		if err != nil {
 			break
 		}
-		records = append(records, &Record{Fields: fields, Raw: lazyjson.Value(raw), Line: line, span: spanOf(one, offset+int64(next-len(one)))})
+		records = append(records, &Record{Fields: fields, Raw: lazyjson.Value(raw), Line: line, span: SpanOf(one, offset+int64(next-len(one)))})
 		end = next
 	}
 	return records, strings.TrimSpace(text[end:])

@@ -18,7 +18,13 @@ type Root struct {
 	// Needs is a folder that must exist when turnlog starts, or the root is left out.
 	// It spares the checks for, say, each extension of an editor that is not installed.
 	Needs string
+	// InProjects is for an agent that keeps a Database inside each project, and has that file's
+	// paths there. Dir is then no folder to walk, but a file that Format.Projects reads or names.
+	InProjects []string
 }
+
+// Project is a folder in which an agent has worked, and its Database for it. Either may be empty.
+type Project struct{ Dir, File string }
 
 // Env is the part of a machine's set-up that decides where agents keep files.
 type Env struct {

@@ -16,7 +16,8 @@ type Span struct {
 	Sum            uint32
 }
 
-func spanOf(text string, offset int64) Span {
+// SpanOf returns the span of a text that stands at this offset.
+func SpanOf(text string, offset int64) Span {
 	return Span{Offset: offset, Length: int64(len(text)), Sum: addToSum(0, text)}
 }
 
@@ -28,8 +29,8 @@ func addToSum(sum uint32, text string) uint32 {
 // ErrChanged says that a file no longer holds what was read from it.
 var ErrChanged = errors.New("the transcript has changed since it was read")
 
-// at returns the text of a span.
-func (s *Source) at(span Span) (string, error) {
+// At returns the text of a span.
+func (s *Source) At(span Span) (string, error) {
 	file, _, err := s.files().Open(s.Path)
 	if err != nil {
 		return "", err
@@ -54,7 +55,7 @@ func (s *Source) at(span Span) (string, error) {
 
 func (span Span) readFrom(r io.Reader) (string, error) {
 	var text strings.Builder
-	if _, err := io.CopyN(&text, r, span.Length); err != nil || spanOf(text.String(), span.Offset) != span {
+	if _, err := io.CopyN(&text, r, span.Length); err != nil || SpanOf(text.String(), span.Offset) != span {
 		return "", ErrChanged
 	}
 	return strings.ToValidUTF8(text.String(), "\uFFFD"), nil
@@ -105,7 +106,7 @@ func (s *Source) Inline(image Image) (Image, error) {
 
 // Raw returns the JSON of the record that was read from a span.
 func (s *Source) Raw(span Span) (string, error) {
-	line, err := s.at(span)
+	line, err := s.At(span)
 	return strings.Trim(strings.TrimSpace(line), "\x00"), err
 }
 

@@ -154,20 +154,20 @@ func testEveryAgentIsLive(t *testing.T, budget int) {
 		agent.Write(t, home, earlier)
 		l := openWith(t, Options{Dir: t.TempDir(), Roots: rootsOfHome(t, home)})
 		l.follow(budget)
-		awaitHits(t, l, "old", earlier.ID+"/1")
+		awaitHits(t, l, "old", agent.SessionID(earlier.ID)+"/1")
 		time.Sleep(100 * time.Millisecond) // for the second scan that follows the first watches
 
 		path := agent.Write(t, home, conversation("apple"))
-		awaitHits(t, l, "apple", someUUID+"/1")
+		awaitHits(t, l, "apple", agent.SessionID(someUUID)+"/1")
 		before, grown := agent.Render(t, conversation("apple")), agent.Render(t, conversation("apple", "pear"))
 		if added, isLog := bytes.CutPrefix(grown, before); isLog {
 			appendTo(t, path, string(added))
 		} else {
 			agent.Write(t, home, conversation("apple", "pear"))
 		}
-		awaitHits(t, l, "pear", someUUID+"/2")
+		awaitHits(t, l, "pear", agent.SessionID(someUUID)+"/2")
 		agent.Write(t, home, conversation("quince"))
-		awaitHits(t, l, "apple OR pear OR quince", someUUID+"/1")
+		awaitHits(t, l, "apple OR pear OR quince", agent.SessionID(someUUID)+"/1")
 		must(t, os.Remove(path))
 		awaitHits(t, l, "quince", "")
 	})

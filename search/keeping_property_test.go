@@ -58,6 +58,9 @@ func (s *story) change() string {
 	some, last := &turns[s.IntN(len(turns))], &turns[len(turns)-1]
 	switch s.IntN(9) {
 	case 0:
+		if s.agent.OnlyFailures {
+			break // a short output of a failed call may only have stood in for its result, and is not kept
+		}
 		some.Output, _, _ = strings.Cut(some.Output, "\n")
 		return "trim an output"
 	case 1:
@@ -129,7 +132,7 @@ func (s *story) check(after string) *catalog.Session {
 	if len(c.All()) != 1 || len(zips) != 1 || len(s.lib.Skipped()) > 0 || s.lib.Status().KeepProblem != "" {
 		t.Fatalf("after %s: %d sessions, copies %v, skipped %v, %s", after, len(c.All()), zips, s.lib.Skipped(), s.lib.Status().KeepProblem)
 	}
-	session, current := c.Session(s.ID), s.currentWords()
+	session, current := c.Session(s.agent.SessionID(s.ID)), s.currentWords()
 	exported := toJSON(whole(t, s.lib, session))
 	for _, word := range s.kept {
 		r := request(word)
@@ -214,8 +217,8 @@ func TestKeptTextStaysReadableAndShowsOnce(t *testing.T) {
 }
 
 func (s *story) forgetEarlier() {
-	must(s.t, s.lib.Forget(s.t.Context(), s.lib.Snapshot().Session(s.ID), true))
-	session, current := s.lib.Snapshot().Session(s.ID), s.currentWords()
+	must(s.t, s.lib.Forget(s.t.Context(), s.lib.Snapshot().Session(s.agent.SessionID(s.ID)), true))
+	session, current := s.lib.Snapshot().Session(s.agent.SessionID(s.ID)), s.currentWords()
 	onDisk := allText(s.t, s.opts.Dir, s.opts.DataDir)
 	for _, word := range s.kept {
 		want := slices.Contains(current, word)

@@ -74,6 +74,9 @@ func expectOutcomes(t *testing.T, l *Library) {
 
 func TestOutcomesOfEveryAgent(t *testing.T) {
 	agentstest.Each(t, func(t *testing.T, agent agentstest.Agent) {
+		if agent.OnlyFailures {
+			t.Skip("it saves no output of tests that pass, or of opening a pull request")
+		}
 		home, all, path := t.TempDir(), workedConversation(), ""
 		agent.Write(t, home, agentstest.Conversation{ID: all.ID, Turns: all.Turns[:1]})
 		l := openWith(t, Options{Dir: t.TempDir(), Roots: rootsOfHome(t, home), DataDir: t.TempDir(), OwnsData: true})

@@ -19,7 +19,6 @@ import (
 
 	"turnlog/parse"
 	"turnlog/parse/agents/agentstest"
-	"turnlog/parse/portable"
 )
 
 // work writes a session in turnlog's own format, a second for each item.
@@ -269,7 +268,7 @@ func TestOutcomesOfEveryAgent(t *testing.T) {
 		const id = "5b0c7a52-1d3e-4f60-8a97-c2e4d6f81b39"
 		s := newSite(t)
 		s.env["CODEX_SESSIONS_ROOT"] = filepath.Join(s.home, agentstest.ImportedRoot)
-		if agent.Name == portable.Format.Name {
+		if strings.HasPrefix(agent.Path(s.home, id), s.env["CODEX_SESSIONS_ROOT"]) {
 			s.stop()
 			s.open()
 		}

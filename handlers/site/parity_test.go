@@ -29,7 +29,7 @@ import (
 func everyAgentSite(t *testing.T, change func(path, content string) string) *testSite {
 	s := newSite(t)
 	for from, to := range map[string]string{
-		"pi": "", "kimi": "",
+		"pi": "", "kimi": "", "aider": "", "crush": ".codex/sessions",
 		"codex": ".codex", "claude": ".claude", "vscode": ".config/Code/User", "gemini": ".gemini", "copilot": ".copilot",
 		"opencode": ".local/share/opencode", "portable": ".codex/sessions",
 		"droid": ".factory", "cline": ".cline/data", "roo": ".config/Code/User/globalStorage",
@@ -203,18 +203,22 @@ func awkwardSite(t *testing.T) (*testSite, []*catalog.Session) {
 		must(t, err)
 		return string(quoted[1 : len(quoted)-1])
 	}
-	var pairs, keys []string
+	var pairs, markdownPairs, keys []string
 	plain := everyAgentSite(t, nil)
 	for _, session := range plain.lib.Snapshot().Sessions() {
 		if words := strings.Fields(session.Preview); session.Parent == "" && len(words) > 8 {
 			start := strings.Join(words[2:8], " ")
 			pairs, keys = append(pairs, start, start+inJSON("\n"+awkward+"\n")), append(keys, session.Key)
+			markdownPairs = append(markdownPairs, start, start+strings.ReplaceAll("\n"+awkward+"\n", "\n", "  \n#### "))
 		}
 	}
 	replacer := strings.NewReplacer(pairs...)
 	s := everyAgentSite(t, func(path, content string) string {
 		if strings.Contains(path, ".json") {
 			return replacer.Replace(content)
+		}
+		if strings.HasSuffix(path, ".history.md") {
+			return strings.NewReplacer(markdownPairs...).Replace(content)
 		}
 		return content
 	})

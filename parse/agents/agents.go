@@ -6,10 +6,12 @@ import (
 	"slices"
 
 	"turnlog/parse"
+	"turnlog/parse/aider"
 	"turnlog/parse/claude"
 	"turnlog/parse/cline"
 	"turnlog/parse/codex"
 	"turnlog/parse/copilot"
+	"turnlog/parse/crush"
 	"turnlog/parse/cursor"
 	"turnlog/parse/droid"
 	"turnlog/parse/gemini"
@@ -38,6 +40,8 @@ var All = []*parse.Format{
 	kimi.Format,
 	cursor.Format,
 	qwen.Format,
+	aider.Format,
+	crush.Format,
 }
 
 // Named returns the format with this name, or Unknown.

@@ -14,7 +14,7 @@ func TestAPromptKeepsEveryCharacter(t *testing.T) {
 	agentstest.Each(t, func(t *testing.T, agent agentstest.Agent) {
 		src := &parse.Source{Path: agent.Write(t, t.TempDir(), agentstest.Conversation{ID: someID, Turns: []agentstest.Turn{{At: agentstest.Start, Prompt: typed}}})}
 		if agents.DatabaseAt(src.Path) != nil {
-			src.Key = someID
+			src.Key = agent.SessionID(someID)
 		}
 		session, err := agents.ReadNamed(src)
 		must(t, err)

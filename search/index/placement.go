@@ -31,7 +31,7 @@ func (at location) place(s *catalog.Session) catalog.Placement {
 	main := false
 	if at.rank >= 0 {
 		root := &at.all[at.rank]
-		p.Root, p.Local, p.Named, main = root.Name, root.Agent != "", root.Dir == s.File, root.Main
+		p.Root, p.Local, p.Named, main = root.Name, root.Agent != "", root.Dir == s.File && root.InProjects == nil, root.Main
 		p.Foreign = !p.Local && !p.Named && len(at.all) > 1
 	}
 	if p.FileID = at.below; !main {

@@ -89,6 +89,7 @@ func (r *run) accept(read *parseResult) bool {
 	}
 	r.noteChanged(old)
 	for _, s := range read.Sessions {
+		r.noteProjects(s.Session)
 		if r.report.MessagesIndexed += s.Messages; !r.walked {
 			r.changed[sessionID{s.Agent, s.ID}] = true
 		}

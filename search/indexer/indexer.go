@@ -209,9 +209,10 @@ func (x *Indexer) Status() status.Index {
 func (x *Indexer) RootStatus() (list []status.Root) {
 	s, c := x.current(), x.Snapshot()
 	for _, r := range s.roots {
+		missing := s.missing[r.Dir] || r.InProjects != nil && c.CountIn(r.Name) == 0
 		list = append(list, status.Root{
 			Name: r.Name, Dir: r.Dir, Why: r.Why, Agent: r.Agent, Main: r.Main, Asked: r.Asked,
-			Sessions: c.CountIn(r.Name), Missing: s.missing[r.Dir], Problem: s.skipped[r.Dir],
+			Sessions: c.CountIn(r.Name), Missing: missing, Problem: s.skipped[r.Dir],
 		})
 	}
 	return list

@@ -17,6 +17,7 @@ type loop struct {
 	listing  *scan.Listing // nil before the first scan
 	follower *follower     // nil unless it follows
 	tails    tails
+	projects scan.ProjectFinder
 
 	scanWaiters, settleWaiters []chan<- answer
 	rebuilds                   int    // requests

@@ -25,6 +25,7 @@ type run struct {
 	// session is never missing between the deletion of its original and the reading of its copy.
 	removals map[string]index.Change
 	changed  map[sessionID]bool // whose copies may now be needed, or no longer
+	folders  map[string]bool    // in which sessions ran, and that are still to be looked in
 
 	report status.Refresh
 	took   map[string]time.Duration // to read each file
@@ -35,7 +36,7 @@ type sessionID struct{ agent, id string }
 func (l *loop) newRun(w *index.Writer) *run {
 	return &run{
 		loop: l, writer: w, roots: l.Roots(),
-		removals: map[string]index.Change{}, changed: map[sessionID]bool{}, took: map[string]time.Duration{},
+		removals: map[string]index.Change{}, changed: map[sessionID]bool{}, folders: map[string]bool{}, took: map[string]time.Duration{},
 	}
 }
 
@@ -52,6 +53,7 @@ func (r *run) readAll(touched []string) error {
 	if r.loop.listing == nil {
 		r.learnFolders()
 	}
+	r.listProjectFiles(listing)
 	r.loop.listing, r.walked, r.report.FilesScanned = listing, true, len(listing.Files)
 	if !sameRoots(r.roots, r.writer.Roots()) {
 		r.writer.SetRoots(r.roots)
@@ -147,8 +149,11 @@ func (r *run) noteChanged(e *index.Entry) {
 	}
 }
 
-// finish reads the copies that are needed, commits the removals, and shows the outcome.
+// finish reads what new projects hold and the copies that are needed, commits the removals, and shows the outcome.
 func (r *run) finish() error {
+	if err := r.readInNewProjects(); err != nil {
+		return err
+	}
 	if err := r.readCopies(); err != nil {
 		return err
 	}

@@ -112,10 +112,11 @@ func TestAppendsGiveTheEntryOfAWholeReading(t *testing.T) {
 	must(t, os.CopyFS(dir, os.DirFS("../../testdata")))
 	followed, plain := newStepper(t, dir), newStepper(t, dir)
 	for path := range followed.listing.Files {
-		content, err := os.ReadFile(path)
-		if must(t, err); filepath.Ext(path) != ".jsonl" {
+		if filepath.Ext(path) != ".jsonl" {
 			continue
 		}
+		content, err := os.ReadFile(path)
+		must(t, err)
 		must(t, os.Truncate(path, 0))
 		written := 0
 		for _, cut := range append(parsetest.SomeCuts(rand.New(rand.NewPCG(1, 2)), string(content)), len(content)) {
@@ -123,7 +124,7 @@ func TestAppendsGiveTheEntryOfAWholeReading(t *testing.T) {
 			written = cut
 			expectAsIfReadWhole(t, followed, plain, path)
 		}
-		if followed.tails.byName[path] == nil {
+		if isDump := strings.Contains(string(content[:min(len(content), 40)]), `Table":`); followed.tails.byName[path] == nil && !isDump { // which is read whole
 			t.Errorf("%s has no tail", path)
 		}
 	}

@@ -143,11 +143,23 @@ func Holding(all []Root, path string) (rank int, below string) {
 	const separator = string(filepath.Separator)
 	for i := range all {
 		switch rest, ok := strings.CutPrefix(path, strings.TrimSuffix(all[i].Dir, separator)); {
-		case !ok:
+		case !ok || all[i].InProjects != nil:
 		case strings.HasPrefix(rest, separator):
 			return i, filepath.ToSlash(rest[1:])
 		case rest == "" || rest[0] == '#' && agents.DatabaseAt(all[i].Dir) != nil:
 			return i, filepath.Base(path)
+		}
+	}
+	return holdingInProject(all, path)
+}
+
+// holdingInProject gives a database that lies in no root, or a session in it, to the root of an agent that writes in projects.
+func holdingInProject(all []Root, path string) (rank int, below string) {
+	for end := len(path); end > 0; end = strings.LastIndexByte(path[:end], '#') {
+		if format := agents.DatabaseAt(path[:end]); format != nil {
+			if i := slices.IndexFunc(all, func(r Root) bool { return r.InProjects != nil && r.Format == format.Name }); i >= 0 {
+				return i, strings.TrimLeft(filepath.ToSlash(path), "/")
+			}
 		}
 	}
 	return -1, ""

@@ -130,5 +130,6 @@ func (w *Watcher) Poll(l *Listing) (c Changes) {
 			c.Files = append(c.Files, path)
 		}
 	}
+	c.Files = append(c.Files, l.pollProjects()...)
 	return c
 }

@@ -49,6 +49,7 @@ type Listing struct {
 	// unwatchable are the roots and their shared files, which no watched folder
 	// holds. A change in one calls for a new walk.
 	unwatchable map[string]filestate.Fingerprint
+	projects    inProjects
 }
 
 // folder is a folder that was walked.
@@ -78,12 +79,18 @@ func Walk(ctx context.Context, all []roots.Root, last *Listing) (*Listing, error
 	w := walker{ctx: ctx, last: last, walked: map[string]bool{}, Listing: &Listing{
 		Files: map[string]File{}, Skipped: map[string]string{}, Missing: map[string]bool{},
 		folders: map[string]folder{}, databases: map[string]*database{}, companions: map[string]string{}, unwatchable: map[string]filestate.Fingerprint{},
+		projects: inProjects{lookedIn: map[string]bool{}, isPolled: map[string]bool{}},
 	}}
 	for _, root := range all {
 		w.root(root)
 	}
 	for i := 0; i < len(w.links); i++ {
 		w.follow(w.links[i])
+	}
+	for _, root := range all {
+		if root.InProjects != nil { // last, since a walk may have led to the same files
+			w.listProjects(root)
+		}
 	}
 	w.Took = time.Since(start)
 	return w.Listing, ctx.Err()
@@ -92,6 +99,9 @@ func Walk(ctx context.Context, all []roots.Root, last *Listing) (*Listing, error
 func (w *walker) root(root roots.Root) {
 	for _, path := range append([]string{root.Dir}, root.Shared...) {
 		w.unwatchable[path] = filestate.Stat(path)
+	}
+	if root.InProjects != nil {
+		return
 	}
 	info, err := os.Stat(root.Dir)
 	switch {

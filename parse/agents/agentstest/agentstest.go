@@ -52,9 +52,16 @@ type Agent struct {
 	Name string
 	// Untimed says that the agent saves no times for its turns, so a turn whose prompt changes is another turn.
 	Untimed bool
+	// OnlyFailures says that the agent saves a command's output only if that failed, so each call is written as failed.
+	OnlyFailures bool
 	// below is the file's path below the format's first root, with ID for the conversation's.
 	below  string
 	render func(t testing.TB, c Conversation) []byte
+
+	// These are optional.
+	inHome  bool                                  // below starts at the home folder, for an agent that writes in projects
+	id      func(id string) string                // for an agent that has no ids of its own
+	written func(t testing.TB, home, path string) // does what else the agent does for a new session
 }
 
 // Each runs a parallel subtest for every format.
@@ -81,7 +88,9 @@ func Named(t testing.TB, name string) Agent {
 // Path returns where the agent keeps a conversation in a home.
 func (a Agent) Path(home, id string) string {
 	root := filepath.Join(home, ImportedRoot)
-	if roots := agents.Named(a.Name).Roots(Env(home)); len(roots) > 0 {
+	if a.inHome {
+		root = home
+	} else if roots := agents.Named(a.Name).Roots(Env(home)); len(roots) > 0 {
 		root = roots[0].Dir
 	}
 	return filepath.Join(root, filepath.FromSlash(strings.ReplaceAll(a.below, "ID", id)))
@@ -94,7 +103,18 @@ func (a Agent) Write(t testing.TB, home string, c Conversation) string {
 	must(t, os.MkdirAll(filepath.Dir(path), 0o700))
 	must(t, os.WriteFile(draft, a.render(t, c), 0o600))
 	must(t, os.Rename(draft, path))
+	if a.written != nil {
+		a.written(t, home, path)
+	}
 	return path
+}
+
+// SessionID returns the id under which a conversation is read. For most agents that is its own.
+func (a Agent) SessionID(id string) string {
+	if a.id != nil {
+		return a.id(id)
+	}
+	return id
 }
 
 // Render returns what Write would put into the file.

@@ -24,6 +24,8 @@ var writers = map[string]Agent{
 	"pi":       {below: "--home-dev-shop--/2026-03-01T12-00-00-000Z_ID.jsonl", render: pi},
 	"kimi":     {below: "wd_shop_0123456789ab/ID/agents/main/wire.jsonl", render: kimi},
 	"cursor":   {below: "workspaceStorage/ID/state.vscdb", render: cursor}, // so that each conversation has a file of its own
+	"aider":    {below: ImportedRoot + "/ID/.aider.chat.history.md", render: aider, inHome: true, id: aiderID, Untimed: true, OnlyFailures: true},
+	"crush":    {below: "code/ID/.crush/crush.db", render: crush, inHome: true, written: listCrushProjects},
 }
 
 func (t Turn) command() string { return cmp.Or(t.Command, "make check") }
