@@ -33,7 +33,7 @@ func everyAgentSite(t *testing.T, change func(path, content string) string) *tes
 		"codex": ".codex", "claude": ".claude", "vscode": ".config/Code/User", "gemini": ".gemini", "copilot": ".copilot",
 		"opencode": ".local/share/opencode", "portable": ".codex/sessions",
 		"droid": ".factory", "cline": ".cline/data", "roo": ".config/Code/User/globalStorage",
-		"qwen":   ".qwen",
+		"qwen": ".qwen", "goose": ".local/share/goose",
 		"cursor": ".cursor", "cursor/User": ".config/Cursor/User", "zed": ".local/share/zed/threads",
 	} {
 		source := os.DirFS(filepath.Join("..", "..", "testdata", from))

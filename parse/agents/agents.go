@@ -15,6 +15,7 @@ import (
 	"turnlog/parse/cursor"
 	"turnlog/parse/droid"
 	"turnlog/parse/gemini"
+	"turnlog/parse/goose"
 	"turnlog/parse/kimi"
 	"turnlog/parse/opencode"
 	"turnlog/parse/pi"
@@ -42,6 +43,7 @@ var All = []*parse.Format{
 	qwen.Format,
 	aider.Format,
 	crush.Format,
+	goose.Format,
 }
 
 // Named returns the format with this name, or Unknown.

@@ -19,6 +19,7 @@ var writers = map[string]Agent{
 	"copilot":  {below: "ID/events.jsonl", render: copilot},
 	"cline":    {below: "ID/ID.messages.json", render: cline},
 	"droid":    {below: "-home-dev-shop/ID.jsonl", render: droid},
+	"goose":    {below: "ID/sessions.db", render: goose},
 	"qwen":     {below: "-home-dev-shop/chats/ID.jsonl", render: qwen},
 	"opencode": {below: "opencode-ID.db", render: opencode},
 	"pi":       {below: "--home-dev-shop--/2026-03-01T12-00-00-000Z_ID.jsonl", render: pi},
