@@ -21,6 +21,7 @@ import (
 var Format = &parse.Format{
 	Name:       "opencode",
 	Label:      "OpenCode",
+	Others:     map[string]string{kilo: kiloLabel},
 	Version:    4,
 	Roots:      roots,
 	Claims:     claims,
@@ -28,7 +29,7 @@ var Format = &parse.Format{
 	Skips:      skips,
 	Recognises: recognises,
 	Read:       read,
-	OwnFiles:   []string{".opencode/plan*", "share/opencode/plans"},
+	OwnFiles:   []string{".opencode/plan*", "share/opencode/plans", ".kilo/plan*", "share/kilo/plans"},
 	Database: &parse.Database{
 		Claims:     claimsDatabase,
 		Companions: func(path string) []string { return []string{path + sqlitefile.LogSuffix} },
@@ -39,16 +40,26 @@ var Format = &parse.Format{
 }
 
 const (
-	dataFolder       = "opencode"
-	databaseVariable = "OPENCODE_DB"
-	sessionPrefix    = "ses_"
-	messagePrefix    = "msg_"
+	dataFolder    = "opencode"
+	sessionPrefix = "ses_"
+	messagePrefix = "msg_"
 )
 
-// roots is the same on every system: OpenCode follows XDG on macOS and Windows too.
+// databaseVariable returns the name of the variable that moves a client's database.
+func databaseVariable(client string) string { return strings.ToUpper(client) + "_DB" }
+
 func roots(env parse.Env) []parse.Root {
-	found := parse.Roots(env.SystemVariable("XDG_DATA_HOME", ".local", "share").Root("opencode", dataFolder))
-	file := env.Getenv(databaseVariable)
+	kilos := rootsOf(kilo, env)
+	for i := range kilos {
+		kilos[i].Label = kiloLabel
+	}
+	return append(rootsOf(dataFolder, env), kilos...)
+}
+
+// rootsOf is the same on every system: OpenCode follows XDG on macOS and Windows too.
+func rootsOf(client string, env parse.Env) []parse.Root {
+	found := parse.Roots(env.SystemVariable("XDG_DATA_HOME", ".local", "share").Root(client, client))
+	file := env.Getenv(databaseVariable(client))
 	if file == "" || file == ":memory:" {
 		return found
 	}
@@ -63,7 +74,7 @@ func roots(env parse.Env) []parse.Root {
 	}
 	// The root is the file alone, as its folder may be a whole home directory.
 	return append(found, parse.Root{
-		Name: "opencode-db", Dir: file, Why: "set by " + databaseVariable, Asked: true, Shared: []string{file + sqlitefile.LogSuffix},
+		Name: client + "-db", Dir: file, Why: "set by " + databaseVariable(client), Asked: true, Shared: []string{file + sqlitefile.LogSuffix},
 	})
 }
 
@@ -78,12 +89,16 @@ func claims(path string) bool {
 }
 
 func claimsDatabase(path string) bool {
+	return isDatabaseOf(dataFolder, path) || isDatabaseOf(kilo, path)
+}
+
+func isDatabaseOf(client, path string) bool {
 	name := filepath.Base(path)
-	if name == "opencode.db" || strings.HasPrefix(name, "opencode-") && filepath.Ext(name) == ".db" {
+	if filepath.Ext(name) == ".db" && (name == client+".db" || strings.HasPrefix(name, client+"-")) {
 		return true
 	}
 	// The variable may give any name, and this function is handed no Env.
-	chosen := os.Getenv(databaseVariable)
+	chosen := os.Getenv(databaseVariable(client))
 	if chosen == "" || filepath.Base(chosen) != name {
 		return false
 	}
@@ -102,10 +117,10 @@ var (
 func skips(dir string) bool {
 	name, parent := filepath.Base(dir), parse.Ancestor(dir, 1)
 	switch parent {
-	case dataFolder:
+	case dataFolder, kilo:
 		return slices.Contains(stateFolders, name)
 	case "storage":
-		return slices.Contains(storageFolders, name) && parse.Ancestor(dir, 2) == dataFolder
+		return slices.Contains(storageFolders, name) && (parse.Ancestor(dir, 2) == dataFolder || parse.Ancestor(dir, 2) == kilo)
 	case "message":
 		return strings.HasPrefix(name, sessionPrefix)
 	case "part":

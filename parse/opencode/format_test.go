@@ -78,14 +78,14 @@ func TestRoots(t *testing.T) {
 	}{
 		{"", "", []string{usual}},
 		{"XDG_DATA_HOME", elsewhere, []string{filepath.Join(elsewhere, "opencode")}},
-		{databaseVariable, "work.sqlite", []string{usual}},
-		{databaseVariable, ":memory:", []string{usual}},
-		{databaseVariable, "../work.db", []string{usual, filepath.Join(usual, "..", "work.db")}},
-		{databaseVariable, filepath.Join(elsewhere, "work.db"), []string{usual, filepath.Join(elsewhere, "work.db")}},
+		{"OPENCODE_DB", "work.sqlite", []string{usual}},
+		{"OPENCODE_DB", ":memory:", []string{usual}},
+		{"OPENCODE_DB", "../work.db", []string{usual, filepath.Join(usual, "..", "work.db")}},
+		{"OPENCODE_DB", filepath.Join(elsewhere, "work.db"), []string{usual, filepath.Join(elsewhere, "work.db")}},
 	} {
 		for _, system := range []string{"linux", "darwin", "windows"} {
 			var dirs []string
-			for _, root := range roots(parse.Env{OS: system, Home: home, Getenv: func(name string) string {
+			for _, root := range rootsOf(dataFolder, parse.Env{OS: system, Home: home, Getenv: func(name string) string {
 				return map[string]string{test.variable: test.value}[name]
 			}}) {
 				dirs = append(dirs, root.Dir)
@@ -97,7 +97,7 @@ func TestRoots(t *testing.T) {
 }
 
 func TestPaths(t *testing.T) {
-	t.Setenv(databaseVariable, "work.sqlite")
+	t.Setenv("OPENCODE_DB", "work.sqlite")
 	for path, want := range map[string]string{
 		"opencode/opencode.db":                       "database",
 		"laptop/opencode-beta.db":                    "database",

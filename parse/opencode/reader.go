@@ -61,9 +61,10 @@ func (r *reader) describeSession() {
 	if r.id != "" {
 		b.Copy = parse.Copy{Of: "opencode:" + r.id, Rank: int64(r.generation)}
 	}
-	if r.parent == "" && strings.HasPrefix(r.id, sessionPrefix) {
-		b.AddResume("opencode --session %s", r.id)
+	if b.Agent = r.client(); r.parent == "" && strings.HasPrefix(r.id, sessionPrefix) {
+		b.AddResume(b.Agent+" --session %s", r.id)
 	}
+	r.describeImport()
 }
 
 // countCopies returns how many messages a fork took from its origin, and says so
@@ -73,7 +74,7 @@ func (r *reader) countCopies() (count int) {
 	for i, m := range r.messages {
 		if m.Time.IsZero() {
 			continue
-		} else if !m.Time.Before(started) {
+		} else if !m.Time.Before(started) || r.imported() {
 			break
 		}
 		count = i + 1

@@ -61,7 +61,7 @@ func (t *transcript) describe(session row) {
 	if t.permission = session.Get("permission"); t.permission.IsString() {
 		t.permission = lazyjson.Embedded(t.permission.Text())
 	}
-	t.created, t.revert = session.Get("time_created"), session.Object("revert")
+	t.created, t.revert, t.slug = session.Get("time_created"), session.Object("revert"), session.Clone("slug")
 }
 
 func (t *transcript) addMessage(r row, b *parse.Builder) *message {

@@ -26,7 +26,7 @@ type layout struct {
 
 var (
 	sessionColumns = []string{
-		"parent_id", "fork_session_id", "directory", "title", "version", "revert", "permission", "time_created", "time_updated", "time_archived",
+		"parent_id", "fork_session_id", "directory", "slug", "title", "version", "revert", "permission", "time_created", "time_updated", "time_archived",
 	}
 	timeColumns = []string{"time_created", "time_updated"}
 )

@@ -25,6 +25,7 @@ type transcript struct {
 	generation                generation
 	id, parent, forkedFrom    string
 	directory, title, version string
+	slug                      string
 	created                   lazyjson.Value // Unix milliseconds
 	permission                lazyjson.Value // the session's own rules
 	revert                    lazyjson.Object
