@@ -54,6 +54,7 @@ var isDump = regexp.MustCompile(`^\{"\w+Table":`).MatchString
 
 func growInManyWays(t *testing.T, format *parse.Format, path, content string) {
 	defer func() { must(t, os.WriteFile(path, []byte(content), 0o600)) }() // it may be another's sidecar
+	readWhole := isDump(content) || format.Name == "goose" // which wrote its files anew for each message
 	for seed := range *seeds {
 		random, text := rand.New(rand.NewPCG(uint64(seed), 0)), content
 		f := parsetest.NewFollower(format, path, 1+seed%3)
@@ -71,7 +72,7 @@ func growInManyWays(t *testing.T, format *parse.Format, path, content string) {
 		default:
 			text = parsetest.Scramble(random, text)
 		}
-		if f.Grow(t, text, parsetest.SomeCuts(random, text), between); seed < 2 && strings.HasSuffix(path, ".jsonl") && f.Resumed == 0 && !isDump(content) && *home == "../../testdata" {
+		if f.Grow(t, text, parsetest.SomeCuts(random, text), between); seed < 2 && strings.HasSuffix(path, ".jsonl") && f.Resumed == 0 && !readWhole && *home == "../../testdata" {
 			t.Errorf("%s was never resumed: %v", path, f.Rereads)
 		}
 	}
