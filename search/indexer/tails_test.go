@@ -112,7 +112,7 @@ func TestAppendsGiveTheEntryOfAWholeReading(t *testing.T) {
 	must(t, os.CopyFS(dir, os.DirFS("../../testdata")))
 	followed, plain := newStepper(t, dir), newStepper(t, dir)
 	for path := range followed.listing.Files {
-		if filepath.Ext(path) != ".jsonl" {
+		if filepath.Ext(path) != ".jsonl" || parse.Ancestor(path, 2) == "goose" { // which never appended to its files
 			continue
 		}
 		content, err := os.ReadFile(path)
