@@ -44,16 +44,15 @@ func (r *reader) assistant(rec *record) {
 	// more is to come.
 	finished := true
 	body := message.Get("content")
-	said := &resp.said
-	r.say(rec, &said[0], parse.Assistant, body.Text(), model)
+	r.say(rec, &resp.replies, parse.Assistant, body.Text(), model)
 	for element := range body.Elements() {
 		block := element.Object()
 		kind := block.Text("type")
 		switch kind {
 		case "text":
-			r.say(rec, &said[0], parse.Assistant, block.Text("text"), model)
+			r.say(rec, &resp.replies, parse.Assistant, block.Text("text"), model)
 		case "thinking":
-			r.say(rec, &said[1], parse.Thought, block.Text("thinking"), model)
+			r.say(rec, &resp.thoughts, parse.Thought, block.Text("thinking"), model)
 		case "redacted_thinking":
 		case "tool_use":
 			r.toolUse(rec, block)

@@ -54,8 +54,8 @@ type response struct {
 	// sharesID says that a gateway gave its id to other responses too.
 	sharesID bool
 
-	// said has its latest reply and thought, which a later line may repeat or go on with.
-	said [2]prose
+	// A later line may repeat these, or go on with them.
+	replies, thoughts prose
 
 	bytes      int  // of what the model wrote
 	finalCount bool // some line was written after the stream's last event

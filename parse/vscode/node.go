@@ -130,10 +130,10 @@ func firstOf(values ...*node) *node {
 func (n *node) str() string { return n.lazy().Text() }
 
 func (n *node) integer() (value int, ok bool) {
-	if !n.lazy().IsNumber() {
+	if !n.lazy().IsCount() {
 		return 0, false
 	}
-	number, err := strconv.ParseFloat(n.raw, 64) // a program that rewrote the file may have made 0.0 of 0
+	number, err := strconv.ParseFloat(strings.Trim(n.raw, `"`), 64) // a program that rewrote the file may have made 0.0 or "0" of 0
 	if err != nil || number != math.Trunc(number) || math.Abs(number) > 1<<53 {
 		return 0, false
 	}

@@ -28,8 +28,10 @@ func TestSubAgentToolsOfAnyName(t *testing.T) {
 
 func TestNumbersThatAnotherProgramRewrote(t *testing.T) {
 	totals := complete + `,"modelTotals":[{"model":"gpt-5","inputTokens":"900","cachedTokens":"600","outputTokens":"40"}]`
-	session := readLog(t, strings.Replace(base(ask("go", totals, says("Done"))), `"kind":0`, `"kind":0.0`, 1))
-	parsetest.Equal(t, "counts", []int64{*session.Usage.Input, *session.Usage.Cached, *session.Usage.Output}, []int64{300, 600, 40})
+	for _, kind := range []string{`"kind":0.0`, `"kind":"0"`} {
+		session := readLog(t, strings.Replace(base(ask("go", totals, says("Done"))), `"kind":0`, kind, 1))
+		parsetest.Equal(t, kind, []int64{*session.Usage.Input, *session.Usage.Cached, *session.Usage.Output}, []int64{300, 600, 40})
+	}
 }
 
 func TestAMultiRootWorkspaceThatApprovesAll(t *testing.T) {
