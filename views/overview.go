@@ -79,4 +79,3 @@ func joinLines(text string) string {
 
 func testsClass(run *summary.TestRun) string { return "tests " + run.Outcome.String() }
 
-func capitalized(text string) string { return strings.ToUpper(text[:1]) + text[1:] }

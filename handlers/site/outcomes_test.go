@@ -216,7 +216,7 @@ func TestBriefFollowsTheWorkBackToItsPlan(t *testing.T) {
 	wantInOrder(t, brief, "Earlier session 1 of this work: plan",
 		"## Goal", "> The cart loses items", "DB_PASSWORD=[masked]", "## Approved plan", "> Wrap the call in a retry.",
 		"refusing a plan:\n> No queue, please", "asked “Shall I \\*fix\\* it?”:\n> yes",
-		"`cart/cart.go` +4 -2", "`docs/cart.md`", "Pull request #12", "`3333333` Describe the retry", "`2222222`",
+		"## Earlier replies", "> One test fails.", "> Fixed and committed.", "`cart/cart.go` +4 -2", "`docs/cart.md`", "Pull request #12", "`3333333` Describe the retry", "`2222222`",
 		"tests passed. Files were edited after it.", "`go test ./...`", "## Where it stopped", "> The pull request is open.",
 		"`turnlog export cart --turns N`", s.url+"/s/cart/N")
 	if strings.Contains(brief, "plumtree") || strings.Contains(brief, "quince") || strings.Contains(brief, "1111111") {

@@ -22,7 +22,8 @@ type Handover struct {
 	Proposed *Said
 	Todo     []parse.Step // as the agent last wrote it
 
-	Reply       *Said        // the agent's last
+	Replies     []Said       // the last of each turn, in order
+	Reply       *Said        // the very last, if this session has one
 	After       []parse.Item // the calls and notices that follow that reply, or the last prompt if that is later
 	Unanswered  bool         // the last prompt came after that reply
 	TestCommand string       // of Overview.LastTests
@@ -109,7 +110,11 @@ func (h *Handover) addTurn(turn *parse.Turn) {
 			}
 			h.Said, h.After, h.Unanswered = append(h.Said, *prompt), nil, true
 		case item.Type == parse.Assistant && strings.TrimSpace(item.Content) != "":
+			if h.Reply != nil && h.Reply.Turn == turn.ID {
+				h.Replies = h.Replies[:len(h.Replies)-1]
+			}
 			h.Reply, h.After, h.Unanswered = said(Prompt, item.Content, ""), nil, false
+			h.Replies = append(h.Replies, *h.Reply)
 		case len(item.Plan) > 0:
 			h.Todo = item.Plan
 		case item.Type == parse.ToolCall, item.Type == parse.Meta && item.Notice && (item.Failed || stopsAgent(*item)):

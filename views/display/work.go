@@ -76,3 +76,6 @@ func WholeWords(title string) string {
 	}
 	return title
 }
+
+// Capitalized starts one of turnlog's own phrases with a capital.
+func Capitalized(phrase string) string { return strings.ToUpper(phrase[:1]) + phrase[1:] }

@@ -42,6 +42,7 @@ func Brief(h *summary.Handover, opts BriefOptions) string {
 		{"Goal", 4, b.goal()},
 		{"Approved plan", 5, b.plan(b.Plan)},
 		{"What the person said since", 7, b.laterWords()},
+		{"Earlier replies", 0, b.earlierReplies()},
 		{"Files changed", 2, b.files()},
 		{"Commits", 2, b.commits()},
 		{"Tests", 3, b.tests()},
@@ -101,7 +102,7 @@ func (b brief) head() []string {
 }
 
 func (b brief) closing(dropped []string) string {
-	left := "Tool calls, thoughts, earlier replies, and what is marked above"
+	left := "Tool calls, thoughts, remarks between calls, and what is marked above"
 	if len(dropped) > 0 {
 		left += "; for lack of room, " + strings.Join(dropped, ", ")
 	}
@@ -112,6 +113,9 @@ func (b brief) files() func(int) string {
 	var lines []string
 	for _, file := range b.Files {
 		lines = append(lines, strings.TrimSpace(fmt.Sprintf("- %s +%d -%d %s", b.code(file.Name, 160), file.Added, file.Removed, fileOutcomes[file.Op])))
+	}
+	if len(lines) > 0 {
+		lines = slices.Insert(lines, 0, "Shell commands, and sub-agents whose transcripts are missing, may have changed more.")
 	}
 	return func(room int) string { return fitLines(lines, room) }
 }

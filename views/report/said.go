@@ -59,7 +59,7 @@ func (b brief) message(said summary.Said) message {
 			m.rank = 3
 		}
 	}
-	m.label = strings.ToUpper(place[:1]) + place[1:] + how + ":\n"
+	m.label = display.Capitalized(place) + how + ":\n"
 	if strings.TrimSpace(m.text) == "" {
 		m.text, m.rank = "(an image or attachment)", 0
 	}
@@ -68,19 +68,37 @@ func (b brief) message(said summary.Said) message {
 
 func (b brief) asked(question string) string { return "“" + b.name(question, 160) + "”" }
 
-// laterWords gives all that the person said after the goal, if each gets a few lines. Otherwise
-// it keeps the last two messages, then corrections, and of equals the later.
+// laterWords keeps the last two messages first, and then corrections.
 func (b brief) laterWords() func(int) string {
 	const fewLines, latest = 330, 2
 	var all []message
-	for _, said := range b.Said[min(1, len(b.Said)):] {
-		all = append(all, b.message(said))
-	}
-	wants := make([]int, len(all))
-	for i := range all {
-		if wants[i] = len(all[i].write(MaxBriefBytes)); i >= len(all)-latest {
+	for i, said := range b.Said[min(1, len(b.Said)):] {
+		if all = append(all, b.message(said)); i >= len(b.Said)-1-latest {
 			all[i].rank = 4
 		}
+	}
+	return fitMessages(all, fewLines)
+}
+
+// earlierReplies explain what short prompts such as "the second one" refer to.
+func (b brief) earlierReplies() func(int) string {
+	const paragraph = 600
+	replies := b.Replies
+	if b.Reply != nil {
+		replies = replies[:len(replies)-1]
+	}
+	var all []message
+	for _, reply := range replies[max(0, len(replies)-b.MaxBytes/leastQuote):] { // more could never fit
+		all = append(all, message{label: display.Capitalized(b.place(reply.Session, reply.Turn)) + ":\n", text: b.Mask(reply.Text)})
+	}
+	return fitMessages(all, paragraph)
+}
+
+// fitMessages gives every message if each can have least bytes. Otherwise it keeps them by rank, and of equals the later.
+func fitMessages(all []message, least int) func(int) string {
+	wants := make([]int, len(all))
+	for i := range all {
+		wants[i] = len(all[i].write(MaxBriefBytes))
 	}
 	byRank := sortedIndexes(len(all), func(x, y int) int {
 		if all[x].rank != all[y].rank {
@@ -96,8 +114,8 @@ func (b brief) laterWords() func(int) string {
 		var kept, keptWants, weights []int
 		spare := room
 		for _, i := range byRank {
-			if least := min(wants[i], len(all[i].label)+fewLines, room); least <= spare {
-				kept, spare = append(kept, i), spare-least
+			if needed := min(wants[i], len(all[i].label)+least, room); needed <= spare {
+				kept, spare = append(kept, i), spare-needed
 			}
 		}
 		slices.Sort(kept)
