@@ -1,17 +1,19 @@
 package search
 
 import (
+	"cmp"
 	"context"
 
 	"turnlog/search/catalog"
+	"turnlog/search/index"
 	"turnlog/search/marks"
 )
 
-func (l *Library) overlay() catalog.Overlay {
-	overlay := catalog.Overlay{Checkouts: l.disk.Checkouts()}
+func (l *Library) overlay() index.Overlay {
+	overlay := index.Overlay{Overlay: catalog.Overlay{Checkouts: l.disk.Checkouts()}}
 	if l.marks != nil {
 		m, _ := l.marks.Current() // Status reports a file that cannot be read
-		overlay.Annotations = m.Annotations
+		overlay.Annotations, overlay.Notes = m.Annotations, m.Notes
 	}
 	return overlay
 }
@@ -41,10 +43,35 @@ func (l *Library) annotate(ctx context.Context, s *catalog.Session, change func(
 	if err := l.marks.Update(func(m *marks.Marks) { m.Annotate(s.MainKey(), change) }); err != nil {
 		return err
 	}
+	return l.publishMarks(ctx)
+}
+
+// SetNote replaces a turn's note, or with "" deletes it. It returns once the session is kept and the note can be found.
+func (l *Library) SetNote(ctx context.Context, s *catalog.Session, turn int, text string) error {
+	text, badText := marks.CleanNote(text)
+	keeper, err := l.Keeper()
+	if err := cmp.Or(badText, err); err != nil {
+		return err
+	}
+	err = keeper.SetNote(ctx, s, turn, text)
+	return cmp.Or(err, l.publishMarks(ctx))
+}
+
+// DeleteNote deletes a session's note by its ID.
+func (l *Library) DeleteNote(ctx context.Context, s *catalog.Session, id string) error {
+	keeper, err := l.Keeper()
+	if err == nil {
+		err = keeper.DeleteNote(ctx, s, id)
+	}
+	return cmp.Or(err, l.publishMarks(ctx))
+}
+
+// publishMarks returns once the catalog and searches show the marks as they are.
+func (l *Library) publishMarks(ctx context.Context) error {
 	// While many files are read, the indexer takes no requests, but each batch that it publishes has the change.
 	for published := l.indexer.Republish(); ; {
-		changed, now := l.Changed(), l.Snapshot().Session(s.MainKey())
-		if now == nil || now.Annotation() == l.overlay().Annotations[now.Key] {
+		changed := l.Changed()
+		if l.folder.View().Shows(l.overlay()) {
 			return nil
 		}
 		select {

@@ -41,7 +41,7 @@ func NewCalendar(snapshot *catalog.Snapshot) *Calendar {
 		case top != s:
 			c.subAgents[top] = append(c.subAgents[top], s)
 		default:
-			topLevel, c.hasAttended = append(topLevel, s), c.hasAttended || !IsScriptedRun(s)
+			topLevel, c.hasAttended = append(topLevel, s), c.hasAttended || !s.IsScriptedRun()
 		}
 	}
 	slices.SortFunc(c.agents, func(a, b *catalog.Session) int { return strings.Compare(a.AgentLabel, b.AgentLabel) })

@@ -9,6 +9,7 @@ import (
 
 	"turnlog/search/catalog"
 	"turnlog/search/changes"
+	"turnlog/search/marks"
 	"turnlog/search/projects"
 	"turnlog/search/usage"
 	"turnlog/views/display"
@@ -17,16 +18,17 @@ import (
 
 // SessionHead is what stands above the turns.
 type SessionHead struct {
-	Session     *catalog.Session
-	Options     transcript.Options
-	Now         time.Time
-	Relatives   catalog.Relatives
-	CanAnnotate bool             // it can be renamed and hidden
-	Star        *Star            // may be nil
-	CopyBytes   int64            // 0 if no copy is kept
-	Forgotten   bool             // so none will be
-	Changes     *changes.Summary // nil if it cannot be read
-	Usage       *usage.Session   // may be nil
+	Session       *catalog.Session
+	Options       transcript.Options
+	Now           time.Time
+	Relatives     catalog.Relatives
+	CanAnnotate   bool             // it can be renamed and hidden
+	Star          *Star            // may be nil
+	CopyBytes     int64            // 0 if no copy is kept
+	Forgotten     bool             // so none will be
+	StrandedNotes []marks.Note     // those whose turns are gone
+	Changes       *changes.Summary // nil if it cannot be read
+	Usage         *usage.Session   // may be nil
 }
 
 func (h SessionHead) waits() []catalog.Wait {

@@ -63,7 +63,7 @@ func KeepingSection(k *Keeping) templ.Component {
 					return templ_7745c5c3_Err
 				}
 			} else {
-				templ_7745c5c3_Err = templruntime.WriteString(templ_7745c5c3_Buffer, 4, "<p><b>Off.</b> Only starred sessions are copied. Any other disappears when its agent deletes it.</p><button id=\"keep\" name=\"on\" value=\"true\">Keep every session</button>")
+				templ_7745c5c3_Err = templruntime.WriteString(templ_7745c5c3_Buffer, 4, "<p><b>Off.</b> Only sessions with a star or a note are copied. Any other disappears when its agent deletes it.</p><button id=\"keep\" name=\"on\" value=\"true\">Keep every session</button>")
 				if templ_7745c5c3_Err != nil {
 					return templ_7745c5c3_Err
 				}
@@ -591,7 +591,7 @@ func ForgetPage(s *catalog.Session, copyBytes int64, shared bool) templ.Componen
 			if templ_7745c5c3_Err != nil {
 				return templ_7745c5c3_Err
 			}
-			templ_7745c5c3_Err = templruntime.WriteString(templ_7745c5c3_Buffer, 49, "”?</h1><p><b class=\"bad\">Only the copy is left, so this cannot be undone.</b> It deletes the copy and the stars, and those of any sub-agents. Links to the session stop working.</p>")
+			templ_7745c5c3_Err = templruntime.WriteString(templ_7745c5c3_Buffer, 49, "”?</h1><p><b class=\"bad\">Only the copy is left, so this cannot be undone.</b> It deletes the copy, the stars and your notes, and those of any sub-agents. Links to the session stop working.</p>")
 			if templ_7745c5c3_Err != nil {
 				return templ_7745c5c3_Err
 			}

@@ -17,6 +17,7 @@ type Overview struct {
 	Options transcript.Options
 	Shown   []*summary.Request // those of this page
 	Page    int
+	Notes   map[*summary.Request][]string
 	Landing *summary.Request // the one that the browser is to scroll to, if any
 }
 
@@ -78,4 +79,3 @@ func joinLines(text string) string {
 }
 
 func testsClass(run *summary.TestRun) string { return "tests " + run.Outcome.String() }
-

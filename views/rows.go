@@ -14,12 +14,6 @@ type Row struct {
 	Runs  int // if not 0, the row stands for this many scripted runs
 }
 
-// IsScriptedRun reports whether a session is one prompt that no person attended.
-// One that the person has renamed matters to them, and does not count.
-func IsScriptedRun(s *catalog.Session) bool {
-	return s.Scripted && s.Prompts() <= 1 && s.Parent == "" && !s.Renamed()
-}
-
 // rows puts each row in the place of its first session. A single run is not folded.
 func (c *Calendar) rows(sessions []*catalog.Session, folds func(*catalog.Session) bool) []Row {
 	rows, byPlan, runs := make([]Row, 0, len(sessions)), map[*catalog.Session]int{}, -1
@@ -52,8 +46,8 @@ func (h Home) Group(sessions []*catalog.Session) []Row {
 		}
 		return rows
 	}
-	bury := slices.ContainsFunc(sessions, func(s *catalog.Session) bool { return !IsScriptedRun(s) })
-	return h.Calendar.rows(sessions, func(s *catalog.Session) bool { return bury && IsScriptedRun(s) })
+	bury := slices.ContainsFunc(sessions, func(s *catalog.Session) bool { return !s.IsScriptedRun() })
+	return h.Calendar.rows(sessions, func(s *catalog.Session) bool { return bury && s.IsScriptedRun() })
 }
 
 // role introduces a step of a Row.

@@ -129,6 +129,7 @@ func readingText(reading query.Reading) string {
 
 var roleLabels = map[parse.Type]string{
 	query.Title:      "Title",
+	query.Note:       "Your note",
 	parse.User:       "Prompt",
 	parse.Assistant:  "Reply",
 	parse.Thought:    "Thought",

@@ -15,6 +15,7 @@ type Share struct {
 	Choice  export.Choice
 	// LocalOnly says that no other machine can reach the server, so a link would not help.
 	LocalOnly bool
+	HasNotes  bool // the person has written some on the session's turns
 }
 
 // Preview is a Share as its reader will see it.
@@ -46,6 +47,9 @@ type SharedLink struct {
 // link is the address of one of the session's pages that takes the whole choice.
 func (s Share) link(page string, namesAndValues ...string) string {
 	choice := []string{"turns", s.Choice.Turns.String(), "images", export.FlagValue(s.Choice.Images)}
+	if s.Choice.Notes {
+		choice = append(choice, "notes", "1")
+	}
 	if s.Choice.Header {
 		choice = append(choice, "header", "1")
 	}

@@ -58,6 +58,8 @@ func New(services *app.App) *echo.Echo {
 	e.POST("/api/star", a.star)
 	e.POST("/api/rename", a.rename)
 	e.POST("/api/hide", a.hide)
+	get("/api/notes", a.notes)
+	e.POST("/api/note", a.setNote)
 	e.POST("/api/forget", a.forget)
 	return e
 }

@@ -22,7 +22,7 @@ var statuses = []struct {
 	status int
 	errs   []error
 }{
-	{http.StatusBadRequest, []error{query.ErrTooLong, roots.ErrBadRoot, export.ErrNoTurns, marks.ErrTitleTooLong}},
+	{http.StatusBadRequest, []error{query.ErrTooLong, roots.ErrBadRoot, export.ErrNoTurns, marks.ErrTitleTooLong, marks.ErrNoteTooLong}},
 	{http.StatusNotFound, []error{catalog.ErrNotFound, ErrNoSession}},
 	{http.StatusConflict, []error{parse.ErrChanged, roots.ErrNotSettable, search.ErrNoKeeper}},
 	{http.StatusRequestEntityTooLarge, []error{shares.ErrTooLarge, changes.ErrTooLong}},

@@ -42,13 +42,14 @@ type choiceFlags struct {
 	Meta     *bool        `negatable:"" help:"Include injected context and token counts. On for json only, unless you say."`
 	Reading  bool         `help:"Only the prompts and the closing replies."`
 	Images   *bool        `negatable:"" help:"Include images, which cannot be masked. Off in whatever is masked, unless you say."`
+	Notes    bool         `help:"Include your notes on the turns."`
 	Full     bool         `help:"Show every call opened, in HTML."`
 }
 
 // params spells the flags as download.ReadRequest takes them.
 func (f choiceFlags) params() url.Values {
 	params := url.Values{"turns": {f.Turns.String()}}
-	for name, on := range map[string]*bool{"thoughts": f.Thoughts, "tools": f.Tools, "meta": f.Meta, "images": f.Images, "reading": &f.Reading, "full": &f.Full, "header": &f.Header} {
+	for name, on := range map[string]*bool{"thoughts": f.Thoughts, "tools": f.Tools, "meta": f.Meta, "images": f.Images, "reading": &f.Reading, "full": &f.Full, "header": &f.Header, "notes": &f.Notes} {
 		if on != nil {
 			params.Set(name, strconv.FormatBool(*on))
 		}

@@ -40,6 +40,9 @@ func Load(ctx context.Context, lib *search.Library, cache *secrets.Cache, entry 
 		if maxBytes > 0 && weight > maxBytes {
 			return export.Document{}, ErrTooLarge
 		}
+		if note := lib.Marks().NoteOn(lib.Snapshot(), entry, info.ID); choice.Notes && note != "" {
+			turn.Items = append(turn.Items, export.NoteItem(note, len(turn.Items)+1))
+		}
 		session.Turns = append(session.Turns, turn)
 	}
 	if choice.Secrets {

@@ -45,7 +45,7 @@ func ReadRequest(params url.Values) (Request, error) {
 		badFlag = cmp.Or(badFlag, err)
 		return on
 	}
-	r.Header, r.Full = flag("header", false), flag("full", false)
+	r.Header, r.Full, r.Notes = flag("header", false), flag("full", false), flag("notes", false)
 	r.Secrets = flag("secrets", false) || r.Format.Verbatim
 	r.Images = flag("images", r.Secrets) && r.Format.HoldsImages
 	return r, cmp.Or(badTurns, badToggle, badFlag)

@@ -20,7 +20,7 @@ func TestEveryToolIsReadOnlyAndLeadsToItsTurn(t *testing.T) {
 		edit("src/cart.js", "@@\n+round(total)\n"), output("done"+strings.Repeat(" and so on", 100)+" the end"), reply("It rounds now")))
 	listed, err := a.ListTools(t.Context(), nil)
 	must(t, err)
-	if len(listed.Tools) != 4 {
+	if len(listed.Tools) != 7 {
 		t.Errorf("%d tools", len(listed.Tools))
 	}
 	for _, tool := range listed.Tools {

@@ -104,7 +104,7 @@ func filter(c *views.Calendar, f views.Filter) func(*catalog.Session) bool {
 			(f.Date == "" || strings.HasPrefix(session.StartDate(), f.Date)) &&
 			(f.Parent == "" || descends(session)) &&
 			(f.Plan == "" || c.FirstPlan(session) == plan) &&
-			(f.Show != views.ShowScripted || views.IsScriptedRun(session))
+			(f.Show != views.ShowScripted || session.IsScriptedRun())
 	}
 }
 

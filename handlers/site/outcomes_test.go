@@ -263,16 +263,23 @@ func TestBriefKeepsCorrectionsAndTheEndWithinAnyBudget(t *testing.T) {
 	}
 }
 
+const someUUID = "5b0c7a52-1d3e-4f60-8a97-c2e4d6f81b39"
+
+// agentSite is an empty site that looks where agentstest writes for an agent.
+func agentSite(t *testing.T, agent agentstest.Agent) *testSite {
+	s := newSite(t)
+	if root := filepath.Join(s.home, agentstest.ImportedRoot); strings.HasPrefix(agent.Path(s.home, someUUID), root) {
+		s.env["CODEX_SESSIONS_ROOT"] = root
+		s.stop()
+		s.open()
+	}
+	return s
+}
+
 func TestOutcomesOfEveryAgent(t *testing.T) {
 	agentstest.Each(t, func(t *testing.T, agent agentstest.Agent) {
-		const id = "5b0c7a52-1d3e-4f60-8a97-c2e4d6f81b39"
-		s := newSite(t)
-		s.env["CODEX_SESSIONS_ROOT"] = filepath.Join(s.home, agentstest.ImportedRoot)
-		if strings.HasPrefix(agent.Path(s.home, id), s.env["CODEX_SESSIONS_ROOT"]) {
-			s.stop()
-			s.open()
-		}
-		agent.Write(t, s.home, agentstest.Conversation{ID: id, Turns: []agentstest.Turn{
+		s := agentSite(t, agent)
+		agent.Write(t, s.home, agentstest.Conversation{ID: someUUID, Turns: []agentstest.Turn{
 			{At: agentstest.Start, Prompt: "Check the cart", Command: "go test ./... | tail", Output: goFailed, Reply: "It fails."},
 			{At: agentstest.Start.Add(time.Hour), Prompt: "Commit it with API_TOKEN=plumtree77", Command: "git commit -am Retry", Output: "[main 9f3c2ab] Use plumtree77\n 1 file changed\n", Reply: "Committed."},
 		}})

@@ -6,6 +6,7 @@ import (
 	"strconv"
 
 	"turnlog/handlers/download"
+	"turnlog/search/summary"
 	"turnlog/views"
 	"turnlog/views/display"
 	"turnlog/views/report"
@@ -21,6 +22,13 @@ func (s *site) overview(r *request) error {
 		return err
 	}
 	page := views.Overview{Overview: overview, Options: r.options.Unsearched()}
+	page.Notes = map[*summary.Request][]string{}
+	for _, note := range s.lib.Marks().NotesOf(session.Key) {
+		if holder, turn := note.Locate(session); holder == session && len(overview.Requests) > 0 {
+			request := overview.RequestOf(turn.ID)
+			page.Notes[request] = append(page.Notes[request], note.Text)
+		}
+	}
 	page.Shown, page.Page = pageOf(r, overview.Requests, views.RequestsPerPage)
 	if at := overview.IndexOf(r.number("turn")); at > 0 {
 		page.Page, page.Landing = at/views.RequestsPerPage+1, overview.Requests[at]

@@ -225,6 +225,7 @@ func (s *site) existing(session *catalog.Session, at place) (nearest place, gone
 func (s *site) sessionHead(r *request, session *catalog.Session) views.SessionHead {
 	head := views.SessionHead{Session: session, Options: r.options, Now: r.now}
 	if session.Version == nil {
+		head.StrandedNotes = s.strandedNotes(session)
 		head.Changes, _ = changes.OfSession(s.lib, session) // the Changes page reports a failure
 		head.Relatives, head.Usage = s.lib.Snapshot().Relatives(session), s.sessionUsage(session)
 	}
@@ -240,7 +241,7 @@ func (s *site) neighbours(session *catalog.Session) (newer, older *catalog.Sessi
 		switch {
 		case other.Key == own.Key:
 			passed = true
-		case calendar.Top(other) != other, other.Hidden, views.IsScriptedRun(other) && !views.IsScriptedRun(own):
+		case calendar.Top(other) != other, other.Hidden, other.IsScriptedRun() && !own.IsScriptedRun():
 		case passed:
 			return newer, other
 		default:

@@ -28,7 +28,7 @@ func (s *site) findShare(r *request) (views.Share, error) {
 	if err == nil && asked.Secrets {
 		err = badRequest("A share is always masked", "To keep the secrets, export a file with secrets=1.")
 	}
-	return views.Share{Session: session, Choice: asked.Choice, LocalOnly: s.sharing.LocalOnly}, err
+	return views.Share{Session: session, Choice: asked.Choice, LocalOnly: s.sharing.LocalOnly, HasNotes: err == nil && len(s.lib.Marks().NotesOf(session.MainKey())) > 0}, err
 }
 
 // share offers the choice of what to send.

@@ -66,6 +66,8 @@ func New(ctx context.Context, services *app.App, sharing Sharing) *echo.Echo {
 	get("/s/:id/copy", s.downloadCopy)
 	get("/s/:id/forget", s.confirmForget)
 	e.POST("/s/:id/forget", handler(s.forget))
+	get("/s/:id/note", s.askNote)
+	e.POST("/s/:id/note", handler(s.saveNote))
 	e.POST("/s/:id/star", handler(s.setStar))
 	get("/s/:id/rename", s.askTitle)
 	e.POST("/s/:id/rename", handler(s.rename))

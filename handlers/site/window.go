@@ -121,6 +121,7 @@ func (p *windowBuilder) load(id, from, before int) (views.Card, []transcript.Row
 		return views.Card{}, nil, err
 	}
 	card := views.Card{Turn: id, StartedAt: turn.StartedAt, Withdrawn: turn.Withdrawn, Usage: p.prices.Turn(p.Session, &turn)}
+	card.Note = noteOf(p.lib, p.Session, id, p.Options)
 	card.Star, card.Earlier = starOf(p.lib, p.Session, id, p.Options), p.earlier[id]
 	rows := p.renderer.Rows(&turn, from, before)
 	shows, anyShown := p.Options.ShowsIn(&turn), len(rows) > 0

@@ -134,11 +134,11 @@ func (k *Keeper) KeepAll(on bool) error {
 	return k.marks.Update(func(m *marks.Marks) { m.KeepAll, m.TurnedOff = on, !on })
 }
 
-// NotCopiedError is the error of a star that was saved, but whose session could not be kept.
+// NotCopiedError is the error of a star or note that was saved, but whose session could not be kept.
 type NotCopiedError struct{ Cause error }
 
 func (e NotCopiedError) Error() string {
-	return "it is starred, but could not be copied yet: " + e.Cause.Error()
+	return "it is saved, but the session could not be copied yet: " + e.Cause.Error()
 }
 
 // SetStar stars a turn or marks.WholeSession, or takes the star off. It returns
@@ -147,12 +147,30 @@ func (k *Keeper) SetStar(ctx context.Context, s *catalog.Session, turn int, on b
 	if _, exists := s.Turn(turn); on && !exists && turn != marks.WholeSession {
 		return catalog.ErrNotFound
 	}
+	return k.mark(ctx, s, on, func(m *marks.Marks, c *catalog.Snapshot) { m.SetStar(c, s, turn, on) })
+}
+
+// SetNote is SetStar for a turn's note, which "" deletes.
+func (k *Keeper) SetNote(ctx context.Context, s *catalog.Session, turn int, text string) error {
+	if _, exists := s.Turn(turn); !exists {
+		return catalog.ErrNotFound
+	}
+	return k.mark(ctx, s, text != "", func(m *marks.Marks, c *catalog.Snapshot) { m.SetNote(c, s, turn, text) })
+}
+
+// DeleteNote deletes a note by its ID, as is needed for one whose turn is gone.
+func (k *Keeper) DeleteNote(ctx context.Context, s *catalog.Session, id string) error {
+	return k.mark(ctx, s, false, func(m *marks.Marks, _ *catalog.Snapshot) { m.DeleteNote(s.MainKey(), id) })
+}
+
+// mark saves a change that puts a mark on a session or takes one off, and then makes or drops its copy.
+func (k *Keeper) mark(ctx context.Context, s *catalog.Session, on bool, change func(*marks.Marks, *catalog.Snapshot)) error {
 	c := k.catalog.Snapshot()
 	defer k.changed()
 	if err := k.migrateStars(c); err != nil {
 		return err
 	}
-	if err := k.marks.Update(func(m *marks.Marks) { m.SetStar(c, s, turn, on) }); err != nil {
+	if err := k.marks.Update(func(m *marks.Marks) { change(m, c) }); err != nil {
 		return err
 	}
 	if s = c.Session(s.MainKey()); s == nil {

@@ -120,11 +120,3 @@ func (s *Session) OwnTitle() (title string, untitled bool) {
 	}
 	return s.Title, s.Untitled
 }
-
-// Annotation returns what the person has said of the session.
-func (s *Session) Annotation() Annotation {
-	if s.Renamed() {
-		return Annotation{s.Title, s.Hidden}
-	}
-	return Annotation{Hidden: s.Hidden}
-}

@@ -131,6 +131,12 @@ func (s *Session) Prompts() int {
 	return s.Outline[len(s.Outline)-1].ID
 }
 
+// IsScriptedRun reports whether a session is one prompt that no person attended.
+// One that the person has renamed matters to them, and does not count.
+func (s *Session) IsScriptedRun() bool {
+	return s.Scripted && s.Prompts() <= 1 && s.Parent == "" && !s.Renamed()
+}
+
 // FirstPrompt returns the checksum of the first prompt, or 0 if there is none.
 func (s *Session) FirstPrompt() uint32 {
 	if i, found := s.Turn(1); found {

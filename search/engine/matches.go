@@ -49,7 +49,7 @@ func (v *verifier) matchingItems(q *query.Query, slot uint, turn int) []results.
 		items := v.items(slot, part)
 		for i := range items {
 			item, count := &items[i], 0
-			if item.Type == query.Title {
+			if item.Type == query.Title || item.Type == query.Note { // which are no items of the page
 				continue
 			}
 			marker := q.Marker(v.ctx, item)

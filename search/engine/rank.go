@@ -26,7 +26,7 @@ import (
 var (
 	formWeights  = [...]float32{words.Same: 1, words.SameStem: 0.5, words.Longer: 0.3}
 	scopeWeights = [...]float32{
-		query.InTitle: 2, query.InUser: 2, query.InAssistant: 1,
+		query.InTitle: 2, query.InNote: 3, query.InUser: 2, query.InAssistant: 1,
 		query.InThought: 1, query.InTool: 0.8, query.InNotice: 0.8, // before detailsWeight
 	}
 )
@@ -97,7 +97,7 @@ func discountsOf(turns []index.TurnRef, searched *bitset.BitSet) []discounts {
 func addPosting(tf float32, p postings.Posting, scope query.Scope, turn *discounts) float32 {
 	weight := formWeights[p.Form] * scopeWeights[scope]
 	switch scope {
-	case query.InTitle:
+	case query.InTitle, query.InNote:
 		return tf + weight*float32(p.Count)
 	case query.InUser:
 		return tf + weight*float32(p.Count)*turn.prompt

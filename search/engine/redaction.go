@@ -47,7 +47,7 @@ func (e *Engine) SearchRedacted(ctx context.Context, r Request, redact func(*cat
 	defer cancel()
 	page := &results.Page{Query: r.Query, Unfinished: !e.opts.Searchable()}
 	err := e.opts.Folder.With(func(opened *index.Index) error {
-		view := opened.View()
+		view := opened.View().WithoutNotes()
 		slots := view.Slots()
 		r.redaction = &redaction{map[*catalog.Session]*parse.Session{}, map[uint]*index.Substitute{}, poolOf(slots, r)}
 		c := newCaches(view, r)

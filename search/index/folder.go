@@ -7,7 +7,6 @@ import (
 	"path/filepath"
 	"sync/atomic"
 
-	"turnlog/search/catalog"
 	"turnlog/search/roots"
 	"turnlog/search/userfile"
 )
@@ -18,7 +17,7 @@ type Folder struct {
 	dir     string
 	current atomic.Pointer[Index]
 	writer  *Writer
-	overlay func() catalog.Overlay
+	overlay func() Overlay
 	failed  chan struct{}
 }
 
@@ -28,7 +27,7 @@ var ErrClosed = errors.New("the index is closed")
 // OpenFolder opens the index in dir, or makes one. It reports whether that takes
 // the place of a damaged one. No other process may use dir. overlay is asked
 // whenever a view is published.
-func OpenFolder(dir string, all []roots.Root, overlay func() catalog.Overlay) (f *Folder, damaged bool, err error) {
+func OpenFolder(dir string, all []roots.Root, overlay func() Overlay) (f *Folder, damaged bool, err error) {
 	f = &Folder{dir: dir, overlay: overlay, failed: make(chan struct{}, 1)}
 	w, damaged, err := openOrCreate(dir, false)
 	if err != nil {

@@ -31,7 +31,7 @@ func (v *View) With(substitutes map[uint]*Substitute) *View {
 		}
 		return left
 	}
-	slots.substitutes, slots.byOrdinal, slots.titles = substitutes, without(slots.byOrdinal), without(slots.titles)
+	slots.substitutes, slots.byOrdinal, slots.given = substitutes, without(slots.byOrdinal), without(slots.given)
 	slots.unsaved = slices.DeleteFunc(slices.Clone(slots.unsaved), func(b unsavedSlot) bool { return substitutes[uint(b.slot)] != nil })
 	for slot, s := range substitutes {
 		slots.unsaved = append(slots.unsaved, unsavedSlot{&s.block, int32(slot)})

@@ -23,9 +23,9 @@ type View struct {
 	// Slots numbers the turns, on first use.
 	Slots func() *Slots
 
-	index  *Index
-	ids    store.IDs
-	titles *givenTitles
+	index *Index
+	ids   store.IDs
+	given *givenText
 }
 
 // Slots gives each turn of a View a number, so that a set of turns can be a set
@@ -41,7 +41,8 @@ type Slots struct {
 	versions    map[*catalog.Session]int
 	byOrdinal   []int32 // slot, or -1
 	unsaved     []unsavedSlot
-	titles      []int32 // the slots of the View's titles
+	given       []int32               // the slots of the View's givenText
+	notes       map[uint][]parse.Item // by slot
 	substitutes map[uint]*Substitute
 }
 
@@ -88,7 +89,7 @@ func (v *View) assignSlots() *Slots {
 		}
 	}
 	t.FirstEarlier = uint(t.first[len(t.Sessions)-len(t.versions)])
-	t.titles = v.titles.slotsIn(v.Catalog, t)
+	v.given.place(v.Catalog, t)
 	return t
 }
 
@@ -112,8 +113,8 @@ func (t *Slots) Turn(slot uint) (s *catalog.Session, turn int) {
 	return t.Sessions[number], int(slot) - int(t.first[number])
 }
 
-// Items reads one part of a turn into a buffer. Messages include the session's
-// title, in the turn that it counts for.
+// Items reads one part of a turn into a buffer. Messages include the turn's notes, and
+// the session's title in the turn that it counts for.
 func (v *View) Items(slot uint, part Part, buffer *Buffer) ([]parse.Item, error) {
 	s, turn := v.Slots().Turn(slot)
 	h := handleOf(s)
@@ -130,6 +131,9 @@ func (v *View) Items(slot uint, part Part, buffer *Buffer) ([]parse.Item, error)
 	default:
 		err = h.read(h.blocksOf(titleBlock), part, buffer)
 	}
+	if part == Messages {
+		buffer.items = append(buffer.items, v.Slots().notes[slot]...)
+	}
 	return buffer.items, err
 }
 
@@ -139,14 +143,14 @@ type Terms struct {
 
 	part     Part
 	slots    *Slots
-	titles   *givenTitles
+	given    *givenText
 	segments []postings.Segment
 }
 
 // Terms opens one part's terms, which must be closed.
 func (v *View) Terms(part Part) (*Terms, error) {
 	segments, release, err := v.index.terms[part].Segments(v.ids)
-	return &Terms{release, part, v.Slots(), v.titles, segments}, err
+	return &Terms{release, part, v.Slots(), v.given, segments}, err
 }
 
 // eachSegment calls visit with each segment, and the slots of its blocks by ordinal.
@@ -165,14 +169,14 @@ func (t *Terms) eachSegment(visit func(s postings.Segment, slots []int32) error)
 			return err
 		}
 	}
-	if t.part != Messages || len(t.slots.titles) == 0 {
+	if t.part != Messages || len(t.slots.given) == 0 {
 		return nil
 	}
-	segment, err := t.titles.segment()
+	segment, err := t.given.segment()
 	if err != nil {
 		return err
 	}
-	return visit(segment, t.slots.titles)
+	return visit(segment, t.slots.given)
 }
 
 // Scan calls visit for the postings of some terms. A turn of several blocks may

@@ -24,8 +24,8 @@ type Writer struct {
 
 	roots    []roots.Root
 	catalog  *catalog.Builder
-	overlay  func() catalog.Overlay
-	titles   *givenTitles
+	overlay  func() Overlay
+	given    *givenText
 	problems map[string]string // by name; replaced once it has been published
 	shared   bool              // problems has been published
 
@@ -154,11 +154,11 @@ func (w *Writer) setProblem(name, problem string) {
 // Publish shows what has been committed, and reports whether that is anything new.
 func (w *Writer) Publish() (changed bool) {
 	overlay := w.overlay()
-	w.catalog.SetOverlay(overlay)
-	w.titles = w.titles.updated(overlay.Annotations)
-	next := &View{titles: w.titles, Catalog: w.catalog.Snapshot(), Problems: w.problems, Partial: w.Unindexed() > 0, index: w.Index, ids: w.store.IDs()}
+	w.catalog.SetOverlay(overlay.Overlay)
+	w.given = w.given.updated(overlay)
+	next := &View{given: w.given, Catalog: w.catalog.Snapshot(), Problems: w.problems, Partial: w.Unindexed() > 0, index: w.Index, ids: w.store.IDs()}
 	last := w.view.Load()
-	if last != nil && w.shared && last.Catalog == next.Catalog && last.Partial == next.Partial && last.ids.Generation == next.ids.Generation {
+	if last != nil && w.shared && last.Catalog == next.Catalog && last.given == next.given && last.Partial == next.Partial && last.ids.Generation == next.ids.Generation {
 		return false
 	}
 	w.shared, next.Slots = true, sync.OnceValue(next.assignSlots)

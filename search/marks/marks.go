@@ -1,4 +1,4 @@
-// Package marks holds what the person has said about sessions: their stars and titles,
+// Package marks holds what the person has said about sessions: their stars, notes and titles,
 // which are hidden, and which are to be kept. docs/keeping.md describes the file.
 package marks
 
@@ -17,12 +17,14 @@ type Marks struct {
 	// deleted for not being starred, so that losing this file deletes none.
 	TurnedOff bool   `json:"turnedOff,omitempty"`
 	Stars     []Star `json:"stars,omitempty"` // oldest first
+	Notes     []Note `json:"notes,omitempty"` // oldest first
 	// Forgotten lists the keys of the sessions that KeepAll passes over.
 	Forgotten []string `json:"forgotten,omitempty"`
 	// Annotations has the titles that the person gave and the sessions that they hid, by key.
 	Annotations map[string]catalog.Annotation `json:"sessions,omitempty"`
 
 	stars     map[string][]Star // by session
+	notes     map[string][]Note // likewise
 	forgotten map[string]bool
 }
 
@@ -42,6 +44,10 @@ func (m *Marks) buildLookups() {
 	m.stars, m.forgotten = map[string][]Star{}, map[string]bool{}
 	for _, star := range m.Stars {
 		m.stars[star.Session] = append(m.stars[star.Session], star)
+	}
+	m.notes = map[string][]Note{}
+	for _, note := range m.Notes {
+		m.notes[note.Session] = append(m.notes[note.Session], note)
 	}
 	for _, key := range m.Forgotten {
 		m.forgotten[key] = true
@@ -105,6 +111,9 @@ func (m *Marks) Keeps(c *catalog.Snapshot, s *catalog.Session) bool {
 		if starred := len(m.stars[member.Key]) > 0; starred || m.forgotten[member.Key] {
 			return starred
 		}
+		if len(m.notes[member.Key]) > 0 { // or its notes would be lost with it
+			return true
+		}
 	}
 	return m.KeepAll
 }
@@ -136,6 +145,7 @@ func (m *Marks) Forget(sessions []*catalog.Session) {
 		}
 		if s.Kept { // the session goes with its copy
 			delete(m.Annotations, s.Key)
+			m.Notes = slices.DeleteFunc(m.Notes, func(note Note) bool { return note.Session == s.Key })
 		}
 	}
 	m.Stars = slices.DeleteFunc(m.Stars, func(star Star) bool { return keys[star.Session] })

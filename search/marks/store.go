@@ -110,6 +110,6 @@ func (s *Store) Update(change func(*Marks)) error {
 func (m *Marks) clone() *Marks {
 	return &Marks{
 		KeepAll: m.KeepAll, TurnedOff: m.TurnedOff,
-		Stars: slices.Clone(m.Stars), Forgotten: slices.Clone(m.Forgotten), Annotations: maps.Clone(m.Annotations),
+		Stars: slices.Clone(m.Stars), Notes: slices.Clone(m.Notes), Forgotten: slices.Clone(m.Forgotten), Annotations: maps.Clone(m.Annotations),
 	}
 }

@@ -61,7 +61,7 @@ func newFilter(name, value string, whole bool, now time.Time) (*Filter, error) {
 	case "is":
 		f.value, err = complete(f.value, "error", "starred")
 	case "in":
-		f.value, err = complete(strings.TrimSuffix(f.value, "s"), "user", "assistant", "thought", "tool")
+		f.value, err = complete(strings.TrimSuffix(f.value, "s"), "user", "assistant", "thought", "tool", "note")
 	}
 	return f, err
 }

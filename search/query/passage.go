@@ -14,11 +14,15 @@ import (
 // turn. It exists in searches only.
 const Title parse.Type = "title"
 
+// Note is the type of the item that stands for the person's note on a turn, in searches only.
+const Note parse.Type = "note"
+
 // Scope is a set of the kinds of text that can be searched.
 type Scope uint8
 
 const (
 	InTitle Scope = 1 << iota
+	InNote
 	InUser
 	InAssistant
 	InThought
@@ -26,13 +30,13 @@ const (
 	InNotice
 
 	// Messages are what people and agents say to each other, and Details all the rest.
-	Messages  = InTitle | InUser | InAssistant
+	Messages  = InTitle | InNote | InUser | InAssistant
 	Details   = InThought | InTool | InNotice
 	AllScopes = Messages | Details
 )
 
 var scopeNames = map[Scope]string{
-	InTitle: "title", InUser: "user", InAssistant: "assistant", InThought: "thought", InTool: "tool", InNotice: "notice",
+	InTitle: "title", InNote: "note", InUser: "user", InAssistant: "assistant", InThought: "thought", InTool: "tool", InNotice: "notice",
 }
 
 func scopeNamed(name string) Scope {
@@ -64,6 +68,8 @@ func ScopeOf(item *parse.Item) Scope {
 	switch item.Type {
 	case Title:
 		return InTitle
+	case Note:
+		return InNote
 	case parse.User:
 		return InUser
 	case parse.Assistant:

@@ -53,7 +53,7 @@ type Hit struct {
 	Session *catalog.Session // an earlier version, if only that matches
 	Turn    int
 	Seq     int
-	Role    parse.Type // the item's type, or query.Title
+	Role    parse.Type // the item's type, query.Title or query.Note
 	Time    time.Time
 	Score   float64  // 0 if the order is by time
 	Weak    bool     // it scores far below the best hit

@@ -210,7 +210,7 @@ func (b *logBuilder) fill(log *Log) {
 		}
 		e.sort()
 		e.Link, sessions[s.Key] = s.TurnURL(e.Turn, 0), true
-		if s.Scripted && len(e.Commits)+len(e.PullRequests) == 0 {
+		if s.IsScriptedRun() && len(e.Commits)+len(e.PullRequests) == 0 {
 			project.ScriptedRuns++
 		} else {
 			project.Sessions = append(project.Sessions, e)

@@ -13,13 +13,20 @@ onHtmx("before:swap", (context) => targetOf(context) === "main" && dialog().clos
 
 onHtmx("after:swap", (context) => {
   if (targetOf(context) !== "dialog-body") return;
+  if (find("[data-done]", dialog())) return dialog().close();
   if (!dialog().open) dialog().showModal();
   const first = find("[autofocus]", dialog());
   first?.scrollIntoView({ block: "center" });
   if (first instanceof HTMLInputElement) first.select();
+  if (first instanceof HTMLTextAreaElement) first.selectionStart = first.value.length;
 });
 
 onHtmx("after:swap", ({ sourceElement }) => sourceElement.matches("[data-closes-dialog]") && dialog().close());
+
+// Enter starts a new line in a text area, so Ctrl Enter sends its form.
+document.addEventListener("keydown", ({ key, ctrlKey, metaKey, target }) => {
+  if (key === "Enter" && (ctrlKey || metaKey) && target instanceof HTMLTextAreaElement) target.form?.requestSubmit();
+});
 
 document.addEventListener("close", () => dialog().open || find("#dialog-body")?.replaceChildren(), { capture: true });
 

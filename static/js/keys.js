@@ -18,6 +18,7 @@ const actions = {
   "]": () => stepGroups(1),
   "[": () => stepGroups(-1),
   y: () => pressIn(currentOf(".turn"), "header [data-copy]"),
+  a: () => pressIn(currentOf(".turn"), ".add-note"),
   s: () => pressIn(currentOf(".turn"), ".star button"),
   c: () => pressIn(currentOf(".item"), "[href$='as=md']"),
   r: () => pressIn(focusedRow(), ".rename"),

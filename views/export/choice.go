@@ -15,6 +15,7 @@ type Choice struct {
 	Header  bool // a range keeps the title, summaries and all else that tells of the whole session
 	Full    bool // calls are drawn opened
 	Images  bool // images are included, although they cannot be masked
+	Notes   bool // the person's notes are included
 	Secrets bool // nothing is masked
 }
 

@@ -148,3 +148,10 @@ func withNewline(text string) string {
 	}
 	return text + "\n"
 }
+
+const noteName = "owner's note"
+
+// NoteItem is the form in which the person's note on a turn goes out: a notice after the turn's own items.
+func NoteItem(text string, seq int) parse.Item {
+	return parse.Item{Type: parse.Meta, Notice: true, Name: noteName, Content: text, Seq: seq}
+}

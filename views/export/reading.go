@@ -33,7 +33,7 @@ func readingItems(turn *parse.Turn) map[*parse.Item]bool {
 			kept[item], stopped, worked, answered = true, true, true, true
 		case item.Type == parse.ToolCall:
 			stopped, worked = stopped && len(item.Plan) > 0, true // ticking off a to-do list is no further work
-		case item.IsFeedback() || item.IsForkPoint():
+		case item.IsFeedback() || item.IsForkPoint() || item.Type == parse.Meta && item.Name == noteName:
 			kept[item] = true
 		case item.Notice && !IsSummary(item) && item.Origin != parse.FromCommand:
 			if !worked {
