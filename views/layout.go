@@ -51,7 +51,7 @@ const htmxConfig = `{"morphIgnore":["data-htmx-powered","open"],"defaultSettleDe
 
 var (
 	styleSheets = append(static.Glob("css/*.css"), "code.css")
-	modules     = static.Glob("js/*.js")
+	modules     = slices.DeleteFunc(static.Glob("js/*.js"), func(name string) bool { return name == "js/worker.js" })
 )
 
 // tabTitle is mirrored by js/inbox.js, which keeps it current.

@@ -2,6 +2,7 @@ package views
 
 import (
 	"slices"
+	"strconv"
 
 	"turnlog/search/catalog"
 	"turnlog/search/results"
@@ -23,6 +24,21 @@ type Session struct {
 	Newer, Older *catalog.Session // the neighbours in the list; may be nil
 	AtEnd        bool             // opened at its end
 	Refreshing   bool
+
+	Target        transcript.Position // the item that Here names, if any
+	WholeDocument bool                // not a partial, so the browser may have no script
+}
+
+// returnTo is the address, without its options, of as much of a turn as the page shows.
+func (page Session) returnTo(turn int) string {
+	address := page.Head.Session.TurnURL(turn, 0)
+	if page.Target.Seq > 0 && page.Target.Turn == turn {
+		return page.Here
+	}
+	if start := page.Window.Earlier; start != nil && start.Turn == turn && start.Seq > 0 {
+		return address + "?from=" + strconv.Itoa(start.Seq)
+	}
+	return address
 }
 
 // Steps says where the page stands among the matches in a session.

@@ -46,7 +46,9 @@ type testSite struct {
 	lib  *search.Library
 	stop func()
 
-	localOnly bool // takes effect at the next open
+	// These take effect at the next open.
+	localOnly bool
+	publicURL *url.URL
 
 	handler atomic.Pointer[access.Guard]
 	// intercept, if set, sees each request first, and may hold it up.
@@ -92,13 +94,23 @@ func (s *testSite) open() {
 	must(s.t, err)
 	lib := services.Library
 	ctx, cancel := context.WithCancel(context.Background())
-	guard, err := access.NewGuard(New(ctx, services, s.sharing()), access.Options{Keys: s.keys, Guests: shares.NewGuests(shares.Open(s.data)), Instance: "test", SignedInFor: time.Hour})
+	guard, err := access.NewGuard(New(ctx, services, s.sharing()), access.Options{Keys: s.keys, Guests: shares.NewGuests(shares.Open(s.data)), Instance: "test", PublicURL: s.publicURL, SignedInFor: time.Hour})
 	must(s.t, err)
 	s.handler.Store(guard)
 	s.lib, s.stop = lib, func() {
 		cancel()
 		lib.Close()
 	}
+}
+
+// reachAs restarts the site with another host in its address.
+func (s *testSite) reachAs(host string) {
+	var err error
+	s.url = strings.Replace(s.url, "127.0.0.1", host, 1)
+	s.publicURL, err = url.Parse(s.url)
+	must(s.t, err)
+	s.stop()
+	s.open()
 }
 
 // teamURL stands for the address at which colleagues reach the site.

@@ -137,12 +137,13 @@ func (s *site) session(r *request) error {
 	if page.Window, err = s.window(r, session, at); err != nil {
 		return err
 	}
-	page.Here, page.AtEnd = at.address(session), at.how == "end" && page.Gone == ""
+	page.Here, page.AtEnd = at.address(session), at.how == "end"
+	page.WholeDocument = !r.isPartial()
 	page.Refreshing = page.AtEnd && r.number("refresh") == 1
 	page.Newer, page.Older = s.neighbours(session)
 	pinned := ""
 	if at.how == "at" {
-		pinned = at.ID()
+		pinned, page.Target = at.ID(), at.Position
 	}
 	return s.show(r, view{
 		Page: views.Page{
@@ -219,7 +220,7 @@ func (s *site) existing(session *catalog.Session, at place) (nearest place, gone
 	if err != nil || at.Seq <= len(turn.Items) {
 		return at, "", err
 	}
-	return place{Position: transcript.Position{Turn: at.Turn, Seq: 1}, how: "from"}, fmt.Sprintf("Item %d is gone: turn %d no longer has it.", at.Seq, at.Turn), nil
+	return place{Position: transcript.Position{Turn: at.Turn}, lands: true}, fmt.Sprintf("Item %d is gone: turn %d no longer has it.", at.Seq, at.Turn), nil
 }
 
 func (s *site) sessionHead(r *request, session *catalog.Session) views.SessionHead {

@@ -5,6 +5,7 @@ package site
 import (
 	"context"
 	"net/http"
+	"sync"
 	"sync/atomic"
 	"time"
 
@@ -24,6 +25,8 @@ type site struct {
 	lastMatches atomic.Pointer[sessionMatches]
 	calendar    atomic.Pointer[views.Calendar]
 	started     time.Time
+
+	sharedStreams sync.Map // of *sharedStream, by id
 }
 
 // New returns the site. It checks no credentials: that is for the guard in
@@ -77,6 +80,8 @@ func New(ctx context.Context, services *app.App, sharing Sharing) *echo.Echo {
 	get("/:workspace/:chat", s.alias)
 
 	get("/live", s.liveSidebar)
+	get(sharedStreamPath, s.liveShared)
+	e.POST(sharedStreamPath+"/:stream", handler(s.setSubscriptions))
 	get("/live/count", s.liveCount)
 	get("/live/home", s.liveHome)
 	get("/live/inbox", s.liveInbox)

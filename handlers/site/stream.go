@@ -1,8 +1,7 @@
 package site
 
 import (
-	"bytes"
-	"fmt"
+	"io"
 	"net/http"
 	"slices"
 	"strings"
@@ -30,17 +29,27 @@ type stream struct {
 	*request
 	sent    map[string]string // by target
 	edition int64             // of the index, as last sent
-	pending bytes.Buffer
+	pending []event
 	ended   bool
 }
 
-// serveStream calls update at once and after each change, and sends what it queues.
-func (s *site) serveStream(r *request, update func(*stream) error) error {
+type event struct {
+	Name string `json:"name"`
+	ID   string `json:"id,omitempty"` // where the page would resume from
+	Data string `json:"data"`
+}
+
+func openStream(r *request) *stream {
 	r.Response().Header().Set("Content-Type", "text/event-stream")
 	r.Response().Header().Set("Cache-Control", "no-store")
 	r.Response().Header().Set("X-Accel-Buffering", "no") // for nginx
 	r.Response().WriteHeader(http.StatusOK)
-	st := &stream{request: r, sent: map[string]string{}}
+	return &stream{request: r, sent: map[string]string{}}
+}
+
+// serveStream calls update at once and after each change, and sends what it queues.
+func (s *site) serveStream(r *request, update func(*stream) error) error {
+	st := openStream(r)
 	for r.Request().Method != http.MethodHead {
 		changed := s.lib.Changed()
 		r.now = time.Now()
@@ -82,15 +91,20 @@ func (s *site) ageTimer(now time.Time) <-chan time.Time {
 	return nil
 }
 
-// event queues an event. Its id, if any, is where the page would resume from.
-func (st *stream) event(name, id, html string) {
-	fmt.Fprintf(&st.pending, "event: %s\n", name)
-	if id != "" {
-		fmt.Fprintf(&st.pending, "id: %s\n", id)
+// event queues an event.
+func (st *stream) event(name, id, data string) {
+	st.pending = append(st.pending, event{name, id, data})
+}
+
+// String is the event as it goes over the wire.
+func (e event) String() string {
+	head := "event: " + e.Name + "\n"
+	if e.ID != "" {
+		head += "id: " + e.ID + "\n"
 	}
 	// A carriage return would end a line of the stream; in HTML it is a line feed anyway.
-	html = strings.ReplaceAll(strings.ReplaceAll(html, "\r\n", "\n"), "\r", "\n")
-	st.pending.WriteString("data: " + strings.ReplaceAll(html, "\n", "\ndata: ") + "\n\n")
+	data := strings.ReplaceAll(strings.ReplaceAll(e.Data, "\r\n", "\n"), "\r", "\n")
+	return head + "data: " + strings.ReplaceAll(data, "\n", "\ndata: ") + "\n\n"
 }
 
 func (st *stream) html(content templ.Component) (string, error) {
@@ -128,11 +142,19 @@ func (st *stream) reload() {
 }
 
 func (st *stream) flush() error {
+	events := st.pending
+	st.pending = nil
+	if sub, isShared := st.Response().Writer.(*subscription); isShared {
+		sub.send(events...)
+		return nil
+	}
 	control := http.NewResponseController(st.Response())
 	control.SetWriteDeadline(time.Now().Add(writeTimeout)) // where there can be none, the client's leaving ends the write
 	defer control.SetWriteDeadline(time.Time{})
-	if _, err := st.pending.WriteTo(st.Response()); err != nil {
-		return err
+	for _, e := range events {
+		if _, err := io.WriteString(st.Response(), e.String()); err != nil {
+			return err
+		}
 	}
 	return control.Flush()
 }

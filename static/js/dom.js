@@ -7,7 +7,8 @@
  * @property {HTMLElement | string} target
  * @property {{action: string, body: FormData, headers: Record<string, string>}} request
  * @property {{status: number, headers: Headers}} [response]
- * @property {import("./place.js").Place} [place] where the reader is to stay
+ * @property {import("./history.js").Reading} [reading] how the reader is to find the new page
+ * @property {import("./place.js").Place} [place] where they are to stay while rows load
  * @property {string} [focused] the id of what had the focus
  * @property {HTMLElement} [neighbour] what takes the focus if that is replaced
  * @property {boolean} [streamed] it came over the live stream

@@ -1,12 +1,13 @@
-// Live updates. A visible tab has one stream, whose address tells the server what
+// Live updates. A visible tab follows one stream, whose address tells the server what
 // the page holds; the server answers with HTML that names its own targets.
 
 import { closest, find, findAll, htmx, onHtmx, part, targetOf } from "./dom.js";
+import { currentReading } from "./history.js";
 import { countChanged, updateTitle } from "./inbox.js";
 import { redraw } from "./navigation.js";
 import { currentPlace, goTo, scrollToEnd } from "./place.js";
 import { indexChanged } from "./search.js";
-import { listen } from "./stream.js";
+import { follow } from "./stream.js";
 
 // A row whose version is the same stays exactly as the reader has it.
 htmx.registerExtension("rows", {
@@ -31,7 +32,7 @@ function streamAddress() {
     later: find("#later a")?.dataset.position,
   };
   for (const [name, value] of Object.entries(holds)) if (value) address.searchParams.set(name, value);
-  return address.href;
+  return address.pathname + address.search;
 }
 
 /** @param {string} html */
@@ -42,15 +43,15 @@ function isAtEnd() {
   return Boolean(find("#turns")) && !find("#later a") && below < 120;
 }
 
-/** @param {MessageEvent<string>} event */
+/** @param {{data: string}} event */
 async function updatePage({ data }) {
   const place = currentPlace();
   await apply(data);
-  if (place.id !== "main") goTo(place);
+  if (place.anchors[0].id !== "main") goTo(place);
   updateTitle();
 }
 
-/** @param {MessageEvent<string>} event */
+/** @param {{data: string, lastEventId: string}} event */
 async function updateTurns({ data, lastEventId }) {
   const follows = isAtEnd() && getSelection()?.isCollapsed !== false;
   const [place, last] = [currentPlace(), lastRow()];
@@ -72,30 +73,7 @@ function reload() {
   const end = /** @type {HTMLAnchorElement | null} */ (find("#new-turns"));
   if (!end) redraw();
   else if (isAtEnd() && scrollY > 0) redraw(undefined, end.href);
-  else redraw(currentPlace());
-}
-
-// Browsers allow few connections to one host, so all hidden tabs share one
-// stream, of the count alone. Whichever holds the lock passes it on.
-const hiddenTabs = new BroadcastChannel("count");
-hiddenTabs.onmessage = (event) => document.hidden && updateCount(event);
-
-function listenWhileHidden() {
-  const stop = new AbortController();
-  /** @param {MessageEvent<string>} event */
-  const count = (event) => {
-    hiddenTabs.postMessage(event.data);
-    updateCount(event);
-  };
-  navigator.locks
-    ?.request("count", { signal: stop.signal }, async () => {
-      if (stop.signal.aborted) return;
-      const close = listen(() => "/live/count", { count });
-      await new Promise((resolve) => (stop.signal.onabort = resolve));
-      close();
-    })
-    .catch(() => {}); // stopped before its turn came
-  return () => stop.abort();
+  else redraw(currentReading());
 }
 
 let disconnect = () => {};
@@ -103,7 +81,7 @@ let disconnect = () => {};
 function connect() {
   disconnect();
   const handlers = { page: updatePage, turns: updateTurns, count: updateCount, index: indexChanged, reload };
-  disconnect = document.hidden ? listenWhileHidden() : listen(streamAddress, handlers, (isConnected) => (part("offline").hidden = isConnected));
+  disconnect = follow(() => (document.hidden ? "" : streamAddress()), handlers, (isConnected) => (part("offline").hidden = isConnected));
 }
 
 /** @param {import("./dom.js").Context} context */

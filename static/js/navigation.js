@@ -2,21 +2,23 @@
 // reader's place, the focus, the toggles and Back in order.
 
 import { closest, currentParam, find, htmx, onHtmx, part, targetOf, toast, toggles } from "./dom.js";
+import { restoreFolds } from "./folds.js";
+import { currentReading, enterEntry, leaveEntry, savedReading } from "./history.js";
 import { updateTitle } from "./inbox.js";
-import { addressAt, currentOf, currentPlace, goNear, goTo, isInSight, itemPlace, land, revealInSidebar } from "./place.js";
+import { addressAt, currentOf, currentPlace, goTo, land, revealInSidebar } from "./place.js";
 
-/** @typedef {import("./place.js").Place} Place */
+/** @typedef {import("./history.js").Reading} Reading */
 
 /** Controls that keep the focus when they lead to another page. */
 const keepsFocus = ["q", "find-q", "next-match", "prev-match"];
 
 /**
  * Draws the panel again with no new entry in the history.
- * @param {Place} [place] where to stay; without one, the page opens where its address says
+ * @param {Reading} [reading] where to stay; without one, the page opens where its address says
  * @param {string} [address]
  */
-export function redraw(place, address = location.pathname + location.search) {
-  htmx.ajax("GET", place ? addressAt(place, address) : address, { source: part("main"), target: "#main", swap: "outerHTML", place });
+export function redraw(reading, address = location.pathname + location.search) {
+  htmx.ajax("GET", reading ? addressAt(reading.place, address) : address, { source: part("main"), target: "#main", swap: "outerHTML", reading });
 }
 
 onHtmx("config:request", (context) => {
@@ -33,13 +35,24 @@ onHtmx("config:request", (context) => {
   if (source.matches("#toolbar [data-key=l]")) address.searchParams.set("turn", currentOf(".turn")?.id.slice(1) ?? "");
   request.action = address.pathname + address.search;
 
-  if (source.matches(".toggles a")) {
-    const target = find(".item.target");
-    const staysOnTarget = target && isInSight(target);
-    context.place = staysOnTarget ? { id: target.id, top: target.getBoundingClientRect().top } : currentPlace();
-    if (!staysOnTarget) request.action = addressAt(context.place, request.action);
+  if (source.matches(".toggles a")) context.reading = currentReading();
+  else if (isBackOrForward(context)) context.reading = savedReading();
+  else return;
+  if (context.reading) request.action = addressAt(context.reading.place, request.action);
+  // Full Content opens every call, also one that was closed by hand.
+  if (context.reading && source.matches("#toggle-full")) {
+    context.reading.folds = Object.fromEntries(Object.entries(context.reading.folds).filter(([, isOpen]) => isOpen));
   }
 });
+
+/** @param {import("./dom.js").Context} context */
+const isBackOrForward = ({ request }) => Boolean(request.headers["HX-History-Restore-Request"]);
+
+/**
+ * Whether a request adds turns to the page, or shows a row whole.
+ * @param {import("./dom.js").Context} context
+ */
+const loadsRows = ({ sourceElement, streamed }) => !streamed && sourceElement.matches(".edge > a[hx-get], .item .cut a[hx-get]");
 
 // What is not one of our partials, such as a request to sign in, needs a page of its own.
 onHtmx("before:response", ({ response, request }, event) => {
@@ -51,20 +64,28 @@ onHtmx("before:response", ({ response, request }, event) => {
 
 onHtmx("error", (context) => context?.request && toast("turnlog does not answer. Is it still running?"));
 
-onHtmx("before:swap", (context) => {
+onHtmx("before:swap", (context, event) => {
   context.focused = document.activeElement?.id;
-  if (targetOf(context) === "earlier") context.place = itemPlace();
+  if (!loadsRows(context)) return;
+  // Rows that were asked for by the page before would land among those of this one.
+  if (context.sourceElement.isConnected) context.place = currentPlace();
+  else event.preventDefault();
 });
 
 onHtmx("after:swap", (context) => {
-  const { place, focused, request } = context;
-  if (targetOf(context) === "earlier" && place) goTo(place);
+  const { reading, place, focused } = context;
+  if (place) {
+    restoreFolds();
+    goTo(place);
+  }
   if (targetOf(context) !== "main") return;
-  if (request.headers["HX-History-Restore-Request"]) return arrive();
+  if (isBackOrForward(context)) return arrive(reading);
 
-  if (place) goNear(place);
+  restoreFolds(reading?.folds ?? {});
+  if (reading) goTo(reading.place);
   else land();
-  if (focused && (place || keepsFocus.includes(focused))) document.getElementById(focused)?.focus({ preventScroll: true });
+  if (focused && (reading || keepsFocus.includes(focused))) document.getElementById(focused)?.focus({ preventScroll: true });
+  enterEntry();
   updateTitle();
   showTitleIfScrolledAway();
 });
@@ -73,38 +94,34 @@ function showTitleIfScrolledAway() {
   find("#toolbar")?.classList.toggle("stuck", (find("h1")?.getBoundingClientRect().bottom ?? 0) < 0);
 }
 
-// The browser cannot restore the scrolling of a page that grew as it was read,
-// so each entry of the history remembers its place.
-history.scrollRestoration = "manual";
-let isLeaving = false;
-let rememberSoon = 0;
-
-function remember() {
-  clearTimeout(rememberSoon);
-  if (!isLeaving) history.replaceState({ ...history.state, htmx: true, place: currentPlace() }, "");
-}
-
-function arrive() {
-  /** @type {{place?: Place, hit?: string}} */
-  const { place, hit } = history.state ?? {};
-  isLeaving = false;
+/**
+ * Sets up a whole page.
+ * @param {Reading} [reading] how it was left, if it has been read before
+ */
+function arrive(reading) {
+  const hit = history.state?.hit;
+  restoreFolds(reading?.folds ?? {});
   land();
-  // Not at once: the request that brought this page has yet to end.
-  if (place && !goTo(place) && find("#turns")) setTimeout(redraw, 0, place);
+  if (reading) goTo(reading.place);
+  enterEntry();
   if (hit) document.getElementById(hit)?.focus();
   else if (location.pathname === "/search" && !currentParam("q")) find("#q")?.focus();
   revealInSidebar(find("#tree [aria-current]"));
   updateTitle();
+  showTitleIfScrolledAway();
 }
 
-addEventListener("scroll", () => {
-  showTitleIfScrolledAway();
-  clearTimeout(rememberSoon);
-  rememberSoon = setTimeout(remember, 200);
-});
-addEventListener("popstate", () => clearTimeout(rememberSoon));
-onHtmx("before:history:update", remember);
-onHtmx("before:history:restore", () => (isLeaving = true));
+/** A reload draws what the address names, from which the reader may have scrolled far. */
+function arriveByLoading() {
+  const reading = savedReading();
+  const from = reading?.place.from;
+  arrive(reading);
+  if (from && find("#turns") && !document.getElementById(from)) setTimeout(redraw, 0, reading);
+}
+
+addEventListener("scroll", showTitleIfScrolledAway);
+onHtmx("before:history:update", leaveEntry);
+onHtmx("before:history:restore", leaveEntry);
 
 // The skip link moves the focus without a fragment in the address.
 document.addEventListener("click", (event) => {
@@ -113,4 +130,4 @@ document.addEventListener("click", (event) => {
   ((find("main.search") && find("#results a")) || part("main")).focus();
 });
 
-arrive();
+arriveByLoading();

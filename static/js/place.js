@@ -4,7 +4,14 @@ import { closest, find, findAll, part } from "./dom.js";
 
 /**
  * An element's id, and its distance from the top of the window.
- * @typedef {{id: string, top: number}} Place
+ * @typedef {{id: string, top: number}} Anchor
+ */
+
+/**
+ * @typedef {object} Place
+ * @property {Anchor[]} anchors what is in sight, best first, since a toggle may hide any of it
+ * @property {string} [path] with `from`, the window of the session that starts there
+ * @property {string} [from] the id of the first row in sight
  */
 
 /** @param {Element} element */
@@ -29,40 +36,96 @@ export function currentOf(selector) {
 }
 
 /**
- * The first item in sight, whatever is above it.
- * @returns {Place | undefined}
+ * The place that the reader was last put at, and the element that was aligned for it. While that
+ * has not moved they are still there, so a toggle that hides the place and is switched back finds it again.
+ * @type {{place: Place, element: HTMLElement, top: number} | undefined}
  */
-export function itemPlace() {
-  const anchor = findAll(".item").find(isInSight) ?? findAll(".turn").find(isInSight);
-  return anchor && { id: anchor.id, top: topOf(anchor) };
+let held;
+
+/** The id of the row that last had the focus. Pressing a toggle takes the focus from it. */
+let lastUsed = "";
+
+document.addEventListener("focusin", (event) => {
+  const id = closest(event.target, ".item")?.id;
+  if (id && id !== lastUsed) [lastUsed, held] = [id, undefined];
+});
+
+/** @returns {Place} */
+function placeInSight() {
+  /** @param {HTMLElement} element */
+  const anchor = (element) => ({ id: element.id, top: topOf(element) });
+  const [head, turns] = [find("#session-head"), findAll(".turn").filter(isInSight)];
+  const rows = turns.flatMap((turn) => findAll(".item", turn)).filter(isInSight);
+  const target = rows.find((row) => row.matches(".target"));
+  // A reader who can see the session's heading is to go on seeing it.
+  const seesHeading = head && isInSight(head) && !find("#earlier a");
+  const first = (seesHeading ? find(".turn") : (rows[0] ?? turns[0])) ?? undefined;
+  const preferred = rows.find((row) => row.id === lastUsed) ?? target;
+  // What stands above an output in its row may grow or shrink.
+  const output = findAll("details[open] .output[id]", preferred ?? rows[0] ?? head ?? document).find((text) => topOf(text) < viewTop() && isInSight(text));
+  const elements = seesHeading || !first ? [] : [output, preferred, ...rows, ...turns.filter((turn) => topOf(turn) > 0)];
+  const anchors = elements.filter((element) => element !== undefined).map(anchor);
+  return {
+    anchors: anchors.length > 0 ? anchors : [anchor(seesHeading || !first ? part("main") : first)],
+    // Only the address that names a target shows it whatever the toggles.
+    ...(first && !target && { path: find("#turns")?.dataset.session, from: first.id }),
+  };
 }
 
-/**
- * Like itemPlace, but a reader who can see the page's heading is to go on seeing it.
- * @returns {Place}
- */
+/** @returns {Place} */
 export function currentPlace() {
-  const head = find("#session-head");
-  return (head && !isInSight(head) && itemPlace()) || { id: "main", top: topOf(part("main")) };
+  const now = placeInSight();
+  if (!held?.element.isConnected || Math.abs(topOf(held.element) - held.top) >= 2) return now;
+  const { place, element } = held;
+  const used = place.anchors.findIndex(({ id }) => id === element.id);
+  const kept = used < 0 ? place.anchors : place.anchors.slice(0, used + 1);
+  return { ...place, anchors: [...kept, ...now.anchors.filter(({ id }) => !kept.some((old) => old.id === id))] };
 }
 
 /**
- * @param {Place} place
- * @returns {boolean} whether the page has that place
+ * Scrolls an element to a height in the window. Where the session is too short for that, the page
+ * is padded: below, and above while earlier turns have yet to load.
+ * @param {HTMLElement} element
+ * @param {number} top
  */
-export function goTo({ id, top }) {
-  const element = document.getElementById(id);
-  const off = element ? topOf(element) - top : 0;
-  if (Math.abs(off) >= 1) scrollBy(0, off);
-  return element !== null;
+function align(element, top) {
+  const [main, earlier] = [part("main"), find("#earlier:has(a)")];
+  const off = () => topOf(element) - top;
+  if (Math.abs(off()) < 1) return;
+  main.style.minHeight = "";
+  if (earlier) earlier.style.paddingTop = "";
+  if (earlier && scrollY + off() < 0) earlier.style.paddingTop = `${-scrollY - off()}px`;
+  const lacking = scrollY + off() + innerHeight - document.documentElement.scrollHeight;
+  if (lacking >= 1 && scrollY + off() >= 1 && find("#turns")) main.style.minHeight = `${innerHeight + off() - topOf(main)}px`;
+  scrollBy(0, off());
+}
+
+/** @param {string} id of a turn or a row */
+const positionOf = (id) => (id.match(/^t(\d+)(?:-(\d+))?$/) ?? []).slice(1).map((number) => Number(number ?? 1));
+
+/**
+ * The row with this id, or else the next that the page has, or else its last turn.
+ * @param {string} id
+ */
+function rowFrom(id) {
+  const [turn, seq] = positionOf(id);
+  const follows = (/** @type {number[]} */ [otherTurn, otherSeq]) => otherTurn > turn || (otherTurn === turn && otherSeq >= seq);
+  return findAll(".item").find((row) => follows(positionOf(row.id))) ?? findAll(".turn").at(-1);
 }
 
 /**
- * Puts the reader as near as can be to a place that a toggle may have hidden.
+ * Puts the best anchor that the page still has where it was. If it has none, what follows comes to the top.
  * @param {Place} place
  */
-export function goNear(place) {
-  if (!goTo(place)) find(".turn")?.scrollIntoView();
+export function goTo(place) {
+  const anchor = place.anchors.find(({ id, top }) => {
+    const element = document.getElementById(id);
+    return element && !element.closest("details:not([open])") && top + element.offsetHeight > viewTop();
+  });
+  const element = anchor ? document.getElementById(anchor.id) : rowFrom(place.from ?? place.anchors[0].id);
+  if (!element) return;
+  align(element, anchor?.top ?? viewTop() + 8);
+  held = { place, element, top: topOf(element) };
 }
 
 /**
@@ -70,14 +133,15 @@ export function goNear(place) {
  * @param {Place} place
  * @param {string} address
  */
-export function addressAt(place, address) {
-  const [, turn, seq] = place.id.match(/^t(\d+)(?:-(\d+))?$/) ?? [];
-  const session = find("#turns")?.dataset.session;
-  if (!turn || !session) return address;
-  const { searchParams } = new URL(address, location.href);
-  for (const name of ["at", "before", "end", "refresh"]) searchParams.delete(name);
-  searchParams.set("from", seq ?? "1");
-  return `${session}/${turn}?${searchParams}`;
+export function addressAt({ anchors, path, from }, address) {
+  if (!path || !from) return address;
+  const url = new URL(address, location.href);
+  for (const name of ["at", "from", "before", "end", "refresh", "t"]) url.searchParams.delete(name);
+  // With a search, the session's own address would open at the first match.
+  if (anchors[0].id === "main" && !url.searchParams.has("q")) return path + url.search;
+  const [turn, seq] = positionOf(from);
+  url.searchParams.set("from", String(seq));
+  return `${path}/${turn}${url.search}`;
 }
 
 export const scrollToEnd = () => scrollTo(0, document.documentElement.scrollHeight);
@@ -94,6 +158,7 @@ export function showMatch(mark) {
 
 /** Shows what the address names, more exactly than its autofocus does alone. */
 export function land() {
+  [held, lastUsed] = [undefined, ""];
   const landing = find("#main [autofocus]");
   const named = closest(landing, ".item, .turn");
   (named ?? (landing?.matches("a") ? landing : part("main"))).focus({ preventScroll: true });

@@ -70,7 +70,7 @@ export function back() {
 let edition = 0;
 let refreshTimer = 0;
 
-/** @param {MessageEvent<string>} event */
+/** @param {{data: string}} event */
 export function indexChanged({ data }) {
   edition = Number(data);
   refreshSoon();

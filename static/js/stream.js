@@ -1,40 +1,47 @@
-// A server-sent stream that comes back by itself.
+// A window's part of the stream that worker.js holds for the whole browser.
 
-const firstRetry = 500;
-const longestRetry = 10_000;
+import { firstRetry, listen, nextRetry } from "./retry.js";
+
+const port = window.SharedWorker && new SharedWorker(new URL("worker.js", import.meta.url), { type: "module" }).port;
 
 /**
- * Listens until the returned function is called. Unlike a bare EventSource, it
- * asks for the address again each time, and never gives up.
- * @param {() => string} address
- * @param {Record<string, (event: MessageEvent<string>) => void>} handlers by the name of the event
- * @param {(isConnected: boolean) => void} [report]
+ * Follows a stream until the returned function is called. A window follows one at a time.
+ * @param {() => string} address asked for again at each try; "" for the inbox count alone
+ * @param {import("./retry.js").Handlers} handlers
+ * @param {(isConnected: boolean) => void} report
  * @returns {() => void}
  */
-export function listen(address, handlers, report) {
-  /** @type {EventSource} */
-  let source;
+export function follow(address, handlers, report) {
+  // Browsers with no shared workers are those of phones, which show one window at a time.
+  if (!port) return address() ? listen(address, handlers, report) : () => {};
+
+  let key = "";
   let timer = 0;
   let delay = firstRetry;
 
-  function connect() {
-    source = new EventSource(address());
-    for (const [name, handle] of Object.entries(handlers)) source.addEventListener(name, handle);
-    source.onopen = () => {
-      delay = firstRetry;
-      report?.(true);
-    };
-    source.onerror = () => {
-      source.close();
-      if (delay > firstRetry) report?.(false); // a stream that merely ended is back at the first try
-      timer = setTimeout(connect, delay);
-      delay = Math.min(delay * 2, longestRetry);
-    };
+  function subscribe() {
+    clearTimeout(timer);
+    key = Math.random().toString(36).slice(2);
+    port.postMessage({ key, address: address() });
   }
 
-  connect();
+  port.onmessage = ({ data: event }) => {
+    if (event.name === "connected") return subscribe();
+    if (event.name === "offline") return report(false);
+    if (event.key !== key) return; // it is for what the page held before
+    if (event.name === "end") {
+      timer = setTimeout(subscribe, delay);
+      delay = nextRetry(delay);
+      return;
+    }
+    report(true);
+    handlers[event.name]?.({ data: event.data, lastEventId: event.id });
+  };
+
+  subscribe();
   return () => {
     clearTimeout(timer);
-    source.close();
+    port.onmessage = () => {};
+    port.postMessage(null);
   };
 }
