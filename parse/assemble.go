@@ -236,12 +236,14 @@ func (b *Builder) pending(turns []Turn, cwd string) (all []Pending) {
 		}
 		slots = slots[len(turn.Items):]
 	}
+	var items []*Item
 	for _, w := range b.waits {
 		p, at := w.Pending, b.cellAt(w.at.index).completed
 		p.CallID, p.Tool = cmp.Or(p.CallID, at.CallID), cmp.Or(p.Tool, at.Name)
 		p.Command, p.Cwd, p.Since = cmp.Or(p.Command, at.Command), cmp.Or(p.Cwd, cwd), cmp.Or(p.Since, at.Timestamp)
 		p.Turn, p.Seq = places[w.at.index].turn, places[w.at.index].seq
-		all = append(all, p)
+		all, items = append(all, p), append(items, at)
 	}
+	markLikelyWait(all, items)
 	return all
 }

@@ -230,6 +230,10 @@ type Pending struct {
 	Since    time.Time `json:"since,omitzero"`     // zero if the file does not say
 	Turn     int       `json:"turn"`
 	Seq      int       `json:"seq,omitempty"`
+
+	// LikelyAfter is how long an uncertain call must go without a result before it is likelier to
+	// wait than to run. It is 0 for one that never asks, or that is queued. The Builder sets it.
+	LikelyAfter time.Duration `json:"-"`
 }
 
 // Error is a part of a transcript that could not be read.

@@ -152,17 +152,17 @@ func TestEveryDemoItemHasItsRawJSON(t *testing.T) {
 
 func TestWaitsGoStale(t *testing.T) {
 	dir := t.TempDir()
-	whole := script{id: "s", turns: []scriptTurn{{day: 1, prompt: "look", tool: "Read", file: "/a"}}}.String()
+	whole := script{id: "s", turns: []scriptTurn{{day: 1, prompt: "look", tool: "Write", file: "/a"}}}.String()
 	lines := strings.SplitAfter(whole, "\n")
 	path := writeFile(t, filepath.Join(dir, "s.jsonl"), lines[0]+lines[1])
 	l := indexed(t, dir)
 	asked := l.Snapshot().Session("s").UpdatedAt
 
 	soon, nextWeek := asked.Add(time.Minute), asked.AddDate(0, 0, 7)
-	if waits := l.Snapshot().Waits(soon); len(waits) != 1 || waits[0].Stale || waits[0].Turn != 1 || l.Snapshot().Session("s").Activity(soon) != catalog.MaybeWaiting {
+	if waits := l.Snapshot().Waits(soon); len(waits) != 1 || waits[0].State != catalog.Counted || waits[0].Turn != 1 || l.Snapshot().Activity(waits[0].Session, soon) != catalog.LikelyWaiting {
 		t.Errorf("after a minute: %+v", waits)
 	}
-	if waits := l.Snapshot().Waits(nextWeek); len(waits) != 1 || !waits[0].Stale || l.Snapshot().Session("s").Activity(nextWeek) != catalog.Idle {
+	if waits := l.Snapshot().Waits(nextWeek); len(waits) != 1 || waits[0].State != catalog.Stale || l.Snapshot().Activity(waits[0].Session, nextWeek) != catalog.Idle {
 		t.Errorf("after a week: %+v", waits)
 	}
 	writeFile(t, path, whole)

@@ -23,7 +23,7 @@ type Candidate struct {
 }
 
 // CandidatesPage lets the reader choose among them.
-func CandidatesPage(title, advice string, candidates []Candidate, now time.Time) templ.Component {
+func CandidatesPage(title, advice string, candidates []Candidate, snapshot *catalog.Snapshot, now time.Time) templ.Component {
 	return templruntime.GeneratedTemplate(func(templ_7745c5c3_Input templruntime.GeneratedComponentInput) (templ_7745c5c3_Err error) {
 		templ_7745c5c3_W, ctx := templ_7745c5c3_Input.Writer, templ_7745c5c3_Input.Context
 		if templ_7745c5c3_CtxErr := ctx.Err(); templ_7745c5c3_CtxErr != nil {
@@ -114,7 +114,7 @@ func CandidatesPage(title, advice string, candidates []Candidate, now time.Time)
 			if templ_7745c5c3_Err != nil {
 				return templ_7745c5c3_Err
 			}
-			templ_7745c5c3_Err = sessionFacts(c.Session, display.DateTime(c.Session.UpdatedAt), now).Render(ctx, templ_7745c5c3_Buffer)
+			templ_7745c5c3_Err = sessionFacts(c.Session, display.DateTime(c.Session.UpdatedAt), snapshot.Activity(c.Session, now)).Render(ctx, templ_7745c5c3_Buffer)
 			if templ_7745c5c3_Err != nil {
 				return templ_7745c5c3_Err
 			}

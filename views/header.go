@@ -5,7 +5,6 @@ import (
 	"path"
 	"slices"
 	"strings"
-	"time"
 
 	"turnlog/search/catalog"
 	"turnlog/search/changes"
@@ -20,7 +19,8 @@ import (
 type SessionHead struct {
 	Session       *catalog.Session
 	Options       transcript.Options
-	Now           time.Time
+	Activity      catalog.Activity
+	Waits         []catalog.Wait
 	Relatives     catalog.Relatives
 	CanAnnotate   bool             // it can be renamed and hidden
 	Star          *Star            // may be nil
@@ -32,7 +32,7 @@ type SessionHead struct {
 }
 
 func (h SessionHead) waits() []catalog.Wait {
-	return slices.DeleteFunc(h.Session.Waits(h.Now), func(wait catalog.Wait) bool { return InGracePeriod(wait, h.Now) })
+	return slices.DeleteFunc(slices.Clone(h.Waits), func(wait catalog.Wait) bool { return wait.State == catalog.Running })
 }
 
 func (h SessionHead) exportLink(format string) string {

@@ -189,7 +189,7 @@ func (h SessionHead) facts() templ.Component {
 		if templ_7745c5c3_Err != nil {
 			return templ_7745c5c3_Err
 		}
-		templ_7745c5c3_Err = activity(s, h.Now).Render(ctx, templ_7745c5c3_Buffer)
+		templ_7745c5c3_Err = activity(h.Activity).Render(ctx, templ_7745c5c3_Buffer)
 		if templ_7745c5c3_Err != nil {
 			return templ_7745c5c3_Err
 		}

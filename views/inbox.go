@@ -2,8 +2,9 @@ package views
 
 import (
 	"cmp"
-	"time"
+	"strings"
 
+	"turnlog/parse"
 	"turnlog/search/catalog"
 	"turnlog/views/display"
 	"turnlog/views/transcript"
@@ -12,30 +13,36 @@ import (
 // A page lists this many waits of each kind, and says how many more there are.
 const maxWaits = 50
 
-// GracePeriod is how long a call that merely has no result is taken to be running.
-// Until then it gets no box in its session, which would flash by with every
-// command, and no notification.
-const GracePeriod = 20 * time.Second
-
-// InGracePeriod reports whether a wait is uncertain and younger than the GracePeriod.
-func InGracePeriod(wait catalog.Wait, now time.Time) bool {
-	return !wait.Certain && !wait.Question && now.Sub(wait.Since) < GracePeriod
-}
-
 func waitCaveat(wait catalog.Wait) string {
 	switch {
-	case wait.Stale:
+	case wait.State == catalog.Stale:
 		return "It is over a day old or its client is gone, so it was probably abandoned."
 	case wait.Certain:
 		return "Answer it in " + wait.Session.AgentLabel + ", which may take a minute to save that you did."
 	case wait.Question:
 		return "The transcript shows a question with no answer. Answer it in " + wait.Session.AgentLabel + "."
 	}
-	return "The transcript shows only a call with no result, so it may just be running."
+	return "The call has had no result for longer than it would usually run. If you have approved it, it is still running."
 }
 
+// waitSubject is what a wait is about, if it is no question.
+func waitSubject(wait catalog.Wait) string {
+	if wait.Question || wait.Command == "" && strings.HasPrefix(wait.Reason, wait.Tool) {
+		return ""
+	}
+	return cmp.Or(wait.Command, wait.Tool)
+}
+
+// waitSummary is the text of a notification, a line for each of the command, the reason and the folder.
 func waitSummary(wait catalog.Wait) string {
-	return display.Label(cmp.Or(wait.Command, wait.Reason, wait.Tool))
+	return parse.JoinPresent("\n", display.Label(waitSubject(wait)), parse.Excerpt(wait.Reason, 200), waitFolder(wait))
+}
+
+func waitFolder(wait catalog.Wait) string {
+	if wait.Cwd == "" {
+		return ""
+	}
+	return "in " + parse.Excerpt(wait.Cwd, 300)
 }
 
 func waitLink(wait catalog.Wait, options transcript.Options) string {

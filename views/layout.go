@@ -56,18 +56,10 @@ var (
 
 // tabTitle is mirrored by js/inbox.js, which keeps it current.
 func tabTitle(title string, waits []catalog.Wait) string {
-	if n := len(liveWaits(waits)); n > 0 {
+	if n := len(catalog.InState(waits, catalog.Counted)); n > 0 {
 		return fmt.Sprintf("(%d) %s · turnlog", n, title)
 	}
 	return title + " · turnlog"
-}
-
-func liveWaits(waits []catalog.Wait) []catalog.Wait {
-	return slices.DeleteFunc(slices.Clone(waits), func(w catalog.Wait) bool { return w.Stale })
-}
-
-func staleWaits(waits []catalog.Wait) []catalog.Wait {
-	return slices.DeleteFunc(slices.Clone(waits), func(w catalog.Wait) bool { return !w.Stale })
 }
 
 // Title is what a session is called in lists and headings.

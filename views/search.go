@@ -6,6 +6,7 @@ import (
 	"time"
 
 	"turnlog/parse"
+	"turnlog/search/catalog"
 	"turnlog/search/projects"
 	"turnlog/search/query"
 	"turnlog/search/results"
@@ -20,6 +21,7 @@ const TypingHeader = "Turnlog-Typing"
 type Results struct {
 	Options     transcript.Options
 	Now         time.Time
+	Snapshot    *catalog.Snapshot
 	AllProjects bool  // lists every project to narrow by, however many
 	Edition     int64 // of the index, as the search began; 0 if it was unfinished
 

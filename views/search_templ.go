@@ -857,7 +857,7 @@ func (r Results) group(group results.Group) templ.Component {
 		if templ_7745c5c3_Err != nil {
 			return templ_7745c5c3_Err
 		}
-		templ_7745c5c3_Err = sessionFacts(s, display.Date(group.Hits[0].Time), r.Now).Render(ctx, templ_7745c5c3_Buffer)
+		templ_7745c5c3_Err = sessionFacts(s, display.Date(group.Hits[0].Time), r.Snapshot.Activity(s, r.Now)).Render(ctx, templ_7745c5c3_Buffer)
 		if templ_7745c5c3_Err != nil {
 			return templ_7745c5c3_Err
 		}

@@ -390,7 +390,7 @@ func (page Session) toolbar() templ.Component {
 			if templ_7745c5c3_Err != nil {
 				return templ_7745c5c3_Err
 			}
-		} else if s.Activity(page.Head.Now) != catalog.Idle {
+		} else if page.Head.Activity != catalog.Idle {
 			templ_7745c5c3_Err = templruntime.WriteString(templ_7745c5c3_Buffer, 31, "<a href=\"")
 			if templ_7745c5c3_Err != nil {
 				return templ_7745c5c3_Err

@@ -280,7 +280,7 @@ func (h Home) starred() templ.Component {
 					if templ_7745c5c3_Err != nil {
 						return templ_7745c5c3_Err
 					}
-					templ_7745c5c3_Err = sessionFacts(star.Session, display.Date(star.Session.UpdatedAt), h.Now).Render(ctx, templ_7745c5c3_Buffer)
+					templ_7745c5c3_Err = sessionFacts(star.Session, display.Date(star.Session.UpdatedAt), h.Calendar.Activity(star.Session, h.Now)).Render(ctx, templ_7745c5c3_Buffer)
 					if templ_7745c5c3_Err != nil {
 						return templ_7745c5c3_Err
 					}

@@ -6,12 +6,15 @@ import (
 	"time"
 
 	"github.com/labstack/echo/v4"
+
+	"turnlog/search/catalog"
 )
 
 // Inbox is the answer of /api/inbox.
 type Inbox struct {
-	Waiting []Wait `json:"waiting"`
-	Stale   []Wait `json:"stale"` // over a day old, or their client is gone
+	Waiting []Wait `json:"waiting"` // certain or likely
+	Working []Wait `json:"working"` // calls with no result that are taken to be running
+	Stale   []Wait `json:"stale"`   // over a day old, or their client is gone
 }
 
 // Wait is a call or question at which a session stands.
@@ -30,17 +33,20 @@ type Wait struct {
 }
 
 func (a *api) inbox(c echo.Context) error {
-	inbox := Inbox{Waiting: []Wait{}, Stale: []Wait{}}
+	inbox := Inbox{Waiting: []Wait{}, Working: []Wait{}, Stale: []Wait{}}
 	for _, w := range a.lib.Snapshot().Waits(time.Now()) {
 		wait := Wait{
 			Session: w.Session.Key, Agent: w.Session.Agent, Title: w.Session.Title, URL: w.Session.TurnURL(w.Turn, w.Seq),
 			Tool: w.Tool, Command: w.Command, Cwd: cmp.Or(w.Cwd, w.Session.Cwd), Reason: w.Reason,
 			Since: w.Since, Certain: w.Certain, Question: w.Question,
 		}
-		if w.Stale {
-			inbox.Stale = append(inbox.Stale, wait)
-		} else {
+		switch w.State {
+		case catalog.Counted:
 			inbox.Waiting = append(inbox.Waiting, wait)
+		case catalog.Running:
+			inbox.Working = append(inbox.Working, wait)
+		case catalog.Stale:
+			inbox.Stale = append(inbox.Stale, wait)
 		}
 	}
 	return c.JSON(http.StatusOK, inbox)

@@ -196,7 +196,7 @@ func TestInbox(t *testing.T) {
 	contains(t, got.Stderr, "Nothing is waiting", "--all also lists 1 older wait")
 	lacks(t, got.Stdout, "make clean")
 	home.Add(clitest.MainRoot, clitest.Transcript{ID: "new", Start: time.Now().Add(-time.Hour), Prompts: []string{"Ship"}, Running: "git push"})
-	contains(t, home.Output("inbox", "--all"), "Waiting or still running: Ship", "$ git push", "in /home/dev/shop", "/s/new/1?at=", "Probably abandoned: Tidy")
+	contains(t, home.Output("inbox", "--all"), "Likely waiting for approval: Ship", "$ git push", "in /home/dev/shop", "/s/new/1?at=", "Probably abandoned: Tidy")
 }
 
 // unruly would retitle a terminal, clear it, overwrite a line and reverse the rest.

@@ -11,7 +11,7 @@ import (
 )
 
 type inboxCommand struct {
-	All  bool `help:"Also list the waits that are over a day old, or whose client is gone."`
+	All  bool `help:"Also list the calls that are running, and the waits that are over a day old, or whose client is gone."`
 	JSON bool `help:"Print what /api/inbox answers."`
 }
 
@@ -34,12 +34,15 @@ func (c *inboxCommand) Run(in *instance.Instance) error {
 		return printJSON(inbox)
 	}
 	if !c.All {
-		defer sayStale(len(inbox.Stale))
-		inbox.Stale = nil
+		defer sayUnlisted(len(inbox.Working), len(inbox.Stale))
+		inbox.Working, inbox.Stale = nil, nil
 	}
 	out := newOutput()
 	for _, wait := range inbox.Waiting {
 		printWait(out, wait, state(wait), links)
+	}
+	for _, wait := range inbox.Working {
+		printWait(out, wait, "Working", links)
 	}
 	for _, wait := range inbox.Stale {
 		printWait(out, wait, "Probably abandoned", links)
@@ -47,7 +50,7 @@ func (c *inboxCommand) Run(in *instance.Instance) error {
 	if err := out.finish(); err != nil {
 		return err
 	}
-	if len(inbox.Waiting)+len(inbox.Stale) == 0 {
+	if len(inbox.Waiting)+len(inbox.Working)+len(inbox.Stale) == 0 {
 		say("Nothing is waiting for you.")
 	} else {
 		links.hint()
@@ -55,7 +58,10 @@ func (c *inboxCommand) Run(in *instance.Instance) error {
 	return nil
 }
 
-func sayStale(stale int) {
+func sayUnlisted(working, stale int) {
+	if working > 0 {
+		say("--all also lists %s.", display.Count(working, "running call"))
+	}
 	if stale > 0 {
 		say("--all also lists %s, probably abandoned.", display.Count(stale, "older wait"))
 	}
@@ -69,7 +75,7 @@ func state(wait api.Wait) string {
 	case wait.Certain:
 		return "Approval required"
 	}
-	return "Waiting or still running"
+	return "Likely waiting for approval"
 }
 
 func printWait(out *output, wait api.Wait, state string, links links) {

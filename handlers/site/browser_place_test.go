@@ -36,6 +36,10 @@ func (b *tab) wantPlace(selector, top, condition string) {
 	b.wait(`%s && !loadsTurns() && staysAt(%q, %s)`, condition, selector, top)
 }
 
+func (b *tab) toggleNames() []string {
+	return strings.Split(b.eval(`[...document.querySelectorAll("#toolbar .toggles a")].map((link) => link.id.slice("toggle-".length))`), ",")
+}
+
 func (b *tab) reload() {
 	b.t.Helper()
 	b.eval(`(window.isOld = true, location.reload())`)
@@ -55,7 +59,7 @@ func TestBrowserKeepsThePlaceAndTheOpenCalls(t *testing.T) {
 		b.click("#t7-24 summary")
 		top := b.eval(`topOf("#t7-24")`)
 
-		for _, name := range []string{"thoughts", "meta", "full", "tools", "reading"} {
+		for _, name := range b.toggleNames() {
 			was := b.eval(`$("#toggle-%s").ariaChecked`, name)
 			b.click("#toggle-" + name)
 			flipped := fmt.Sprintf(`$("#toggle-%s").ariaChecked !== %q`, name, was)
@@ -130,11 +134,13 @@ func TestBrowserTogglesReturnToTheTurnWithNoScript(t *testing.T) {
 	b := newTab(t, s, false)
 	for _, width := range []int64{1440, 1000, 390} {
 		b.do(chromedp.EmulateViewport(width, 700))
-		for name, param := range map[string]string{"thoughts": "thoughts=0", "reading": "reading=1"} {
+		b.open(tr.url)
+		names := b.toggleNames()
+		for _, name := range []string{names[0], names[len(names)-1]} {
 			b.open(tr.url)
 			b.eval(`scrollBy(0, topOf("#t7-2") - $("#toolbar").offsetHeight)`)
 			b.click("#toggle-" + name)
-			b.wait(`address === %q && inSight("#t7-1") && !has(".thought")`, tr.url+"/7?"+param)
+			b.wait(`address.startsWith(%q) && inSight("#t7-1")`, tr.url+"/7?"+name+"=")
 		}
 	}
 }

@@ -71,17 +71,18 @@ func TestTheInboxSaysOnlyWhatTranscriptsShow(t *testing.T) {
 	s := demoSite(t)
 	running := s.transcript(1).prompt("deploy").call("Bash", object{"command": "make deploy"}).save()
 
-	inbox := s.get("/inbox").wantText("title", "(2) Inbox").wantText("#inbox-count", "2")
-	inbox.wantText("#listing > .wait:contains(contour)", "Approval required", "make fetch-elevation YEAR=2026", "/home/dev/trail-map/tiles", "about 230 MB")
-	inbox.wantText("#listing > .wait:contains(deploy)", "May be waiting", "may just be running", "cd /home/dev/shop && claude --resume "+running.id)
+	inbox := s.get("/inbox").wantText("title", "(1) Inbox").wantText("#inbox-count", "1")
+	// This chat's file has just been copied, but its own times are old.
+	inbox.wantText("#stale .wait:contains(contour)", "Approval required", "make fetch-elevation YEAR=2026", "/home/dev/trail-map/tiles", "about 230 MB")
+	inbox.wantText("#listing > .wait:contains(deploy)", "Likely waiting", "longer than it would usually run", "cd /home/dev/shop && claude --resume "+running.id)
 	inbox.wantText("#stale", "probably abandoned", "Clear stale map tiles").wantCount(".wait form", 0)
 	s.get(inbox.href(".wait:contains(deploy) .go")).wantText(".target", "make deploy", "no result yet")
-	s.get("/").wantCount(".waiting-list a", 2).wantText("#tree", "May be waiting")
+	s.get("/").wantCount(".waiting-list a", 1).wantText("#tree", "Likely waiting")
 	s.get(contours).wantText("#session-head .wait", "Approval required", "about 230 MB", "/home/dev/trail-map/tiles")
-	s.get(running.url).wantText("#session-head .wait", "May be waiting")
+	s.get(running.url).wantText("#session-head .wait", "Likely waiting")
 
 	running.outputOf(1, "done").save()
-	s.get("/inbox").wantText("title", "(1) Inbox").wantCount(".wait:contains(deploy)", 0)
+	s.get("/inbox").wantText("title", "Inbox").wantCount("#inbox-count b", 0).wantCount(".wait:contains(deploy)", 0)
 
 	// A call that has only just begun gets no box in its session.
 	running.clock = time.Now().Add(time.Hour)

@@ -133,7 +133,7 @@ func TestListsAndMissingSessionsFollowTheIndex(t *testing.T) {
 
 	tr.save()
 	home.next("page", "a newcomer").wantText("#tree", "a newcomer").wantText(".sessions", "a newcomer")
-	inbox.next("page", "rm -r dist").wantText("#listing", "May be waiting")
+	inbox.next("page", "rm -r dist").wantText("#listing", "Likely waiting")
 	inbox.next("count", `data-count="1"`)
 	missing.next("reload", "")
 }

@@ -113,7 +113,7 @@ func (s *site) showProblem(err error, c echo.Context) {
 	}
 	page := views.Page{Name: "problem", Title: p.title, Main: views.Problem(p.title, p.advice, r.options)}
 	if len(p.candidates) > 0 {
-		page.Main = views.CandidatesPage(p.title, p.advice, p.candidates, r.now)
+		page.Main = views.CandidatesPage(p.title, p.advice, p.candidates, s.lib.Snapshot(), r.now)
 	}
 	if p.status == http.StatusServiceUnavailable {
 		header.Set("Retry-After", "5")

@@ -11,7 +11,7 @@ const groupsPerPage = 12
 
 func (s *site) search(r *request) error {
 	r.options.ResultsPage = r.page()
-	results := r.unsearched()
+	results := s.unsearched(r)
 	results.AllProjects = r.QueryParam("narrow") == "all"
 	status := http.StatusOK
 	if r.badQuery != nil {
@@ -42,8 +42,8 @@ func (s *site) search(r *request) error {
 }
 
 // unsearched is the request's page of results before any search is run.
-func (r *request) unsearched() views.Results {
-	results := views.Results{Options: r.options, Now: r.now}
+func (s *site) unsearched(r *request) views.Results {
+	results := views.Results{Options: r.options, Now: r.now, Snapshot: s.lib.Snapshot()}
 	results.Options.ResultsPage = max(1, r.options.ResultsPage)
 	if r.badQuery != nil {
 		results.Refusal = "Not searched: " + r.badQuery.Error() + "."
@@ -86,7 +86,7 @@ func (s *site) correctSpelling(r *request) error {
 // resultsBeside fills the sidebar of any other page whose address has a search.
 // That page waits for no regular expression, and fails with no search.
 func (s *site) resultsBeside(r *request) views.Results {
-	results := r.unsearched()
+	results := s.unsearched(r)
 	switch q := r.options.Query; {
 	case q == nil:
 	case q.IsRegexp():

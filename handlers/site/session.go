@@ -224,7 +224,8 @@ func (s *site) existing(session *catalog.Session, at place) (nearest place, gone
 }
 
 func (s *site) sessionHead(r *request, session *catalog.Session) views.SessionHead {
-	head := views.SessionHead{Session: session, Options: r.options, Now: r.now}
+	head := views.SessionHead{Session: session, Options: r.options}
+	head.Activity, head.Waits = s.lib.Snapshot().Activity(session, r.now), s.lib.Snapshot().WaitsOf(session, r.now)
 	if session.Version == nil {
 		head.StrandedNotes = s.strandedNotes(session)
 		head.Changes, _ = changes.OfSession(s.lib, session) // the Changes page reports a failure

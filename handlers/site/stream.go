@@ -3,13 +3,11 @@ package site
 import (
 	"io"
 	"net/http"
-	"slices"
 	"strings"
 	"time"
 
 	"github.com/a-h/templ"
 
-	"turnlog/search/catalog"
 	"turnlog/views"
 )
 
@@ -18,9 +16,7 @@ const (
 	// long as the update took, so that no page can keep a core busy.
 	minInterval    = 250 * time.Millisecond
 	throttleFactor = 10
-	// While an agent is working, pages are also updated this often, since "Working" expires with time.
-	ageInterval  = time.Minute
-	writeTimeout = 30 * time.Second
+	writeTimeout   = 30 * time.Second
 )
 
 // stream is the server-sent events of one tab. An event's data is HTML whose
@@ -82,11 +78,8 @@ func (s *site) await(r *request, changed <-chan struct{}, timer <-chan time.Time
 
 // ageTimer returns a timer if time alone can change what pages show, and else nil.
 func (s *site) ageTimer(now time.Time) <-chan time.Time {
-	if slices.ContainsFunc(s.lib.Snapshot().Waits(now), func(wait catalog.Wait) bool { return views.InGracePeriod(wait, now) }) {
-		return time.After(views.GracePeriod)
-	}
-	if s.lib.Snapshot().AnyActive(now) {
-		return time.After(ageInterval)
+	if soonest, can := s.lib.Snapshot().NextChange(now); can {
+		return time.After(soonest - time.Since(now))
 	}
 	return nil
 }

@@ -17,6 +17,7 @@ type sessionFile struct {
 	id    string
 	url   string
 	cwd   string
+	mode  string // of permissions
 	clock time.Time
 	lines []string
 	calls int
@@ -32,6 +33,9 @@ func (tr *sessionFile) add(role string, content any) *sessionFile {
 	record := object{
 		"type": role, "sessionId": tr.id, "cwd": tr.cwd, "timestamp": tr.clock.UTC().Format(time.RFC3339Nano),
 		"uuid": fmt.Sprint("line-", len(tr.lines)), "parentUuid": nil, "message": object{"role": role, "content": content},
+	}
+	if tr.mode != "" {
+		record["permissionMode"] = tr.mode
 	}
 	if len(tr.lines) > 0 {
 		record["parentUuid"] = fmt.Sprint("line-", len(tr.lines)-1)

@@ -88,9 +88,11 @@ func (r *reader) progress(rec *record) {
 
 // addWaits lists the calls that have no result.
 func (r *reader) addWaits() {
+	busy := map[string]bool{} // the threads in which a call has started, so that those after it are only queued
 	for _, c := range r.calls.open {
 		if r.calls.isOpen(c) {
-			if wait := waitFor(c.Item(), c.cwd); wait.Question || !r.calls.started.Has(c.id) {
+			busy[c.thread] = busy[c.thread] || r.calls.started.Has(c.id)
+			if wait := waitFor(c.Item(), c.cwd); wait.Question || !busy[c.thread] {
 				c.Wait(wait)
 			}
 		}

@@ -45,6 +45,7 @@ func (c *Codec) pending(p *parse.Pending) {
 	c.Time(&p.Since)
 	Number(c, &p.Turn)
 	Number(c, &p.Seq)
+	Number(c, &p.LikelyAfter)
 }
 
 // Item codes an item without its Raw, which is read from the transcript when it is asked for.

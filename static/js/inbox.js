@@ -3,8 +3,6 @@
 import { closest, find, findAll, onHtmx, part, targetOf, toast } from "./dom.js";
 
 const storageKey = "turnlog.notify";
-/** A call that merely has no result is most often running, and is given views.GracePeriod to finish. */
-const gracePeriod = 20_000;
 
 /** The waits that this tab has been told of. */
 const known = new Set(waits().map((wait) => wait.value));
@@ -25,15 +23,14 @@ export function updateTitle() {
 /** Takes note of a new count in the sidebar. */
 export function countChanged() {
   updateTitle();
-  for (const { value, dataset } of waits()) {
-    if (!known.has(value)) setTimeout(notify, "certain" in dataset ? 0 : gracePeriod, value);
-    known.add(value);
+  for (const wait of waits()) {
+    if (!known.has(wait.value)) notify(wait);
+    known.add(wait.value);
   }
 }
 
-/** @param {string} key of a wait, which may have ended meanwhile */
-function notify(key) {
-  const { title, body, url = "/inbox" } = waits().find((wait) => wait.value === key)?.dataset ?? {};
+/** @param {HTMLDataElement} wait */
+function notify({ value: key, dataset: { title, body, url = "/inbox" } }) {
   if (!title || !wantsNotifications()) return;
   // The tag makes one notification of those from several tabs.
   new Notification(title, { body, tag: key }).onclick = () => {

@@ -289,6 +289,14 @@ func Marked(text string, marks [][2]int) templ.Component {
 	return templ.Raw(out.String())
 }
 
+// waitDetails gives the reason for the row's wait, and the folder that a call would run in.
+func (d *rowView) waitDetails() string {
+	if d.Wait.Question || d.Wait.Cwd == "" {
+		return d.excerpt(d.Wait.Reason)
+	}
+	return display.Join(d.excerpt(d.Wait.Reason), "in "+d.excerpt(d.Wait.Cwd))
+}
+
 // WaitTitle says "required" only if the transcript records the wait.
 func WaitTitle(p parse.Pending) string {
 	switch {
@@ -297,5 +305,5 @@ func WaitTitle(p parse.Pending) string {
 	case p.Certain:
 		return "Approval required"
 	}
-	return "May be waiting for approval"
+	return "Likely waiting for approval"
 }

@@ -27,6 +27,7 @@ type Turn struct {
 	At                    time.Time
 	Prompt, Output, Reply string
 	Command               string // of the call, "make check" by default
+	Unanswered            bool   // the turn stops at the call, which has no Output yet
 }
 
 // Start is when each Conversation began.

@@ -9,8 +9,10 @@ func cline(_ testing.TB, c Conversation) []byte {
 			messages = append(messages, object{"id": t.name(name), "role": role, "ts": t.At.UnixMilli(), "content": []object{block}})
 		}
 		add("user", "prompt", object{"type": "text", "text": `<user_input mode="act">` + t.Prompt + "</user_input>"})
-		if t.Output != "" {
+		if t.calls() {
 			add("assistant", "use", object{"type": "tool_use", "id": t.name("call"), "name": "run_commands", "input": object{"commands": []string{t.command()}}})
+		}
+		if t.Output != "" {
 			add("user", "result", object{
 				"type": "tool_result", "tool_use_id": t.name("call"), "content": []object{{"query": t.command(), "result": t.Output, "success": true}},
 			})

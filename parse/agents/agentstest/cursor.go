@@ -48,6 +48,11 @@ func cursor(t testing.TB, c Conversation) []byte {
 				"params": toJSON(object{"command": turn.command()}), "result": toJSON(object{"output": turn.Output}),
 			}})
 		}
+		if turn.Unanswered {
+			add("use", 2, object{"toolFormerData": object{
+				"name": "run_terminal_command_v2", "toolCallId": turn.name("call"), "status": "loading", "params": toJSON(object{"command": turn.command()}),
+			}})
+		}
 		if turn.replies() {
 			add("reply", 2, object{"text": turn.Reply})
 		}

@@ -13,8 +13,13 @@ func kimi(_ testing.TB, c Conversation) []byte {
 		input, origin := []object{{"type": "text", "text": t.Prompt}}, object{"kind": "user"}
 		out.add(object{"type": "turn.prompt", "input": input, "origin": origin, "time": t.At.UnixMilli()})
 		out.add(object{"type": "context.append_message", "message": object{"role": "user", "content": input, "origin": origin}, "time": t.At.UnixMilli()})
-		if t.Output != "" {
+		if t.calls() {
 			add(object{"type": "tool.call", "toolCallId": t.name("call"), "name": "Bash", "args": object{"command": t.command()}})
+		}
+		if t.Unanswered {
+			out.add(object{"type": "interaction.request", "kind": "approval", "id": t.name("ask"), "toolCallId": t.name("call"), "time": t.At.UnixMilli()})
+		}
+		if t.Output != "" {
 			add(object{"type": "tool.result", "toolCallId": t.name("call"), "result": object{"output": t.Output}})
 		}
 		if t.replies() {

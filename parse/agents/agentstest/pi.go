@@ -13,10 +13,12 @@ func pi(_ testing.TB, c Conversation) []byte {
 		}
 		text := func(text string) []object { return []object{{"type": "text", "text": text}} }
 		add("prompt", object{"role": "user", "content": text(t.Prompt)})
-		if t.Output != "" {
+		if t.calls() {
 			add("use", object{"role": "assistant", "stopReason": "toolUse", "content": []object{
 				{"type": "toolCall", "id": t.name("call"), "name": "bash", "arguments": object{"command": t.command()}},
 			}})
+		}
+		if t.Output != "" {
 			add("result", object{"role": "toolResult", "toolCallId": t.name("call"), "toolName": "bash", "content": text(t.Output)})
 		}
 		if t.replies() {

@@ -13,8 +13,10 @@ func qwen(_ testing.TB, c Conversation) []byte {
 			parent = t.name(name)
 		}
 		add("user", "prompt", object{"text": t.Prompt})
-		if t.Output != "" {
+		if t.calls() {
 			add("assistant", "use", object{"functionCall": object{"id": t.name("call"), "name": "run_shell_command", "args": object{"command": t.command()}}})
+		}
+		if t.Output != "" {
 			add("tool_result", "result", object{"functionResponse": object{"id": t.name("call"), "name": "run_shell_command", "response": object{"output": t.Output}}})
 		}
 		if t.replies() {

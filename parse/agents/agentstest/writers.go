@@ -34,10 +34,12 @@ func (t Turn) command() string { return cmp.Or(t.Command, "make check") }
 // name makes an id that stays the same when other turns come and go.
 func (t Turn) name(kind string) string { return fmt.Sprint(kind, "_", t.At.Unix()) }
 
+func (t Turn) calls() bool { return t.Output != "" || t.Unanswered }
+
 func (t Turn) replies() bool { return t.Output != "" && t.Reply != "" }
 
 func portable(_ testing.TB, c Conversation) []byte {
-	turns := []object{}
+	turns, pending := []object{}, []object{}
 	for _, t := range c.Turns {
 		items := []object{{"type": "user", "content": t.Prompt, "timestamp": t.At}}
 		if t.Output != "" {
@@ -45,12 +47,16 @@ func portable(_ testing.TB, c Conversation) []byte {
 				object{"type": "tool_call", "name": "shell", "callId": t.name("call"), "content": t.command(), "command": t.command()},
 				object{"type": "tool_output", "callId": t.name("call"), "content": t.Output})
 		}
+		if t.Unanswered {
+			items = append(items, object{"type": "tool_call", "name": "shell", "callId": t.name("call"), "command": t.command(), "timestamp": t.At})
+			pending = append(pending, object{"callId": t.name("call"), "turn": len(turns) + 1, "seq": 2})
+		}
 		if t.replies() {
 			items = append(items, object{"type": "assistant", "content": t.Reply})
 		}
 		turns = append(turns, object{"items": items})
 	}
-	return []byte(toJSON(object{"id": c.ID, "agent": "portable", "cwd": cwd, "startedAt": Start, "turns": turns}))
+	return []byte(toJSON(object{"id": c.ID, "agent": "portable", "cwd": cwd, "startedAt": Start, "turns": turns, "pending": pending}))
 }
 
 func codex(_ testing.TB, c Conversation) []byte {
@@ -62,8 +68,10 @@ func codex(_ testing.TB, c Conversation) []byte {
 		}
 		add("response_item", object{"type": "message", "role": "user", "content": []object{{"type": "input_text", "text": t.Prompt}}})
 		add("event_msg", object{"type": "user_message", "message": t.Prompt})
-		if t.Output != "" {
+		if t.calls() {
 			add("response_item", object{"type": "function_call", "name": "shell_command", "call_id": t.name("call"), "arguments": toJSON(object{"command": t.command()})})
+		}
+		if t.Output != "" {
 			add("response_item", object{"type": "function_call_output", "call_id": t.name("call"), "output": t.Output})
 		}
 		if t.replies() {
@@ -86,8 +94,10 @@ func claude(_ testing.TB, c Conversation) []byte {
 			parent = t.name(name)
 		}
 		add("user", "prompt", t.Prompt)
-		if t.Output != "" {
+		if t.calls() {
 			add("assistant", "use", []object{{"type": "tool_use", "id": t.name("call"), "name": "Bash", "input": object{"command": t.command()}}})
+		}
+		if t.Output != "" {
 			add("user", "result", []object{{"type": "tool_result", "tool_use_id": t.name("call"), "content": t.Output}})
 		}
 		if t.replies() {
@@ -113,6 +123,13 @@ func vscode(_ testing.TB, c Conversation) []byte {
 				"toolSpecificData": object{"kind": "terminal", "commandLine": object{"original": t.command()}, "terminalCommandOutput": object{"text": t.Output}},
 			})
 		}
+		if t.Unanswered {
+			out.add(object{"kind": 1, "k": []any{"requests", i, "modelState"}, "v": object{"value": 4}})
+			respond(object{
+				"kind": "toolInvocationSerialized", "toolCallId": t.name("call"), "toolId": "run_in_terminal", "isComplete": true,
+				"toolSpecificData": object{"kind": "terminal", "commandLine": object{"original": t.command()}},
+			})
+		}
 		if t.replies() {
 			respond(object{"value": t.Reply})
 		}
@@ -129,6 +146,11 @@ func gemini(_ testing.TB, c Conversation) []byte {
 			out.add(object{"id": t.name("use"), "timestamp": t.At, "type": "gemini", "content": "", "toolCalls": []object{{
 				"id": t.name("call"), "name": "run_shell_command", "args": object{"command": t.command()}, "status": "success",
 				"result": []object{{"functionResponse": object{"id": t.name("call"), "name": "run_shell_command", "response": object{"output": t.Output}}}},
+			}}})
+		}
+		if t.Unanswered {
+			out.add(object{"id": t.name("use"), "timestamp": t.At, "type": "gemini", "content": "", "toolCalls": []object{{
+				"id": t.name("call"), "name": "run_shell_command", "args": object{"command": t.command()}, "status": "scheduled",
 			}}})
 		}
 		if t.replies() {
@@ -148,8 +170,13 @@ func copilot(_ testing.TB, c Conversation) []byte {
 			out.add(object{"type": kind, "id": t.name(name), "timestamp": t.At, "data": data})
 		}
 		add("user.message", "prompt", object{"content": t.Prompt})
-		if t.Output != "" {
+		if t.calls() {
 			add("assistant.message", "use", object{"content": "", "toolRequests": []object{{"toolCallId": t.name("call"), "name": "bash", "arguments": object{"command": t.command()}}}})
+		}
+		if t.Unanswered {
+			add("permission.requested", "ask", object{"requestId": t.name("ask"), "permissionRequest": object{"toolCallId": t.name("call"), "fullCommandText": t.command()}})
+		}
+		if t.Output != "" {
 			add("tool.execution_complete", "result", object{"toolCallId": t.name("call"), "success": true, "result": object{"content": t.Output}})
 		}
 		if t.replies() {
@@ -173,8 +200,11 @@ func opencode(t testing.TB, c Conversation) []byte {
 	run(`INSERT INTO session (id, directory, title, version, time_created, time_updated) VALUES (?, ?, '', '1.19.5', ?3, ?3)`, c.ID, cwd, Start.UnixMilli())
 	for _, turn := range c.Turns {
 		add := func(role string, at int64, parts ...object) {
-			id := fmt.Sprint("msg_", at)
-			run(`INSERT INTO message VALUES (?, ?, ?3, ?3, ?)`, id, c.ID, at, toJSON(object{"role": role, "time": object{"created": at, "completed": at}}))
+			id, times := fmt.Sprint("msg_", at), object{"created": at}
+			if !turn.Unanswered {
+				times["completed"] = at
+			}
+			run(`INSERT INTO message VALUES (?, ?, ?3, ?3, ?)`, id, c.ID, at, toJSON(object{"role": role, "time": times}))
 			for i, part := range parts {
 				run(`INSERT INTO part VALUES (?, ?, ?, ?4, ?4, ?)`, fmt.Sprint("prt_", at, i), id, c.ID, at, toJSON(part))
 			}
@@ -183,6 +213,11 @@ func opencode(t testing.TB, c Conversation) []byte {
 		if turn.Output != "" {
 			add("assistant", turn.At.UnixMilli()+1, object{"type": "tool", "callID": turn.name("call"), "tool": "bash", "state": object{
 				"status": "completed", "input": object{"command": turn.command()}, "output": turn.Output,
+			}})
+		}
+		if turn.Unanswered {
+			add("assistant", turn.At.UnixMilli()+1, object{"type": "tool", "callID": turn.name("call"), "tool": "bash", "state": object{
+				"status": "running", "input": object{"command": turn.command()},
 			}})
 		}
 		if turn.replies() {

@@ -31,6 +31,10 @@ func zed(t testing.TB, c Conversation) []byte {
 				"tool_results": object{id: object{"tool_use_id": id, "content": object{"Text": "```\n" + turn.Output + "\n```"}}},
 			}})
 		}
+		if turn.Unanswered {
+			use := object{"id": turn.name("call"), "name": "terminal", "input": object{"command": turn.command(), "cd": "shop"}}
+			messages = append(messages, object{"Agent": object{"content": []object{{"ToolUse": use}}}})
+		}
 		if turn.replies() {
 			messages = append(messages, object{"Agent": object{"content": []object{{"Text": turn.Reply}}}})
 		}
