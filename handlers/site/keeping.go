@@ -52,7 +52,10 @@ func (s *site) setKeeping(r *request) error {
 	}
 	switch {
 	case err != nil:
-		return keepingProblem("The choice was not saved", err)
+		form, _ := r.FormParams() // read above
+		problem, typed := keepingProblem("The choice was not saved", err), s.withTyped(s.settingsForm(""), form)
+		typed.Note = views.SettingsNote{Beside: views.KeepingSwitch, Text: problem.Error(), Failed: true}
+		return s.showSettings(r, problem.status, typed)
 	case on:
 		return s.done(r, "keep")
 	}

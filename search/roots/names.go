@@ -75,15 +75,16 @@ func (s *Setup) namesIn(settings Settings) map[string]string {
 
 // names works out what to save. Defaults are saved too, so that they stay as
 // they are when other roots come and go.
-func (s *Setup) names(saved, next Settings, change Change) (map[string]string, error) {
+func (s *Setup) names(saved, next Settings, change Change) (_ map[string]string, mistakes Mistakes) {
 	names := s.namesIn(saved)
 	maps.DeleteFunc(names, func(dir, _ string) bool { return !slices.Contains(next.Roots, dir) })
 	var renamed []string
 	if change.Names != nil {
 		for dir, name := range *change.Names {
-			dir, name = cleanPath(dir), strings.ToLower(strings.TrimSpace(name))
+			dir, name = s.TypedPath(dir), strings.ToLower(strings.TrimSpace(name))
 			if !slices.Contains(next.Roots, dir) {
-				return nil, fmt.Errorf("a name for %q %w: that is not one of the further roots", dir, ErrBadRoot)
+				mistakes = append(mistakes, Mistake{NameField, dir, fmt.Errorf("a name for %q %w: that is not one of the further roots", dir, ErrBadRoot)})
+				continue
 			}
 			if name != "" && name != names[dir] {
 				renamed = append(renamed, dir)
@@ -92,16 +93,17 @@ func (s *Setup) names(saved, next Settings, change Change) (map[string]string, e
 		}
 	}
 	usual := find(s.env, Settings{})
+	slices.Sort(renamed)
 	for _, dir := range renamed {
 		name := names[dir]
 		switch {
 		case !goodName.MatchString(name):
-			return nil, fmt.Errorf("the name %q %w: start with a letter or digit, and use up to %d of a to z, digits, dots, dashes and underscores", name, ErrBadRoot, longestName)
+			mistakes = append(mistakes, Mistake{NameField, dir, fmt.Errorf("the name %q %w: start with a letter or digit, and use up to %d of a to z, digits, dots, dashes and underscores", name, ErrBadRoot, longestName)})
 		case name == catalog.KeptRoot, slices.ContainsFunc(usual, func(r Root) bool { return r.Name == name }),
 			slices.ContainsFunc(next.Roots, func(other string) bool { return other != dir && names[other] == name }):
-			return nil, fmt.Errorf("the name %q %w: another root has it", name, ErrBadRoot)
+			mistakes = append(mistakes, Mistake{NameField, dir, fmt.Errorf("the name %q %w: another root has it", name, ErrBadRoot)})
 		}
 	}
 	next.Names = names
-	return s.namesIn(next), nil
+	return s.namesIn(next), mistakes
 }

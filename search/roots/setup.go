@@ -74,6 +74,8 @@ type Change struct {
 	Roots        *[]string `json:"roots"`
 	// Names renames further roots, by path. An empty name goes back to the default.
 	Names *map[string]string `json:"names"`
+
+	OnlyCheck bool `json:"-"` // nothing is saved
 }
 
 // Apply checks a change and saves it. Only new paths must be readable, so that
@@ -99,32 +101,51 @@ func (s *Setup) Apply(change Change) error {
 	}
 	next := saved
 	if change.SessionsRoot != nil {
-		next.SessionsRoot = cleanPath(*change.SessionsRoot)
+		next.SessionsRoot = s.TypedPath(*change.SessionsRoot)
 	}
 	if change.Roots != nil {
 		next.Roots = nil
 		for _, dir := range *change.Roots {
-			if dir = cleanPath(dir); dir != "" && !slices.Contains(next.Roots, dir) {
+			if dir = s.TypedPath(dir); dir != "" && !slices.Contains(next.Roots, dir) {
 				next.Roots = append(next.Roots, dir)
 			}
 		}
 	}
-	for _, dir := range append([]string{next.SessionsRoot}, next.Roots...) {
+	var mistakes Mistakes
+	check := func(field Field, dir string) {
 		if dir == "" || dir == saved.SessionsRoot || slices.Contains(saved.Roots, dir) {
-			continue
+			return
 		}
 		if err := checkFolder(dir); err != nil {
-			return err
+			mistakes = append(mistakes, Mistake{field, dir, err})
 		}
 	}
-	if next.Names, err = s.names(saved, next, change); err != nil {
-		return err
+	check(SessionsRootField, next.SessionsRoot)
+	for _, dir := range next.Roots {
+		check(RootField, dir)
+	}
+	var badNames Mistakes
+	next.Names, badNames = s.names(saved, next, change)
+	if mistakes = append(mistakes, badNames...); mistakes != nil {
+		return mistakes
+	}
+	if change.OnlyCheck {
+		return nil
 	}
 	if err := writeSettings(s.file, next); err != nil {
 		return fmt.Errorf("the settings were not saved: %w", err)
 	}
 	s.settings = next
 	return nil
+}
+
+// TypedPath returns the path that a person means by one with a leading ~, or in the quotes that a file manager copies it with.
+func (s *Setup) TypedPath(typed string) string {
+	typed = strings.TrimSpace(typed)
+	if last := len(typed) - 1; last > 0 && typed[0] == typed[last] && (typed[0] == '"' || typed[0] == '\'') {
+		typed = typed[1:last]
+	}
+	return cleanPath(s.env.ExpandHome(typed))
 }
 
 func cleanPath(path string) string {

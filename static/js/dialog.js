@@ -1,6 +1,6 @@
 // The one dialog, in which the settings, the outline and the keys open.
 
-import { find, onHtmx, targetOf } from "./dom.js";
+import { find, findAll, onHtmx, targetOf } from "./dom.js";
 
 const dialog = () => /** @type {HTMLDialogElement} */ (find("#dialog"));
 
@@ -31,4 +31,13 @@ document.addEventListener("keydown", ({ key, ctrlKey, metaKey, target }) => {
 document.addEventListener("close", () => dialog().open || find("#dialog-body")?.replaceChildren(), { capture: true });
 
 // Only the backdrop is the dialog itself: its content covers the rest.
-document.addEventListener("mousedown", (event) => event.target === dialog() && dialog().close());
+document.addEventListener("mousedown", (event) => event.target === dialog() && !holdsTyping() && dialog().close());
+
+/** A stray click is not to lose what has been typed. */
+const holdsTyping = () => findAll("input:not([type=checkbox], [type=radio]), textarea", dialog()).some(isUnsaved);
+
+/** @param {any} field an input or a text area */
+const isUnsaved = (field) => field.value !== field.defaultValue || field.ariaInvalid === "true";
+
+// The answer to a button may fall just below the window.
+onHtmx("after:swap", (context) => targetOf(context) === "settings" && (find("#settings [autofocus]") ?? find("#settings-note"))?.scrollIntoView({ block: "nearest" }));

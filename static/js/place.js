@@ -161,10 +161,11 @@ export function land() {
   [held, lastUsed] = [undefined, ""];
   const landing = find("#main [autofocus]");
   const named = closest(landing, ".item, .turn");
-  (named ?? (landing?.matches("a") ? landing : part("main"))).focus({ preventScroll: true });
+  const isEnd = landing?.matches("#end .landing");
+  (named ?? (isEnd ? null : landing) ?? part("main")).focus({ preventScroll: true });
   scrollTo(0, 0);
   if (!landing) return;
-  if (!named) return landing.matches("a") ? landing.scrollIntoView({ block: "center" }) : scrollToEnd();
+  if (!named) return isEnd ? scrollToEnd() : landing.scrollIntoView({ block: "center" });
 
   // Near the session's start the heading stays in sight too.
   const exact = closest(landing, ".output") ?? named;
