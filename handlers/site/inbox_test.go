@@ -30,11 +30,11 @@ func (s *testSite) inboxState(text string) string {
 func TestEveryAgentsCallCountsOnlyOnceAWaitIsLikely(t *testing.T) {
 	t.Parallel()
 	// What becomes of a call that is 5 seconds, 5 minutes and 3 days old, where that is not the usual.
-	recorded := []string{"waiting", "waiting", "stale"}
+	recorded, unsaved := []string{"waiting", "waiting", "stale"}, []string{"absent", "absent", "absent"}
 	unusual := map[string][]string{
 		"vscode": recorded, "copilot": recorded, "kimi": recorded,
 		"pi":  {"working", "working", "absent"}, // it never asks
-		"zed": {"absent", "absent", "absent"},   // it saves a call only when that is over
+		"zed": unsaved, "aider": unsaved,
 	}
 	agentstest.Each(t, func(t *testing.T, agent agentstest.Agent) {
 		s := newSite(t)
@@ -84,7 +84,6 @@ func TestTheInboxGoesByWhatACallIs(t *testing.T) {
 		{90, "", []call{{"mcp__tracker__create_issue", object{"title": "Cart"}}}, "waiting"},
 		{200, "", []call{{"Read", object{"file_path": "/home/dev/shop/cart.go"}}}, "working"},
 		{200, "", []call{{"Grep", object{"pattern": "cart"}}}, "working"},
-		{200, "", []call{{"Task", object{"description": "Explore"}}, {"Edit", edit}}, "working"},
 		{40, "", []call{{"Bash", bash("make")}, {"Edit", edit}}, "working"},
 		{40, "", []call{{"Grep", object{"pattern": "cart"}}, {"Edit", edit}}, "waiting"},
 		{200, "bypassPermissions", []call{{"Bash", bash("make")}}, "working"},
@@ -133,7 +132,11 @@ func TestACallBehindOneThatHasStartedIsOnlyQueued(t *testing.T) {
 	})
 	tr.lines = append(tr.lines, `{"type":"progress","parentToolUseID":"first","data":{"type":"bash_progress"}}`)
 	tr.save()
-	wantEqual(t, "the state", s.inboxState("Build and tidy"), "absent")
+	s.transcript(2).prompt("Explore and tidy").add("assistant", []object{
+		{"type": "tool_use", "id": "first", "name": "Task", "input": object{"description": "Explore"}},
+		{"type": "tool_use", "id": "second", "name": "Bash", "input": object{"command": "mv a b"}},
+	}).save()
+	wantEqual(t, "the state", s.inboxState("and tidy"), "absent")
 }
 
 func TestAWaitShowsItsFolderAndReasonEverywhere(t *testing.T) {

@@ -67,9 +67,8 @@ func (r *reader) toolUse(rec *record, block lazyjson.Object) {
 	}
 	if r.calls.byID.Put(c.id, c); startsSubagent(c.tool) {
 		r.subagents.unclaimed = append(r.subagents.unclaimed, c)
-	} else {
-		r.calls.open = append(r.calls.open, c)
 	}
+	r.calls.open = append(r.calls.open, c)
 }
 
 // progress reads a tick of a running tool. Its content is repeated elsewhere.
@@ -91,7 +90,7 @@ func (r *reader) addWaits() {
 	busy := map[string]bool{} // the threads in which a call has started, so that those after it are only queued
 	for _, c := range r.calls.open {
 		if r.calls.isOpen(c) {
-			busy[c.thread] = busy[c.thread] || r.calls.started.Has(c.id)
+			busy[c.thread] = busy[c.thread] || r.calls.started.Has(c.id) || startsSubagent(c.tool)
 			if wait := waitFor(c.Item(), c.cwd); wait.Question || !busy[c.thread] {
 				c.Wait(wait)
 			}

@@ -69,7 +69,7 @@ export function targetOf({ target, streamed }) {
 }
 
 /** The parameters that links carry along. */
-export const toggles = ["thoughts", "tools", "meta", "full"];
+export const toggles = ["thoughts", "tools", "meta", "full", "reading"];
 
 /** @param {string} name */
 export const currentParam = (name) => new URLSearchParams(location.search).get(name) ?? "";

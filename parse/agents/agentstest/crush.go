@@ -21,8 +21,10 @@ func crush(t testing.TB, c Conversation) []byte {
 			db.Exec(`UPDATE sessions SET updated_at = ?`, turn.At.Unix())
 		}
 		add("prompt", "user", "stop", "text", object{"text": turn.Prompt})
-		if turn.Output != "" {
+		if turn.calls() {
 			add("use", "assistant", "tool_use", "tool_call", object{"id": turn.name("call"), "name": "bash", "input": toJSON(object{"command": turn.command()}), "finished": true})
+		}
+		if turn.Output != "" {
 			add("result", "tool", "stop", "tool_result", object{"tool_call_id": turn.name("call"), "content": turn.Output + "\n\n<cwd>" + cwd + "</cwd>"})
 		}
 		if turn.replies() {
