@@ -3,6 +3,7 @@ package claude
 import (
 	"fmt"
 	"testing"
+	"time"
 
 	"turnlog/parse"
 	"turnlog/parse/parsetest"
@@ -56,9 +57,9 @@ func TestWhatAWaitSays(t *testing.T) {
 		input obj
 		want  parse.Pending
 	}{
-		{obj{"command": "rm x", "description": "Tidy up"}, parse.Pending{Tool: "Bash", Command: "rm x", Reason: "Tidy up"}},
-		{obj{"file_path": "/a.go", "content": "x"}, parse.Pending{Tool: "Write", Reason: "Write /a.go"}},
-		{obj{"url": "https://example.com", "prompt": "Sum up"}, parse.Pending{Tool: "WebFetch", Reason: "WebFetch https://example.com"}},
+		{obj{"command": "rm x", "description": "Tidy up"}, parse.Pending{Tool: "Bash", Command: "rm x", Reason: "Tidy up", LikelyAfter: 30 * time.Second}},
+		{obj{"file_path": "/a.go", "content": "x"}, parse.Pending{Tool: "Write", Reason: "Write /a.go", LikelyAfter: 10 * time.Second}},
+		{obj{"url": "https://example.com", "prompt": "Sum up"}, parse.Pending{Tool: "WebFetch", Reason: "WebFetch https://example.com", LikelyAfter: time.Minute}},
 		{obj{"questions": []obj{{"question": "Tabs?"}, {"question": "Why?"}}}, parse.Pending{Tool: "AskUserQuestion", Question: true, Reason: "Tabs?\nWhy?"}},
 		{obj{"plan": "# Split the cart\n\n1. Go"}, parse.Pending{Tool: "ExitPlanMode", Question: true, Reason: "Approve the plan: Split the cart"}},
 	} {

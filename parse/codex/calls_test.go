@@ -2,6 +2,7 @@ package codex
 
 import (
 	"testing"
+	"time"
 
 	"turnlog/parse"
 	"turnlog/parse/lazyjson"
@@ -123,7 +124,7 @@ func TestPlanAndPaths(t *testing.T) {
 func TestPending(t *testing.T) {
 	call := calls("c", "exec_command", fields{"cmd": "npm i", "workdir": "web", "justification": "Needs the network"})
 	parsetest.Equal(t, "a command", readBody(t, asks("go"), call).Pending, []parse.Pending{
-		{CallID: "c", Tool: "exec_command", Command: "npm i", Cwd: "/work/web", Reason: "Needs the network", Since: noon, Turn: 1, Seq: 2},
+		{CallID: "c", Tool: "exec_command", Command: "npm i", Cwd: "/work/web", Reason: "Needs the network", Since: noon, Turn: 1, Seq: 2, LikelyAfter: 30 * time.Second},
 	})
 	for _, next := range []string{
 		returns("c", exits(0, "")), ran("t", "c", "npm i", 0, ""), asks("never mind"), ev("turn_aborted"), completes("t"), starts("next"),

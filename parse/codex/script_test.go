@@ -2,6 +2,7 @@ package codex
 
 import (
 	"testing"
+	"time"
 
 	"turnlog/parse"
 	"turnlog/parse/parsetest"
@@ -64,7 +65,7 @@ const quote = /'/;
 await tools.exec_command({cmd: "ls"});
 await tools.update_plan({plan: [{status: 'completed', step: 'It\'s read'}, {"step": "Push \u{1F680}", "status": "in_progress"}]});
 await tools.exec_command({cmd: 'git push', workdir: "/repo", justification: "Publish?"});`), ran("t", "exec-1", "ls", 0, ""))
-	parsetest.Equal(t, "pending", session.Pending, []parse.Pending{{CallID: "s", Tool: "exec", Command: "git push", Cwd: "/repo", Reason: "Publish?", Since: noon, Seq: 3}})
+	parsetest.Equal(t, "pending", session.Pending, []parse.Pending{{CallID: "s", Tool: "exec", Command: "git push", Cwd: "/repo", Reason: "Publish?", Since: noon, Seq: 3, LikelyAfter: 30 * time.Second}})
 	parsetest.Equal(t, "plan", parsetest.Items(session, parse.ToolCall)[0].Plan, []parse.Step{
 		{Text: "It's read", Status: parse.StepCompleted}, {Text: "Push 🚀", Status: parse.StepInProgress},
 	})

@@ -2,6 +2,7 @@ package gemini
 
 import (
 	"testing"
+	"time"
 
 	"turnlog/parse"
 	"turnlog/parse/parsetest"
@@ -86,7 +87,7 @@ func TestWhatWaits(t *testing.T) {
 		scheduled("c", writeTool, obj{"file_path": "a.go"}),
 	))
 	parsetest.Equal(t, "pending", s.Pending, []parse.Pending{
-		{CallID: "a", Tool: shellTool, Command: "make", Cwd: project + "/web", Reason: "Build", Since: second(1), Turn: 1, Seq: 2},
+		{CallID: "a", Tool: shellTool, Command: "make", Cwd: project + "/web", Reason: "Build", Since: second(1), Turn: 1, Seq: 2, LikelyAfter: 130 * time.Second},
 		{CallID: "b", Tool: questionTool, Cwd: project, Reason: "Which port?", Question: true, Since: second(1), Turn: 1, Seq: 3},
 		{CallID: "c", Tool: writeTool, Cwd: project, Reason: "write_file a.go", Since: second(1), Turn: 1, Seq: 4},
 	})

@@ -6,6 +6,7 @@ import (
 	"path/filepath"
 	"strings"
 	"testing"
+	"time"
 
 	"turnlog/parse"
 	"turnlog/parse/agents"
@@ -123,7 +124,7 @@ func TestKeysInAnyOrder(t *testing.T) {
 	parsetest.Equal(t, "header", []string{session.ID, session.Agent, session.StartedAt.Format("2006-01-02")}, []string{"x", "goose", "2026-05-28"})
 	parsetest.Equal(t, "withdrawn", session.Turns[0].Withdrawn, true)
 	parsetest.Equal(t, "a total without counts", session.Usage, &parse.Usage{Output: new(int64(5))})
-	parsetest.Equal(t, "pending", session.Pending, []parse.Pending{{CallID: "c", Command: "ls", Cwd: "/work", Turn: 1, Seq: 2}})
+	parsetest.Equal(t, "pending", session.Pending, []parse.Pending{{CallID: "c", Command: "ls", Cwd: "/work", Turn: 1, Seq: 2, LikelyAfter: 10 * time.Second}})
 }
 
 func TestABadItemCostsOnlyItself(t *testing.T) {
