@@ -20,6 +20,7 @@ func TestEveryAddressIsAWholePageAndAPartial(t *testing.T) {
 	for _, path := range everyKindOfPage {
 		whole := s.get(path).wantCount("#sidebar", 1).wantCount("main", 1).wantCount("main h1:not(.text *)", 1)
 		partial := s.get(path, into("main#main")...).wantCount("#sidebar", 0)
+		whole.Find(".turn > noscript").Remove() // only script asks for a partial
 		wantEqual(t, path+": the partial", partial.text("main"), whole.text("main"))
 		s.get(path, "HX-Request", "true", "HX-Request-Type", "full").wantCount("#sidebar", 1)
 		if vary := whole.header.Get("Vary"); !strings.Contains(vary, "HX-Request-Type") || !strings.Contains(vary, "HX-Target") {

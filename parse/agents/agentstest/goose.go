@@ -29,10 +29,13 @@ func goose(t testing.TB, c Conversation) []byte {
 				turn.name(name), c.ID, role, toJSON([]object{block}), turn.At.Unix())
 		}
 		add("user", "prompt", object{"type": "text", "text": turn.Prompt})
-		if id := turn.name("call"); turn.Output != "" {
+		id := turn.name("call")
+		if turn.calls() {
 			add("assistant", "use", object{"type": "toolRequest", "id": id, "toolCall": object{
 				"status": "success", "value": object{"name": "shell", "arguments": object{"command": turn.command()}},
 			}})
+		}
+		if turn.Output != "" {
 			add("user", "result", object{"type": "toolResponse", "id": id, "toolResult": object{
 				"status": "success", "value": object{"content": []object{{"type": "text", "text": turn.Output}}},
 			}})
