@@ -185,7 +185,7 @@ func TestASessionThatGrowsWithItsOldTimeIsWorking(t *testing.T) {
 	must(t, os.Chtimes(path, longAgo, longAgo))
 	refresh(t, l)
 	expectHits(t, l, "pear", "s/2")
-	if got := l.Snapshot().Session("s").Activity(time.Now()); got != catalog.Working {
+	if got := l.Snapshot().Activity(l.Snapshot().Session("s"), time.Now()); got != catalog.Working {
 		t.Errorf("its activity is %v", got)
 	}
 }

@@ -274,8 +274,9 @@ func TestInbox(t *testing.T) {
 	home.Add(clitest.MainRoot, clitest.Transcript{ID: "now", Start: start, Prompts: []string{"Ship it"}, Running: "git push"})
 	home.Add(clitest.MainRoot, clitest.Transcript{ID: "old", Start: start.AddDate(0, 0, -3), Prompts: []string{"Clean up"}, Running: "make clean"})
 	home.Add(clitest.MainRoot, clitest.Transcript{ID: "done", Start: start, Prompts: []string{"Hello"}})
+	home.Add(clitest.MainRoot, clitest.Transcript{ID: "busy", Start: time.Now(), Prompts: []string{"Test"}, Running: "go test ./..."})
 	inbox := serve(t, home, nil).indexed().get("/api/inbox")
-	expect(t, inbox, "waiting.#.session", `["now"]`, "stale.#.session", `["old"]`)
+	expect(t, inbox, "waiting.#.session", `["now"]`, "working.#.session", `["busy"]`, "stale.#.session", `["old"]`)
 	expect(t, gjson.Get(inbox, "waiting.0").Raw, "agent", `"codex"`, "url", `"/s/now/1?at=4"`, "command", `"git push"`, "cwd", `"/home/dev/shop"`,
 		"reason", `""`, "certain", "false", "since", start.Add(time.Second).UTC().Format(`"`+time.RFC3339+`"`))
 }

@@ -192,11 +192,12 @@ func TestInbox(t *testing.T) {
 	t.Parallel()
 	home := clitest.NewHome(t)
 	home.Add(clitest.MainRoot, clitest.Transcript{ID: "old", Start: time.Now().AddDate(0, 0, -3), Prompts: []string{"Tidy"}, Running: "make clean"})
+	home.Add(clitest.MainRoot, clitest.Transcript{ID: "busy", Start: time.Now(), Prompts: []string{"Test"}, Running: "go test ./..."})
 	got := home.Run("inbox")
-	contains(t, got.Stderr, "Nothing is waiting", "--all also lists 1 older wait")
+	contains(t, got.Stderr, "Nothing is waiting", "--all also lists 1 running call", "--all also lists 1 older wait")
 	lacks(t, got.Stdout, "make clean")
 	home.Add(clitest.MainRoot, clitest.Transcript{ID: "new", Start: time.Now().Add(-time.Hour), Prompts: []string{"Ship"}, Running: "git push"})
-	contains(t, home.Output("inbox", "--all"), "Likely waiting for approval: Ship", "$ git push", "in /home/dev/shop", "/s/new/1?at=", "Probably abandoned: Tidy")
+	contains(t, home.Output("inbox", "--all"), "Likely waiting for approval: Ship", "$ git push", "in /home/dev/shop", "/s/new/1?at=", "Working: Test", "Probably abandoned: Tidy")
 }
 
 // unruly would retitle a terminal, clear it, overwrite a line and reverse the rest.
