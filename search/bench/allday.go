@@ -32,7 +32,6 @@ var allDayRows = []row{
 	{"rewritten", (*bench).rewritten},
 	{"node_modules", (*bench).nodeModules},
 	{"watch_all", watching{}.measure},
-	{"watch_2500", watching{"2500"}.measure},
 	{"watch_none", watching{"0"}.measure},
 }
 

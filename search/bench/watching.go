@@ -38,7 +38,7 @@ func (w watching) measure(b *bench, name string) error {
 	if _, err = s.reaches("complete"); err != nil {
 		return err
 	}
-	time.Sleep(10 * time.Second) // for the index's merges; a server that polls is never quite at rest
+	time.Sleep(15 * time.Second) // for the index's merges; a server that polls is never quite at rest
 	before, err := s.usage()
 	time.Sleep(idleFor)
 	after, usageErr := s.usage()
@@ -76,7 +76,7 @@ func (s *server) replyShows(live *corpus.Live, word string) (time.Duration, erro
 		return 0, err
 	}
 	return s.until(time.Now(), time.Minute, func() (bool, error) {
-		hits, err := s.search(word)
+		hits, err := s.search(`"` + word + `"`) // or a similar word would do
 		return len(hits) > 0, err
 	})
 }

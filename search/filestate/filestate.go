@@ -3,7 +3,6 @@ package filestate
 
 import (
 	"io/fs"
-	"os"
 	"time"
 
 	"turnlog/parse"
@@ -18,13 +17,7 @@ func Of(info fs.FileInfo) Fingerprint {
 }
 
 // Stat returns a file's fingerprint as it is now.
-func Stat(path string) Fingerprint {
-	info, err := os.Stat(path)
-	if err != nil {
-		return Fingerprint{}
-	}
-	return Of(info)
-}
+func Stat(path string) Fingerprint { return stat(path) }
 
 // Exists reports whether the file did.
 func (f Fingerprint) Exists() bool { return f != Fingerprint{} }

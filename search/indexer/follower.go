@@ -161,11 +161,11 @@ func (f *follower) afterScan(l *loop, r *run) {
 	if polling != l.current().Polling {
 		l.update(func(s *state) { s.Polling = polling })
 	}
-	interval := scanInterval
-	if f.watcher.Polls() {
-		interval = unwatchedInterval
+	pause := max(scanInterval, idleCostFactor*l.listing.Took)
+	if f.watcher.Polls() { // which costs time of its own, and misses only a change that keeps a file's size and time
+		pause = max(unwatchedInterval, 4*idleCostFactor*l.listing.Took)
 	}
-	f.nextScan = time.Now().Add(max(interval, idleCostFactor*l.listing.Took))
+	f.nextScan = time.Now().Add(pause)
 	f.earliestScan = time.Now().Add(4 * l.listing.Took)
 	if grew {
 		f.scanSoon() // for what changed before its folder was watched

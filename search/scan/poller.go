@@ -18,7 +18,7 @@ const (
 	maxActive     = 64
 	maxRecent     = 1024
 	// maxTierTime ends a tier's turn on a slow disk, so that the others get theirs.
-	maxTierTime = 50 * time.Millisecond
+	maxTierTime = 150 * time.Millisecond
 )
 
 // polledPath is a file or folder, as it was when it was last looked at.
@@ -68,13 +68,15 @@ func (p *poller) set(paths []*polledPath) {
 	slices.SortFunc(paths, func(a, b *polledPath) int {
 		return cmp.Or(cmp.Compare(b.latest, a.latest), cmp.Compare(a.path, b.path))
 	})
+	split := min(len(paths), maxRecent)
+	// A folder's files follow each other, which the system's caches answer faster.
+	slices.SortFunc(paths[split:], func(a, b *polledPath) int { return cmp.Compare(a.path, b.path) })
 	p.mu.Lock()
 	defer p.mu.Unlock()
 	clear(p.byPath)
 	for _, polled := range paths {
 		p.byPath[polled.path] = polled
 	}
-	split := min(len(paths), maxRecent)
 	p.recent.paths, p.older.paths = paths[:split], paths[split:]
 	p.changed = slices.DeleteFunc(p.changed, func(path string) bool { return p.byPath[path] == nil })
 	p.chooseActive()
