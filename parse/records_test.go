@@ -50,7 +50,7 @@ func TestLines(t *testing.T) {
 		"joined.jsonl":      {a + b + "\n", ""},
 		"joined-cr.jsonl":   {a + "\r" + b, ""},
 		"joined-cut.jsonl":  {a + " " + b + `{"t":"x` + "\n", "1 the line's last record is broken"},
-		"nul.jsonl":         {a + "\n\x00\x00" + b + "\n", "2 NUL bytes stand where text was lost"},
+		"zeros.jsonl":       {a + "\n\x00\x00" + b + "\n", "2 NUL bytes stand where text was lost"},
 		"deep.jsonl":        {a + "\n" + deep + "\n" + b, "2 JSON nested more than 1000 levels deep"},
 	} {
 		path := parsetest.Write(t, t.TempDir(), name, c.content)

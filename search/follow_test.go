@@ -15,6 +15,7 @@ import (
 	"turnlog/parse/agents/agentstest"
 	"turnlog/search/catalog"
 	"turnlog/search/scan"
+	"turnlog/search/userfile"
 
 	"github.com/klauspost/compress/zstd"
 )
@@ -78,7 +79,7 @@ func (m mischief) next() {
 			m.move(dir, m.newPath("moved"))
 		}
 	case 8:
-		must(m.t, os.RemoveAll(filepath.Dir(path)))
+		must(m.t, userfile.Retry(func() error { return os.RemoveAll(filepath.Dir(path)) }))
 	}
 }
 
@@ -168,7 +169,7 @@ func testEveryAgentIsLive(t *testing.T, budget int) {
 		awaitHits(t, l, "pear", agent.SessionID(someUUID)+"/2")
 		agent.Write(t, home, conversation("quince"))
 		awaitHits(t, l, "apple OR pear OR quince", agent.SessionID(someUUID)+"/1")
-		must(t, os.Remove(path))
+		must(t, userfile.Remove(path)) // on Windows, SQLite holds a database during a read
 		awaitHits(t, l, "quince", "")
 	})
 }

@@ -29,7 +29,7 @@ func TestAFileThatAScannerHoldsIsNotTakenForDamage(t *testing.T) {
 		}
 	}
 	l = open(t, indexDir, root)
-	if indexFolder(t, indexDir) != folder || shown(t, l, damageQueries...) != want {
+	if refresh(t, l); indexFolder(t, indexDir) != folder || shown(t, l, damageQueries...) != want {
 		t.Error("the index is not as it was")
 	}
 }

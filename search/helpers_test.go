@@ -104,7 +104,7 @@ func (s script) save(t failer, dir string) string {
 
 func rootsAt(dirs ...string) (all []roots.Root) {
 	for i, dir := range dirs {
-		all = append(all, roots.Root{Root: parse.Root{Name: filepath.Base(dir), Dir: dir}, Main: i == 0})
+		all = append(all, roots.Root{Root: parse.Root{Name: filepath.Base(dir), Dir: filepath.FromSlash(dir)}, Main: i == 0})
 	}
 	return all
 }

@@ -56,7 +56,7 @@ func TestSessionsThatClaimOneID(t *testing.T) {
 	later.turns[0].day = 2
 	later.save(t, first)
 	says("clash", "earlier").save(t, second)
-	says("odd name?", "odd").save(t, first)
+	says("odd name%", "odd").save(t, first)
 	l := indexed(t, first, second)
 
 	expectHits(t, l, "twin", "same/1")

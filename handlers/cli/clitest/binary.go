@@ -47,6 +47,9 @@ func Racing() bool {
 }
 
 var build = sync.OnceValues(func() (string, error) {
+	if built := os.Getenv("TURNLOG_TEST_BINARY"); built != "" { // for where there is no go command, as under Wine
+		return built, nil
+	}
 	binary := filepath.Join(buildDir, "turnlog")
 	if runtime.GOOS == "windows" {
 		binary += ".exe"
