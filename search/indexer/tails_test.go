@@ -40,7 +40,7 @@ type stepper struct {
 
 func newStepper(t testing.TB, dir string) stepper {
 	all := []roots.Root{{Root: parse.Root{Name: "root", Dir: dir}, Main: true}}
-	folder, _, err := index.OpenFolder(t.TempDir(), all, func() catalog.Overlay { return catalog.Overlay{} })
+	folder, _, err := index.OpenFolder(t.TempDir(), all, func() index.Overlay { return index.Overlay{} })
 	must(t, err)
 	l := newLoop(&Indexer{ctx: t.Context(), state: state{roots: all}, opts: Options{Folder: folder, Disk: projects.OpenDisk("", func() {}), Changed: new(status.Signal), OnPoll: func() {}}})
 	l.follow(0)
