@@ -38,7 +38,8 @@ func TestPlansAndQuestions(t *testing.T) {
 
 func TestHowAndWhereASessionRan(t *testing.T) {
 	s := readEvents(t, user("One"), ev("session.permissions_changed", "allowAllPermissions", true),
+		ev("session.context_changed", "repository", "dev/shop"),
 		ev("session.context_changed", "cwd", "/home/dev/blog", "branch", "drafts", "repository", "dev/blog"), user("Two"))
 	parsetest.Equal(t, "facts", []any{s.AutoApproves, s.MovedTo, s.Branches, s.Repository},
-		[]any{true, "/home/dev/blog", []string{"main", "drafts"}, "https://github.com/dev/blog"})
+		[]any{true, "/home/dev/blog", []string{"main", "drafts"}, "https://github.com/dev/shop"})
 }
