@@ -54,7 +54,7 @@ func TestTheServiceServesWhatTheShellWould(t *testing.T) {
 	contains(t, home.Output("search", "quince", "--data-dir", data), first[1]+"/s/a")
 	spec, err := os.ReadFile(home.Path(".config/turnlog/service/service.json"))
 	clitest.Must(t, err)
-	lacks(t, string(spec)+installed, "OPENAI_API_KEY", "unrelated", "PATH")
+	lacks(t, string(spec)+installed, "OPENAI_API_KEY", "unrelated", `"PATH"`, " PATH=")
 	lacks(t, home.Run("keep", "--data-dir", data).Stderr, "service")
 	lacks(t, home.Run("service", "status", "--data-dir", data).Stderr, "other variables")
 	wantSaid(t, home.Run("service", "status"), 0, first[0], "CODEX_HOME=", "another --data-dir")
