@@ -10,7 +10,6 @@ import (
 	"time"
 
 	"turnlog/parse/agents/agentstest"
-	"turnlog/parse/portable"
 )
 
 // inboxState says where the inbox lists a text, and checks that its count agrees.
@@ -37,12 +36,7 @@ func TestEveryAgentsCallCountsOnlyOnceAWaitIsLikely(t *testing.T) {
 		"zed": unsaved, "aider": unsaved,
 	}
 	agentstest.Each(t, func(t *testing.T, agent agentstest.Agent) {
-		s := newSite(t)
-		if agent.Name == portable.Format.Name {
-			s.env["CODEX_SESSIONS_ROOT"] = filepath.Join(s.home, agentstest.ImportedRoot)
-			s.stop()
-			s.open()
-		}
+		s := agentSite(t, agent)
 		var got []string
 		for i, age := range []time.Duration{5 * time.Second, 5 * time.Minute, 72 * time.Hour} {
 			command := fmt.Sprint("make release", i)
