@@ -159,3 +159,17 @@ func TestBrowserShowsThatATurnIsGone(t *testing.T) {
 		}
 	})
 }
+
+func TestBrowserLabelsSaySomethingOnAPhone(t *testing.T) {
+	s := newSite(t)
+	tr := s.transcript(1).prompt("Look around").
+		call("Read", object{"file_path": "/home/dev/shop/internal/checkout/strategy/manual_commit_hooks.go"}).outputOf(1, "package strategy").
+		call("mcp__issue-tracker__create_issue_comment", object{"title": "The cart forgets its items"}).outputOf(2, "done").
+		run("go test ./internal/checkout/...", goFailed).save()
+	b := newTab(t, s, true)
+	b.do(chromedp.EmulateViewport(360, 700))
+	b.open(tr.url)
+	cut := b.eval(`[...document.querySelectorAll(".item summary > *, .toggles a")].filter((e) => e.scrollWidth > e.clientWidth + 1 || e.scrollHeight > e.clientHeight + 2).map((e) => e.textContent)`)
+	wantEqual(t, "what is cut", cut, "")
+	wantEqual(t, "whether the page fits", b.eval(`document.documentElement.scrollWidth <= innerWidth`), "true")
+}

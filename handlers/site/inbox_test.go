@@ -138,7 +138,7 @@ func TestAWaitShowsItsFolderAndReasonEverywhere(t *testing.T) {
 	s := newSite(t)
 	tr := s.transcript(1).prompt("Tidy").call("Bash", object{"command": "rm -r dist", "description": "Drop the old build"}).save()
 	facts := []string{"rm -r dist", "Drop the old build", "/home/dev/shop"}
-	s.get(tr.url).wantText(".wait", facts...)
+	s.get(tr.url).wantText(".wait", facts...).wantText("#t1-2 > .waits", facts[1:]...)
 	s.get("/inbox").wantText(".wait", facts...)
 	home := s.get("/").wantText(".waiting-list", facts...)
 	wantList(t, "the notifications", home.attrs("#inbox-count data", "data-body"), "rm -r dist\nDrop the old build\nin /home/dev/shop")

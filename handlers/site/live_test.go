@@ -137,3 +137,28 @@ func TestListsAndMissingSessionsFollowTheIndex(t *testing.T) {
 	inbox.next("count", `data-count="1"`)
 	missing.next("reload", "")
 }
+
+func TestASharedStreamCarriesWhatIsPostedToIt(t *testing.T) {
+	t.Parallel()
+	s := newSite(t)
+	response := s.send(http.MethodGet, sharedStreamPath, nil)
+	defer response.Body.Close()
+	stream := events{t, bufio.NewReader(response.Body)}
+	address := sharedStreamPath + "/" + strings.TrimSpace(stream.next("opened", "").body)
+	post := func(path string, form url.Values, status int) {
+		t.Helper()
+		s.fetch(http.MethodPost, path, form).wantStatus(status)
+	}
+
+	post(address, url.Values{"a": {"/live/home"}}, http.StatusNoContent)
+	stream.next("relay", `"key":"a","name":"count"`)
+	post(address, url.Values{"a": {"/live/home"}, "b": {"/live/s/lacks-its-state"}}, http.StatusNoContent)
+	stream.next("relay", `"key":"b","name":"end"`)
+	s.transcript(1).prompt("a newcomer").save()
+	stream.next("relay", "a newcomer")
+
+	for _, other := range []string{"/settings", "/live/../settings", sharedStreamPath, "live"} {
+		post(address, url.Values{"a": {other}}, http.StatusBadRequest)
+	}
+	post(sharedStreamPath+"/closed", url.Values{"a": {"/live"}}, http.StatusNotFound)
+}

@@ -2,6 +2,7 @@ package markup
 
 import (
 	"fmt"
+	"slices"
 	"strconv"
 	"strings"
 
@@ -18,6 +19,13 @@ type htmlWriter struct {
 	document
 	renderer *Renderer
 	inLink   bool
+	sections []int // the levels, as written, of the headings that the text stands under
+}
+
+// headingLevel goes by how deep a heading is nested, since screen readers take a skipped level for a missing section.
+func (w *htmlWriter) headingLevel(written int) int {
+	w.sections = append(slices.DeleteFunc(w.sections, func(level int) bool { return level >= written }), written)
+	return min(len(w.sections)+headingShift, 6)
 }
 
 func (w *htmlWriter) escaped(text string) { writeEscaped(&w.Builder, text) }
@@ -39,7 +47,7 @@ func (w *htmlWriter) blocks(parent ast.Node) {
 				w.WriteByte('\n')
 			}
 		case *ast.Heading:
-			level := strconv.Itoa(min(n.Level+headingShift, 6))
+			level := strconv.Itoa(w.headingLevel(n.Level))
 			w.element("<h"+level+">", "</h"+level+">\n", w.inlines, n)
 		case *ast.Blockquote:
 			w.element("<blockquote>", "</blockquote>\n", w.blocks, n)

@@ -85,7 +85,8 @@ func TestInlines(t *testing.T) {
 
 func TestBlocks(t *testing.T) {
 	for _, c := range []struct{ markdown, selector, want string }{
-		{"# a\n## b\n###### c", "h3, h4, h6", "a|b|c"},
+		{"# a\n## b\n###### c", "h3, h4, h5", "a|b|c"},
+		{"## a\n#### b\n## c", "h3", "a|c"},
 		{"a\n===", "h3", "a"},
 		{"- old\n+ new\n\ntext\n\n- a", "li", "- old|+ new|a"},
 		{"> a", "blockquote > p", "a"},
