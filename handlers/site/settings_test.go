@@ -64,6 +64,7 @@ func TestBrowserSettingsLoseNothingThatIsTyped(t *testing.T) {
 		b.press("half" + kb.Tab + "typed")
 		const isKept = `has("[name=roots][value=half]") && has("[name=names][value=typed]")`
 		for _, c := range []struct{ button, answer string }{{"#keep", "Keeping is"}, {"#rebuild", "Rebuilding"}, {"#reindex", "Looking for"}} {
+			b.eval(`$(%q).scrollIntoView({block: "center"})`, c.button) // at the edge of the window, the dialog would clip it
 			b.click(c.button)
 			b.wait(`has("#settings-note", %q) && inSight("#settings-note") && inSight(%q) && %s`, c.answer, c.button, isKept)
 		}
