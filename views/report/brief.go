@@ -42,7 +42,7 @@ func Brief(h *summary.Handover, opts BriefOptions) string {
 		{"Goal", 4, b.goal()},
 		{"Approved plan", 5, b.plan(b.Plan)},
 		{"What the person said since", 7, b.laterWords()},
-		{"Earlier replies", 0, b.earlierReplies()},
+		{"Earlier replies", 2, b.earlierReplies()},
 		{"Files changed", 2, b.files()},
 		{"Commits", 2, b.commits()},
 		{"Tests", 3, b.tests()},

@@ -14,7 +14,7 @@ import (
 // section is a part of a brief. write returns at most room bytes, and may return none.
 type section struct {
 	heading string
-	weight  int // its claim on the room, against the others'; with 0 it gets only what they leave
+	weight  int // its claim on the room, against the others'
 	write   func(room int) string
 }
 
@@ -57,8 +57,8 @@ func divide(room int, wants, weights []int) []int {
 	for _, w := range weights {
 		weight += w
 	}
-	for _, i := range sortedIndexes(len(wants), func(a, b int) int { return cmp.Compare((wants[a]+1)*weights[b], (wants[b]+1)*weights[a]) }) {
-		shares[i] = min(wants[i], room*weights[i]/max(1, weight))
+	for _, i := range sortedIndexes(len(wants), func(a, b int) int { return cmp.Compare(wants[a]*weights[b], wants[b]*weights[a]) }) {
+		shares[i] = min(wants[i], room*weights[i]/weight)
 		room, weight = room-shares[i], weight-weights[i]
 	}
 	return shares

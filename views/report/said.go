@@ -80,7 +80,7 @@ func (b brief) laterWords() func(int) string {
 	return fitMessages(all, fewLines)
 }
 
-// earlierReplies explain what short prompts such as "the second one" refer to.
+// earlierReplies hold what a discussion found, and what short prompts such as "the second one" refer to.
 func (b brief) earlierReplies() func(int) string {
 	const paragraph = 600
 	replies := b.Replies
