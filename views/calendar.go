@@ -17,6 +17,7 @@ type Calendar struct {
 	// Projects lists those of the sessions that are not hidden, by last activity.
 	Projects func() []*catalog.ProjectSummary
 
+	byStart     []*catalog.Session                      // with the Unlisted
 	agents      []*catalog.Session                      // one of each, by AgentLabel
 	subAgents   map[*catalog.Session][]*catalog.Session // at any depth, by top-level session
 	firstPlans  map[*catalog.Session]*catalog.Session   // for each session that plans or carries out a plan
@@ -24,14 +25,20 @@ type Calendar struct {
 	hasAttended bool // some session is no scripted run
 }
 
-// NewCalendar groups the sessions of a snapshot.
-func NewCalendar(snapshot *catalog.Snapshot) *Calendar {
+// NewCalendar groups the sessions of a snapshot. The Calendar of an earlier one, which may be nil, saves sorting them all.
+func NewCalendar(snapshot *catalog.Snapshot, earlier *Calendar) *Calendar {
 	c := &Calendar{
 		Snapshot: snapshot, subAgents: map[*catalog.Session][]*catalog.Session{},
 		firstPlans: map[*catalog.Session]*catalog.Session{}, planners: map[*catalog.Session]bool{},
 	}
-	var topLevel []*catalog.Session
-	for _, s := range slices.SortedFunc(slices.Values(snapshot.Sessions()), catalog.ByStart) {
+	earlier = cmp.Or(earlier, &Calendar{})
+	changed := snapshot.Since(earlier.Snapshot)
+	c.byStart = catalog.Merge(earlier.byStart, changed.Gone, slices.Clone(changed.New), catalog.ByStart)
+	topLevel := make([]*catalog.Session, 0, len(c.byStart))
+	for _, s := range c.byStart {
+		if s.Unlisted {
+			continue
+		}
 		if !slices.ContainsFunc(c.agents, func(other *catalog.Session) bool { return other.Agent == s.Agent }) {
 			c.agents = append(c.agents, s)
 		}

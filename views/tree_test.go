@@ -16,7 +16,7 @@ func TestEverySessionIsFiledOnce(t *testing.T) {
 		sessions[id] = &catalog.Session{Session: parse.Session{ID: id, Parent: parent, StartedAt: started}}
 		all.Add(sessions[id])
 	}
-	calendar := NewCalendar(all.Snapshot())
+	calendar := NewCalendar(all.Snapshot(), nil)
 	if day := calendar.Branch("2025-03-01"); len(day.Sessions) != 5 || calendar.Years[0].Count != 5 {
 		t.Errorf("the day has %d sessions and the year %d, want all 5 that are not under top", len(day.Sessions), calendar.Years[0].Count)
 	}

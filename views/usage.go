@@ -29,7 +29,7 @@ type UsageChoice struct {
 // How many rows a table has among the others, and alone.
 const (
 	summaryUsageRows = 10
-	maxUsageRows     = 500
+	MaxUsageRows     = 500 // in one table
 )
 
 // kept lists the parameters that stay when the period changes.
@@ -95,20 +95,19 @@ func (u Usage) chips() []choiceChip {
 // rows shortens the lists of projects and sessions on the overview. That of models stays
 // whole, since the most used one may have no price yet, and so come last.
 func (u Usage) rows(grouping string) (shown []usage.Row, left int) {
+	most := MaxUsageRows
 	if u.Choice.By == "" && (grouping == "project" || grouping == "session") {
-		return display.First(u.Report.By(grouping), summaryUsageRows)
+		most = summaryUsageRows
 	}
-	return display.First(u.Report.By(grouping), maxUsageRows)
+	shown, _ = display.First(u.Report.By(grouping), most)
+	left, _ = u.Report.After(grouping, len(shown))
+	return shown, left
 }
 
 // rest counts the rows that are left out, and how many of those may cost more than is known.
-func (u Usage) rest(grouping string, left int) string {
-	rows, doubtful := u.Report.By(grouping), 0
-	for _, row := range rows[len(rows)-left:] {
-		if row.LowerBound() {
-			doubtful++
-		}
-	}
+func (u Usage) rest(grouping string) string {
+	shown, _ := u.rows(grouping)
+	left, doubtful := u.Report.After(grouping, len(shown))
 	if doubtful == 0 {
 		return display.Number(left) + " more"
 	}

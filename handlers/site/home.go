@@ -75,7 +75,7 @@ func (s *site) listing(r *request) views.Home {
 
 // listed returns the sessions that pass a filter, and apart from them those that the person hid.
 func listed(c *views.Calendar, f views.Filter) (shown, hidden []*catalog.Session) {
-	passes := filter(c, f)
+	passes, shown := filter(c, f), make([]*catalog.Session, 0, c.Count())
 	for _, session := range c.Sessions() {
 		// A sub-agent is reached through its parent, if that is on the list or is hidden.
 		switch top := c.Top(session); {

@@ -97,7 +97,7 @@ func New(ctx context.Context, services *app.App, sharing Sharing) *echo.Echo {
 func (s *site) currentCalendar() *views.Calendar {
 	snapshot, calendar := s.lib.Snapshot(), s.calendar.Load()
 	if calendar == nil || calendar.Snapshot != snapshot {
-		calendar = views.NewCalendar(snapshot)
+		calendar = views.NewCalendar(snapshot, calendar)
 		s.calendar.Store(calendar)
 	}
 	return calendar

@@ -27,13 +27,16 @@ func (s *site) usage(r *request) error {
 	if choice.By != "" && !slices.Contains(usage.Groupings, choice.By) {
 		return badRequest("There is no such table", "Usage is listed by "+strings.Join(usage.Groupings, ", ")+".")
 	}
-	report, err := s.Usage.Report(r.ctx(), usage.Query{
-		Period: period, Agent: choice.Agent, Project: choice.Project, Model: choice.Model, Sessions: math.MaxInt,
-	})
+	q := usage.Query{Period: period, Agent: choice.Agent, Project: choice.Project, Model: choice.Model, Sessions: views.MaxUsageRows}
+	isCSV := r.QueryParam("format") == "csv"
+	if isCSV {
+		q.Sessions = math.MaxInt
+	}
+	report, err := s.Usage.Report(r.ctx(), q)
 	if err != nil {
 		return err
 	}
-	if r.QueryParam("format") == "csv" {
+	if isCSV {
 		return sendUsageCSV(r, report, cmp.Or(choice.By, "day"))
 	}
 	page := views.Usage{Report: report, Choice: choice, Options: r.options.Unsearched(), Now: r.now}

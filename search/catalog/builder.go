@@ -45,6 +45,7 @@ func NewBuilder() *Builder {
 		perRoot:    map[string]int{},
 		change:     lastChange.Add(1),
 	}}
+	b.firstChange = b.change
 	b.workplaces = workplaces{sessions: map[projects.Workplace]int{}, stale: true}
 	return b
 }
@@ -102,7 +103,7 @@ func (b *Builder) Snapshot() *Snapshot {
 	}
 	b.dirty = map[string]bool{}
 	b.latest = newSnapshot(tables{
-		b.byKey.Copy(), b.byChange.Copy(), b.byActivity.Copy(), b.links.Copy(), maps.Clone(b.perRoot), b.projects, b.change,
+		b.byKey.Copy(), b.byChange.Copy(), b.byActivity.Copy(), b.links.Copy(), maps.Clone(b.perRoot), b.projects, b.change, b.firstChange,
 	})
 	return b.latest
 }

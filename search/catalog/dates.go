@@ -24,24 +24,30 @@ func ByStart(a, b *Session) int {
 	return strings.Compare(a.Key, b.Key)
 }
 
-// GroupByDate groups sessions by year, month and day. They must be sorted ByStart.
+// GroupByDate groups sessions by year, month and day. They must be sorted ByStart. The days share their slice.
 func GroupByDate(sessions []*Session) (years []*DateGroup) {
-	for _, s := range sessions {
-		date := s.StartDate()
-		year := countIn(&years, date[:len(date)-len("-03-05")])
-		month := countIn(&year.Groups, date[:len(date)-len("-05")])
-		day := countIn(&month.Groups, date)
-		day.Sessions = append(day.Sessions, s)
+	dayOf := func(s *Session) [3]int {
+		year, month, day := s.StartedAt.Local().Date()
+		return [3]int{year, int(month), day}
+	}
+	for len(sessions) > 0 {
+		date, first, count := sessions[0].StartDate(), dayOf(sessions[0]), 1
+		for count < len(sessions) && dayOf(sessions[count]) == first {
+			count++
+		}
+		year := countIn(&years, date[:len(date)-len("-03-05")], count)
+		month := countIn(&year.Groups, date[:len(date)-len("-05")], count)
+		countIn(&month.Groups, date, count).Sessions, sessions = sessions[:count:count], sessions[count:]
 	}
 	return years
 }
 
-// countIn counts a session in the last group, after starting a new one if the date differs.
-func countIn(groups *[]*DateGroup, date string) *DateGroup {
+// countIn counts sessions in the last group, after starting a new one if the date differs.
+func countIn(groups *[]*DateGroup, date string, count int) *DateGroup {
 	if n := len(*groups); n == 0 || (*groups)[n-1].Date != date {
 		*groups = append(*groups, &DateGroup{Date: date})
 	}
 	last := (*groups)[len(*groups)-1]
-	last.Count++
+	last.Count += count
 	return last
 }

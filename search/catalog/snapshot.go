@@ -25,14 +25,20 @@ type tables struct {
 	byActivity *btree.BTreeG[*Session]
 	links      *btree.BTreeG[link]
 
-	perRoot  map[string]int // listed sessions
-	projects *projects.Grouping
-	change   uint64
+	perRoot     map[string]int // listed sessions
+	projects    *projects.Grouping
+	change      uint64
+	firstChange uint64 // tells one Builder's snapshots from another's
 }
 
 func newSnapshot(t tables) *Snapshot {
 	c := &Snapshot{tables: t, all: sync.OnceValue(t.byActivity.Items)}
-	c.listed = sync.OnceValue(func() []*Session { return filter(c.all(), func(s *Session) bool { return !s.Unlisted }) })
+	c.listed = sync.OnceValue(func() []*Session {
+		if c.Count() == len(c.all()) {
+			return slices.Clip(c.all())
+		}
+		return filter(c.all(), func(s *Session) bool { return !s.Unlisted })
+	})
 	c.unfinished = sync.OnceValue(func() []*Session {
 		return filter(c.listed(), func(s *Session) bool { return s.Working || len(s.Pending) > 0 })
 	})

@@ -98,7 +98,7 @@ func (b *Blame) prefer(ctx context.Context, own []*Change, details []Detail, lin
 		return err
 	}
 	for i, line := range b.Lines {
-		if mine := byOwn.Lines[i]; line.By != nil && !isOwn[line.By.Change] && mine.By != nil && mine.By.order < line.By.order {
+		if mine := byOwn.Lines[i]; line.By != nil && !isOwn[line.By.Change] && mine.By != nil && oldestFirst(mine.By.Change, line.By.Change) < 0 {
 			b.Lines[i] = mine
 		}
 	}

@@ -2,6 +2,7 @@ package changes
 
 import (
 	"context"
+	"slices"
 	"sync"
 
 	"turnlog/parse"
@@ -18,28 +19,32 @@ type Reader interface {
 	IsAgentsOwn(path string) bool
 }
 
-// Cache keeps the Log of all sessions until one of them changes. It is safe for concurrent use.
+// Cache keeps the Log of all sessions, and reads again only those that change. It is safe for concurrent use.
 type Cache struct {
 	reader Reader
 
-	mu     sync.Mutex
-	change uint64 // of the snapshot that log was read from
-	log    *Log
+	mu    sync.Mutex
+	edits edits
+	log   *Log
 }
 
 // NewCache returns an empty Cache.
-func NewCache(r Reader) *Cache { return &Cache{reader: r} }
+func NewCache(r Reader) *Cache { return &Cache{reader: r, log: &Log{}} }
 
 // Log returns the edits of all sessions as they are now.
 func (c *Cache) Log(ctx context.Context) (*Log, error) {
 	c.mu.Lock()
 	defer c.mu.Unlock()
-	if change := c.reader.Snapshot().Change(); c.log == nil || change != c.change {
-		log, err := Read(ctx, c.reader, nil)
-		if err != nil {
-			return nil, err
-		}
-		c.change, c.log = change, log
+	if c.reader.Snapshot() == c.edits.snapshot {
+		return c.log, nil
 	}
+	now, err := c.edits.updated(ctx, c.reader, nil)
+	if err != nil {
+		return nil, err
+	}
+	if c.log.projects != now.snapshot.Projects() || !slices.Equal(c.edits.changes, now.changes) {
+		c.log = now.log(c.reader, c.log)
+	}
+	c.edits = now
 	return c.log, nil
 }

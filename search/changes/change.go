@@ -9,7 +9,6 @@ package changes
 
 import (
 	"cmp"
-	"slices"
 	"time"
 
 	"turnlog/parse"
@@ -25,8 +24,6 @@ type Change struct {
 	// Copied says that a fork took the edit over from its original. Only a
 	// session's own list has such edits.
 	Copied bool
-
-	order int // among all the changes of a Log, oldest first
 }
 
 // Time is when the edit was made, or else when its turn began.
@@ -70,13 +67,12 @@ func changesIn(s *catalog.Session, f *facts.Session) []*Change {
 	return all
 }
 
-func oldestFirst(all []*Change) {
-	slices.SortFunc(all, func(a, b *Change) int {
-		if a.Unix != b.Unix {
-			return cmp.Compare(a.Unix, b.Unix)
-		}
-		return cmp.Or(cmp.Compare(a.Session.Key, b.Session.Key), a.Turn-b.Turn, a.Seq-b.Seq, a.Index-b.Index)
-	})
+// oldestFirst orders changes, with no ties.
+func oldestFirst(a, b *Change) int {
+	if a.Unix != b.Unix {
+		return cmp.Compare(a.Unix, b.Unix)
+	}
+	return cmp.Or(cmp.Compare(a.Session.Key, b.Session.Key), a.Turn-b.Turn, a.Seq-b.Seq, a.Index-b.Index)
 }
 
 // identity is the same in every copy of an edit.

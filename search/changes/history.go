@@ -77,7 +77,7 @@ func (l *Log) changesAt(locations []*location) []*Change {
 	}
 	for i := 0; i < len(renames); i++ {
 		former := l.byPath[projects.PathKey(renames[i].OldPath)]
-		end, _ := slices.BinarySearchFunc(former.changes, renames[i].order, func(c *Change, order int) int { return c.order - order })
+		end, _ := slices.BinarySearchFunc(former.changes, renames[i], oldestFirst)
 		for _, c := range slices.Backward(former.changes[:end]) {
 			if found[c] || former.renamedAwayBy(c) { // what came before that was another file
 				break
@@ -85,7 +85,7 @@ func (l *Log) changesAt(locations []*location) []*Change {
 			enter(c, former)
 		}
 	}
-	return slices.SortedFunc(maps.Keys(found), func(a, b *Change) int { return a.order - b.order })
+	return slices.SortedFunc(maps.Keys(found), oldestFirst)
 }
 
 // renamedAwayBy reports whether a change renamed the file away from this path.

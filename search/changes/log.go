@@ -1,7 +1,6 @@
 package changes
 
 import (
-	"cmp"
 	"context"
 	"slices"
 	"strings"
@@ -10,7 +9,6 @@ import (
 
 	"turnlog/parse"
 	"turnlog/search/catalog"
-	"turnlog/search/facts"
 	"turnlog/search/projects"
 )
 
@@ -50,41 +48,29 @@ type location struct {
 
 // Read gathers the edits of the sessions that keep accepts, or of all if it is nil.
 func Read(ctx context.Context, r Reader, keep func(*catalog.Session) bool) (*Log, error) {
-	type transcript struct {
-		*catalog.Session
-		forks   int
-		changes []*Change
-	}
-	var transcripts []transcript
-	edits, snapshot := 0, r.Snapshot()
-	err := facts.Each(ctx, r, snapshot, func(s *catalog.Session, f *facts.Session) {
-		if len(f.Edits) > 0 && (keep == nil || keep(s)) {
-			transcripts = append(transcripts, transcript{s, len(snapshot.Origins(s)), changesIn(s, f)})
-			edits += len(f.Edits)
-		}
-	})
+	all, err := edits{}.updated(ctx, r, keep)
 	if err != nil {
 		return nil, err
 	}
-	// Sort originals before their copies. If a copy does not name its original, take the one that stopped first.
-	slices.SortStableFunc(transcripts, func(a, b transcript) int {
-		return cmp.Or(a.forks-b.forks, a.StartedAt.Compare(b.StartedAt), a.UpdatedAt.Compare(b.UpdatedAt))
-	})
-	all, seen := make([]*Change, 0, edits), make(owners, edits)
-	for _, t := range transcripts {
-		all = append(all, slices.DeleteFunc(t.changes, seen.isCopy)...)
-	}
-	oldestFirst(all)
-	log := &Log{reader: r, projects: snapshot.Projects(), byPath: map[string]*location{}, byName: map[string]*File{}}
-	log.locations = log.locate(all)
-	log.group()
-	return log, nil
+	return all.log(r, &Log{}), nil
+}
+
+// log sorts the edits by file. An earlier Log saves working out the same paths again.
+func (e edits) log(r Reader, earlier *Log) *Log {
+	size := len(earlier.locations)
+	l := &Log{reader: r, projects: e.snapshot.Projects(), byPath: make(map[string]*location, size), byName: make(map[string]*File, size)}
+	l.locations = l.locate(e.withoutCopies(), earlier)
+	l.group()
+	return l
 }
 
 // locate sorts changes by path, and returns the paths by last change.
-func (l *Log) locate(all []*Change) (locations []*location) {
+func (l *Log) locate(all []*Change, earlier *Log) (locations []*location) {
 	enter := func(name string, c *Change) {
-		key := projects.PathKey(name)
+		key := name
+		if known := earlier.byPath[name]; known == nil || known.path != name {
+			key = projects.PathKey(name)
+		}
 		at := l.byPath[key]
 		if at == nil {
 			at = &location{key: key}
@@ -92,15 +78,14 @@ func (l *Log) locate(all []*Change) (locations []*location) {
 		}
 		at.path, at.changes = name, append(at.changes, c)
 	}
-	for i, c := range all {
-		c.order = i
+	for _, c := range all {
 		if c.OldPath != "" && !SamePath(c.OldPath, c.Path) {
 			enter(c.OldPath, c)
 		}
 		enter(c.Path, c)
 	}
 	slices.Reverse(locations) // so that a new name comes before the old
-	slices.SortStableFunc(locations, func(a, b *location) int { return b.last().order - a.last().order })
+	slices.SortStableFunc(locations, func(a, b *location) int { return oldestFirst(b.last(), a.last()) })
 	return locations
 }
 
@@ -150,7 +135,7 @@ func (f *File) sum() {
 		for _, c := range at.changes {
 			f.add(c)
 			sessions[c.Session] = true
-			if f.Last == nil || c.Counts() && !f.Last.Counts() || c.Counts() == f.Last.Counts() && c.order > f.Last.order {
+			if f.Last == nil || c.Counts() && !f.Last.Counts() || c.Counts() == f.Last.Counts() && oldestFirst(c, f.Last) > 0 {
 				f.Last = c
 			}
 		}

@@ -71,7 +71,7 @@ func OfSession(r Reader, s *catalog.Session) (*Summary, error) {
 			inOriginal[member.Key] = true // a fork may hold a copy of a whole sub-agent
 		}
 	}
-	oldestFirst(all)
+	slices.SortFunc(all, oldestFirst)
 	return summarize(all, s.Cwd, r.IsAgentsOwn), nil
 }
 

@@ -149,9 +149,9 @@ func (s *Session) Code(c *codec.Codec) {
 	codec.List(c, &s.Turns, func(t *Turn) { t.code(c) })
 }
 
-// Each calls visit with the facts of every session in a snapshot, the Unlisted too.
-func Each(ctx context.Context, r Reader, c *catalog.Snapshot, visit func(*catalog.Session, *Session)) error {
-	for _, s := range c.All() {
+// Each calls visit with the facts of each session.
+func Each(ctx context.Context, r Reader, sessions []*catalog.Session, visit func(*catalog.Session, *Session)) error {
+	for _, s := range sessions {
 		f, err := r.Facts(s)
 		if err := cmp.Or(err, ctx.Err()); err != nil {
 			return err

@@ -7,7 +7,7 @@ import (
 )
 
 // deduplicator remembers the responses that have been counted. Given sessions in the order
-// of sortByOrigin, it counts each response for the session that made it.
+// of byOrigin, it counts each response for the session that made it.
 type deduplicator struct {
 	keys map[uint64]struct{}
 	// shared marks the slots that several keys fall into. Most responses are in
@@ -17,7 +17,7 @@ type deduplicator struct {
 
 const slotsPerResponse = 16
 
-func newDeduplicator(sessions []sessionUsage) deduplicator {
+func newDeduplicator(sessions []*sessionUsage) deduplicator {
 	slots := uint(1)
 	for _, u := range sessions {
 		slots += slotsPerResponse * uint(len(u.responses))
@@ -38,7 +38,7 @@ func newDeduplicator(sessions []sessionUsage) deduplicator {
 func (counted deduplicator) slot(key uint64) uint { return uint(key % uint64(counted.shared.Len())) }
 
 // first reports whether a session's nth response is new, and remembers it.
-func (counted deduplicator) first(u sessionUsage, n int) bool {
+func (counted deduplicator) first(u *sessionUsage, n int) bool {
 	key := u.key(n)
 	if !counted.shared.Test(counted.slot(key)) {
 		return true
@@ -51,7 +51,7 @@ func (counted deduplicator) first(u sessionUsage, n int) bool {
 var seed = maphash.MakeSeed()
 
 // key is the same for every copy of the nth response.
-func (u sessionUsage) key(n int) uint64 {
+func (u *sessionUsage) key(n int) uint64 {
 	r := &u.responses[n]
 	key := r.ID
 	if key == 0 { // with no id, only the same response in a copy of this session is recognised

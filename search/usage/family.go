@@ -14,32 +14,36 @@ func sameAs(s *catalog.Session) func(*catalog.Session) bool {
 	return func(other *catalog.Session) bool { return other.Key == s.Key }
 }
 
-// sortByOrigin puts each session after those that it may have copied from. A
-// copy can begin with the times of its original, so descent counts as well.
-func sortByOrigin(c *catalog.Snapshot, sessions []sessionUsage) {
-	type origin struct {
-		started  time.Time
-		descent  int
-		activity time.Time // shared by the transcripts with its id
+// origin is when a session's responses can first have been made. A copy can
+// begin with the times of its original, so descent counts as well.
+type origin struct {
+	started  time.Time
+	descent  int
+	activity time.Time // shared by the transcripts with its id
+}
+
+func originOf(c *catalog.Snapshot, s *catalog.Session) origin {
+	o := origin{started: s.StartedAt, activity: s.UpdatedAt}
+	if s.Key != s.ID {
+		o.activity = cmp.Or(c.ByID(s.ID), s).UpdatedAt
 	}
-	origins := make(map[*catalog.Session]origin, len(sessions))
-	for _, u := range sessions {
-		s := u.Session
-		o := origin{started: s.StartedAt, activity: cmp.Or(c.ByID(s.ID), s).UpdatedAt}
-		for _, ancestor := range c.Ancestors(s) {
-			if o.descent++; ancestor.StartedAt.After(o.started) {
-				o.started = ancestor.StartedAt
-			}
+	for _, ancestor := range c.Ancestors(s) {
+		if o.descent++; ancestor.StartedAt.After(o.started) {
+			o.started = ancestor.StartedAt
 		}
-		origins[s] = o
 	}
-	slices.SortFunc(sessions, func(a, b sessionUsage) int {
-		x, y := origins[a.Session], origins[b.Session]
-		// Of two sessions that begin alike, the one that went on is taken for the
-		// copy. Of two states of one session, the later is the fuller.
-		return cmp.Or(x.started.Compare(y.started), x.descent-y.descent, x.activity.Compare(y.activity),
-			strings.Compare(a.ID, b.ID), b.UpdatedAt.Compare(a.UpdatedAt), cmp.Compare(b.Size, a.Size), strings.Compare(a.Key, b.Key))
-	})
+	return o
+}
+
+// byOrigin puts each session after those that it may have copied from.
+func byOrigin(a, b *sessionUsage) int {
+	if order := a.started.Compare(b.started); order != 0 {
+		return order
+	}
+	// Of two sessions that begin alike, the one that went on is taken for the
+	// copy. Of two states of one session, the later is the fuller.
+	return cmp.Or(a.descent-b.descent, a.activity.Compare(b.activity),
+		strings.Compare(a.ID, b.ID), b.UpdatedAt.Compare(a.UpdatedAt), cmp.Compare(b.Size, a.Size), strings.Compare(a.Key, b.Key))
 }
 
 // sources lists the sessions from which one may have copied responses: its

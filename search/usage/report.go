@@ -25,6 +25,8 @@ type Report struct {
 	// SessionCount is how many Sessions there would be, uncut.
 	SessionCount int   `json:"sessionCount"`
 	Unpriced     []Gap `json:"unpriced"`
+
+	lowerBoundSessions int // among those of SessionCount
 }
 
 // Row is one day, month, model, project, agent or session.
@@ -57,6 +59,24 @@ var Groupings = []string{"day", "month", "model", "project", "agent", "session"}
 // By returns the list that one of the Groupings names.
 func (r *Report) By(grouping string) []Row {
 	return [][]Row{r.Days, r.Months, r.Models, r.Projects, r.Agents, r.Sessions}[slices.Index(Groupings, grouping)]
+}
+
+// After counts the rows of a list that follow its first few, those that the
+// Query cut off included, and how many of them have a cost that is a LowerBound.
+func (r *Report) After(grouping string, first int) (left, lowerBounds int) {
+	count := func(rows []Row) (n int) {
+		for i := range rows {
+			if rows[i].LowerBound() {
+				n++
+			}
+		}
+		return n
+	}
+	rows := r.By(grouping)
+	if grouping == "session" {
+		return r.SessionCount - first, r.lowerBoundSessions - count(rows[:first])
+	}
+	return len(rows) - first, count(rows[first:])
 }
 
 // maxDailyDays is how many days still make a chart or table that one can take in.

@@ -2,7 +2,9 @@ package usage
 
 import (
 	"cmp"
+	"iter"
 	"maps"
+	"math"
 	"slices"
 	"strings"
 
@@ -15,10 +17,13 @@ type reportBuilder struct {
 	Query
 	prices *Prices
 
-	total                                            Totals
-	days, months, models, projects, agents, sessions rows
-	first, last                                      Day                // of the days that have a row
-	needs                                            map[string]kindSet // by model
+	total                                  Totals
+	days, months, models, projects, agents rows
+	sessions                               map[*catalog.Session]*Totals // only the costliest get a Row
+	day                                    Day                          // of the last run, whose rows the next mostly shares
+	ofDay, ofMonth                         *Totals
+	first, last                            Day                // of the days that have a row
+	needs                                  map[string]kindSet // by model
 	// uncounted is the session that was last entered in each row as lacking counts.
 	uncounted map[*Totals]*catalog.Session
 }
@@ -37,18 +42,25 @@ func (all rows) totals(heading Row) *Totals {
 func newReportBuilder(q Query, prices *Prices) *reportBuilder {
 	return &reportBuilder{
 		Query: q, prices: prices,
-		days: rows{}, months: rows{}, models: rows{}, projects: rows{}, agents: rows{}, sessions: rows{},
+		days: rows{}, months: rows{}, models: rows{}, projects: rows{}, agents: rows{}, sessions: map[*catalog.Session]*Totals{},
 		first: latest, last: earliest, needs: map[string]kindSet{}, uncounted: map[*Totals]*catalog.Session{},
 	}
 }
 
 func (t *reportBuilder) addRun(r *run) {
 	s, top := r.session, r.top
-	date := r.day.String()
+	if t.ofDay == nil || r.day != t.day {
+		date := r.day.String()
+		t.day, t.ofDay, t.ofMonth = r.day, t.days.totals(Row{Name: date}), t.months.totals(Row{Name: date[:len(date)-len("-01")]})
+	}
+	ofSession := t.sessions[top]
+	if ofSession == nil {
+		ofSession = &Totals{}
+		t.sessions[top] = ofSession
+	}
 	for _, row := range [...]*Totals{
-		&t.total, t.days.totals(Row{Name: date}), t.months.totals(Row{Name: date[:len(date)-len("-01")]}),
+		&t.total, t.ofDay, t.ofMonth, ofSession,
 		t.models.totals(Row{Name: r.model.name}), t.projects.totals(projectRow(s.Project)), t.agents.totals(Row{Name: s.Agent, Label: s.AgentLabel}),
-		t.sessions.totals(Row{Name: top.Key, Label: top.Title, Agent: top.Agent, Project: top.Project.Name, ProjectLabel: top.Project.Label, URL: top.URL()}),
 	} {
 		part := r.Totals
 		if part.Uncounted > 0 {
@@ -78,8 +90,13 @@ func (t *reportBuilder) report() *Report {
 		PricesAsOf: builtin().asOf, PriceFile: t.prices.File, Mistake: t.prices.Mistake,
 		Total: t.total, Days: t.days.sorted(byName), Months: t.months.sorted(byName),
 		Models: t.models.sorted(byCost), Projects: t.projects.sorted(byCost), Agents: t.agents.sorted(byCost),
-		Sessions: t.sessions.sorted(byCost)[:min(t.Sessions, len(t.sessions))], SessionCount: len(t.sessions),
+		Sessions: firstRows(t.sessionRows, t.Sessions, byCost), SessionCount: len(t.sessions),
 		Unpriced: []Gap{},
+	}
+	for _, totals := range t.sessions {
+		if totals.LowerBound() {
+			r.lowerBoundSessions++
+		}
 	}
 	for _, row := range r.Models {
 		if row.Unpriced > 0 {
@@ -89,13 +106,38 @@ func (t *reportBuilder) report() *Report {
 	return r
 }
 
-func (all rows) sorted(order func(a, u *Row) int) []Row {
-	for _, row := range all {
-		row.finish()
+// sessionRows uses one Row again and again.
+func (t *reportBuilder) sessionRows(yield func(*Row) bool) {
+	var row Row
+	for s, totals := range t.sessions {
+		row = Row{Name: s.Key, Label: s.Title, Agent: s.Agent, Project: s.Project.Name, ProjectLabel: s.Project.Label, URL: s.URL(), Totals: *totals}
+		if !yield(&row) {
+			return
+		}
 	}
-	list := make([]Row, 0, len(all))
-	for _, row := range slices.SortedFunc(maps.Values(all), order) {
-		list = append(list, *row)
+}
+
+func (all rows) sorted(order func(a, u *Row) int) []Row {
+	return firstRows(maps.Values(all), math.MaxInt, order)
+}
+
+// firstRows returns finished copies of the rows that come first in an order. It sorts few of the others.
+func firstRows(all iter.Seq[*Row], count int, order func(a, u *Row) int) []Row {
+	var best []*Row
+	var tooLate *Row // count rows are known to come before it
+	for row := range all {
+		if row.finish(); tooLate != nil && order(row, tooLate) > 0 {
+			continue
+		}
+		if best = append(best, new(*row)); len(best)/2 > count {
+			slices.SortFunc(best, order)
+			best, tooLate = best[:count], best[count]
+		}
+	}
+	slices.SortFunc(best, order)
+	list := make([]Row, min(count, len(best)))
+	for i := range list {
+		list[i] = *best[i]
 	}
 	return list
 }

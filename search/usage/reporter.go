@@ -1,16 +1,14 @@
 // Package usage says how many tokens the models took, and what that would cost
 // at API prices.
 //
-// It reads the sessions' facts for each question. sessionusage.go, dedupe.go and family.go
+// It reads the sessions' facts, which cache.go keeps between reports. sessionusage.go, dedupe.go and family.go
 // decide which session a copied response counts for, modelid.go and prices.go what it costs, and
 // report.go and session.go add it up.
 package usage
 
 import (
-	"runtime/debug"
 	"sync"
 	"sync/atomic"
-	"time"
 
 	"turnlog/search/facts"
 	"turnlog/search/filestate"
@@ -28,22 +26,17 @@ type Reporter struct {
 	lib       Reader
 	priceFile string
 	last      atomic.Pointer[cachedSession]
-	// release returns a Report's memory to the system, which the runtime would take minutes to do.
-	release *time.Timer
+	responses responseCache
 
 	mu     sync.Mutex
 	prices *Prices
 	readAt filestate.Fingerprint
 }
 
-const releaseDelay = 5 * time.Second
-
 // NewReporter returns a Reporter that lays the prices in a file, which need not
 // exist, over the built-in ones.
 func NewReporter(lib Reader, priceFile string) *Reporter {
-	release := time.AfterFunc(releaseDelay, debug.FreeOSMemory)
-	release.Stop()
-	return &Reporter{lib: lib, priceFile: priceFile, release: release}
+	return &Reporter{lib: lib, priceFile: priceFile}
 }
 
 // Prices returns the prices as the user's file has them now.

@@ -6,7 +6,6 @@ import (
 	"strings"
 
 	"turnlog/search/catalog"
-	"turnlog/search/facts"
 )
 
 // Query chooses what a report covers. An empty filter lets everything through.
@@ -39,20 +38,14 @@ type run struct {
 	Totals
 }
 
-// eachRun visits the responses that a query covers, each once. It reads the facts of every
+// eachRun visits the responses that a query covers, each once. It goes through those of every
 // session, since a response in the period may be the copy of one that was made before it.
 func (r *Reporter) eachRun(ctx context.Context, q Query, prices *Prices, visit func(*run)) error {
-	c := r.lib.Snapshot()
-	defer r.release.Reset(releaseDelay)
-	var sessions []sessionUsage
-	err := facts.Each(ctx, r.lib, c, func(s *catalog.Session, f *facts.Session) {
-		sessions = append(sessions, newSessionUsage(s, f))
-	})
+	c, sessions, err := r.responses.current(ctx, r.lib)
 	if err != nil {
 		return err
 	}
-	sortByOrigin(c, sessions)
-	dropRepeatsOfSubAgents(c, sessions)
+	sessions = withoutRepeatsOfSubAgents(c, sessions)
 
 	known := map[string]*model{}
 	modelOf := func(id string) *model {
@@ -70,21 +63,28 @@ func (r *Reporter) eachRun(ctx context.Context, q Query, prices *Prices, visit f
 		current.model = nil
 	}
 	counted, days := newDeduplicator(sessions), calendar{zone: q.Period.zone}
+	var models []*model // of one session, once it is known to be wanted
 	for _, u := range sessions {
-		s, isWanted := u.Session, wanted(u.Session)
-		var models []*model
-		for _, id := range u.models {
-			models = append(models, modelOf(id))
-		}
+		s, isWanted := u.Session, true
+		models = models[:0]
 		for n := range u.responses {
 			response := &u.responses[n]
 			if !hasCounts(response) && !isUncounted(response) || !counted.first(u, n) || !isWanted {
 				continue
 			}
-			on, m := days.day(response.Unix), models[response.Model]
+			on := days.day(response.Unix)
 			if !q.Period.holds(on) {
 				continue
 			}
+			if len(models) == 0 {
+				if isWanted = wanted(s); !isWanted {
+					continue
+				}
+				for _, id := range u.models {
+					models = append(models, modelOf(id))
+				}
+			}
+			m := models[response.Model]
 			if isUncounted(response) && m.name == "" && len(s.Models) > 0 {
 				m = modelOf(s.Models[0]) // rather than a row with nothing in it
 			}

@@ -44,16 +44,16 @@ func (r *Reporter) Session(s *catalog.Session) (Session, error) {
 	if last := r.last.Load(); last != nil && last.prices == prices && slices.Equal(last.family, family) {
 		return last.Session, nil
 	}
-	sessions := make([]sessionUsage, len(family))
+	sessions := make([]*sessionUsage, len(family))
 	for i, member := range family {
 		f, err := r.lib.Facts(member)
 		if err != nil {
 			return Session{}, err
 		}
-		sessions[i] = newSessionUsage(member, f)
+		sessions[i] = newSessionUsage(c, member, f)
 	}
-	sortByOrigin(c, sessions)
-	dropRepeatsOfSubAgents(c, sessions)
+	slices.SortFunc(sessions, byOrigin)
+	sessions = withoutRepeatsOfSubAgents(c, sessions)
 
 	answer, counted := Session{Mistake: prices.Mistake, ByTurn: map[int]*Totals{}}, newDeduplicator(sessions)
 	for _, u := range sessions {
@@ -82,7 +82,7 @@ func (r *Reporter) Session(s *catalog.Session) (Session, error) {
 }
 
 // split adds up one session, and calls onNew for each response that it counts. Its SubAgents are only those that it holds for them.
-func (p *Prices) split(u sessionUsage, counted deduplicator, onNew func(*facts.Response, *model)) (s Session) {
+func (p *Prices) split(u *sessionUsage, counted deduplicator, onNew func(*facts.Response, *model)) (s Session) {
 	models := p.models(u.models)
 	for n := range u.responses {
 		r, isNew := &u.responses[n], counted.first(u, n)

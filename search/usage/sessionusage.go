@@ -8,15 +8,16 @@ import (
 	"turnlog/search/facts"
 )
 
-// sessionUsage is a session and the responses in its facts.
+// sessionUsage is a session and the responses in its facts. It never changes, since reports share it.
 type sessionUsage struct {
 	*catalog.Session
+	origin
 	models    []string
 	responses []facts.Response
 }
 
-func newSessionUsage(s *catalog.Session, f *facts.Session) sessionUsage {
-	u := sessionUsage{s, f.Models, f.Responses}
+func newSessionUsage(c *catalog.Snapshot, s *catalog.Session, f *facts.Session) *sessionUsage {
+	u := &sessionUsage{s, originOf(c, s), f.Models, f.Responses}
 	if s.Unlisted || anyHasCounts(u.responses) {
 		return u
 	}
@@ -44,20 +45,31 @@ func anyHasCounts(responses []facts.Response) bool {
 // isUncounted reports whether a response stands for ones that were not recorded.
 func isUncounted(r *facts.Response) bool { return r.LowerBound != parse.Exact && !hasCounts(r) }
 
-// dropRepeatsOfSubAgents removes what a parent says of its sub-agents' responses,
+// withoutRepeatsOfSubAgents leaves out what a parent says of its sub-agents' responses,
 // as far as their own transcripts say it too. Those have the fuller counts.
-func dropRepeatsOfSubAgents(c *catalog.Snapshot, sessions []sessionUsage) {
-	byID := make(map[string][]facts.Response, len(sessions))
+func withoutRepeatsOfSubAgents(c *catalog.Snapshot, sessions []*sessionUsage) []*sessionUsage {
+	var parents []int
+	named := map[string]bool{}
+	for i, u := range sessions {
+		for n := range u.responses {
+			if child := u.responses[n].Child; child != "" {
+				named[child], parents = true, append(parents, i)
+			}
+		}
+	}
+	if len(parents) == 0 {
+		return sessions
+	}
+	byID := make(map[string][]facts.Response, len(named))
 	for _, u := range sessions {
-		if len(u.responses) >= len(byID[u.ID]) { // the fullest of several copies
+		if named[u.ID] && len(u.responses) >= len(byID[u.ID]) { // the fullest of several copies
 			byID[u.ID] = u.responses
 		}
 	}
-	for i := range sessions {
-		u := &sessions[i]
-		if !slices.ContainsFunc(u.responses, func(r facts.Response) bool { return r.Child != "" }) {
-			continue
-		}
+	sessions = slices.Clone(sessions)
+	for _, i := range slices.Compact(parents) {
+		u := new(*sessions[i])
+		sessions[i] = u
 		children := map[string]*childResponses{}
 		u.responses = slices.DeleteFunc(slices.Clone(u.responses), func(r facts.Response) bool {
 			if r.Child == "" {
@@ -78,6 +90,7 @@ func dropRepeatsOfSubAgents(c *catalog.Snapshot, sessions []sessionUsage) {
 			return children[r.Child].take(&r)
 		})
 	}
+	return sessions
 }
 
 // childResponses is the responses in a sub-agent's own transcript. They are matched by

@@ -74,12 +74,15 @@ func (l *Live) AppendReply(text string) error {
 // Close ends the session, and deletes it.
 func (l *Live) Close() error { return errors.Join(l.file.Close(), os.Remove(l.Path)) }
 
-// WriteShort writes so many Claude Code sessions of one prompt and reply, a hundred to a project.
+// WriteShort writes so many Claude Code sessions of one prompt and reply, 33 to a project. Every fourth writes a file.
 func WriteShort(ctx context.Context, home string, seed uint64, count int) error {
 	a, err := newAuthor(seed)
 	for i := 0; i < count && err == nil; i++ {
-		s := &session{author: a, id: a.uuid(), cwd: fmt.Sprint("/home/dev/project", i/100), clock: firstDay.Add(time.Duration(i) * time.Minute)}
+		s := &session{author: a, id: a.uuid(), cwd: fmt.Sprint("/home/dev/project", i/33), clock: firstDay.Add(time.Duration(i) * time.Minute)}
 		s.turns = []turn{{prompt: a.prose(1), reply: a.prose(1)}}
+		if i%4 == 0 {
+			s.turns[0].steps = []step{{command: fmt.Sprintf("cat > notes%d.md <<'EOF'\n%s\nEOF", i%5, a.prose(1))}}
+		}
 		path, _ := claude.place(home, s) // which makes no other file, and so cannot fail
 		claude.write(s)
 		err = cmp.Or(writeFile(path, s.text), os.Chtimes(path, s.clock, s.clock), ctx.Err())
