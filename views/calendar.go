@@ -5,6 +5,7 @@ import (
 	"slices"
 	"strings"
 	"sync"
+	"unique"
 
 	"turnlog/search/catalog"
 )
@@ -17,12 +18,33 @@ type Calendar struct {
 	// Projects lists those of the sessions that are not hidden, by last activity.
 	Projects func() []*catalog.ProjectSummary
 
-	byStart     []*catalog.Session                      // with the Unlisted
+	byStart     []calendarEntry
 	agents      []*catalog.Session                      // one of each, by AgentLabel
 	subAgents   map[*catalog.Session][]*catalog.Session // at any depth, by top-level session
 	firstPlans  map[*catalog.Session]*catalog.Session   // for each session that plans or carries out a plan
 	planners    map[*catalog.Session]bool
 	hasAttended bool // some session is no scripted run
+}
+
+// calendarEntry is what NewCalendar needs of a session. Going through these is ten
+// times as quick as going through the sessions, which lie all over the memory.
+type calendarEntry struct {
+	session, top                *catalog.Session
+	agent                       unique.Handle[string]
+	hidden, attended, continues bool
+}
+
+// updatedEntries returns the listed sessions of a snapshot ByStart. It looks only at those that changed since an earlier Calendar.
+func updatedEntries(snapshot *catalog.Snapshot, earlier *Calendar) []calendarEntry {
+	changed := snapshot.Since(earlier.Snapshot)
+	added := make([]calendarEntry, 0, len(changed.New))
+	for _, s := range changed.New {
+		if !s.Unlisted {
+			added = append(added, calendarEntry{s, snapshot.Top(s), unique.Make(s.Agent), s.Hidden, !s.IsScriptedRun(), s.Continues != ""})
+		}
+	}
+	gone := func(e calendarEntry) bool { return changed.Gone(e.session) }
+	return catalog.Merge(earlier.byStart, gone, added, func(a, b calendarEntry) int { return catalog.ByStart(a.session, b.session) })
 }
 
 // NewCalendar groups the sessions of a snapshot. The Calendar of an earlier one, which may be nil, saves sorting them all.
@@ -31,24 +53,22 @@ func NewCalendar(snapshot *catalog.Snapshot, earlier *Calendar) *Calendar {
 		Snapshot: snapshot, subAgents: map[*catalog.Session][]*catalog.Session{},
 		firstPlans: map[*catalog.Session]*catalog.Session{}, planners: map[*catalog.Session]bool{},
 	}
-	earlier = cmp.Or(earlier, &Calendar{})
-	changed := snapshot.Since(earlier.Snapshot)
-	c.byStart = catalog.Merge(earlier.byStart, changed.Gone, slices.Clone(changed.New), catalog.ByStart)
+	c.byStart = updatedEntries(snapshot, cmp.Or(earlier, &Calendar{}))
 	topLevel := make([]*catalog.Session, 0, len(c.byStart))
-	for _, s := range c.byStart {
-		if s.Unlisted {
-			continue
+	var agents []unique.Handle[string]
+	for _, e := range c.byStart {
+		if !slices.Contains(agents, e.agent) {
+			agents, c.agents = append(agents, e.agent), append(c.agents, e.session)
 		}
-		if !slices.ContainsFunc(c.agents, func(other *catalog.Session) bool { return other.Agent == s.Agent }) {
-			c.agents = append(c.agents, s)
+		if e.continues {
+			c.linkToPlan(e.session)
 		}
-		c.linkToPlan(s)
-		switch top := c.Top(s); {
-		case s.Hidden:
-		case top != s:
-			c.subAgents[top] = append(c.subAgents[top], s)
+		switch {
+		case e.hidden:
+		case e.top != e.session:
+			c.subAgents[e.top] = append(c.subAgents[e.top], e.session)
 		default:
-			topLevel, c.hasAttended = append(topLevel, s), c.hasAttended || !s.IsScriptedRun()
+			topLevel, c.hasAttended = append(topLevel, e.session), c.hasAttended || e.attended
 		}
 	}
 	slices.SortFunc(c.agents, func(a, b *catalog.Session) int { return strings.Compare(a.AgentLabel, b.AgentLabel) })
@@ -58,9 +78,6 @@ func NewCalendar(snapshot *catalog.Snapshot, earlier *Calendar) *Calendar {
 
 // linkToPlan follows Continues back to the first plan. It ends also if sessions name each other in a circle.
 func (c *Calendar) linkToPlan(s *catalog.Session) {
-	if s.Continues == "" {
-		return
-	}
 	var chain []*catalog.Session
 	for c.firstPlans[s] == nil {
 		chain, c.firstPlans[s] = append(chain, s), s

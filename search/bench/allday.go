@@ -31,6 +31,7 @@ var allDayRows = []row{
 	{"long_turn", (*bench).longTurn},
 	{"rewritten", (*bench).rewritten},
 	{"node_modules", (*bench).nodeModules},
+	{"many", (*bench).manySessions},
 	{"watch_all", watching{}.measure},
 	{"watch_none", watching{"0"}.measure},
 }

@@ -14,6 +14,7 @@ type usage struct {
 	cpu time.Duration
 	// bytes leaves out mapped files, which the system can take back at any time.
 	bytes   int64
+	peak    int64 // the most that was ever resident, mapped files included
 	written int64 // to the disk
 }
 
@@ -34,6 +35,9 @@ func (s *server) usage() (used usage, err error) {
 	transfers, _ := os.ReadFile(dir + "/io") // which some kernels do not count
 	_, written, _ := strings.Cut(string(transfers), "\nwrite_bytes:")
 	_, _ = fmt.Sscan(written, &used.written)
+	_, peak, _ := strings.Cut(string(status), "VmHWM:")
+	_, _ = fmt.Sscan(peak, &used.peak)
+	used.peak <<= 10
 	_, memory, _ := strings.Cut(string(status), "RssAnon:")
 	afterName := strings.Fields(string(stat[strings.LastIndexByte(string(stat), ')')+1:]))
 	var kilobytes, user, system int64

@@ -36,7 +36,7 @@ const (
 // Waits lists the calls and questions at which all sessions stand, newest first.
 func (c *Snapshot) Waits(now time.Time) []Wait {
 	var waits []Wait
-	for _, s := range c.unfinished() {
+	for s := range c.unfinished.Scan {
 		waits = append(waits, c.WaitsOf(s, now)...)
 	}
 	slices.SortStableFunc(waits, func(a, b Wait) int { return b.Since.Compare(a.Since) })
@@ -139,7 +139,7 @@ func (c *Snapshot) Activity(s *Session, now time.Time) Activity {
 // NextChange returns how soon time alone may change an Activity or a Wait, if it can.
 func (c *Snapshot) NextChange(now time.Time) (soonest time.Duration, can bool) {
 	soonest = time.Minute
-	for _, s := range c.unfinished() {
+	for s := range c.unfinished.Scan {
 		can = can || c.Activity(s, now) != Idle
 		for _, wait := range c.WaitsOf(s, now) {
 			if !wait.Due.IsZero() {

@@ -36,11 +36,12 @@ var lastChange atomic.Uint64
 
 // NewBuilder returns a Builder with no sessions.
 func NewBuilder() *Builder {
-	options := btree.Options{NoLocks: true}
+	options, isLater := btree.Options{NoLocks: true}, func(a, b *Session) bool { return ByActivity(a, b) < 0 }
 	b := &Builder{claims: map[string]*claim{}, clues: newClues(), dirty: map[string]bool{}, tables: tables{
 		byKey:      new(btree.Map[string, *Session]),
 		byChange:   new(btree.Map[uint64, *Session]),
-		byActivity: btree.NewBTreeGOptions(func(a, b *Session) bool { return ByActivity(a, b) < 0 }, options),
+		byActivity: btree.NewBTreeGOptions(isLater, options),
+		unfinished: btree.NewBTreeGOptions(isLater, options),
 		links:      btree.NewBTreeGOptions(link.less, options),
 		perRoot:    map[string]int{},
 		change:     lastChange.Add(1),
@@ -103,7 +104,7 @@ func (b *Builder) Snapshot() *Snapshot {
 	}
 	b.dirty = map[string]bool{}
 	b.latest = newSnapshot(tables{
-		b.byKey.Copy(), b.byChange.Copy(), b.byActivity.Copy(), b.links.Copy(), maps.Clone(b.perRoot), b.projects, b.change, b.firstChange,
+		b.byKey.Copy(), b.byChange.Copy(), b.byActivity.Copy(), b.links.Copy(), b.unfinished.Copy(), maps.Clone(b.perRoot), b.projects, b.change, b.firstChange,
 	})
 	return b.latest
 }
@@ -119,6 +120,9 @@ func (b *Builder) show(s *Session) {
 	}
 	if !s.Unlisted {
 		b.perRoot[s.Root]++
+		if s.Working || len(s.Pending) > 0 {
+			b.unfinished.Set(s)
+		}
 	}
 }
 
@@ -126,6 +130,7 @@ func (b *Builder) hide(s *Session) {
 	b.byKey.Delete(s.Key)
 	b.byChange.Delete(s.change)
 	b.byActivity.Delete(s)
+	b.unfinished.Delete(s)
 	for _, l := range linksOf(s) {
 		b.links.Delete(l)
 	}

@@ -1,6 +1,7 @@
 package catalog
 
 import (
+	"sort"
 	"strings"
 	"time"
 )
@@ -26,15 +27,9 @@ func ByStart(a, b *Session) int {
 
 // GroupByDate groups sessions by year, month and day. They must be sorted ByStart. The days share their slice.
 func GroupByDate(sessions []*Session) (years []*DateGroup) {
-	dayOf := func(s *Session) [3]int {
-		year, month, day := s.StartedAt.Local().Date()
-		return [3]int{year, int(month), day}
-	}
 	for len(sessions) > 0 {
-		date, first, count := sessions[0].StartDate(), dayOf(sessions[0]), 1
-		for count < len(sessions) && dayOf(sessions[count]) == first {
-			count++
-		}
+		date := sessions[0].StartDate()
+		count := 1 + sort.Search(len(sessions)-1, func(i int) bool { return sessions[1+i].StartDate() != date })
 		year := countIn(&years, date[:len(date)-len("-03-05")], count)
 		month := countIn(&year.Groups, date[:len(date)-len("-05")], count)
 		countIn(&month.Groups, date, count).Sessions, sessions = sessions[:count:count], sessions[count:]

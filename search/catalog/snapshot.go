@@ -15,7 +15,7 @@ import (
 type Snapshot struct {
 	tables
 	// Lists are made on first use, since most snapshots of a running agent are never read.
-	all, listed, unfinished func() []*Session
+	all, listed func() []*Session
 }
 
 // tables are B-trees, which share their unchanged nodes with their copies.
@@ -24,6 +24,7 @@ type tables struct {
 	byChange   *btree.Map[uint64, *Session]
 	byActivity *btree.BTreeG[*Session]
 	links      *btree.BTreeG[link]
+	unfinished *btree.BTreeG[*Session] // the listed ones that are in the middle of a turn, by activity
 
 	perRoot     map[string]int // listed sessions
 	projects    *projects.Grouping
@@ -38,9 +39,6 @@ func newSnapshot(t tables) *Snapshot {
 			return slices.Clip(c.all())
 		}
 		return filter(c.all(), func(s *Session) bool { return !s.Unlisted })
-	})
-	c.unfinished = sync.OnceValue(func() []*Session {
-		return filter(c.listed(), func(s *Session) bool { return s.Working || len(s.Pending) > 0 })
 	})
 	return c
 }
