@@ -26,8 +26,8 @@ type Calendar struct {
 	hasAttended bool // some session is no scripted run
 }
 
-// calendarEntry is what NewCalendar needs of a session. Going through these is ten
-// times as quick as going through the sessions, which lie all over the memory.
+// calendarEntry is what NewCalendar needs of a session. Going through these is much
+// quicker than going through the sessions, which lie all over the memory.
 type calendarEntry struct {
 	session, top                *catalog.Session
 	agent                       unique.Handle[string]

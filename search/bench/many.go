@@ -25,7 +25,7 @@ func (b *bench) manySessions(name string) error {
 	if err = b.peakOfRun(name+"_serving", func(s *server) error { return b.pagesAfterAppends(name, s, live) }); err != nil {
 		return err
 	}
-	command, start := b.command(b.ctx, "search", typed[0]), time.Now()
+	command, start := b.command(b.ctx, "search", "buffer"), time.Now()
 	if err = command.Run(); err == nil {
 		b.seconds(name+"_command", time.Since(start))
 	}
@@ -54,7 +54,7 @@ func (b *bench) pagesAfterAppends(name string, s *server, live *corpus.Live) err
 	const visits, week = 6, "?from=2026-02-01&to=2026-02-07" // which has a tenth of the sessions
 	for _, page := range []struct{ name, path string }{
 		{"home", "/"}, {"session", "/s/" + strings.TrimSuffix(filepath.Base(live.Path), ".jsonl")},
-		{"projects", "/projects"}, {"project", "/?project=project7"}, {"search", "/search?q=" + typed[0]}, {"files", "/files"},
+		{"projects", "/projects"}, {"project", "/?project=project7"}, {"search", "/search?q=buffer"}, {"files", "/files"},
 		{"usage_week", "/usage" + week}, {"usage_all", "/usage?from=all"}, {"log_week", "/log" + week},
 	} {
 		var times []time.Duration
