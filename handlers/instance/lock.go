@@ -104,7 +104,8 @@ func (l *Lock) removeAll() {
 	entries, _ := os.ReadDir(l.dir)
 	for _, entry := range entries {
 		if entry.Name() != lockFile {
-			os.RemoveAll(filepath.Join(l.dir, entry.Name()))
+			// Windows refuses while the last holder is still trying to remove the folder.
+			userfile.Retry(func() error { return os.RemoveAll(filepath.Join(l.dir, entry.Name())) })
 		}
 	}
 	err := os.Remove(l.file.Path())

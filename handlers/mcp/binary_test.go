@@ -58,6 +58,8 @@ func TestNoLockIsHeldBetweenCalls(t *testing.T) {
 
 	t.Setenv("HOME", home.Dir)
 	t.Setenv("USERPROFILE", home.Dir)
+	t.Setenv("APPDATA", home.Path("AppData/Roaming"))
+	t.Setenv("LOCALAPPDATA", home.Path("AppData/Local"))
 	folders, err := instance.FindFolders(home.Path("data"))
 	must(t, err)
 	in, err := instance.Find(folders, nil)

@@ -14,7 +14,7 @@ import (
 // polls, or longer if the older ones are more than olderPerPoll allows.
 const (
 	pollInterval  = 500 * time.Millisecond
-	pollsPerSweep = 8
+	pollsPerSweep = 9
 	maxActive     = 64
 	maxRecent     = 1024
 	// maxTierTime ends a tier's turn on a slow disk, so that the others get theirs.

@@ -14,7 +14,7 @@ import (
 const (
 	watchesTrees  = false
 	missesAppends = false
-	olderPerPoll  = 1200 // with the other tiers, over 10,000 files in a sweep
+	olderPerPoll  = 1100 // with the other tiers, over 10,000 files in a sweep
 )
 
 // systemBudget is limited on macOS and the BSDs, where each watched file holds a descriptor.

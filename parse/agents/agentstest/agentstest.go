@@ -103,7 +103,12 @@ func (a Agent) Write(t testing.TB, home string, c Conversation) string {
 	path, draft := a.Path(home, c.ID), filepath.Join(home, "draft")
 	must(t, os.MkdirAll(filepath.Dir(path), 0o700))
 	must(t, os.WriteFile(draft, a.render(t, c), 0o600))
-	must(t, os.Rename(draft, path))
+	err := os.Rename(draft, path)
+	for tries := 0; err != nil && runtime.GOOS == "windows" && tries < 100; tries++ { // it cannot replace a file that is being read
+		time.Sleep(50 * time.Millisecond)
+		err = os.Rename(draft, path)
+	}
+	must(t, err)
 	if a.written != nil {
 		a.written(t, home, path)
 	}
