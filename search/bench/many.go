@@ -59,7 +59,7 @@ func (b *bench) pagesAfterAppends(name string, s *server, live *corpus.Live) err
 	} {
 		var times []time.Duration
 		for range visits {
-			_, err := live.AppendCall()
+			err := live.AppendEdit()
 			time.Sleep(10 * appendGap)
 			_, took, getErr := s.get(page.path, nil)
 			if err = cmp.Or(err, getErr); err != nil {
@@ -70,5 +70,10 @@ func (b *bench) pagesAfterAppends(name string, s *server, live *corpus.Live) err
 		b.seconds(name+"_"+page.name+"_first", times[0])
 		b.seconds(name+"_"+page.name, percentile(times[1:], 50))
 	}
+	var files struct{ Total int }
+	if err := s.getJSON("/api/files", &files); err != nil {
+		return err
+	}
+	b.figure(name+"_files_changed", files.Total)
 	return s.expectCurrent(live)
 }

@@ -44,7 +44,18 @@ func (w *claudeWriter) turn(t turn) {
 	for _, s := range t.steps {
 		w.step(s)
 	}
-	w.block(w.uuid()[:23], `"type":"text","text":%s`, quote(t.reply))
+	w.reply(t.reply)
+}
+
+func (w *claudeWriter) reply(text string) {
+	w.block(w.uuid()[:23], `"type":"text","text":%s`, quote(text))
+}
+
+func (w *claudeWriter) createFile(path, content string) {
+	response := w.uuid()[:23]
+	w.block(response, `"type":"tool_use","id":"toolu_%s","name":"Write","input":{"file_path":%s,"content":%s}`, response, quote(path), quote(content))
+	w.record("user", fmt.Sprintf(`"content":[{"tool_use_id":"toolu_%s","type":"tool_result","content":"File created successfully"}]`, response),
+		`,"toolUseResult":{"type":"create"}`)
 }
 
 func (w *claudeWriter) step(s step) {

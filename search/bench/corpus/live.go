@@ -64,9 +64,16 @@ func (l *Live) AppendCall() (int, error) {
 	return l.write(len(l.writer.text))
 }
 
+// AppendEdit adds a call that writes a file to the current turn.
+func (l *Live) AppendEdit() error {
+	l.writer.createFile(l.writer.cwd+"/notes.md", l.writer.prose(1))
+	_, err := l.write(len(l.writer.text))
+	return err
+}
+
 // AppendReply ends the current turn with this text.
 func (l *Live) AppendReply(text string) error {
-	l.writer.block(l.writer.uuid()[:23], `"type":"text","text":%s`, quote(text))
+	l.writer.reply(text)
 	_, err := l.write(len(l.writer.text))
 	return err
 }
@@ -79,12 +86,13 @@ func WriteShort(ctx context.Context, home string, seed uint64, count int) error 
 	a, err := newAuthor(seed)
 	for i := 0; i < count && err == nil; i++ {
 		s := &session{author: a, id: a.uuid(), cwd: fmt.Sprint("/home/dev/project", i/33), clock: firstDay.Add(time.Duration(i) * time.Minute)}
-		s.turns = []turn{{prompt: a.prose(1), reply: a.prose(1)}}
+		w := &claudeWriter{session: s, parent: "null"}
+		w.record("user", `"content":`+quote(a.prose(1)), "")
 		if i%4 == 0 {
-			s.turns[0].steps = []step{{command: fmt.Sprintf("cat > notes%d.md <<'EOF'\n%s\nEOF", i%5, a.prose(1))}}
+			w.createFile(fmt.Sprint(s.cwd, "/notes", i%5, ".md"), a.prose(1))
 		}
+		w.reply(a.prose(1))
 		path, _ := claude.place(home, s) // which makes no other file, and so cannot fail
-		claude.write(s)
 		err = cmp.Or(writeFile(path, s.text), os.Chtimes(path, s.clock, s.clock), ctx.Err())
 	}
 	return err
