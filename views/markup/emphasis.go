@@ -33,6 +33,9 @@ func (p emphasisParser) Parse(parent ast.Node, block text.Reader, pc parser.Cont
 	if !ok {
 		return node
 	}
+	if run.Char == '_' && continuesName(block.Source()[:segment.Start]) {
+		run.CanOpen = false
+	}
 	if after := line[run.OriginalLength:]; run.OriginalLength == 1 {
 		run.CanOpen = run.CanOpen && opensItalics(before, after)
 		run.CanClose = run.CanClose && closesItalics(before, after)
@@ -41,6 +44,17 @@ func (p emphasisParser) Parse(parent ast.Node, block text.Reader, pc parser.Cont
 		run.CanClose = run.CanClose && (before != '/' || !continuesPath(after))
 	}
 	return node
+}
+
+// continuesName reports whether text ends in a word and one or two marks that join it to
+// more, as a_-_b does before its second _. Markdown sees only the last mark, and so no word.
+func continuesName(text []byte) bool {
+	for i := len(text) - 1; i >= max(0, len(text)-3); i-- {
+		if !startsWithAny(text[i:], "_-+&@#=:") {
+			return util.IsAlphaNumeric(text[i])
+		}
+	}
+	return false
 }
 
 func opensItalics(before rune, after []byte) bool {

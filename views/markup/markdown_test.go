@@ -40,6 +40,7 @@ func TestMarkdownLeavesTextAlone(t *testing.T) {
 		"a*b*c", "(a+b)*(c+d)*e", "(a)**(b) + (c)**(d)", "COUNT(*), SUM(*)", ".*foo.* and [a-z]*[0-9]*", `\d*\.\d*`, "*.test.* and *_test.*",
 		"*test*.go", "*p = a*(b)", "*args or build-*", "**/node_modules/**", "**/a and b/**", "a/_x_/b and _y_.py", "__my-dir__", "a.__class__.__name__",
 		"[a-z](x|y) and [0-9](\\.[0-9]+)", ">= 3.2", ">>> print(1)",
+		"a_-_b and c_-_d", "main_-_no_overlap_(x)", "a_&_b or c_(d)", "x-_y and z_", "a_-__b and c__.",
 	} {
 		body := query(t, unhurried().Markdown(text))
 		if got := body.Text(); got != text+"\n" || body.Find(":not(p, br)").Length() > 0 {
