@@ -43,7 +43,24 @@ const (
 // Commit applies changes, which Publish then shows. Afterwards their messages can
 // be searched. Their details can too, unless they are many: see IndexDetails.
 func (w *Writer) Commit(ctx context.Context, changes []Change) error {
-	size, appends := 0, true
+	size, appends := w.apply(changes)
+	waiting := w.unindexed[Messages].len() > 0
+	if appends && size <= smallBytes && len(w.unsaved) <= maxUnsavedEntries && !waiting {
+		return nil
+	}
+	return w.save(ctx, size <= smallBytes && !waiting)
+}
+
+// Store applies changes and frees their memory, but leaves all indexing to a Commit,
+// which must follow before Publish. Bleve takes far less time for few large loads than for many small ones.
+func (w *Writer) Store(changes []Change) error {
+	w.apply(changes)
+	return w.saveToStore()
+}
+
+// apply returns the size of the changes, and whether all are to sessions that were there before.
+func (w *Writer) apply(changes []Change) (size int, appends bool) {
+	appends = true
 	for _, c := range changes {
 		old := w.entries[c.Name]
 		size += c.Bytes()
@@ -60,10 +77,7 @@ func (w *Writer) Commit(ctx context.Context, changes []Change) error {
 		}
 		w.replace(c.Name, c.Entry)
 	}
-	if appends && size <= smallBytes && len(w.unsaved) <= maxUnsavedEntries && len(w.unindexed[Messages]) == 0 {
-		return nil
-	}
-	return w.save(ctx, size <= smallBytes)
+	return size, appends
 }
 
 // number gives ids to a session's new blocks, and revisions to its changed turns.
@@ -109,11 +123,10 @@ func (w *Writer) SaveAt() time.Time {
 func (w *Writer) Save(ctx context.Context) error { return w.save(ctx, true) }
 
 func (w *Writer) save(ctx context.Context, withDetails bool) error {
-	withDetails = withDetails && len(w.unindexed[Details]) == 0
+	withDetails = withDetails && w.unindexed[Details].len() == 0
 	if err := w.saveToStore(); err != nil {
 		return err
 	}
-	w.expectBatches(len(w.unindexed[Details]))
 	var parts errgroup.Group
 	parts.Go(func() error { return w.indexTerms(ctx, Messages, nil) })
 	if withDetails {
@@ -165,7 +178,7 @@ func (w *Writer) saveToStore() error {
 	w.retire(replaced, time.Now())
 	slices.Sort(blocks)
 	for part := range w.unindexed {
-		w.unindexed[part] = append(w.unindexed[part], blocks...)
+		w.unindexed[part].ids = append(w.unindexed[part].ids, blocks...)
 	}
 	return nil
 }

@@ -20,6 +20,8 @@ type garbage struct {
 	savedDeadline time.Time
 	compacting    bool      // Compact has begun, and was interrupted
 	notBefore     time.Time // after a failure
+	// rewriting has the blocks that are indexed again, because they shared a load with garbage.
+	rewriting [len(Parts)]backlog
 
 	lastRetired, lastCompacted time.Time
 }
@@ -154,21 +156,32 @@ func (w *Writer) Compact(ctx, stop context.Context) error {
 // ErrPostponed says that Compact could not finish, and has left the index as usable as it was.
 var ErrPostponed = postings.ErrReclaim
 
-// deleteTerms deletes each stale document in the batch that adds its other blocks again.
-func (w *Writer) deleteTerms(ctx, stop context.Context, part Part, drop func(uint32) bool) error {
-	stale, err := w.terms[part].FindStale(drop)
-	t := tokenizer{part: part}
-	for err == nil && len(stale) > 0 && stop.Err() == nil {
-		batch := w.terms[part].NewBatch()
-		for ; err == nil && len(stale) > 0 && !batch.Full(); stale = stale[1:] {
-			batch.Delete(stale[0])
-			err = errors.Join(t.addStored(batch, w.store, stale[0].Staying), ctx.Err())
+// deleteTerms replaces each stale load by one that has only its other blocks. Small ones are
+// joined, but never to a large one: they hold running sessions, and will soon be stale again.
+func (w *Writer) deleteTerms(ctx, stop context.Context, part Part, drop func(uint32) bool) (err error) {
+	const smallLoad = 2000 // blocks
+	var stale []postings.Stale
+	for b := &w.garbage.rewriting[part]; stop.Err() == nil; *b = (backlog{}) {
+		if b.load == nil && len(stale) == 0 {
+			if stale, err = w.terms[part].FindStale(drop); err != nil || len(stale) == 0 {
+				return err
+			}
+			slices.SortFunc(stale, func(a, b postings.Stale) int { return len(a.Staying) - len(b.Staying) })
 		}
-		if err == nil {
-			err = w.terms[part].Add(batch)
+		if b.load == nil {
+			for b.load = w.terms[part].NewLoad(); len(stale) > 0 && (len(b.ids) == 0 || len(b.ids)+len(stale[0].Staying) <= smallLoad); stale = stale[1:] {
+				b.load.Replace(stale[0])
+				b.ids = append(b.ids, stale[0].Staying...)
+			}
+		}
+		if err := w.fill(ctx, part, b, func() bool { return stop.Err() == nil }); err != nil || len(b.ids) > 0 {
+			return err
+		}
+		if err := b.load.Commit(ctx); err != nil {
+			return err
 		}
 	}
-	return err
+	return nil
 }
 
 func (w *Writer) finishCompacting() error {

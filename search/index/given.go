@@ -10,7 +10,6 @@ import (
 	"turnlog/search/marks"
 	"turnlog/search/postings"
 	"turnlog/search/query"
-	"turnlog/search/store"
 )
 
 // Overlay is what a View holds beyond what the transcripts say.
@@ -25,8 +24,8 @@ type givenText struct {
 	annotations map[string]catalog.Annotation
 	renamed     []string // the sessions' keys
 	notes       []marks.Note
-	// segment has a block for each title, and then one for each note.
-	segment func() (postings.Segment, error)
+	// terms has a block for each title, and then one for each note.
+	terms func() (*postings.Reader, error)
 }
 
 // updated returns t itself, which may be nil, if it is of this overlay.
@@ -44,17 +43,12 @@ func (t *givenText) updated(overlay Overlay) *givenText {
 	for _, note := range t.notes {
 		items = append(items, noteItem(note))
 	}
-	t.segment = sync.OnceValues(func() (postings.Segment, error) {
-		var batch postings.Batch
-		var ids store.IDs
-		terms := tokenizer{part: Messages}
+	t.terms = sync.OnceValues(func() (*postings.Reader, error) {
+		var packed [][]byte
 		for i := range items {
-			ids.List = append(ids.List, uint32(i+1))
-			if err := terms.add(&batch, ids.List[i], NewSubstitute(items[i : i+1]).block.packed[Messages]); err != nil {
-				return postings.Segment{}, err
-			}
+			packed = append(packed, NewSubstitute(items[i : i+1]).block.packed[Messages])
 		}
-		return postings.InMemory(&batch, ids)
+		return termsInMemory(Messages, packed...)
 	})
 	return t
 }

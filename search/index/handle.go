@@ -64,9 +64,9 @@ func (h *handle) ids(yield func(uint32) bool) {
 // unsavedBlock is a block that is only in memory. Its terms are worked out when
 // a search first needs them, since most are replaced before any does.
 type unsavedBlock struct {
-	id      uint32
-	packed  [2][]byte
-	segment [2]func() (postings.Segment, error)
+	id     uint32
+	packed [2][]byte
+	terms  [2]func() (*postings.Reader, error)
 }
 
 func (b *unsavedBlock) size() int { return len(b.packed[Messages]) + len(b.packed[Details]) }

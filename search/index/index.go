@@ -76,7 +76,7 @@ func open(dir string, closedAs cleanState) (_ *Writer, err error) {
 		if n := len(indexed); n > 0 && indexed[n-1] > x.store.LastID() {
 			return nil, fmt.Errorf("%w: %s is ahead of the store", ErrDamaged, termsFolders[part])
 		}
-		w.unindexed[part] = slices.DeleteFunc(slices.Clone(live), func(id uint32) bool {
+		w.unindexed[part].ids = slices.DeleteFunc(slices.Clone(live), func(id uint32) bool {
 			_, found := slices.BinarySearch(indexed, id)
 			return found
 		})

@@ -141,29 +141,27 @@ func (v *View) Items(slot uint, part Part, buffer *Buffer) ([]parse.Item, error)
 type Terms struct {
 	Close func()
 
-	part     Part
-	slots    *Slots
-	given    *givenText
-	segments []postings.Segment
+	part  Part
+	slots *Slots
+	given *givenText
+	saved *postings.Reader
 }
 
 // Terms opens one part's terms, which must be closed.
 func (v *View) Terms(part Part) (*Terms, error) {
-	segments, release, err := v.index.terms[part].Segments(v.ids)
-	return &Terms{release, part, v.Slots(), v.given, segments}, err
+	saved, release, err := v.index.terms[part].Reader(v.ids)
+	return &Terms{release, part, v.Slots(), v.given, saved}, err
 }
 
-// eachSegment calls visit with each segment, and the slots of its blocks by ordinal.
-func (t *Terms) eachSegment(visit func(s postings.Segment, slots []int32) error) error {
-	for _, segment := range t.segments {
-		if err := visit(segment, t.slots.byOrdinal); err != nil {
-			return err
-		}
+// eachReader calls visit with each reader of terms, and the slots of its blocks by ordinal.
+func (t *Terms) eachReader(visit func(r *postings.Reader, slots []int32) error) error {
+	if err := visit(t.saved, t.slots.byOrdinal); err != nil {
+		return err
 	}
 	for _, b := range t.slots.unsaved {
-		segment, err := b.segment[t.part]()
+		r, err := b.terms[t.part]()
 		if err == nil {
-			err = visit(segment, []int32{b.slot})
+			err = visit(r, []int32{b.slot})
 		}
 		if err != nil {
 			return err
@@ -172,18 +170,18 @@ func (t *Terms) eachSegment(visit func(s postings.Segment, slots []int32) error)
 	if t.part != Messages || len(t.slots.given) == 0 {
 		return nil
 	}
-	segment, err := t.given.segment()
+	r, err := t.given.terms()
 	if err != nil {
 		return err
 	}
-	return visit(segment, t.slots.given)
+	return visit(r, t.slots.given)
 }
 
 // Scan calls visit for the postings of some terms. A turn of several blocks may
 // be visited for each of them.
 func (t *Terms) Scan(ctx context.Context, scan postings.Scan, visit func(slot uint, p postings.Posting)) error {
-	return t.eachSegment(func(s postings.Segment, slots []int32) error {
-		return s.Scan(ctx, scan, func(p postings.Posting) {
+	return t.eachReader(func(r *postings.Reader, slots []int32) error {
+		return r.Scan(ctx, scan, func(p postings.Posting) {
 			if int(p.Ordinal) < len(slots) && slots[p.Ordinal] >= 0 {
 				visit(uint(slots[p.Ordinal]), p)
 			}
@@ -194,10 +192,10 @@ func (t *Terms) Scan(ctx context.Context, scan postings.Scan, visit func(slot ui
 // Joining returns those of some turns whose Details may have all the joins in one block.
 func (t *Terms) Joining(joins []words.Join, among *bitset.BitSet) (*bitset.BitSet, error) {
 	found := bitset.New(among.Len())
-	return found, t.eachSegment(func(s postings.Segment, slots []int32) error {
+	return found, t.eachReader(func(r *postings.Reader, slots []int32) error {
 		wanted := func(ordinal int32) bool {
 			return int(ordinal) < len(slots) && slots[ordinal] >= 0 && among.Test(uint(slots[ordinal]))
 		}
-		return s.Joining(joins, wanted, func(ordinal int32) { found.Set(uint(slots[ordinal])) })
+		return r.Joining(joins, wanted, func(ordinal int32) { found.Set(uint(slots[ordinal])) })
 	})
 }

@@ -32,8 +32,8 @@ type Writer struct {
 	// unsaved has, for each entry that is only in memory, the one on the disk or nil.
 	unsaved      map[string]*Entry
 	unsavedSince time.Time
-	unindexed    [len(Parts)][]uint32 // stored blocks whose terms Bleve lacks
-	incomplete   atomic.Bool          // it lacks those of some others too
+	unindexed    [len(Parts)]backlog // stored blocks whose terms Bleve lacks
+	incomplete   atomic.Bool         // it lacks those of some others too
 	garbage      garbage
 }
 
@@ -167,7 +167,7 @@ func (w *Writer) Publish() (changed bool) {
 }
 
 // Unindexed counts the blocks whose terms are still to be indexed.
-func (w *Writer) Unindexed() int { return max(len(w.unindexed[Messages]), len(w.unindexed[Details])) }
+func (w *Writer) Unindexed() int { return max(w.unindexed[Messages].len(), w.unindexed[Details].len()) }
 
 // Stored counts the blobs on the disk.
 func (w *Writer) Stored() int { return len(w.store.IDs().List) }

@@ -20,8 +20,8 @@ func (l *loop) hasBackgroundWork() bool {
 	return w.Unindexed() > 0 || isDue(at) && (!routine || l.follower != nil)
 }
 
-// Background work goes on for at least the shorter time, since stopping it leaves
-// batches half full, and at most the longer, so that polling is not starved.
+// Background work goes on for at least the shorter time, so that running
+// agents do not starve it, and at most the longer, so that polling is not starved.
 const shortestSlice, longestSlice = 700 * time.Millisecond, 5 * time.Second
 
 // workInBackground indexes details, or else compacts the index, until something else is to be done.
@@ -59,13 +59,13 @@ func (l *loop) workInBackground() error {
 }
 
 func (l *loop) indexDetails(w *index.Writer, stop context.Context) error {
-	const manyBlocks = 1000 // enough to fill several batches
+	const manyBlocks = 1000 // enough to take much memory
 	if w.Unindexed() > manyBlocks && l.restoreGC == nil {
 		l.restoreGC = lowerGCTarget()
 	}
 	told := time.Now()
 	err := w.IndexDetails(l.ctx, func(left int) bool {
-		if time.Since(told) > 250*time.Millisecond {
+		if time.Since(told) > progressEvery {
 			told = time.Now()
 			l.update(func(s *state) { s.TurnsIndexed = s.TurnsToIndex - left })
 		}

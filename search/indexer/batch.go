@@ -14,14 +14,16 @@ import (
 )
 
 const (
-	// A batch is committed at whichever of these it reaches first.
-	batchBytes = 12 << 20
-	batchTime  = 700 * time.Millisecond
+	// A batch is stored at whichever of these it reaches first.
+	batchBytes, batchFiles = 8 << 20, 2000
+	// What has been read is indexed and shown after the shorter time, and then ever less often.
+	firstShowing, longestShowing = 500 * time.Millisecond, 8 * time.Second
 	// readingBytes bounds the memory of the files that are parsed at once. One
 	// that takes more is parsed alone.
 	readingBytes = 512 << 20
 	// manyFiles is more than agents write at once, and so worth a progress bar.
-	manyFiles = 50
+	manyFiles     = 50
+	progressEvery = 250 * time.Millisecond
 )
 
 // read does jobs, the newest file first, and commits their changes in batches
@@ -35,7 +37,7 @@ func (r *run) read(jobs []job, batch []index.Change) error {
 	defer cancel()
 	next := startJobs(ctx, jobs)
 
-	size, started := 0, time.Now()
+	size, showAfter, shown, told := 0, firstShowing, time.Now(), time.Now()
 	for done := 1; done <= len(jobs); done++ {
 		read, err := next()
 		if err != nil {
@@ -44,21 +46,32 @@ func (r *run) read(jobs []job, batch []index.Change) error {
 		if r.accept(&read) {
 			batch, size = append(batch, read.Change), size+read.Bytes()
 		}
-		if done < len(jobs) && (size >= batchBytes || time.Since(started) >= batchTime) {
-			started = time.Now()
-			if err := r.commit(batch); err != nil {
-				return err
-			}
-			r.loop.publish(r.writer)
+		if time.Since(told) > progressEvery {
+			told = time.Now()
 			r.loop.update(func(s *state) { s.FilesRead = min(done, s.FilesToRead) })
-			batch, size = nil, 0
+		}
+		switch {
+		case done == len(jobs):
+			continue
+		case time.Since(shown) >= showAfter:
+			if err = r.writer.Commit(r.loop.ctx, r.learnProjects(batch)); err == nil {
+				r.loop.publish(r.writer)
+			}
+			showAfter, shown = min(4*showAfter, longestShowing), time.Now()
+		case size >= batchBytes || len(batch) >= batchFiles:
+			err = r.writer.Store(r.learnProjects(batch))
+		default:
+			continue
+		}
+		if batch, size = nil, 0; err != nil {
+			return err
 		}
 	}
-	return r.commit(batch)
+	return r.writer.Commit(r.loop.ctx, r.learnProjects(batch))
 }
 
-// commit also has the disk asked about the sessions' folders, so that they show in the right project at once.
-func (r *run) commit(batch []index.Change) error {
+// learnProjects has the disk asked about the folders of a batch's sessions, so that they show in the right project at once.
+func (r *run) learnProjects(batch []index.Change) []index.Change {
 	var sessions []*parse.Session
 	for _, change := range batch {
 		for _, s := range change.Sessions {
@@ -66,7 +79,7 @@ func (r *run) commit(batch []index.Change) error {
 		}
 	}
 	r.loop.opts.Disk.Learn(sessions, true)
-	return r.writer.Commit(r.loop.ctx, batch)
+	return batch
 }
 
 // accept records the outcome of a job, and reports whether its change goes into the next batch.

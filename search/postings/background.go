@@ -54,28 +54,21 @@ func (x *Index) mayMerge() bool {
 		x.pause(longestMergePause)
 		return false
 	}
-	if x.bulk.Load() && x.unmerged.Load() < segmentsPerMerge {
-		select {
-		case <-x.bulkChanged:
-		case <-x.closing:
-		}
+	if x.holds.Load() > 0 {
+		x.pause(10 * time.Millisecond)
 		return false
 	}
-	x.unmerged.Store(0)
 	return true
 }
 
 // segmentsPerMerge is large because a merge costs as much for a few segments as writing them did.
-const segmentsPerMerge = 24
+const segmentsPerMerge = 64
 
-// ExpectMany says whether many more batches are to come. Until it says that they
-// are not, Bleve merges only when it has enough segments for a whole merge.
-func (x *Index) ExpectMany(many bool) {
-	x.bulk.Store(many)
-	select {
-	case x.bulkChanged <- struct{}{}:
-	default:
-	}
+// holdMerges keeps Bleve from starting a merge until release is called. It would
+// otherwise merge a load's first segments again with each that follows.
+func (x *Index) holdMerges() (release func()) {
+	x.holds.Add(1)
+	return func() { x.holds.Add(-1) }
 }
 
 func (x *Index) failedInBackground(err error) {

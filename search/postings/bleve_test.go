@@ -40,16 +40,21 @@ func newIndex(t *testing.T) *Index {
 	return x
 }
 
-// batchOf adds a block for each text, with ids from first.
-func batchOf(b *Batch, counted bool, first uint32, texts ...string) *Batch {
+// loadOf adds a block for each text, with ids from first.
+func loadOf(l *Load, counted bool, first uint32, texts ...string) *Load {
+	b := l.NewBatch()
 	for i, text := range texts {
 		b.StartBlock(first + uint32(i))
+		field := b.Field("text", counted)
 		for word := range strings.FieldsSeq(text) {
-			b.Field("text", counted).Add([]byte(word))
+			field.Add([]byte(word))
 		}
 		b.EndBlock(nil)
 	}
-	return b
+	if err := b.Flush(); err != nil {
+		panic(err)
+	}
+	return l
 }
 
 // allIDs makes each block's ordinal its id.
@@ -60,21 +65,19 @@ var allIDs = func() (ids store.IDs) {
 	return ids
 }()
 
-func scanAll(t *testing.T, segments []Segment, word string, counted bool) (found []Posting) {
+func scanAll(t *testing.T, r *Reader, word string, counted bool) (found []Posting) {
 	t.Helper()
-	for _, s := range segments {
-		must(t, s.Scan(t.Context(), Scan{Field: "text", Counted: counted, From: word, Before: word + "\x00", Form: words.Whole(word).FormOf}, func(p Posting) { found = append(found, p) }))
-	}
+	must(t, r.Scan(t.Context(), Scan{Field: "text", Counted: counted, From: word, Before: word + "\x00", Form: words.Whole(word).FormOf}, func(p Posting) { found = append(found, p) }))
 	slices.SortFunc(found, func(a, b Posting) int { return int(a.Ordinal - b.Ordinal) })
 	return found
 }
 
 func postingsOf(t *testing.T, x *Index, word string) []Posting {
 	t.Helper()
-	segments, release, err := x.Segments(allIDs)
+	r, release, err := x.Reader(allIDs)
 	must(t, err)
 	defer release()
-	return scanAll(t, segments, word, false)
+	return scanAll(t, r, word, false)
 }
 
 func expectIn(t *testing.T, x *Index, word string, want ...int32) {
@@ -103,22 +106,22 @@ func TestFrequenciesAndLocationsKeepAllTheirNumbers(t *testing.T) {
 			for _, block := range slices.Sorted(slices.Values(d.Perm(len(texts))[:1+term*term*term/250])) {
 				count := []int{1, 1, 1, 1, 1, 1, 2, 3}[d.IntN(8)]
 				if term == 3 {
-					count = 5000
+					count = 40_000
 				}
 				texts[block] += strings.Repeat(word+" ", count)
 				want[word] = append(want[word], Posting{Ordinal: int32(block), Form: words.Same, Count: map[bool]uint32{true: uint32(count)}[counted]})
 			}
 		}
 		x := newIndex(t)
-		must(t, x.Add(batchOf(x.NewBatch(), counted, 0, texts[:899]...)))
-		must(t, x.Add(batchOf(x.NewBatch(), counted, 899, texts[899])))
-		inMemory, err := InMemory(batchOf(&Batch{}, counted, 0, texts...), allIDs)
+		must(t, loadOf(x.NewLoad(), counted, 0, texts[:899]...).Commit(t.Context()))
+		must(t, loadOf(x.NewLoad(), counted, 899, texts[899]).Commit(t.Context()))
+		inMemory, err := InMemory(loadOf(&Load{}, counted, 0, texts...), allIDs)
 		must(t, err)
 		for range 2 {
-			segments, release, err := x.Segments(allIDs)
+			r, release, err := x.Reader(allIDs)
 			must(t, err)
 			for word, want := range want {
-				if stored, unsaved := scanAll(t, segments, word, counted), scanAll(t, []Segment{inMemory}, word, counted); !slices.Equal(stored, want) || !slices.Equal(unsaved, want) {
+				if stored, unsaved := scanAll(t, r, word, counted), scanAll(t, inMemory, word, counted); !slices.Equal(stored, want) || !slices.Equal(unsaved, want) {
 					t.Fatalf("%s is at %v on the disk and %v in memory, want %v", word, stored, unsaved, want)
 				}
 			}
@@ -128,21 +131,22 @@ func TestFrequenciesAndLocationsKeepAllTheirNumbers(t *testing.T) {
 	}
 }
 
-func TestABulkLoadIsMergedOnlyAtItsEnd(t *testing.T) {
+func TestMergesCanBeHeldBack(t *testing.T) {
 	x := newIndex(t)
-	x.ExpectMany(true)
+	release := x.holdMerges()
 	segments := func() int {
 		count, _, _, err := x.count()
 		must(t, err)
 		return count
 	}
-	for id := range uint32(segmentsPerMerge - 1) {
-		must(t, x.Add(batchOf(x.NewBatch(), false, id, "word")))
+	const loads = 23
+	for id := range uint32(loads) {
+		must(t, loadOf(x.NewLoad(), false, id, "word").Commit(t.Context()))
 	}
-	if segments() != segmentsPerMerge-1 {
+	if segments() != loads {
 		t.Fatalf("%d segments are left", segments())
 	}
-	x.ExpectMany(false)
+	release()
 	for deadline := time.Now().Add(time.Minute); segments() > 2; time.Sleep(time.Millisecond) {
 		if time.Now().After(deadline) {
 			t.Fatal("they were never merged")
@@ -157,19 +161,17 @@ func TestJoinsAreStoredThroughAMerge(t *testing.T) {
 		var joins words.JoinFilter
 		prepared.Set(text)
 		joins.Reset(len(text))
-		b := x.NewBatch()
+		l := x.NewLoad()
+		b := l.NewBatch()
 		b.StartBlock(uint32(id))
 		prepared.Terms(b.Field("text", false).Add, joins)
-		b.EndBlock(joins.Shrunk())
-		must(t, x.Add(b))
+		must(t, errors.Join(b.EndBlock(joins.Shrunk()), b.Flush(), l.Commit(t.Context())))
 	}
 	for range 2 {
-		segments, release, err := x.Segments(allIDs)
+		r, release, err := x.Reader(allIDs)
 		must(t, err)
 		var found []int32
-		for _, s := range segments {
-			must(t, s.Joining([]words.Join{words.JoinOf([]byte("code"), []byte("exit"))}, func(int32) bool { return true }, func(ordinal int32) { found = append(found, ordinal) }))
-		}
+		must(t, r.Joining([]words.Join{words.JoinOf([]byte("code"), []byte("exit"))}, func(int32) bool { return true }, func(ordinal int32) { found = append(found, ordinal) }))
 		if release(); !slices.Equal(found, []int32{1}) {
 			t.Errorf("the join is in %v", found)
 		}
@@ -178,9 +180,9 @@ func TestJoinsAreStoredThroughAMerge(t *testing.T) {
 }
 
 func TestADictionaryCanLeaveOutCounts(t *testing.T) {
-	s, err := InMemory(batchOf(&Batch{}, false, 1, "a"), allIDs)
+	s, err := InMemory(loadOf(&Load{}, false, 1, "a"), allIDs)
 	must(t, err)
-	dictionary, err := s.segment.Dictionary("text")
+	dictionary, err := s.segments[0].Dictionary("text")
 	if _, lazy := dictionary.(lazyDictionary); !lazy || err != nil {
 		t.Errorf("a %T is no lazyDictionary (%v), so prefixes have become slow", dictionary, err)
 	}
@@ -192,11 +194,11 @@ func TestOneLargeDocumentDoesNotInflateTheNextSegment(t *testing.T) {
 		fmt.Fprintf(&text, "%x ", uint64(n)*0x9e3779b97f4a7c15)
 	}
 	for range 5 { // Bleve remembers the size in a pool, which may have dropped it
-		_, err := InMemory(batchOf(&Batch{}, false, 1, text.String()), allIDs)
+		_, err := InMemory(loadOf(&Load{}, false, 1, text.String()), allIDs)
 		must(t, err)
 		var before, after runtime.MemStats
 		runtime.ReadMemStats(&before)
-		_, err = InMemory(batchOf(&Batch{}, false, 1, "a"), allIDs)
+		_, err = InMemory(loadOf(&Load{}, false, 1, "a"), allIDs)
 		must(t, err)
 		runtime.ReadMemStats(&after)
 		if after.TotalAlloc-before.TotalAlloc > 50<<20 {
@@ -208,7 +210,7 @@ func TestOneLargeDocumentDoesNotInflateTheNextSegment(t *testing.T) {
 func TestASegmentEndsInAChecksumOfItself(t *testing.T) {
 	dir := filepath.Join(t.TempDir(), "index")
 	x := openIn(t, dir)
-	must(t, x.Add(batchOf(x.NewBatch(), false, 1, "quince")))
+	must(t, loadOf(x.NewLoad(), false, 1, "quince").Commit(t.Context()))
 	files, err := segmentFiles(x.bleve)
 	must(t, errors.Join(err, x.Close(), Verify(dir)))
 	content, err := os.ReadFile(files[0])
@@ -232,7 +234,7 @@ func TestBleveAsksBeforeItMergesAndNamesItsFolder(t *testing.T) {
 	x := openIn(t, dir)
 	scorch.RegistryEventCallbacks[callbackName] = usual
 	defer x.Close()
-	must(t, x.Add(batchOf(x.NewBatch(), false, 1, "a")))
+	must(t, loadOf(x.NewLoad(), false, 1, "a").Commit(t.Context()))
 	mergeAll(t, x)
 	if len(asked) == 0 {
 		t.Fatal("a damaged segment could be merged unchecked")
@@ -250,20 +252,20 @@ func TestReclaimLeavesNoTraceAndKeepsTheRest(t *testing.T) {
 	for _, segments := range []int{1, 2} {
 		x := newIndex(t)
 		texts := []string{"shared", "shared secretword", "secretword", "shared own"}
-		must(t, x.Add(batchOf(x.NewBatch(), false, 1, texts...)))
+		must(t, loadOf(x.NewLoad(), false, 1, texts...).Commit(t.Context()))
 		if segments == 2 {
-			must(t, x.Add(batchOf(x.NewBatch(), false, 10, "shared")))
+			must(t, loadOf(x.NewLoad(), false, 10, "shared").Commit(t.Context()))
 		}
 		stale, err := x.FindStale(func(id uint32) bool { return id == 2 || id == 3 })
 		must(t, err)
-		batch := x.NewBatch()
+		load := x.NewLoad()
 		for _, document := range stale {
-			batch.Delete(document)
+			load.Replace(document)
 			for _, id := range document.Staying {
-				batchOf(batch, false, id, texts[id-1])
+				loadOf(load, false, id, texts[id-1])
 			}
 		}
-		must(t, x.Add(batch))
+		must(t, load.Commit(t.Context()))
 		expectIn(t, x, "shared", []int32{1, 4, 10}[:1+segments]...)
 		must(t, x.Reclaim(t.Context()))
 		expectIn(t, x, "shared", []int32{1, 4, 10}[:1+segments]...)
@@ -282,11 +284,11 @@ func TestReclaimLeavesNoTraceAndKeepsTheRest(t *testing.T) {
 
 // hasTerm looks in the dictionaries, which keep the terms of deleted documents.
 func hasTerm(t *testing.T, x *Index, word string) bool {
-	segments, release, err := x.Segments(allIDs)
+	r, release, err := x.Reader(allIDs)
 	must(t, err)
 	defer release()
-	return slices.ContainsFunc(segments, func(s Segment) bool {
-		dictionary, err := s.segment.Dictionary("text")
+	return slices.ContainsFunc(r.segments, func(s readSegment) bool {
+		dictionary, err := s.Dictionary("text")
 		must(t, err)
 		found, err := dictionary.Contains([]byte(word))
 		must(t, err)

@@ -16,26 +16,43 @@ import (
 	"github.com/blevesearch/bleve/v2/index/scorch/mergeplan"
 )
 
-// Stale is a document that holds terms of a block that is to go.
+// Stale is documents that hold something of a block that is to go.
 type Stale struct {
-	id string
-	// Staying lists its other blocks. They lose their terms with it, so
-	// the batch that deletes it must add them again.
+	documents []string
+	// Staying lists their other blocks. Those lose their terms with them, so
+	// the load that replaces the documents must add them again.
 	Staying []uint32
 }
 
-// FindStale lists the documents of the blocks that drop reports.
+// FindStale lists what the index has of the blocks that drop reports, and what loads
+// have left that were never committed. No load may be under way.
 func (x *Index) FindStale(drop func(id uint32) bool) (stale []Stale, err error) {
-	err = x.eachDocument(func(document []byte) {
-		if blocks := blocksIn(document); slices.ContainsFunc(blocks, drop) {
-			stale = append(stale, Stale{string(document), slices.DeleteFunc(blocks, drop)})
+	var unneeded Stale
+	documents, blocksOf := map[uint64][]string{}, map[uint64][]uint32{}
+	err = x.eachDocument(func(id []byte) {
+		switch kind, serial, numbers := parseID(id); {
+		case kind == blockDocument && drop(numbers[0]):
+			unneeded.documents = append(unneeded.documents, string(id))
+		case kind == loadDocument:
+			blocksOf[serial] = numbers
+			fallthrough
+		case kind == termsDocument:
+			documents[serial] = append(documents[serial], string(id))
 		}
 	})
+	for serial, ids := range documents {
+		if blocks := blocksOf[serial]; blocks == nil {
+			unneeded.documents = append(unneeded.documents, ids...)
+		} else if slices.ContainsFunc(blocks, drop) {
+			slices.Sort(blocks)
+			stale = append(stale, Stale{ids, slices.DeleteFunc(slices.Compact(blocks), drop)})
+		}
+	}
+	if len(unneeded.documents) > 0 {
+		stale = append(stale, unneeded)
+	}
 	return stale, err
 }
-
-// Delete makes the batch delete a document.
-func (b *Batch) Delete(stale Stale) { b.deleted = append(b.deleted, stale.id) }
 
 // ErrReclaim is wrapped by a failure of Reclaim, which leaves the index as usable as it was.
 var ErrReclaim = errors.New("deleted words are still in the index's files")
@@ -110,7 +127,7 @@ func (x *Index) count() (segments int, live, deleted int64, err error) {
 func (x *Index) startMerge(segments int, plan *mergeplan.MergePlanOptions) error {
 	// Bleve plans no merge for a lone segment.
 	if segments == 1 {
-		if err := x.write([]*document.Document{newDocument(termsDocument)}, nil); err != nil {
+		if err := x.write([]*document.Document{newDocument(fillerDocument, 0)}, nil); err != nil {
 			return err
 		}
 	}

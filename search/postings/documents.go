@@ -11,44 +11,60 @@ import (
 )
 
 // Bleve's time and space go by the number of its postings, and blocks share most of
-// their words. So one document has the terms of a whole batch of blocks, and a term's
-// positions in it say which of them hold the term.
+// their words. So a document has terms of a whole Load, and a term's positions in it
+// say which of the load's blocks hold the term.
 //
-// A document's id is its kind and then the ids of its blocks, as differences.
+// A document's id is its kind, the serial of its load, and some numbers as differences.
 const (
+	// termsDocument has some of a load's terms. Its number only keeps its id unique.
 	termsDocument = 't'
-	// blockDocument says that a block is indexed, and stores its joins.
+	// loadDocument lists a load's blocks. Without it, the load was never committed and does not count.
+	loadDocument = 'l'
+	// blockDocument stores one block's joins. Its serial is 0, so that a later load replaces it.
 	blockDocument = 'b'
-	// partDocument has the terms of one block that its batch had no room for. Its id ends in its number.
-	partDocument = 'p'
+	// fillerDocument stands for nothing.
+	fillerDocument = 'f'
 )
 
-func newDocument(kind byte, blocks ...uint32) *document.Document {
-	id, last := []byte{kind}, uint32(0)
-	for _, block := range blocks {
-		id, last = binary.AppendUvarint(id, uint64(block-last)), block
+const joinsField = "joins"
+
+func newDocument(kind byte, serial uint64, numbers ...uint32) *document.Document {
+	id, last := binary.AppendUvarint([]byte{kind}, serial), uint32(0)
+	for _, number := range numbers {
+		id, last = binary.AppendUvarint(id, uint64(number-last)), number
 	}
 	return document.NewDocument(string(id))
 }
 
-func blocksIn(id []byte) (blocks []uint32) {
-	for rest, last := id[1:], uint32(0); len(rest) > 0 && (id[0] == termsDocument || blocks == nil); {
+func parseID(id []byte) (kind byte, serial uint64, numbers []uint32) {
+	serial, size := binary.Uvarint(id[1:])
+	for rest, last := id[1+max(size, 1):], uint32(0); len(rest) > 0; {
 		step, size := binary.Uvarint(rest)
 		last += uint32(step)
-		blocks, rest = append(blocks, last), rest[max(size, 1):]
+		numbers, rest = append(numbers, last), rest[max(size, 1):]
 	}
-	return blocks
+	return id[0], serial, numbers
 }
 
-// A term's positions are a list of numbers above 0. Each is how many of the document's
+// A term's positions are a list of numbers above 0. Each is how many of the load's
 // blocks to go on by. In a counted field it is twice that, plus one if the count follows.
 //
 // Most lists are short. Those are packed into the term's frequency, which takes Bleve
 // far less time and space than a location does.
 const (
-	packedBits    = 12
+	packedBits    = 15
 	packedNumbers = (bits.UintSize - 2) / packedBits
 )
+
+func appendPosition(varints []byte, counted bool, step uint32, count uint16) []byte {
+	switch {
+	case !counted:
+		return binary.AppendUvarint(varints, uint64(step))
+	case count == 1:
+		return binary.AppendUvarint(varints, 2*uint64(step))
+	}
+	return binary.AppendUvarint(binary.AppendUvarint(varints, 2*uint64(step)+1), uint64(count))
+}
 
 // setPositions makes freq hold the numbers, which it may keep.
 func setPositions(freq *index.TokenFreq, numbers []uint64) {

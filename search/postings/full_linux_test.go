@@ -1,6 +1,7 @@
 package postings
 
 import (
+	"context"
 	"fmt"
 	"os"
 	"path/filepath"
@@ -24,10 +25,10 @@ func limitFileSize(t *testing.T, bytes uint64) (lift func()) {
 // addLarge adds a segment of several hundred KB.
 func addLarge(x *Index, id uint32) error {
 	words := []string{"common"}
-	for n := range uint64(20_000) {
+	for n := range uint64(segmentTerms - 1) {
 		words = append(words, fmt.Sprintf("%x", (uint64(id)<<20+n)*0x9e3779b97f4a7c15))
 	}
-	return x.Add(batchOf(x.NewBatch(), false, id, strings.Join(words, " ")))
+	return loadOf(x.NewLoad(), false, id, strings.Join(words, " ")).Commit(context.Background())
 }
 
 func expectBlocks(t *testing.T, x *Index, least int) {

@@ -29,7 +29,8 @@ type Index struct {
 	bleve bleve.Index
 
 	mu     sync.Mutex
-	tables map[uint64]*blockTable // by segment
+	tables map[uint64]*documentTable // by segment
+	loads  loadOrdinals              // of all those
 
 	checking sync.Mutex
 	seen     map[string]fs.FileInfo // the segments' files
@@ -38,9 +39,8 @@ type Index struct {
 	merged                     chan error    // of the merge that Reclaim has started, if any
 	deleted                    int64         // documents, since Reclaim last merged all segments
 	mergePause                 time.Duration // belongs to the goroutine that merges
-	bulk                       atomic.Bool
-	unmerged                   atomic.Int32 // batches since Bleve last planned a merge
-	bulkChanged, closing       chan struct{}
+	holds                      atomic.Int32  // on merging
+	closing                    chan struct{}
 	crashed                    context.Context // ends if one of Bleve's goroutines dies
 	crash                      context.CancelCauseFunc
 }
@@ -64,7 +64,7 @@ func config(readOnly bool) map[string]any {
 // Open opens or creates an index.
 func Open(dir string) (_ *Index, err error) {
 	defer store.Guard(&err)()
-	x := &Index{dir: dir, closing: make(chan struct{}), bulkChanged: make(chan struct{}, 1)}
+	x := &Index{dir: dir, closing: make(chan struct{})}
 	x.crashed, x.crash = context.WithCancelCause(context.Background())
 	watched.Store(segmentsDir(dir), x)
 	if _, statErr := os.Stat(dir); errors.Is(statErr, fs.ErrNotExist) {
@@ -105,25 +105,14 @@ func (x *Index) Close() error {
 	}
 }
 
-// Add indexes a batch, and empties it. All of it reaches the disk together.
-func (x *Index) Add(b *Batch) (err error) {
-	defer store.Guard(&err)()
-	if b.err != nil {
-		return b.err
-	}
-	deleted := b.deleted
-	x.unmerged.Add(1)
-	return x.write(b.takeDocuments(), deleted)
-}
-
 // write waits until a change is on the disk, or an attempt to put it there has failed.
 func (x *Index) write(documents []*document.Document, deleted []string) error {
 	if err := x.Intact(); err != nil {
 		return err
 	}
 	batch := x.bleve.NewBatch()
-	x.deleted += int64(len(deleted))
 	for _, id := range deleted {
+		x.deleted++
 		batch.Delete(id)
 	}
 	for _, d := range documents {
@@ -166,15 +155,16 @@ func (x *Index) eachDocument(visit func(id []byte)) (err error) {
 	return nil
 }
 
-// Blocks lists the blocks that have been added, in order.
+// Blocks lists the blocks that have been committed, in order.
 func (x *Index) Blocks() (ids []uint32, err error) {
 	err = x.eachDocument(func(document []byte) {
-		if document[0] == blockDocument {
-			ids = append(ids, blocksIn(document)...)
+		if document[0] == loadDocument {
+			_, _, blocks := parseID(document)
+			ids = append(ids, blocks...)
 		}
 	})
 	slices.Sort(ids)
-	return ids, err
+	return slices.Compact(ids), err
 }
 
 func engineOf(opened bleve.Index) *scorch.Scorch {

@@ -1,52 +1,71 @@
 package postings
 
 import (
+	"maps"
+
 	"github.com/RoaringBitmap/roaring/v2"
-	index "github.com/blevesearch/bleve_index_api"
 	segment "github.com/blevesearch/scorch_segment_api/v2"
-	zap "github.com/blevesearch/zapx/v17"
 
 	"turnlog/search/store"
 )
 
-// Segment is a part of an index that never changes.
+// Reader is an index at one moment. It names blocks by their ordinals among the store's ids.
 //
-// Searches read Bleve's segments directly. A search needs every block that holds
+// It reads Bleve's segments directly. A search needs every block that holds
 // a term, and Bleve's own searchers would look up each one's id, and each term
 // of a prefix in every segment.
-type Segment struct {
-	segment segment.Segment
-	deleted *roaring.Bitmap
-	table   *blockTable
+type Reader struct {
+	segments []readSegment
+	loads    loadOrdinals
 }
 
-// blockTable has the ordinals of the blocks of each of a segment's documents.
-type blockTable struct {
-	starts   []int32 // by document, with one more for the end
-	ordinals []int32 // negative for a block that is not stored
-	kinds    []byte  // by document
+type readSegment struct {
+	segment.Segment
+	deleted *roaring.Bitmap
+	table   *documentTable
+}
+
+// loadOrdinals has the blocks of each committed load, by its serial. One that is not stored is negative.
+type loadOrdinals map[uint64][]int32
+
+// documentTable says what each of a segment's documents stands for.
+type documentTable struct {
+	serials  map[uint64]uint64 // of the documents of terms
+	ordinals []int32           // by document: negative unless it is that of a stored block
+	loads    loadOrdinals
 
 	generation int    // of the store.IDs that it was made with
 	lastID     uint32 // in those
 	beyond     bool   // some block is newer than those
 }
 
-func newBlockTable(s segment.Segment, ids store.IDs) (*blockTable, error) {
-	table := &blockTable{starts: make([]int32, 1, s.Count()+1), generation: ids.Generation, lastID: lastOf(ids)}
+func newDocumentTable(s segment.Segment, ids store.IDs) (*documentTable, error) {
+	t := &documentTable{serials: map[uint64]uint64{}, ordinals: make([]int32, s.Count()), loads: loadOrdinals{}, generation: ids.Generation, lastID: lastOf(ids)}
+	last := -1
+	ordinalOf := func(id uint32) int32 {
+		last, t.beyond = ids.Ordinal(id, last), t.beyond || id > t.lastID
+		return int32(last)
+	}
 	for number := range s.Count() {
-		document, err := s.DocID(number)
+		id, err := s.DocID(number)
 		if err != nil {
 			return nil, err
 		}
-		ordinal := -1
-		for _, id := range blocksIn(document) {
-			ordinal = ids.Ordinal(id, ordinal)
-			table.ordinals, table.beyond = append(table.ordinals, int32(ordinal)), table.beyond || id > table.lastID
+		t.ordinals[number] = -1
+		switch kind, serial, blocks := parseID(id); kind {
+		case termsDocument:
+			t.serials[number] = serial
+		case blockDocument:
+			t.ordinals[number] = ordinalOf(blocks[0])
+		case loadDocument:
+			ordinals := make([]int32, len(blocks))
+			for i, block := range blocks {
+				ordinals[i] = ordinalOf(block)
+			}
+			t.loads[serial] = ordinals
 		}
-		table.kinds = append(table.kinds, document[0])
-		table.starts = append(table.starts, int32(len(table.ordinals)))
 	}
-	return table, nil
+	return t, nil
 }
 
 func lastOf(ids store.IDs) uint32 {
@@ -56,13 +75,12 @@ func lastOf(ids store.IDs) uint32 {
 	return ids.List[len(ids.List)-1]
 }
 
-func (t *blockTable) fits(ids store.IDs) bool {
+func (t *documentTable) fits(ids store.IDs) bool {
 	return t != nil && t.generation == ids.Generation && (!t.beyond || lastOf(ids) <= t.lastID)
 }
 
-// Segments returns the index as it is now, which names blocks by their ordinals
-// among ids. The segments can be read until release is called.
-func (x *Index) Segments(ids store.IDs) (segments []Segment, release func(), err error) {
+// Reader returns the index as it is now. It can be read until release is called.
+func (x *Index) Reader(ids store.IDs) (r *Reader, release func(), err error) {
 	if err := x.Intact(); err != nil {
 		return nil, nil, err
 	}
@@ -73,34 +91,24 @@ func (x *Index) Segments(ids store.IDs) (segments []Segment, release func(), err
 		return nil, nil, err
 	}
 	release = func() { _ = snapshot.Close() } // it fails only to unmap a file
-	current := map[uint64]*blockTable{}
+	r = &Reader{loads: x.loads}
+	current := map[uint64]*documentTable{}
 	for _, s := range snapshot.Segments() {
 		table := x.tables[s.Id()]
 		if !table.fits(ids) {
-			if table, err = newBlockTable(s.Segment(), ids); err != nil {
+			if table, err = newDocumentTable(s.Segment(), ids); err != nil {
 				release()
 				return nil, nil, err
 			}
 		}
-		current[s.Id()], segments = table, append(segments, Segment{s.Segment(), s.Deleted(), table})
+		current[s.Id()], r.segments = table, append(r.segments, readSegment{s.Segment(), s.Deleted(), table})
 	}
-	x.tables = current
-	return segments, release, nil
-}
-
-// InMemory makes a segment of a batch that belongs to no Index, and empties the
-// batch. The segment names blocks by their ordinals among ids.
-func InMemory(b *Batch, ids store.IDs) (Segment, error) {
-	var documents []index.Document
-	for _, d := range b.takeDocuments() {
-		d.AddIDField()
-		d.VisitFields(index.Field.Analyze)
-		documents = append(documents, d)
+	if !maps.Equal(current, x.tables) {
+		r.loads = loadOrdinals{}
+		for _, table := range current {
+			maps.Copy(r.loads, table.loads)
+		}
 	}
-	built, _, err := new(zap.ZapPlugin).New(documents)
-	if err != nil {
-		return Segment{}, err
-	}
-	table, err := newBlockTable(built, ids)
-	return Segment{segment: built, table: table}, err
+	x.tables, x.loads = current, r.loads
+	return r, release, nil
 }

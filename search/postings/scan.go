@@ -27,84 +27,94 @@ type Posting struct {
 
 // Scan calls visit for the postings of the terms. In a field that is not counted,
 // a block with several of the terms is visited once, for the closest form.
-func (s Segment) Scan(ctx context.Context, scan Scan, visit func(Posting)) error {
-	dictionary, err := s.segment.Dictionary(scan.Field)
+func (r *Reader) Scan(ctx context.Context, scan Scan, visit func(Posting)) error {
+	s := scanner{Scan: scan, loads: r.loads, visit: visit, closest: map[uint64][]words.Form{}}
+	for _, segment := range r.segments {
+		if err := s.readSegment(ctx, segment); err != nil {
+			return err
+		}
+	}
+	for serial, forms := range s.closest {
+		for place, ordinal := range r.loads[serial] {
+			if forms[place] != words.Unrelated && ordinal >= 0 {
+				visit(Posting{Ordinal: ordinal, Form: forms[place]})
+			}
+		}
+	}
+	return nil
+}
+
+type scanner struct {
+	Scan
+	loads   loadOrdinals
+	visit   func(Posting)
+	closest map[uint64][]words.Form // by load, and by a block's place in it
+	buffer  [packedNumbers]uint64
+}
+
+func (s *scanner) readSegment(ctx context.Context, from readSegment) error {
+	dictionary, err := from.Dictionary(s.Field)
 	if err != nil {
 		return err
 	}
-	r := scanner{Segment: s, counted: scan.Counted, visit: visit}
 	var list segment.PostingsList
 	var postings segment.PostingsIterator
-	for terms := termsOf(dictionary, scan); ctx.Err() == nil; {
+	for terms := termsOf(dictionary, s.Scan); ctx.Err() == nil; {
 		entry, err := terms.Next()
 		if entry == nil || err != nil {
-			r.visitClosest()
 			return err
 		}
-		form := scan.Form(entry.Term)
+		form := s.Form(entry.Term)
 		if form == words.Unrelated {
 			continue
 		}
-		if list, err = dictionary.PostingsList([]byte(entry.Term), s.deleted, list); err != nil {
+		if list, err = dictionary.PostingsList([]byte(entry.Term), from.deleted, list); err != nil {
 			return err
 		}
-		postings = list.Iterator(true, true, true, postings)
-		if err := r.readPostings(postings, form); err != nil {
-			return err
+		for postings = list.Iterator(true, true, true, postings); ; {
+			posting, err := postings.Next()
+			if err != nil {
+				return err
+			} else if posting == nil {
+				break
+			}
+			s.readPositions(from.table.serials[posting.Number()], positionsOf(posting, s.buffer[:0]), form)
 		}
 	}
 	return ctx.Err()
 }
 
-type scanner struct {
-	Segment
-	counted bool
-	visit   func(Posting)
-	closest []words.Form // by place in the table's ordinals
-	buffer  [packedNumbers]uint64
-}
-
-func (r *scanner) readPostings(postings segment.PostingsIterator, form words.Form) error {
-	if r.closest == nil && !r.counted {
-		r.closest = make([]words.Form, len(r.table.ordinals))
+func (s *scanner) readPositions(serial uint64, numbers []uint64, form words.Form) {
+	ordinals, place := s.loads[serial], -1
+	if ordinals == nil {
+		return
 	}
-	for {
-		posting, err := postings.Next()
-		if posting == nil || err != nil {
-			return err
+	if !s.Counted {
+		closest := s.closest[serial]
+		if closest == nil {
+			closest = make([]words.Form, len(ordinals))
+			s.closest[serial] = closest
 		}
-		place, numbers := int(r.table.starts[posting.Number()])-1, positionsOf(posting, r.buffer[:0])
-		if !r.counted {
-			for _, step := range numbers {
-				place += int(step)
-				r.closest[place] = max(r.closest[place], form)
-			}
-			continue
+		for _, step := range numbers {
+			place += int(step)
+			closest[place] = max(closest[place], form)
 		}
-		for i := 0; i < len(numbers); i++ {
-			count := uint64(1)
-			if place += int(numbers[i] / 2); numbers[i]%2 == 1 {
-				i++
-				count = numbers[i]
-			}
-			if ordinal := r.table.ordinals[place]; ordinal >= 0 {
-				r.visit(Posting{ordinal, form, uint32(count)})
-			}
-		}
+		return
 	}
-}
-
-func (r *scanner) visitClosest() {
-	for place, form := range r.closest {
-		if form != words.Unrelated && r.table.ordinals[place] >= 0 {
-			r.visit(Posting{Ordinal: r.table.ordinals[place], Form: form})
+	for i := 0; i < len(numbers); i++ {
+		count := uint64(1)
+		if place += int(numbers[i] / 2); numbers[i]%2 == 1 {
+			i++
+			count = numbers[i]
+		}
+		if ordinals[place] >= 0 {
+			s.visit(Posting{ordinals[place], form, uint32(count)})
 		}
 	}
 }
 
 // Joining calls visit for each block that is wanted and may have all the joins.
-func (s Segment) Joining(joins []words.Join, wanted func(ordinal int32) bool, visit func(ordinal int32)) error {
-	starts := s.table.starts
+func (r *Reader) Joining(joins []words.Join, wanted func(ordinal int32) bool, visit func(ordinal int32)) error {
 	var ordinal int32
 	check := func(field string, _ byte, value []byte, _ []uint64) bool {
 		if field == joinsField && words.JoinFilter(value).MayHave(joins) {
@@ -112,13 +122,12 @@ func (s Segment) Joining(joins []words.Join, wanted func(ordinal int32) bool, vi
 		}
 		return true
 	}
-	for number, kind := range s.table.kinds {
-		if kind != blockDocument {
-			continue
-		}
-		if ordinal = s.table.ordinals[starts[number]]; ordinal >= 0 && wanted(ordinal) {
-			if err := s.segment.VisitStoredFields(uint64(number), check); err != nil {
-				return err
+	for _, s := range r.segments {
+		for number := range s.table.ordinals {
+			if ordinal = s.table.ordinals[number]; ordinal >= 0 && wanted(ordinal) {
+				if err := s.VisitStoredFields(uint64(number), check); err != nil {
+					return err
+				}
 			}
 		}
 	}

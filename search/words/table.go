@@ -3,7 +3,6 @@ package words
 import (
 	"encoding/binary"
 	"hash/maphash"
-	"iter"
 	"math/bits"
 )
 
@@ -27,8 +26,8 @@ var tableSeed = maphash.MakeSeed()
 // Len counts the terms.
 func (t *Table) Len() int { return len(t.ends) }
 
-// Number returns the number of a term that is not empty. A new one gets the next, or -1 unless add is set.
-func (t *Table) Number(term []byte, add bool) (number int, known bool) {
+// Number returns the number of a term that is not empty. A new one gets the next.
+func (t *Table) Number(term []byte) (number int, known bool) {
 	if 2*len(t.ends) >= len(t.slots) {
 		t.grow()
 	}
@@ -47,10 +46,7 @@ func (t *Table) Number(term []byte, add bool) (number int, known bool) {
 		switch s := &t.slots[i]; {
 		case s.key == key && int(s.length) == len(term) && (len(term) <= 8 || string(t.text[t.ends[s.number]-s.length:t.ends[s.number]]) == string(term)):
 			return int(s.number), true
-		case s.length != 0:
-		case !add:
-			return -1, false
-		default:
+		case s.length == 0:
 			*s = slot{key, uint32(len(t.ends)), uint32(len(term))}
 			t.text = append(t.text, term...)
 			t.ends = append(t.ends, uint32(len(t.text)))
@@ -81,15 +77,16 @@ func (t *Table) grow() {
 	}
 }
 
-// All yields the terms in the order of their numbers.
-func (t *Table) All() iter.Seq2[int, string] {
-	return func(yield func(int, string) bool) {
-		text, start := string(t.text), uint32(0)
-		for number, end := range t.ends {
-			if !yield(number, text[start:end]) {
-				return
-			}
-			start = end
-		}
+// Term returns the term with a number. The bytes are the table's own.
+func (t *Table) Term(number int) []byte {
+	if number == 0 {
+		return t.text[:t.ends[0]]
 	}
+	return t.text[t.ends[number-1]:t.ends[number]]
+}
+
+// Clear empties the table, and keeps its memory.
+func (t *Table) Clear() {
+	clear(t.slots)
+	t.text, t.ends = t.text[:0], t.ends[:0]
 }

@@ -15,19 +15,21 @@ func TestATableAgreesWithAMap(t *testing.T) {
 	for range 50_000 {
 		start := d.IntN(len(text))
 		end := min(len(text), start+1+d.IntN(12))
-		term, add := text[start:end:max(end, len(text)*d.IntN(2))], d.IntN(4) > 0
-		wanted, wasKnown := want[string(term)]
-		if !wasKnown && add {
-			wanted, want[string(term)] = len(want), len(want)
-		} else if !wasKnown {
-			wanted = -1
+		term := text[start:end:max(end, len(text)*d.IntN(2))]
+		if d.IntN(20_000) == 0 {
+			table.Clear()
+			clear(want)
 		}
-		if number, known := table.Number(term, add); number != wanted || known != wasKnown {
+		wanted, wasKnown := want[string(term)]
+		if !wasKnown {
+			wanted, want[string(term)] = len(want), len(want)
+		}
+		if number, known := table.Number(term); number != wanted || known != wasKnown {
 			t.Fatalf("%q is %d, %v; want %d, %v", term, number, known, wanted, wasKnown)
 		}
 	}
-	for number, term := range table.All() {
-		if want[term] != number || table.Len() != len(want) {
+	for number := range table.Len() {
+		if term := string(table.Term(number)); want[term] != number || table.Len() != len(want) {
 			t.Fatalf("%q is listed as %d of %d", term, number, table.Len())
 		}
 	}
