@@ -11,7 +11,7 @@ import (
 // Within a folder, a package may import only those in earlier rows.
 var layers = map[string][][]string{
 	"search": {
-		{"words", "userfile", "filestate", "codec"},
+		{"words", "userfile", "filestate", "codec", "gctarget"},
 		{"projects"},
 		{"catalog"},
 		{"query", "store", "facts", "status"},

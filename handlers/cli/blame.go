@@ -6,7 +6,6 @@ import (
 	"fmt"
 	"os"
 	"regexp"
-	"runtime/debug"
 	"strconv"
 	"sync"
 
@@ -67,7 +66,6 @@ func (c *blameCommand) Run(in *instance.Instance) error {
 	if err != nil {
 		return err
 	}
-	debug.SetGCPercent(400) // saves a quarter of the time, in a process that ends at once
 	var blame api.Blame
 	var where links
 	err = ask(in, func(ctx context.Context, conn *client.Client) error {

@@ -12,6 +12,7 @@ import (
 	"github.com/alecthomas/kong"
 
 	"turnlog/handlers/instance"
+	"turnlog/search/gctarget"
 )
 
 type commands struct {
@@ -75,6 +76,7 @@ const (
 func Run(args []string) int {
 	silenceLibraryLogs()
 	limitMemory()
+	gctarget.Start()
 	var all commands
 	parser := kong.Must(&all, kong.Name("turnlog"), kong.Description(description), kong.Vars{"version": "turnlog " + version()},
 		kong.ConfigureHelp(kong.HelpOptions{Compact: true, WrapUpperBound: 100}), kong.Help(printHelp), pathMapper)

@@ -50,10 +50,10 @@ const (
 )
 
 var rules = []rule{
+	{golang, goTest, "--- ", `--- (?:PASS|FAIL|SKIP): \S+ \(`, ""}, // first, since most lines are such
 	{golang, goPackage, "ok ", `ok\s+\S+\s+(?:\(cached\)|[\d.]+s)`, "FAIL\texample.com/pkg\t0.1s"},
 	{golang, passed, "PASS", `PASS$`, "FAIL"},
 	{golang, failed, "FAIL", `FAIL(?:$|\s+\S+\s+(?:[\d.]+s$|\[(?:build|setup) failed\]))`, ""},
-	{golang, goTest, "--- ", `--- (?:PASS|FAIL|SKIP): \S+ \(`, ""},
 	{golang, oneFailed, "--- FAIL", `\s+--- FAIL: \S+/\S+ \(`, ""},
 	{golang, failed, "timed out", `panic: test timed out after `, ""},
 	{golang, noTests, "no tests to run", `testing: warning: no tests to run`, ""},

@@ -3,10 +3,10 @@ package indexer
 import (
 	"context"
 	"errors"
-	"runtime/debug"
 	"sync"
 	"time"
 
+	"turnlog/search/gctarget"
 	"turnlog/search/index"
 )
 
@@ -59,37 +59,30 @@ func (l *loop) workInBackground() error {
 }
 
 func (l *loop) indexDetails(w *index.Writer, stop context.Context) error {
-	const manyBlocks = 1000 // enough to take much memory
-	if w.Unindexed() > manyBlocks && l.restoreGC == nil {
-		l.restoreGC = lowerGCTarget()
+	const manyBlocks = 1000 // a second's work or so
+	if w.Unindexed() > manyBlocks {
+		l.beginBulk()
 	}
 	told := time.Now()
-	err := w.IndexDetails(l.ctx, func(left int) bool {
+	return w.IndexDetails(l.ctx, func(left int) bool {
 		if time.Since(told) > progressEvery {
 			told = time.Now()
 			l.update(func(s *state) { s.TurnsIndexed = s.TurnsToIndex - left })
 		}
 		return stop.Err() == nil
 	})
-	if l.restoreGC != nil && (err != nil || w.Unindexed() == 0) {
-		l.restoreGC()
-		l.restoreGC = nil
-	}
-	return err
 }
 
-var gcTarget sync.Mutex
-
-// lowerGCTarget trades a little time for a lower peak of memory, until restore is
-// called. That hands back what is free, which the runtime would take minutes over.
-func lowerGCTarget() (restore func()) {
-	if !gcTarget.TryLock() { // another index in this process has done it
-		return func() {}
+// beginBulk lets the heap grow further between collections, until endBulk.
+func (l *loop) beginBulk() {
+	if l.bulkDone == nil {
+		l.bulkDone = gctarget.Bulk()
 	}
-	usual := debug.SetGCPercent(45)
-	return func() {
-		debug.SetGCPercent(usual)
-		debug.FreeOSMemory()
-		gcTarget.Unlock()
+}
+
+func (l *loop) endBulk() {
+	if l.bulkDone != nil {
+		l.bulkDone()
+		l.bulkDone = nil
 	}
 }

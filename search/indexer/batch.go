@@ -31,6 +31,7 @@ const (
 func (r *run) read(jobs []job, batch []index.Change) error {
 	slices.SortFunc(jobs, func(a, b job) int { return cmp.Compare(b.modified, a.modified) })
 	if len(jobs) > manyFiles {
+		r.loop.beginBulk()
 		r.loop.update(func(s *state) { s.FilesRead, s.FilesToRead, s.Searchable = 0, len(jobs), s.Searchable && r.rebuilding })
 	}
 	ctx, cancel := context.WithCancel(r.loop.ctx)

@@ -21,7 +21,7 @@ type loop struct {
 
 	scanWaiters, settleWaiters []chan<- answer
 	rebuilds                   int    // requests
-	restoreGC                  func() // while the target of the garbage collector is lowered
+	bulkDone                   func() // set during bulk work
 
 	// While the index is failing only a scan is tried, which repairs it first.
 	failing     bool
@@ -33,6 +33,7 @@ func newLoop(x *Indexer) *loop { return &loop{Indexer: x, folder: x.opts.Folder}
 
 func (l *loop) run() {
 	defer func() { l.follower.close() }()
+	defer l.endBulk()
 	for l.ctx.Err() == nil {
 		for _, request := range l.takeRequests() {
 			request(l)
@@ -48,6 +49,7 @@ func (l *loop) run() {
 			l.settle()
 		}
 		if !busy {
+			l.endBulk()
 			l.wait(l.ctx.Done(), l.nextStep())
 		}
 	}
