@@ -50,7 +50,7 @@ func run(ctx context.Context, binary string, wanted *regexp.Regexp, options corp
 	if runtime.GOOS == "linux" {
 		rows = append(rows, allDayRows...)
 	}
-	for _, r := range rows {
+	for _, r := range append(rows, widthRows()...) {
 		if !wanted.MatchString(r.name) {
 			continue
 		}

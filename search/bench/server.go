@@ -70,25 +70,38 @@ func (s *server) stop() {
 
 var client = &http.Client{Timeout: time.Minute}
 
-// get returns a successful answer, and how long it took.
-func (s *server) get(path string, header http.Header) (body []byte, took time.Duration, err error) {
-	request, err := http.NewRequestWithContext(s.ctx, http.MethodGet, s.url+path, nil)
+// send returns a successful answer, whose body the caller must close.
+func (s *server) send(method, path string, header http.Header, body string) (*http.Response, error) {
+	request, err := http.NewRequestWithContext(s.ctx, method, s.url+path, strings.NewReader(body))
 	if err != nil {
-		return nil, 0, err
+		return nil, err
 	}
 	maps.Copy(request.Header, header)
 	request.Header.Set("Authorization", "Bearer "+s.token)
 	request.Header.Set("Accept-Encoding", "identity")
-	start := time.Now()
 	response, err := client.Do(request)
+	if err == nil && response.StatusCode != http.StatusOK {
+		defer response.Body.Close()
+		said, _ := io.ReadAll(response.Body)
+		return nil, fmt.Errorf("%s %s: %s %.200s", method, path, response.Status, said)
+	}
+	return response, err
+}
+
+// request returns a successful answer, and how long it took.
+func (s *server) request(method, path string, header http.Header, body string) (answer []byte, took time.Duration, err error) {
+	start := time.Now()
+	response, err := s.send(method, path, header, body)
 	if err != nil {
 		return nil, 0, err
 	}
 	defer response.Body.Close()
-	if body, err = io.ReadAll(response.Body); err == nil && response.StatusCode != http.StatusOK {
-		err = fmt.Errorf("GET %s: %s %.200s", path, response.Status, body)
-	}
-	return body, time.Since(start), err
+	answer, err = io.ReadAll(response.Body)
+	return answer, time.Since(start), err
+}
+
+func (s *server) get(path string, header http.Header) (body []byte, took time.Duration, err error) {
+	return s.request(http.MethodGet, path, header, "")
 }
 
 func (s *server) getJSON(path string, value any) error {

@@ -9,7 +9,7 @@ import (
 var claude = agent{
 	name: "claude",
 	place: func(home string, s *session) (string, error) {
-		return filepath.Join(home, ".claude/projects", strings.ReplaceAll(s.cwd, "/", "-"), s.id+".jsonl"), nil
+		return s.claudePath(home), nil
 	},
 	write: func(s *session) {
 		w := &claudeWriter{session: s, parent: "null"}
@@ -19,15 +19,21 @@ var claude = agent{
 	},
 }
 
+func (s *session) claudePath(home string) string {
+	folder := strings.NewReplacer("/", "-", `\`, "-", ":", "-").Replace(s.cwd)
+	return filepath.Join(home, ".claude", "projects", folder, s.id+".jsonl")
+}
+
 type claudeWriter struct {
 	*session
-	parent string // the last record's id, as JSON
+	parent     string // the last record's id, as JSON
+	isSubAgent bool
 }
 
 func (w *claudeWriter) record(role, message, extra string) {
 	id := quote(w.uuid())
-	w.line(`{"parentUuid":%s,"isSidechain":false,"userType":"external","cwd":%q,"sessionId":%q,"version":"2.1.30","gitBranch":"main",`+
-		`"type":%q,"message":{"role":%q,%s},"uuid":%s,"timestamp":%q%s}`, w.parent, w.cwd, w.id, role, role, message, id, w.timestamp(), extra)
+	w.line(`{"parentUuid":%s,"isSidechain":%t,"userType":"external","cwd":%q,"sessionId":%q,"version":"2.1.30","gitBranch":"main",`+
+		`"type":%q,"message":{"role":%q,%s},"uuid":%s,"timestamp":%q%s}`, w.parent, w.isSubAgent, w.cwd, w.id, role, role, message, id, w.timestamp(), extra)
 	w.parent = id
 }
 

@@ -123,14 +123,15 @@ func (c *Corpus) add(home string, a *author, by agent, turns int) error {
 		return err
 	}
 	by.write(s)
-	if err := writeFile(path, s.text); err != nil {
-		return err
-	}
 	size := int64(len(s.text))
 	c.Bytes += size
 	c.Transcripts = append(c.Transcripts, Transcript{by.name, s.id, path, turns, size, needle})
-	// A file with today's date would be taken for that of a running session.
-	return os.Chtimes(path, s.clock, s.clock)
+	return s.save(path)
+}
+
+// save dates the file as the session, since one with today's date would be taken for that of a running session.
+func (s *session) save(path string) error {
+	return cmp.Or(writeFile(path, s.text), os.Chtimes(path, s.clock, s.clock))
 }
 
 func writeFile(path string, content []byte) error {

@@ -92,8 +92,7 @@ func WriteShort(ctx context.Context, home string, seed uint64, count int) error 
 			w.createFile(fmt.Sprint(s.cwd, "/notes", i%5, ".md"), a.prose(1))
 		}
 		w.reply(a.prose(1))
-		path, _ := claude.place(home, s) // which makes no other file, and so cannot fail
-		err = cmp.Or(writeFile(path, s.text), os.Chtimes(path, s.clock, s.clock), ctx.Err())
+		err = cmp.Or(s.save(s.claudePath(home)), ctx.Err())
 	}
 	return err
 }
