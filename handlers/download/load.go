@@ -21,14 +21,22 @@ var ErrTooLarge = errors.New("too large")
 func Load(ctx context.Context, lib *search.Library, cache *secrets.Cache, entry *catalog.Session, choice export.Choice, maxBytes int) (export.Document, error) {
 	session, weight := entry.Session, 0
 	session.Turns, session.ProjectKey = nil, entry.Project.Key
+	noteOn := func(turn int) string {
+		if !choice.Notes {
+			return ""
+		}
+		return lib.Marks().NoteOn(lib.Snapshot(), entry, turn)
+	}
 	for _, info := range entry.Outline {
-		// Masking needs the other turns too, since a chosen one may repeat a secret that only they name.
-		if !choice.Turns.Holds(info.ID) && choice.Secrets {
+		if !choice.Turns.Holds(info.ID) {
+			if note := noteOn(info.ID); note != "" { // which may name a secret
+				session.Turns = append(session.Turns, parse.Turn{ID: info.ID, Items: []parse.Item{export.NoteItem(note, 1)}})
+			}
 			continue
 		}
 		turn, err := lib.Turn(entry, info.ID)
 		shows := choice.ShowsIn(&turn)
-		for i := 0; err == nil && choice.Turns.Holds(info.ID) && i < len(turn.Items); i++ {
+		for i := 0; err == nil && i < len(turn.Items); i++ {
 			if item := &turn.Items[i]; shows(item) {
 				item.Images, err = loadImages(entry, item.Images, choice.Images)
 				weight += export.Weight(choice.Trim(item))
@@ -40,7 +48,7 @@ func Load(ctx context.Context, lib *search.Library, cache *secrets.Cache, entry 
 		if maxBytes > 0 && weight > maxBytes {
 			return export.Document{}, ErrTooLarge
 		}
-		if note := lib.Marks().NoteOn(lib.Snapshot(), entry, info.ID); choice.Notes && note != "" {
+		if note := noteOn(info.ID); note != "" {
 			turn.Items = append(turn.Items, export.NoteItem(note, len(turn.Items)+1))
 		}
 		session.Turns = append(session.Turns, turn)
@@ -48,7 +56,11 @@ func Load(ctx context.Context, lib *search.Library, cache *secrets.Cache, entry 
 	if choice.Secrets {
 		return export.Prepare(&session, choice, nil)
 	}
-	known, err := cache.OfRelatives(ctx, entry)
+	elsewhere := cache.OfRelatives
+	if choice.Turns.Limited { // a chosen turn may repeat a secret that only another names
+		elsewhere = cache.WithRelatives
+	}
+	known, err := elsewhere(ctx, entry)
 	if err != nil {
 		return export.Document{}, err
 	}

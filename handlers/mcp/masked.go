@@ -16,7 +16,7 @@ type masked struct {
 	entry  *catalog.Session
 	facts  parse.Session // without turns
 	lib    *search.Library
-	masker mask.Masker
+	masker *mask.Masker
 }
 
 func (a *answerer) masked(s *catalog.Session) (m *masked, err error) {
@@ -26,28 +26,22 @@ func (a *answerer) masked(s *catalog.Session) (m *masked, err error) {
 	return a.sessions[s], err
 }
 
-// newMasked reads the whole session first, in order: a turn may repeat a password
-// that only another gives away, and a call says whether its output is a secret.
+// newMasked knows the secrets of the whole session, since a turn may repeat a password that only another gives away.
 func (a *answerer) newMasked(s *catalog.Session) (*masked, error) {
-	m := &masked{entry: s, facts: s.Session, lib: a.lib}
-	known, err := a.secrets.OfRelatives(a.ctx, s)
+	masker, err := a.secrets.Masker(a.ctx, s)
 	if err != nil {
 		return nil, err
 	}
-	m.masker.AddSecrets(known)
-	m.masker.Learn(&m.facts)
-	prompt := ""
-	for _, info := range s.Outline {
-		turn, err := a.lib.Turn(s, info.ID)
-		if err := cmp.Or(err, a.ctx.Err()); err != nil {
-			return nil, err
+	m := &masked{entry: s, facts: s.Session, lib: a.lib, masker: masker}
+	if _, hasPrompt := s.Turn(1); s.Untitled { // the catalog's title was cut before it could be masked
+		m.facts.Title = ""
+		if hasPrompt {
+			turn, err := a.lib.Turn(s, 1)
+			if err != nil {
+				return nil, err
+			}
+			m.facts.Title = turn.Items[0].Content
 		}
-		if m.masker.Learn(&turn); info.ID == 1 {
-			prompt = turn.Items[0].Content
-		}
-	}
-	if s.Untitled { // the catalog's title was cut before it could be masked
-		m.facts.Title = prompt
 	}
 	m.masker.Mask(&m.facts)
 	return m, nil

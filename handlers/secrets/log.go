@@ -77,16 +77,14 @@ func (c *Cache) maskerFor(ctx context.Context, s *catalog.Session, texts []*stri
 	pieces = slices.Compact(pieces)
 	var all mask.Masker
 	for _, member := range append(relatives(c.reader.Snapshot(), s), s) {
-		found, err := c.scan(ctx, member, " messages", func(m *mask.Masker, turn int) error {
-			messages, err := c.reader.Messages(member, turn)
-			m.Learn(&parse.Turn{Items: messages})
-			return err
+		found, err := scan(ctx, member, "messages", func(s *catalog.Session, id int) (parse.Turn, error) {
+			messages, err := c.reader.Messages(s, id)
+			return parse.Turn{Items: messages}, err
 		})
 		if all.AddSecrets(found); err == nil && len(pieces) > 0 {
-			found, err = c.scan(ctx, member, " with "+strings.Join(pieces, " "), func(m *mask.Masker, id int) error {
-				turn, err := c.reader.Turn(member, id)
-				m.Learn(&parse.Turn{Items: itemsWith(turn.Items, pieces)})
-				return err
+			found, err = scan(ctx, member, "with "+strings.Join(pieces, " "), func(s *catalog.Session, id int) (parse.Turn, error) {
+				turn, err := c.reader.Turn(s, id)
+				return parse.Turn{Items: itemsWith(turn.Items, pieces)}, err
 			})
 			all.AddSecrets(found)
 		}

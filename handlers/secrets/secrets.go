@@ -26,34 +26,47 @@ type Reader interface {
 
 // Cache scans each session once, and again after it changes. It holds the secrets in
 // memory only. It is safe for concurrent use.
-type Cache struct {
-	reader Reader
-	byKey  *lru.Cache[string, entry]
-}
+type Cache struct{ reader Reader }
 
-type entry struct {
+// NewCache returns a Cache for the sessions of an index.
+func NewCache(r Reader) *Cache { return &Cache{r} }
+
+// scans go by content, and so outlive the index, which `turnlog mcp` opens anew for each call when no server runs.
+var scans, _ = lru.New[scanKey, scanned](20_000) // it fails only for a size below 1
+
+// scanKey names a session, and the part of its turns that was read.
+type scanKey struct{ session, part string }
+
+type scanned struct {
 	digest  uint64
-	title   string
 	secrets mask.Secrets
-}
-
-const maxSessions = 10_000
-
-// NewCache returns an empty Cache.
-func NewCache(r Reader) *Cache {
-	byKey, _ := lru.New[string, entry](maxSessions) // it fails only for a size below 1
-	return &Cache{reader: r, byKey: byKey}
 }
 
 // OfRelatives returns the secrets of all sessions that are related to s, without its own.
 func (c *Cache) OfRelatives(ctx context.Context, s *catalog.Session) (mask.Secrets, error) {
-	others := relatives(c.reader.Snapshot(), s)
-	found := make([]mask.Secrets, len(others))
+	return c.of(ctx, relatives(c.reader.Snapshot(), s))
+}
+
+// WithRelatives is OfRelatives with the secrets of s itself.
+func (c *Cache) WithRelatives(ctx context.Context, s *catalog.Session) (mask.Secrets, error) {
+	return c.of(ctx, append(relatives(c.reader.Snapshot(), s), s))
+}
+
+// Masker returns one that knows the secrets of s and its relatives, for masking any part of theirs.
+func (c *Cache) Masker(ctx context.Context, s *catalog.Session) (*mask.Masker, error) {
+	known, err := c.WithRelatives(ctx, s)
+	var masker mask.Masker
+	masker.AddSecrets(known)
+	return &masker, err
+}
+
+func (c *Cache) of(ctx context.Context, sessions []*catalog.Session) (mask.Secrets, error) {
+	found := make([]mask.Secrets, len(sessions))
 	group, ctx := errgroup.WithContext(ctx)
 	group.SetLimit(runtime.GOMAXPROCS(0))
-	for i, other := range others {
+	for i, s := range sessions {
 		group.Go(func() (err error) {
-			found[i], err = c.of(ctx, other)
+			found[i], err = scan(ctx, s, "all", c.reader.Turn)
 			return err
 		})
 	}
@@ -61,41 +74,27 @@ func (c *Cache) OfRelatives(ctx context.Context, s *catalog.Session) (mask.Secre
 	return slices.Concat(found...), err
 }
 
-// Masker returns one that knows the secrets of s and its relatives, for masking single texts of theirs.
-func (c *Cache) Masker(ctx context.Context, s *catalog.Session) (*mask.Masker, error) {
-	own, err := c.of(ctx, s)
-	if err != nil {
-		return nil, err
-	}
-	others, err := c.OfRelatives(ctx, s)
-	var masker mask.Masker
-	masker.AddSecrets(others)
-	masker.AddSecrets(own)
-	return &masker, err
-}
-
-func (c *Cache) of(ctx context.Context, s *catalog.Session) (mask.Secrets, error) {
-	return c.scan(ctx, s, "", func(m *mask.Masker, id int) error {
-		turn, err := c.reader.Turn(s, id)
-		m.Learn(&turn)
-		return err
-	})
-}
-
-// scan calls learn for each turn, unless it has the result. part names what learn reads, and is empty for all.
-func (c *Cache) scan(ctx context.Context, s *catalog.Session, part string, learn func(m *mask.Masker, turn int) error) (mask.Secrets, error) {
-	if cached, ok := c.byKey.Get(s.Key + part); ok && cached.digest == s.Digest && cached.title == s.Title {
-		return cached.secrets, nil
+// scan returns the secrets in a session's own fields, and in the part of each turn that read returns.
+func scan(ctx context.Context, s *catalog.Session, part string, read func(*catalog.Session, int) (parse.Turn, error)) (mask.Secrets, error) {
+	var fields mask.Masker
+	fields.Learn(&s.Session)
+	if cached, ok := scans.Get(scanKey{s.Key, part}); ok && cached.digest == s.Digest {
+		return slices.Concat(fields.Secrets(), cached.secrets), nil
 	}
 	var masker mask.Masker
-	masker.Learn(&s.Session)
-	for _, info := range s.Outline {
-		if err := cmp.Or(ctx.Err(), learn(&masker, info.ID)); err != nil {
-			return nil, err
+	// Several turns at a time keep all cores busy, and a huge session out of memory.
+	for infos := range slices.Chunk(s.Outline, 32) {
+		turns := make([]parse.Turn, len(infos))
+		for i, info := range infos {
+			var err error
+			if turns[i], err = read(s, info.ID); err != nil || ctx.Err() != nil {
+				return nil, cmp.Or(ctx.Err(), err)
+			}
 		}
+		masker.Learn(&parse.Session{Turns: turns})
 	}
-	c.byKey.Add(s.Key+part, entry{s.Digest, s.Title, masker.Secrets()})
-	return masker.Secrets(), nil
+	scans.Add(scanKey{s.Key, part}, scanned{s.Digest, masker.Secrets()})
+	return slices.Concat(fields.Secrets(), masker.Secrets()), nil
 }
 
 // relatives lists every session that is linked to s through any chain of parents,

@@ -17,7 +17,6 @@ package mask
 
 import (
 	"cmp"
-	"hash/maphash"
 	"slices"
 	"strings"
 )
@@ -30,7 +29,6 @@ const Placeholder = "[masked]"
 type Masker struct {
 	known   known
 	outputs outputs
-	clean   map[uint64]bool // hashes of the texts in which the rules found nothing, to spare them a second scan
 	hidden  map[string]bool // true for a value that was whole, false for one cut short
 }
 
@@ -39,7 +37,9 @@ type Masker struct {
 // repeats a password. Give it the parts in order, since a call says what its
 // output is, and include those that will be left out.
 func (m *Masker) Learn(part any) {
-	eachText(part, m.learn)
+	for _, found := range slices.Concat(findInAll(textsOf(part))...) {
+		m.known.add(found)
+	}
 	for item := range itemsOf(part) {
 		for _, found := range m.outputs.learn(item) {
 			m.known.add(found)
@@ -47,34 +47,32 @@ func (m *Masker) Learn(part any) {
 	}
 }
 
-// Secrets are the values that a Masker has learnt. They hold no other text of the session.
-type Secrets []secret
+// Secrets are what Maskers have learnt. They hold no other text of the session, and can be concatenated.
+type Secrets []learnt
 
-// Secrets returns the values learnt so far. The caller must not change them.
-func (m *Masker) Secrets() Secrets { return m.known.inOrder }
-
-// AddSecrets learns the values that another Masker found.
-func (m *Masker) AddSecrets(secrets Secrets) {
-	for _, found := range secrets {
-		m.known.add(found)
-	}
+type learnt struct {
+	values []secret
+	places map[textHash][]secret // as outputs.secrets
 }
 
-var seed = maphash.MakeSeed()
+// Secrets returns what has been learnt so far. The Masker must learn no more while they are in use.
+func (m *Masker) Secrets() Secrets {
+	if len(m.known.inOrder) == 0 && len(m.outputs.secrets) == 0 {
+		return nil
+	}
+	return Secrets{{m.known.inOrder, m.outputs.secrets}}
+}
 
-func (m *Masker) learn(text string) {
-	hash := maphash.String(seed, text)
-	if m.clean[hash] {
-		return
+// AddSecrets learns what other Maskers found.
+func (m *Masker) AddSecrets(secrets Secrets) {
+	for _, other := range secrets {
+		for _, found := range other.values {
+			m.known.add(found)
+		}
+		for text, found := range other.places {
+			m.outputs.remember(text, found)
+		}
 	}
-	secrets := find(text, builtInRules)
-	for _, found := range secrets {
-		m.known.add(found)
-	}
-	if m.clean == nil {
-		m.clean = map[uint64]bool{}
-	}
-	m.clean[hash] = len(secrets) == 0
 }
 
 // Mask masks every text in a *parse.Session, *parse.Turn or *parse.Item. It
@@ -96,20 +94,12 @@ func (m *Masker) MaskWith(part any, placeholder string) (changed bool) {
 
 // Text masks one text.
 func (m *Masker) Text(text string) string {
-	var secrets []secret
-	if isClean := m.clean[maphash.String(seed, text)]; !isClean || !m.known.isEmpty() {
-		secrets = find(text, func(s *scanner) {
-			if !isClean {
-				builtInRules(s)
-			}
-			s.repeats(&m.known)
-		})
-	}
-	secrets = append(secrets, m.outputs.secrets[text]...)
+	hash := hashOf(text)
+	secrets := slices.Concat(findByRules(text, hash), m.known.repeatsIn(text), m.outputs.secrets[hash])
 	if len(secrets) == 0 {
 		return text
 	}
-	slices.SortStableFunc(secrets, func(a, b secret) int { return cmp.Or(a.start-b.start, b.end-a.end) })
+	slices.SortStableFunc(secrets, byPlace)
 	var out strings.Builder
 	done := 0
 	for _, found := range secrets {
@@ -124,6 +114,9 @@ func (m *Masker) Text(text string) string {
 	out.WriteString(text[done:])
 	return out.String()
 }
+
+// byPlace puts the longer of two secrets that start together first.
+func byPlace(a, b secret) int { return cmp.Or(a.start-b.start, b.end-a.end) }
 
 func (m *Masker) count(found secret, cut bool) {
 	if m.hidden == nil {

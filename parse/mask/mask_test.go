@@ -245,6 +245,6 @@ func maskWhole(s *parse.Session) (count int) {
 // valid, and a diff keeps its lines.
 func Text(text string) (masked string, count int) {
 	var m Masker
-	m.learn(text)
+	m.Learn(&text)
 	return m.Text(text), m.Count()
 }

@@ -3,6 +3,7 @@ package mask
 import (
 	"iter"
 	"path"
+	"slices"
 	"strings"
 
 	"turnlog/parse"
@@ -11,7 +12,7 @@ import (
 // outputs finds the secrets that only another text gives away: what a command
 // prints, what a file holds, and the answer to a question.
 type outputs struct {
-	secrets map[string][]secret   // by the text that has them
+	secrets map[textHash][]secret // by the text that has them
 	calls   map[string]likelihood // by the call's id
 	last    likelihood            // of the last call or reply, for what follows it without an id
 }
@@ -100,7 +101,7 @@ func (o *outputs) learnEdits(item *parse.Item) (found []secret) {
 		written.addPhrase(f.value, phrase{})
 	}
 	if len(found) > 0 {
-		o.secrets[item.Content] = find(item.Content, func(s *scanner) { s.repeats(&written) })
+		o.remember(hashOf(item.Content), written.repeatsIn(item.Content))
 	}
 	return found
 }
@@ -110,13 +111,25 @@ func (o *outputs) note(text string, level likelihood) []secret {
 		return nil
 	}
 	found := find(text, func(s *scanner) { s.printed(level) })
-	if len(found) > 0 {
-		if o.secrets == nil {
-			o.secrets = map[string][]secret{}
-		}
-		o.secrets[text] = found
-	}
+	o.remember(hashOf(text), found)
 	return found
+}
+
+// remember adds to the secrets of a text.
+func (o *outputs) remember(text textHash, found []secret) {
+	if len(found) == 0 {
+		return
+	}
+	if o.secrets == nil {
+		o.secrets = map[textHash][]secret{}
+	}
+	all := slices.Clone(o.secrets[text])
+	for _, f := range found {
+		f.value = strings.Clone(f.value) // or it would keep the whole text in memory
+		all = append(all, f)
+	}
+	slices.SortStableFunc(all, byPlace)
+	o.secrets[text] = slices.Compact(all)
 }
 
 // askedFor reports whether a reply ends by asking for a secret.

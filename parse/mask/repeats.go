@@ -11,7 +11,7 @@ import (
 // known is a trie of the secrets that were found before. The zero value is empty.
 type known struct {
 	added   map[secret]bool
-	inOrder Secrets
+	inOrder []secret
 	edges   map[edge]int32
 	phrases []phrase       // by node; the root is 0
 	starts  *[1 << 16]bool // hashes of the first minPhrase bytes, to pass over most of a text quickly
@@ -131,11 +131,15 @@ func (k *known) addPhrase(text string, p phrase) {
 	k.phrases[node] = p
 }
 
-// repeats finds known secrets, whole or cut short.
-func (s *scanner) repeats(k *known) {
+// repeatsIn finds known secrets in a text, whole or cut short.
+func (k *known) repeatsIn(text string) []secret {
 	if k.isEmpty() {
-		return
+		return nil
 	}
+	return find(text, func(s *scanner) { s.repeats(k) })
+}
+
+func (s *scanner) repeats(k *known) {
 	for i := 0; i+minPhrase <= len(s.text); i++ {
 		if k.starts[startHash(s.text[i:])] {
 			if start, end := s.longestRepeat(k, i); end > start {

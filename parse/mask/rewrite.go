@@ -8,57 +8,76 @@ import (
 
 // rewriteTexts passes every text in a *parse.Session, *parse.Turn or *parse.Item
 // through change. It goes by reflection, so that a field added to the model
-// cannot be forgotten, and it copies slices and maps, which may be shared.
+// cannot be forgotten, and it copies what it changes, which may be shared.
 func rewriteTexts(part any, change func(string) string) {
-	rewrite(reflect.ValueOf(part).Elem(), change)
+	v := reflect.ValueOf(part).Elem()
+	v.Set(rewrittenOrSame(v, change))
 }
 
-func eachText(part any, visit func(string)) {
-	original := reflect.ValueOf(part).Elem()
-	scratch := reflect.New(original.Type()).Elem()
-	scratch.Set(original)
-	rewrite(scratch, func(text string) string {
-		visit(text)
+// textsOf lists the texts that rewriteTexts would pass on.
+func textsOf(part any) (texts []string) {
+	rewritten(reflect.ValueOf(part).Elem(), func(text string) string {
+		texts = append(texts, text)
 		return text
 	})
+	return texts
 }
 
-func rewrite(v reflect.Value, change func(string) string) {
-	if !v.CanSet() || v.IsZero() {
-		return
-	}
+// rewritten returns a copy of v with its texts changed, or the zero Value if none changes.
+func rewritten(v reflect.Value, change func(string) string) (copied reflect.Value) {
 	switch v.Kind() {
 	case reflect.String:
-		if v.Type() == reflect.TypeFor[string]() { // others are the model's own constants
-			v.SetString(change(v.String()))
+		if v.Len() > 0 && v.Type() == reflect.TypeFor[string]() { // others are the model's own constants
+			if text := change(v.String()); text != v.String() {
+				return reflect.ValueOf(text)
+			}
 		}
 	case reflect.Struct:
-		if image, ok := v.Addr().Interface().(*parse.Image); ok {
-			image.MediaType = change(image.MediaType) // its data is no text
-			return
-		}
+		isImage := v.Type() == reflect.TypeFor[parse.Image]() // whose data is no text
 		for i := range v.NumField() {
-			rewrite(v.Field(i), change)
+			if !v.Field(i).CanInterface() || isImage && v.Type().Field(i).Name != "MediaType" {
+				continue
+			}
+			if field := rewritten(v.Field(i), change); field.IsValid() {
+				if !copied.IsValid() {
+					copied = copyOf(v)
+				}
+				copied.Field(i).Set(field)
+			}
 		}
 	case reflect.Pointer:
-		v.Set(rewritten(v.Elem(), change).Addr())
+		if target := rewritten(v.Elem(), change); target.IsValid() {
+			return copyOf(target).Addr()
+		}
 	case reflect.Slice:
-		v.Set(reflect.AppendSlice(reflect.MakeSlice(v.Type(), 0, v.Len()), v))
 		for i := range v.Len() {
-			rewrite(v.Index(i), change)
+			if element := rewritten(v.Index(i), change); element.IsValid() {
+				if !copied.IsValid() {
+					copied = reflect.AppendSlice(reflect.Zero(v.Type()), v)
+				}
+				copied.Index(i).Set(element)
+			}
 		}
 	case reflect.Map:
-		copied := reflect.MakeMap(v.Type())
-		for key, element := range v.Seq2() {
-			copied.SetMapIndex(rewritten(key, change), rewritten(element, change))
+		if v.Len() > 0 { // maps are few and small, so each is copied
+			copied = reflect.MakeMap(v.Type())
+			for key, element := range v.Seq2() {
+				copied.SetMapIndex(rewrittenOrSame(key, change), rewrittenOrSame(element, change))
+			}
 		}
-		v.Set(copied)
 	}
+	return copied
 }
 
-func rewritten(v reflect.Value, change func(string) string) reflect.Value {
+func rewrittenOrSame(v reflect.Value, change func(string) string) reflect.Value {
+	if changed := rewritten(v, change); changed.IsValid() {
+		return changed
+	}
+	return v
+}
+
+func copyOf(v reflect.Value) reflect.Value {
 	copied := reflect.New(v.Type()).Elem()
 	copied.Set(v)
-	rewrite(copied, change)
 	return copied
 }

@@ -20,8 +20,8 @@ type Document struct {
 // ErrNoTurns says that a Range misses the session.
 var ErrNoTurns = errors.New("the session has no such turn")
 
-// Prepare applies a Choice, and leaves s as it is. Pass every turn, chosen or not: the
-// secrets found anywhere in s are masked in the result, and so are the known ones.
+// Prepare applies a Choice, and leaves s as it is. The secrets found anywhere in s are masked in the
+// result, also those of turns that are not chosen. known must have those of any turn that s lacks.
 func Prepare(s *parse.Session, choice Choice, known mask.Secrets) (Document, error) {
 	var turns []parse.Turn
 	for _, turn := range s.Turns {
