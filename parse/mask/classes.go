@@ -19,8 +19,18 @@ func allBut(members string) *class {
 	return c
 }
 
-func (c *class) all(text string) bool { return c.count(text) == len(text) }
-func (c *class) any(text string) bool { return c.count(text) > 0 }
+func (c *class) all(text string) bool { return !c.finds(text, false) }
+func (c *class) any(text string) bool { return c.finds(text, true) }
+
+// finds reports whether a text has a byte that is a member, or one that is not.
+func (c *class) finds(text string, member bool) bool {
+	for i := range len(text) {
+		if c[text[i]] == member {
+			return true
+		}
+	}
+	return false
+}
 
 func (c *class) count(text string) (n int) {
 	for i := range len(text) {

@@ -22,8 +22,9 @@ func (l line) isEmpty() bool { return l.content == l.end }
 // searches a long line for its end again and again.
 func (s *scanner) lineBreaks() []int {
 	if s.breaks == nil {
-		for i := range len(s.text) {
-			if c := s.text[i]; c == '\n' || c == jsonQuote {
+		s.breaks = make([]int, 0, strings.Count(s.text, "\n")+strings.Count(s.text, string(jsonQuote))+1)
+		for i, c := range []byte(s.text) {
+			if c == '\n' || c == jsonQuote {
 				s.breaks = append(s.breaks, i)
 			}
 		}

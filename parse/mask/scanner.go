@@ -82,6 +82,9 @@ func (s *scanner) name(start, end int) int {
 	if s.at(end) == '(' {
 		s.call(name, end)
 	}
+	if next := s.at(end); next != '=' && next != ':' && !mayNameSecret(name) { // as with nearly all
+		return end
+	}
 	return s.named(start, end)
 }
 
@@ -147,11 +150,29 @@ func (s *scanner) cutAt(i int) bool {
 // occurrences yields the offset after each occurrence of marker.
 func (s *scanner) occurrences(marker string) iter.Seq[int] {
 	return func(yield func(int) bool) {
-		for i := 0; ; {
-			next := strings.Index(s.text[i:], marker)
-			if i += next + len(marker); next < 0 || !yield(i) {
-				return
-			}
+		for i := s.after(0, marker); i >= 0 && yield(i); {
+			i = s.after(i, marker)
 		}
 	}
+}
+
+// after returns the offset after the first occurrence of marker from i on, or -1. A search
+// stops wherever its first byte stands, so it passes over the common ones that marker starts with.
+func (s *scanner) after(i int, marker string) int {
+	common := 0
+	for common < len(marker) && (lower[marker[common]] || marker[common] == ' ') {
+		common++
+	}
+	if common == len(marker) {
+		common = 0
+	}
+	for ; i+len(marker) <= len(s.text); i++ {
+		next := strings.Index(s.text[i+common:], marker[common:])
+		if i += next; next < 0 {
+			break
+		} else if strings.HasPrefix(s.text[i:], marker) {
+			return i + len(marker)
+		}
+	}
+	return -1
 }

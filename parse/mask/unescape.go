@@ -98,6 +98,8 @@ func (v *view) source(offset int, isEnd bool) int {
 // shortEscapes are JSON's, and the one that Markdown puts into keys.
 var shortEscapes = [256]byte{'n': '\n', 'r': '\r', 't': '\t', 'b': '\b', 'f': '\f', '"': '"', '\\': '\\', '/': '/', '_': '_'}
 
+var startsEscapeOrLine = classOf("\"\n\\" + string(jsonQuote))
+
 // unescaped undoes JSON's escapes. The quotes that were not escaped become
 // jsonQuote: all of them if the text is JSON, and otherwise those of each line
 // that could be JSON, so that a string there starts and ends a line of its own.
@@ -115,6 +117,11 @@ func unescaped(text string, isJSON bool) view {
 		quotesAt, lineStart, shiftsBefore = quotesAt[:0], end, len(v.shifts)
 	}
 	for i := 0; i < len(text); i++ {
+		plain := i
+		for i < len(text)-1 && !startsEscapeOrLine[text[i]] {
+			i++
+		}
+		out = append(out, text[plain:i]...)
 		c := text[i]
 		switch c {
 		case '"':
