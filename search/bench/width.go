@@ -13,6 +13,7 @@ import (
 	"time"
 
 	"turnlog/handlers/api"
+	turnlogclient "turnlog/handlers/client"
 	"turnlog/parse/agents"
 	"turnlog/search/bench/corpus"
 	"turnlog/search/roots"
@@ -46,9 +47,9 @@ func widthRows() (rows []row) {
 	}
 	for _, format := range agents.All {
 		directions = append(directions, direction{
-			name: "agent_" + format.Name, unit: "turns of one call, and a line of 300 bytes for each", usual: 300, operations: readerOperations,
+			name: "agent_" + format.Name, unit: "turns of one call, then a line of as many kB", usual: 100, operations: readerOperations,
 			write: func(b *bench, size int) (corpus.Subject, error) {
-				return corpus.WriteAs(b.home, b.seed, format.Name, size, 300*size)
+				return corpus.WriteAs(b.home, b.seed, format.Name, size, 1000*size)
 			},
 		})
 	}
@@ -75,7 +76,9 @@ const (
 	tolerableWait = 100 * time.Millisecond
 	// Ten times the input may take up to tolerableGrowth times as long, which leaves room for noise.
 	tolerableGrowth = 15
-	firstIndex      = "indexing from nothing" // which shows its progress, and so may take long
+	// agentPause comes before a call of MCP with no server, which otherwise waits to let others have the index.
+	agentPause = turnlogclient.PollInterval
+	firstIndex = "indexing from nothing" // which shows its progress, and so may take long
 )
 
 func (d direction) measure(b *bench, name string) error {
@@ -122,7 +125,8 @@ func (d direction) timeAt(b *bench, size int) ([]timing, error) {
 	if err = v.lookAt(subject, d.starsAll); err == nil {
 		timings, err = v.timeEach(timings, d.operations, "")
 	}
-	if v.server.stop(); err != nil {
+	v.server.stop()
+	if v.server = nil; err != nil {
 		return nil, err
 	}
 	return v.timeEach(timings, slices.DeleteFunc(slices.Clone(d.operations), operation.needsServer), ", no server")
@@ -172,6 +176,9 @@ func (v *visitor) timeEach(timings []timing, operations []operation, suffix stri
 	for _, op := range operations {
 		var times []time.Duration
 		for began := time.Now(); len(times) < 2 || len(times) < 4 && time.Since(began) < tolerableWait; {
+			if v.server == nil && strings.HasPrefix(string(op), "mcp ") {
+				time.Sleep(agentPause)
+			}
 			start := time.Now()
 			if err := v.do(op); err != nil {
 				return nil, fmt.Errorf("%s: %w", op, err)
