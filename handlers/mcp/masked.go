@@ -17,6 +17,7 @@ type masked struct {
 	facts  parse.Session // without turns
 	lib    *search.Library
 	masker *mask.Masker
+	last   *parse.Turn // that was read, since a list often has several entries from one
 }
 
 func (a *answerer) masked(s *catalog.Session) (m *masked, err error) {
@@ -48,9 +49,15 @@ func (a *answerer) newMasked(s *catalog.Session) (*masked, error) {
 }
 
 func (m *masked) turn(id int) (parse.Turn, error) {
-	turn, err := m.lib.Turn(m.entry, id)
-	m.masker.Mask(&turn)
-	return turn, err
+	if m.last == nil || m.last.ID != id {
+		turn, err := m.lib.Turn(m.entry, id)
+		if err != nil {
+			return turn, err
+		}
+		m.masker.Mask(&turn)
+		m.last = &turn
+	}
+	return *m.last, nil
 }
 
 // about describes a session on one line.

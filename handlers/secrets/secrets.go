@@ -31,15 +31,21 @@ type Cache struct{ reader Reader }
 // NewCache returns a Cache for the sessions of an index.
 func NewCache(r Reader) *Cache { return &Cache{r} }
 
-// scans go by content, and so outlive the index, which `turnlog mcp` opens anew for each call when no server runs.
+// scans outlive the index, which `turnlog mcp` opens anew for each call when no server runs.
 var scans, _ = lru.New[scanKey, scanned](20_000) // it fails only for a size below 1
 
 // scanKey names a session, and the part of its turns that was read.
 type scanKey struct{ session, part string }
 
 type scanned struct {
-	digest  uint64
+	version
 	secrets mask.Secrets
+}
+
+// version differs whenever a session's text does.
+type version struct {
+	state, digest uint64
+	title         string
 }
 
 // OfRelatives returns the secrets of all sessions that are related to s, without its own.
@@ -76,12 +82,12 @@ func (c *Cache) of(ctx context.Context, sessions []*catalog.Session) (mask.Secre
 
 // scan returns the secrets in a session's own fields, and in the part of each turn that read returns.
 func scan(ctx context.Context, s *catalog.Session, part string, read func(*catalog.Session, int) (parse.Turn, error)) (mask.Secrets, error) {
-	var fields mask.Masker
-	fields.Learn(&s.Session)
-	if cached, ok := scans.Get(scanKey{s.Key, part}); ok && cached.digest == s.Digest {
-		return slices.Concat(fields.Secrets(), cached.secrets), nil
+	key, now := scanKey{s.Key, part}, version{s.State, s.Digest, s.Title}
+	if cached, ok := scans.Get(key); ok && cached.version == now {
+		return cached.secrets, nil
 	}
 	var masker mask.Masker
+	masker.Learn(&s.Session)
 	// Several turns at a time keep all cores busy, and a huge session out of memory.
 	for infos := range slices.Chunk(s.Outline, 32) {
 		turns := make([]parse.Turn, len(infos))
@@ -93,8 +99,8 @@ func scan(ctx context.Context, s *catalog.Session, part string, read func(*catal
 		}
 		masker.Learn(&parse.Session{Turns: turns})
 	}
-	scans.Add(scanKey{s.Key, part}, scanned{s.Digest, masker.Secrets()})
-	return slices.Concat(fields.Secrets(), masker.Secrets()), nil
+	scans.Add(key, scanned{now, masker.Secrets()})
+	return masker.Secrets(), nil
 }
 
 // relatives lists every session that is linked to s through any chain of parents,

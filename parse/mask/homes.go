@@ -99,17 +99,30 @@ func shorten(text, home string) string {
 	return out.String() + text[done:]
 }
 
+// inHomePath holds every byte that anyHome can match.
+var inHomePath = allBut(spaces + quotes + "()[]{}<>,;=")
+
+// shortenAny tries anyHome only on the words that it may match, since the expression is slow.
 func shortenAny(text string) string {
-	if !strings.Contains(text, "/home/") && !strings.Contains(text, "Users/") && !strings.Contains(text, `Users\`) {
+	mayHaveHome := func(text string) bool {
+		return strings.Contains(text, "/home/") || strings.Contains(text, "Users/") || strings.Contains(text, `Users\`)
+	}
+	if !mayHaveHome(text) {
 		return text
 	}
 	var out strings.Builder
-	done := 0
-	for _, match := range anyHome.FindAllStringSubmatchIndex(text, -1) {
-		if start, end := match[2], match[3]; startsPath(text, start) {
-			out.WriteString(text[done:start] + "~")
-			done = end
+	s, done := scanner{text: text}, 0
+	for i := 0; i < len(text); i++ {
+		word := text[i:s.skip(i, inHomePath)]
+		if len(word) > len("/home/") && mayHaveHome(word) {
+			for _, match := range anyHome.FindAllStringSubmatchIndex(word, -1) {
+				if start, end := i+match[2], i+match[3]; startsPath(text, start) {
+					out.WriteString(text[done:start] + "~")
+					done = end
+				}
+			}
 		}
+		i += len(word)
 	}
 	return out.String() + text[done:]
 }

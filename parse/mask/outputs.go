@@ -123,11 +123,7 @@ func (o *outputs) remember(text textHash, found []secret) {
 	if o.secrets == nil {
 		o.secrets = map[textHash][]secret{}
 	}
-	all := slices.Clone(o.secrets[text])
-	for _, f := range found {
-		f.value = strings.Clone(f.value) // or it would keep the whole text in memory
-		all = append(all, f)
-	}
+	all := append(detached(found), o.secrets[text]...)
 	slices.SortStableFunc(all, byPlace)
 	o.secrets[text] = slices.Compact(all)
 }

@@ -2,6 +2,7 @@ package mask
 
 import (
 	"iter"
+	"slices"
 	"strings"
 )
 
@@ -18,6 +19,15 @@ type secret struct {
 	continued   bool   // a further line of the secret before it
 	local       bool   // the value also occurs as an ordinary name, so its repeats are not masked
 	replacement string // if not the Placeholder
+}
+
+// detached returns a copy of some secrets that does not keep their whole text in memory.
+func detached(found []secret) []secret {
+	found = slices.Clone(found)
+	for i := range found {
+		found[i].value, found[i].label = strings.Clone(found[i].value), strings.Clone(found[i].label)
+	}
+	return found
 }
 
 // scanner collects the secrets in a text that has no escapes left to undo.

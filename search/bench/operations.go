@@ -38,6 +38,7 @@ var allOperations = append([]operation{
 	"GET /search?q=the+value",
 	"#results /search?q=retu",
 	"#results /search?q=%22if+err%22+is:starred",
+	"#results /search?q=if+err+%21%3D+nil+%7B",
 	"#results /search?q=/err%5Cw%2B/",
 
 	"GET /s/$ID",
@@ -56,7 +57,7 @@ var allOperations = append([]operation{
 	"GET /s/$ID/changes?net=1",
 	"GET /s/$ID/diff?file=$FILE",
 	"GET /s/$ID/export?format=xml",
-	"GET /s/$ID/export?format=md",
+	"GET /s/$ID/export?format=md&notes=1",
 	"GET /s/$ID/export?format=html",
 	"GET /s/$ID/share/preview",
 	"GET /s/$ID/share/preview?turns=1",

@@ -5,7 +5,6 @@ import (
 	"encoding/json"
 	"errors"
 	"fmt"
-	"net/http"
 	"os"
 	"path/filepath"
 	"slices"
@@ -25,7 +24,7 @@ type direction struct {
 	usual      int
 	operations []operation
 	write      func(b *bench, size int) (corpus.Subject, error)
-	starsAll   bool // every session gets a star and a note, and so a copy
+	starsAll   bool // every session, and every turn of the subject, gets a star and a note
 }
 
 func widthRows() (rows []row) {
@@ -42,8 +41,9 @@ func widthRows() (rows []row) {
 		shaped("calls", "calls in a turn", 150, func(n int) corpus.Shape { return corpus.Shape{Calls: n} }),
 		shaped("line", "bytes in a line", 100_000, func(n int) corpus.Shape { return corpus.Shape{LineBytes: n} }),
 		shaped("edits", "edits of a file", 100, func(n int) corpus.Shape { return corpus.Shape{Edits: n} }),
+		shaped("commits", "commits of three files in a session", 30, func(n int) corpus.Shape { return corpus.Shape{Commits: n} }),
 		shaped("subagents", "sub-agents of a session", 20, func(n int) corpus.Shape { return corpus.Shape{SubAgents: n} }),
-		shaped("stars", "sessions with a star, a note and a copy", 50, func(n int) corpus.Shape { return corpus.Shape{Sessions: n} }),
+		shaped("stars", "sessions with a star, a note and a copy, and as many such turns of one", 50, func(n int) corpus.Shape { return corpus.Shape{Sessions: n, Commits: n} }),
 	}
 	for _, format := range agents.All {
 		directions = append(directions, direction{
@@ -153,15 +153,24 @@ func (v *visitor) lookAt(subject corpus.Subject, starsAll bool) error {
 		"ID": hit.Session, "FILEID": hit.Path, "LAST": fmt.Sprint(hit.Turn), "PATH": subject.Path, "FILE": subject.File,
 		"BLAME": string(blame), "WORD": corpus.Word, "COMMIT": corpus.Commit,
 	}
-	if !starsAll {
-		return err
+	if starsAll && err == nil {
+		err = v.starAll(hit)
+	}
+	return err
+}
+
+func (v *visitor) starAll(last api.Result) error {
+	var turns []string
+	for turn := range last.Turn {
+		turns = append(turns, fmt.Sprint("session=", last.Session, "&turn=", turn+1))
 	}
 	transcripts, err := filepath.Glob(filepath.Join(v.home, ".claude", "projects", "*", "*.jsonl"))
 	for _, path := range transcripts {
-		for _, mark := range []string{"/api/star?", "/api/note?text=Remember&"} {
-			if err == nil {
-				_, _, err = v.server.request(http.MethodPost, mark+"turn=1&session="+strings.TrimSuffix(filepath.Base(path), ".jsonl"), nil, "")
-			}
+		turns = append(turns, "turn=1&session="+strings.TrimSuffix(filepath.Base(path), ".jsonl"))
+	}
+	for _, turn := range turns {
+		if err == nil {
+			err = cmp.Or(v.do(operation("POST /api/star?"+turn)), v.do(operation("POST /api/note?text=Remember&"+turn)))
 		}
 	}
 	return err

@@ -65,6 +65,9 @@ func (star Star) Locate(s *catalog.Session) (holder *catalog.Session, turn catal
 		return s.FindTurn(func(t catalog.Turn) bool { return stays && t.ID == now })
 	}
 	want := *star.Anchor
+	if i, exists := s.Turn(star.Turn); exists && s.Outline[i].Anchor == want { // it has not moved
+		return s, s.Outline[i]
+	}
 	if holder, turn = s.FindTurn(func(t catalog.Turn) bool { return t.Anchor == want }); holder != nil {
 		return holder, turn
 	}
@@ -88,6 +91,9 @@ func (star Star) IsOn(c *catalog.Snapshot, s *catalog.Session, turn int) bool {
 	i, exists := s.Turn(turn)
 	if main == nil || !exists {
 		return false
+	}
+	if here := s.Outline[i].Anchor; star.Anchor != nil && star.Anchor.Prompt != here.Prompt && star.Anchor.Time != here.Time {
+		return false // Locate finds no turn that has neither, and may read all to tell
 	}
 	holder, starred := star.Locate(main)
 	return holder != nil && starred.Anchor == s.Outline[i].Anchor

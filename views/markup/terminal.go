@@ -28,6 +28,9 @@ func preformatted(html string) string {
 
 // StripANSI returns the text that Terminal shows.
 func StripANSI(text string) string {
+	if isPlain(text) && utf8.ValidString(text) {
+		return text
+	}
 	var out strings.Builder
 	out.Grow(len(text))
 	replay(text, func(_ style, run string) { out.WriteString(run) })
@@ -56,7 +59,7 @@ type cell struct {
 func replay(text string, emit func(style, string)) {
 	s := screen{emit: emit}
 	for line := range strings.Lines(strings.ToValidUTF8(unixLines(text), "\uFFFD")) {
-		if !strings.ContainsFunc(line, isCommand) {
+		if isPlain(line) {
 			emit(s.style, line)
 			continue
 		}
@@ -67,6 +70,16 @@ func replay(text string, emit func(style, string)) {
 			emit(s.style, "\n")
 		}
 	}
+}
+
+// isPlain reports whether a text has no commands, as most have not.
+func isPlain(text string) bool {
+	for _, r := range text {
+		if (r < ' ' || r > '~') && isCommand(r) {
+			return false
+		}
+	}
+	return true
 }
 
 func isCommand(r rune) bool { return unicode.IsControl(r) && r != '\n' && r != '\t' }

@@ -17,6 +17,7 @@ type Shape struct {
 	Calls              int // in its last turn
 	LineBytes          int // of one line, which is in that turn's prompt, output, edit and reply
 	Edits              int // of one file, ten to a turn
+	Commits            int // each in a turn of its own, and of three new files
 }
 
 // Subject is the session that a Shape is about. It edits File, and its last turn makes Commit and has Word.
@@ -55,6 +56,15 @@ func WriteShape(home string, seed uint64, shape Shape) (Subject, error) {
 		w.turn(a.turn())
 	}
 	lines := w.editRepeatedly(subject.File, shape.Edits)
+
+	for i := range shape.Commits {
+		w.record("user", `"content":`+quote(a.prose(1)), "")
+		for file := range 3 {
+			w.createFile(filepath.Join(w.cwd, fmt.Sprint("part", i), fmt.Sprint(file, ".md")), a.prose(1))
+		}
+		w.step(step{command: "go test ./...", output: "ok  \tshop\t0.1s"})
+		w.step(step{command: "git commit -am Save", output: fmt.Sprintf("[main %07x] Save part %d", a.Uint32()>>4, i)})
+	}
 
 	line := a.longLine(shape.LineBytes)
 	w.record("user", `"content":`+quote("Read this: "+line), "")

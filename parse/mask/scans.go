@@ -5,6 +5,8 @@ import (
 	"runtime"
 	"sync"
 	"sync/atomic"
+
+	lru "github.com/hashicorp/golang-lru/v2"
 )
 
 // textHash stands for a text within one run of the program.
@@ -19,15 +21,23 @@ func hashOf(text string) textHash { return textHash(maphash.String(seed, text)) 
 // share it, so a session that is exported again, or has grown, is scanned only where it is new.
 var cleanTexts [1 << 18]atomic.Uint64
 
-// findByRules returns what the rules that need nothing but the text find in it.
+// findings has what the rules found in the last few texts that were not clean.
+var findings, _ = lru.New[textHash, []secret](1000) // it fails only for a size below 1
+
+// findByRules returns what the rules that need nothing but the text find in it. The caller must not change that.
 func findByRules(text string, hash textHash) []secret {
+	const maxRemembered = 500
 	place := &cleanTexts[hash%textHash(len(cleanTexts))]
 	if place.Load() == uint64(hash) {
 		return nil
 	}
-	found := find(text, builtInRules)
-	if len(found) == 0 {
-		place.Store(uint64(hash))
+	found, scanned := findings.Get(hash)
+	if !scanned {
+		if found = find(text, builtInRules); len(found) == 0 {
+			place.Store(uint64(hash))
+		} else if len(found) <= maxRemembered {
+			findings.Add(hash, detached(found))
+		}
 	}
 	return found
 }
