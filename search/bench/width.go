@@ -11,8 +11,6 @@ import (
 	"strings"
 	"time"
 
-	"turnlog/handlers/api"
-	turnlogclient "turnlog/handlers/client"
 	"turnlog/parse/agents"
 	"turnlog/search/bench/corpus"
 	"turnlog/search/roots"
@@ -77,7 +75,7 @@ const (
 	// Ten times the input may take up to tolerableGrowth times as long, which leaves room for noise.
 	tolerableGrowth = 15
 	// agentPause comes before a call of MCP with no server, which otherwise waits to let others have the index.
-	agentPause = turnlogclient.PollInterval
+	agentPause = 50 * time.Millisecond
 	firstIndex = "indexing from nothing" // which shows its progress, and so may take long
 )
 
@@ -141,25 +139,30 @@ func addImportedRoot(b *bench) error {
 
 // lookAt sets the operations' variables.
 func (v *visitor) lookAt(subject corpus.Subject, starsAll bool) error {
-	var found struct{ Results []api.Result }
+	var found struct {
+		Results []struct {
+			hit
+			Path string
+		}
+	}
 	_, err := v.server.reaches("complete")
 	if err = cmp.Or(err, v.server.getJSON("/api/search?q="+corpus.Word, &found)); err != nil || len(found.Results) != 1 {
 		return cmp.Or(err, errors.New("a search does not find the session"))
 	}
 	text, _ := os.ReadFile(subject.File) // not every subject edits one
 	blame, err := json.Marshal(map[string]string{"path": subject.File, "text": string(text)})
-	hit := found.Results[0]
+	last := found.Results[0]
 	v.values = map[string]string{
-		"ID": hit.Session, "FILEID": hit.Path, "LAST": fmt.Sprint(hit.Turn), "PATH": subject.Path, "FILE": subject.File,
+		"ID": last.Session, "FILEID": last.Path, "LAST": fmt.Sprint(last.Turn), "PATH": subject.Path, "FILE": subject.File,
 		"BLAME": string(blame), "WORD": corpus.Word, "COMMIT": corpus.Commit,
 	}
 	if starsAll && err == nil {
-		err = v.starAll(hit)
+		err = v.starAll(last.hit)
 	}
 	return err
 }
 
-func (v *visitor) starAll(last api.Result) error {
+func (v *visitor) starAll(last hit) error {
 	var turns []string
 	for turn := range last.Turn {
 		turns = append(turns, fmt.Sprint("session=", last.Session, "&turn=", turn+1))
