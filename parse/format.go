@@ -121,3 +121,9 @@ type Listed struct {
 	Size     int64 // its bytes, or as near as is cheap to tell
 	Modified time.Time
 }
+
+// NewListed puts a checksum of the session in place of its time's fraction of a second,
+// since a rename or an undo may change neither its size nor its time.
+func NewListed(key string, size int64, latest time.Time, checksum uint32) Listed {
+	return Listed{Key: key, Size: size, Modified: time.Unix(max(0, latest.Unix()), int64(checksum)%int64(time.Second))}
+}

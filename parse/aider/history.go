@@ -103,9 +103,8 @@ func isConversation(text string, hasHeading bool) bool {
 func list(path string) (sessions []parse.Listed, err error) {
 	launches, err := readLaunches(&parse.Source{Path: path})
 	for _, l := range launches {
-		// The checksum stands in the fraction of a second, since an edit need change neither the size nor the time.
-		modified := time.Unix(max(0, l.started.Unix(), l.active.Unix()), int64(l.span.Sum)%int64(time.Second))
-		sessions = append(sessions, parse.Listed{Key: l.id, Size: l.span.Length, Modified: modified})
+		latest := slices.MaxFunc([]time.Time{l.started, l.active}, time.Time.Compare)
+		sessions = append(sessions, parse.NewListed(l.id, l.span.Length, latest, l.span.Sum))
 	}
 	return sessions, err
 }

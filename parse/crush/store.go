@@ -5,7 +5,6 @@ import (
 	"errors"
 	"path/filepath"
 	"slices"
-	"time"
 
 	"turnlog/parse"
 	"turnlog/parse/lazyjson"
@@ -40,7 +39,7 @@ func tablesIn(tx *sql.Tx) (sessions, messages sqlitefile.Table, err error) {
 
 // list leaves out sessions without messages. The sizes show a response that grows within a
 // second, and SQLite knows them without reading the text.
-func list(tx *sql.Tx, onlyRecent bool) (listed []parse.Listed, err error) {
+func list(tx *sql.Tx, onlyRecent bool) ([]parse.Listed, error) {
 	if sessions, messages, err := tablesIn(tx); err != nil || !sessions.Exists() || !messages.Exists() {
 		return nil, err
 	}
@@ -48,16 +47,8 @@ func list(tx *sql.Tx, onlyRecent bool) (listed []parse.Listed, err error) {
 	if onlyRecent {
 		condition = "WHERE s.id IN (SELECT session_id FROM messages ORDER BY rowid DESC LIMIT 20)"
 	}
-	err = sqlitefile.EachRow(tx, func(values []any) {
-		var tally sqlitefile.Tally
-		tally.Note(values...)
-		tally.Bytes, _ = sqlitefile.Integer(values[1])
-		latest, _ := sqlitefile.Integer(values[2])
-		tally.ActiveAt(time.Unix(latest, 0))
-		listed = append(listed, tally.Listed(sqlitefile.Text(values[0])))
-	}, `SELECT s.id, sum(octet_length(m.parts)), s.updated_at, s.title, count(*), max(m.rowid)
+	return sqlitefile.ListByQuery(tx, `SELECT s.id, sum(octet_length(m.parts)), s.updated_at, s.title, count(*), max(m.rowid)
 		FROM sessions s JOIN messages m ON m.session_id = s.id `+condition+` GROUP BY s.id`)
-	return listed, err
 }
 
 func selectSession(tx *sql.Tx, id string) ([]sqlitefile.Row, error) {
@@ -77,7 +68,7 @@ func selectSession(tx *sql.Tx, id string) ([]sqlitefile.Row, error) {
 // addFolder gives the session's row its working folder, which no column has and a dump must carry.
 func addFolder(path string, rows []sqlitefile.Row) ([]sqlitefile.Row, error) {
 	if folder := folderOf(path, rows); folder != "" {
-		rows[0].Set("cwd", lazyjson.Value(lazyjson.Quote(folder)))
+		rows[0].SetText("cwd", folder)
 	}
 	return rows, nil
 }

@@ -23,7 +23,7 @@ const (
 
 func newRow(table, key string, value lazyjson.Object) sqlitefile.Row {
 	row := sqlitefile.Row{Table: table}
-	row.Set("key", lazyjson.Value(lazyjson.Quote(key)))
+	row.SetText("key", key)
 	row.Set("value", sqlitefile.Checked(string(value.JSON())))
 	return row
 }

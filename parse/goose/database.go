@@ -44,7 +44,7 @@ const (
 	parentDelay = 15 * time.Minute
 )
 
-func listSessions(tx *sql.Tx, onlyRecent bool) (listed []parse.Listed, err error) {
+func listSessions(tx *sql.Tx, onlyRecent bool) ([]parse.Listed, error) {
 	if columns, err := sqlitefile.Columns(tx, messageTable.Name); !slices.Contains(columns, "content_json") {
 		return nil, err // another program's
 	}
@@ -60,20 +60,12 @@ func listSessions(tx *sql.Tx, onlyRecent bool) (listed []parse.Listed, err error
 		changes += fmt.Sprintf(` || iif(session_type = 'sub_agent' AND unixepoch(updated_at) + %d > unixepoch((SELECT max(updated_at) FROM sessions)),
 			quote((SELECT max(id) FROM messages)), '')`, int(parentDelay.Seconds()))
 	}
-	query := `SELECT id, unixepoch(updated_at), (SELECT sum(octet_length(content_json)) FROM messages WHERE session_id = s.id),
+	query := `SELECT id, (SELECT sum(octet_length(content_json)) FROM messages WHERE session_id = s.id), unixepoch(updated_at),
 		(SELECT max(id) FROM messages WHERE session_id = s.id), ` + changes + ` FROM sessions s WHERE id <> ''`
 	if onlyRecent {
 		query += fmt.Sprint(" ORDER BY updated_at DESC LIMIT ", recentSessions)
 	}
-	err = sqlitefile.EachRow(tx, func(values []any) {
-		var tally sqlitefile.Tally
-		updated, _ := sqlitefile.Integer(values[1])
-		tally.Bytes, _ = sqlitefile.Integer(values[2])
-		tally.ActiveAt(time.Unix(updated, 0))
-		tally.Note(values...)
-		listed = append(listed, tally.Listed(sqlitefile.Text(values[0])))
-	}, query)
-	return listed, err
+	return sqlitefile.ListByQuery(tx, query)
 }
 
 // These find what no column says. A related session is one that was created earlier.
@@ -109,7 +101,7 @@ func selectRows(tx *sql.Tx, id string) (_ []sqlitefile.Row, err error) {
 	var lastCopy int64
 	findRelative := func(column, query string) error {
 		return sqlitefile.EachRow(tx, func(values []any) {
-			session.Set(column, lazyjson.Value(lazyjson.Quote(sqlitefile.Text(values[0]))))
+			session.SetText(column, sqlitefile.Text(values[0]))
 			lastCopy, _ = sqlitefile.Integer(values[1])
 		}, query, id)
 	}

@@ -6,6 +6,7 @@ import (
 
 	"turnlog/parse"
 	"turnlog/parse/lazyjson"
+	"turnlog/parse/sqlitefile"
 )
 
 // call is a tool part, which holds the call and its result together.
@@ -36,7 +37,7 @@ func (c *call) wasRefused() bool {
 
 func (r *reader) addCall(c *call) {
 	input := c.state.Get("input") // unfinished text while it streams in
-	item := c.Item(parse.ToolCall, cmp.Or(input.Text(), string(oneLine(input))))
+	item := c.Item(parse.ToolCall, cmp.Or(input.Text(), string(sqlitefile.OneLine(input))))
 	item.Name, item.CallID = c.tool, r.b.UniqueCallID(cmp.Or(c.Text("callID"), c.Text("id")))
 	item.ExitCode = c.metadata.Get("exit").OptionalInt()
 	// A command that fails, and a call of a tool that does not exist, are "completed".

@@ -151,7 +151,7 @@ func TestUnreadableDatabasesGivePathErrors(t *testing.T) {
 		"but not message":     closedDatabase(t, credentials, schema1, "DROP TABLE message; CREATE VIEW message AS SELECT value AS data FROM credential"),
 		"opencode-missing.db": filepath.Join(t.TempDir(), "opencode-missing.db"),
 	} {
-		_, listErr := list(path, false)
+		_, listErr := Format.Database.List(path)
 		_, readErr := parse.Read(Format, &parse.Source{Path: path, Key: "ses_a"})
 		for _, err := range []error{listErr, readErr} {
 			if _, ok := errors.AsType[*fs.PathError](err); !ok || !strings.Contains(err.Error(), cause) {
@@ -173,7 +173,7 @@ func TestOnlyTheSessionsOwnRowsComeOut(t *testing.T) {
 	}
 	for _, key := range []string{"", "' OR 1=1 --", "%"} {
 		var out strings.Builder
-		if err := dump(&parse.Source{Path: c.path, Key: key}, &out); err == nil || out.Len() > 0 {
+		if err := Format.Database.Dump(&parse.Source{Path: c.path, Key: key}, &out); err == nil || out.Len() > 0 {
 			t.Errorf("the key %q dumps %q", key, out.String())
 		}
 	}

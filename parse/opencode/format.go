@@ -1,9 +1,9 @@
 // Package opencode reads the sessions of OpenCode, which has kept them in three
 // ways: as a tree of JSON files, and in two sets of tables of one SQLite database.
 //
-// A session is first loaded as a transcript, from the tree (tree.go), the
-// database (tables.go) or a dump of its rows (dump.go). One reader then turns
-// any transcript into items (reader.go).
+// A session is first loaded as a transcript, from the tree (tree.go) or from
+// the rows of the database or of a dump (rows.go). One reader then turns any
+// transcript into items (reader.go).
 package opencode
 
 import (
@@ -30,13 +30,7 @@ var Format = &parse.Format{
 	Recognises: recognises,
 	Read:       read,
 	OwnFiles:   []string{".opencode/plan*", "share/opencode/plans", ".kilo/plan*", "share/kilo/plans"},
-	Database: &parse.Database{
-		Claims:     claimsDatabase,
-		Companions: func(path string) []string { return []string{path + sqlitefile.LogSuffix} },
-		List:       func(path string) ([]parse.Listed, error) { return list(path, false) },
-		ListRecent: func(path string) ([]parse.Listed, error) { return list(path, true) },
-		Dump:       dump,
-	},
+	Database:   store.Database(),
 }
 
 const (
@@ -130,15 +124,14 @@ func skips(dir string) bool {
 }
 
 func recognises(head string) parse.Match {
-	return parse.CertainIf(isDatabase(head) || isDump(head) || isSessionFile(head))
+	return parse.CertainIf(isDatabase(head) || store.IsDump(head) || isSessionFile(head))
 }
 
 // isDatabase knows a renamed copy by names in its schema.
 func isDatabase(head string) bool {
-	return strings.HasPrefix(head, "SQLite format 3\x00") &&
-		slices.ContainsFunc([]string{"session_v2", "part_session_idx", "time_compacting"}, func(name string) bool {
-			return strings.Contains(head, name)
-		})
+	return slices.ContainsFunc([]string{"session_v2", "part_session_idx", "time_compacting"}, func(name string) bool {
+		return sqlitefile.IsDatabase(head, name)
+	})
 }
 
 func isSessionFile(head string) bool {

@@ -52,7 +52,7 @@ func TestDumps(t *testing.T) {
 		must(t, err)
 
 		var again strings.Builder
-		must(t, dump(&parse.Source{Path: "opencode.db", From: parsetest.Memory{"opencode.db": string(content)}}, &again))
+		must(t, Format.Database.Dump(&parse.Source{Path: "opencode.db", From: parsetest.Memory{"opencode.db": string(content)}}, &again))
 		parsetest.Equal(t, "the dump of a kept copy", again.String(), string(content))
 
 		_, rest, _ := strings.Cut(string(content), "\n")

@@ -29,7 +29,7 @@ func TestListShowsWhichSessionChanged(t *testing.T) {
 	talk := []said{user1("one"), reply1(text1("two")), user1("three")}
 	c := startClient(t, credentials, schema1, schema2, session1("ses_a", talk...), session1("ses_b", talk...),
 		session1("ses_new", talk...), session2("ses_new", user2("one"), user2("two")))
-	parsetest.Equal(t, "time", listed(t, c.path)["ses_a"].Modified.Truncate(time.Millisecond), time.UnixMilli(epoch+3000))
+	parsetest.Equal(t, "time", listed(t, c.path)["ses_a"].Modified.Truncate(time.Second), time.UnixMilli(epoch+3000))
 
 	for _, test := range []struct{ what, statement, changed string }{
 		{"an old part rewritten at the same size", `UPDATE part SET data = replace(data, 'one', 'uno'), time_updated = time_updated + 1 WHERE id = 'ses_a_m0_p0'`, "ses_a"},

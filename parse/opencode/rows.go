@@ -8,23 +8,17 @@ import (
 
 	"turnlog/parse"
 	"turnlog/parse/lazyjson"
+	"turnlog/parse/sqlitefile"
 )
 
-// row is a row of the database or a line of a dump, with its columns as JSON.
-type row struct {
-	table string
-	parse.Fields
-	line int // in a dump
-}
-
 // assemble puts one session's rows together, in whatever order they come.
-func assemble(rows []row, b *parse.Builder) *transcript {
+func assemble(rows []sqlitefile.Row, b *parse.Builder) *transcript {
 	t := &transcript{generation: tables1}
 	byID := map[string]*message{}
-	var parts []row
+	var parts []sqlitefile.Row
 	for _, r := range rows {
 		t.id = cmp.Or(t.id, r.Clone("session_id"))
-		switch r.table {
+		switch r.Table {
 		case "session", "session_v2":
 			t.describe(r)
 		case "message", "session_message":
@@ -33,18 +27,18 @@ func assemble(rows []row, b *parse.Builder) *transcript {
 		case "part":
 			parts = append(parts, r)
 		default:
-			if p := r.data(b); p.Raw != "" {
+			if p := dataOf(r, b); p.Raw != "" {
 				t.strays = append(t.strays, p)
 			}
 		}
-		if r.table == "session_v2" || r.table == "session_message" {
+		if r.Table == "session_v2" || r.Table == "session_message" {
 			t.generation = tables2
 		}
 	}
 
-	slices.SortStableFunc(parts, func(a, b row) int { return strings.Compare(a.Text("id"), b.Text("id")) })
+	slices.SortStableFunc(parts, func(a, b sqlitefile.Row) int { return strings.Compare(a.Text("id"), b.Text("id")) })
 	for _, r := range parts {
-		switch p, m := r.data(b), byID[r.Text("message_id")]; {
+		switch p, m := dataOf(r, b), byID[r.Text("message_id")]; {
 		case p.Raw == "":
 		case m == nil:
 			t.strays = append(t.strays, p)
@@ -55,7 +49,7 @@ func assemble(rows []row, b *parse.Builder) *transcript {
 	return t
 }
 
-func (t *transcript) describe(session row) {
+func (t *transcript) describe(session sqlitefile.Row) {
 	t.id, t.parent, t.forkedFrom = session.Clone("id"), session.Clone("parent_id"), session.Clone("fork_session_id")
 	t.directory, t.title, t.version = session.Clone("directory"), session.Text("title"), session.Text("version")
 	if t.permission = session.Get("permission"); t.permission.IsString() {
@@ -64,9 +58,9 @@ func (t *transcript) describe(session row) {
 	t.created, t.revert, t.slug = session.Get("time_created"), session.Object("revert"), session.Clone("slug")
 }
 
-func (t *transcript) addMessage(r row, b *parse.Builder) *message {
-	m := newMessage(r.Text("id"), r.data(b))
-	if r.table == "session_message" {
+func (t *transcript) addMessage(r sqlitefile.Row, b *parse.Builder) *message {
+	m := newMessage(r.Text("id"), dataOf(r, b))
+	if r.Table == "session_message" {
 		m.role, m.order = r.Text("type"), r.Get("seq").Int()
 	} else {
 		m.role, m.order = m.Text("role"), cmp.Or(r.Get("time_created").Int(), m.created().Int())
@@ -75,12 +69,12 @@ func (t *transcript) addMessage(r row, b *parse.Builder) *message {
 	return m
 }
 
-// data is empty if the column is damaged.
-func (r row) data(b *parse.Builder) part {
+// dataOf returns a row's "data". Its Raw is empty if the column is damaged.
+func dataOf(r sqlitefile.Row, b *parse.Builder) part {
 	data := r.Get("data")
 	if !data.IsObject() {
 		name := cmp.Or(r.Text("id"), r.Text("message_id"))
-		b.Broken(r.line, fmt.Sprintf("%s %s: its data is %v", parse.Excerpt(r.table, 40), parse.Excerpt(name, 60), errNotObject))
+		b.Broken(r.Line, fmt.Sprintf("%s %s: its data is %v", parse.Excerpt(r.Table, 40), parse.Excerpt(name, 60), errNotObject))
 		return newPart("")
 	}
 	return newPart(data)

@@ -3,65 +3,75 @@ package opencode
 import (
 	"database/sql"
 	"fmt"
-	"slices"
-	"strings"
 
 	"turnlog/parse/sqlitefile"
 )
 
-// table names the columns that are read from one table. The database also holds
-// accounts and credentials: nothing that is not named here is ever selected.
-type table struct {
-	name     string
-	columns  []string
-	optional []string // releases add and drop columns
-	order    string
-}
-
 // layout is the tables of one generation.
 type layout struct {
-	sessions table
-	contents []table // the first is needed, the others may be missing
+	sessions sqlitefile.Table
+	contents []contentTable // the first is needed, the others may be missing
 }
 
-var (
-	sessionColumns = []string{
-		"parent_id", "fork_session_id", "directory", "slug", "title", "version", "revert", "permission", "time_created", "time_updated", "time_archived",
-	}
-	timeColumns = []string{"time_created", "time_updated"}
-)
+// contentTable holds messages or their parts.
+type contentTable struct {
+	sqlitefile.Table
+	order string // of one session's rows
+}
 
 // layouts has the newest first. 1.19 has an empty session_message too, so it is
 // the table of sessions that tells a generation.
 var layouts = []layout{
-	{table{"session_v2", []string{"id"}, sessionColumns, "id"}, []table{
-		{"session_message", []string{"id", "session_id", "type", "seq", "data"}, timeColumns, "seq"},
-		{"session_part", []string{"message_id", "session_id", "data"}, []string{"ordinal", "type", "time_updated"}, "message_id"},
-	}},
-	{table{"session", []string{"id"}, sessionColumns, "id"}, []table{
-		{"message", []string{"id", "session_id", "time_created", "data"}, []string{"time_updated"}, "time_created, id"},
-		{"part", []string{"id", "message_id", "session_id", "data"}, timeColumns, "id"},
-	}},
+	{sessionTable("session_v2"), []contentTable{{sessionMessageTable, "seq"}, {sessionPartTable, "message_id"}}},
+	{sessionTable("session"), []contentTable{{messageTable, "time_created, id"}, {partTable, "id"}}},
 }
+
+func sessionTable(name string) sqlitefile.Table {
+	return sqlitefile.Table{
+		Name: name, Columns: []string{"id"}, JSON: []string{"revert"},
+		Optional: []string{
+			"parent_id", "fork_session_id", "directory", "slug", "title", "version", "revert", "permission", "time_created", "time_updated", "time_archived",
+		},
+	}
+}
+
+var (
+	sessionMessageTable = sqlitefile.Table{
+		Name: "session_message", Columns: []string{"id", "session_id", "type", "seq", "data"},
+		Optional: []string{"time_created", "time_updated"}, JSON: []string{"data"},
+	}
+	sessionPartTable = sqlitefile.Table{
+		Name: "session_part", Columns: []string{"message_id", "session_id", "data"},
+		Optional: []string{"ordinal", "type", "time_updated"}, JSON: []string{"data"},
+	}
+	messageTable = sqlitefile.Table{
+		Name: "message", Columns: []string{"id", "session_id", "time_created", "data"},
+		Optional: []string{"time_updated"}, JSON: []string{"data"}, Trim: withoutDiffs,
+	}
+	partTable = sqlitefile.Table{
+		Name: "part", Columns: []string{"id", "message_id", "session_id", "data"},
+		Optional: []string{"time_created", "time_updated"}, JSON: []string{"data"},
+	}
+)
 
 // layoutsIn returns the layouts that a database has, with the columns that it has.
 func layoutsIn(tx *sql.Tx) (found []layout, err error) {
 	for _, known := range layouts {
 		var l layout
-		if l.sessions, err = known.sessions.in(tx); err != nil {
+		if l.sessions, err = known.sessions.In(tx); err != nil {
 			return nil, err
 		}
-		if l.sessions.name == "" {
+		if !l.sessions.Exists() {
 			continue
 		}
 		for i, content := range known.contents {
-			switch present, err := content.in(tx); {
+			switch present, err := content.In(tx); {
 			case err != nil:
 				return nil, err
-			case present.name != "":
-				l.contents = append(l.contents, present)
+			case present.Exists():
+				l.contents = append(l.contents, contentTable{present, content.order})
 			case i == 0:
-				return nil, fmt.Errorf("the database has the table %s but not %s", l.sessions.name, content.name)
+				return nil, fmt.Errorf("the database has the table %s but not %s", l.sessions.Name, content.Name)
 			}
 		}
 		found = append(found, l)
@@ -69,29 +79,9 @@ func layoutsIn(tx *sql.Tx) (found []layout, err error) {
 	return found, nil
 }
 
-// in returns the table as a database has it, or the zero table.
-func (t table) in(tx *sql.Tx) (table, error) {
-	present, err := sqlitefile.Columns(tx, t.name)
-	if err != nil || present == nil {
-		return table{}, err
-	}
-	for _, column := range t.columns {
-		if !slices.Contains(present, column) {
-			return table{}, fmt.Errorf("the table %s has no column %s: this release of OpenCode may need a newer turnlog", t.name, column)
-		}
-	}
-	absent := func(column string) bool { return !slices.Contains(present, column) }
-	t.columns = slices.Concat(t.columns, slices.DeleteFunc(slices.Clone(t.optional), absent))
-	return t, nil
-}
-
-func (t table) selectAll() string {
-	return "SELECT " + strings.Join(t.columns, ", ") + " FROM " + t.name
-}
-
-// columnOr returns a column's name, or an expression to stand in for it.
-func (t table) columnOr(column, otherwise string) string {
-	if slices.Contains(t.columns, column) {
+// columnOr returns a column's name, or the given expression if the table lacks it.
+func columnOr(table sqlitefile.Table, column, otherwise string) string {
+	if table.Has(column) {
 		return column
 	}
 	return otherwise

@@ -8,6 +8,7 @@ import (
 
 	"turnlog/parse"
 	"turnlog/parse/lazyjson"
+	"turnlog/parse/sqlitefile"
 )
 
 // generation is a way of storing sessions. An upgrade copies them to the next
@@ -73,6 +74,7 @@ func (t *transcript) sortMessages() {
 // withoutDiffs blanks the copy of every changed file that a prompt is given
 // once its turn is over, which can run to hundreds of megabytes.
 func withoutDiffs(data lazyjson.Value) lazyjson.Value {
+	data = lazyjson.Parse(string(data))
 	for summary := range data.Parts() {
 		if summary.Key != "summary" {
 			continue
@@ -87,17 +89,13 @@ func withoutDiffs(data lazyjson.Value) lazyjson.Value {
 	return data
 }
 
-func isValidObject(value lazyjson.Value) bool {
-	return value.IsObject() && lazyjson.Valid(string(value))
-}
-
 func read(src *parse.Source, b *parse.Builder) error {
 	t, err := load(src, b)
 	if err != nil {
 		return err
 	}
 	if src.Key != "" && t.id != "" && t.id != src.Key {
-		return &choiceError{wanted: src.Key, choices: []choice{{t.id, t.title}}}
+		return &sqlitefile.NoSessionError{Key: src.Key, Choices: []sqlitefile.Choice{{ID: t.id, Title: t.title}}}
 	}
 	t.id = cmp.Or(t.id, src.Key)
 	t.sortMessages()
@@ -106,19 +104,15 @@ func read(src *parse.Source, b *parse.Builder) error {
 }
 
 func load(src *parse.Source, b *parse.Builder) (*transcript, error) {
-	// Closing a file drops all of a process's locks on it, so a database is not
-	// even opened here if its name tells what it is.
-	if src.From == nil && claimsDatabase(src.Path) {
-		return loadDatabase(src, b)
+	if !claimsDatabase(src.Path) && !strings.HasSuffix(src.Path, ".jsonl") {
+		head, err := src.Head()
+		if err != nil {
+			return nil, err
+		}
+		if !isDatabase(head) && !store.IsDump(head) && (src.Key == "" || isSessionFile(head)) {
+			return loadTree(src, b)
+		}
 	}
-	head, err := src.Head()
-	switch {
-	case err != nil:
-		return nil, err
-	case src.From == nil && isDatabase(head):
-		return loadDatabase(src, b)
-	case src.Key != "" && !isSessionFile(head), isDump(head), strings.HasSuffix(src.Path, ".jsonl"):
-		return loadDump(src, b)
-	}
-	return loadTree(src, b)
+	rows, err := store.Rows(src, b)
+	return assemble(rows, b), err
 }

@@ -79,8 +79,8 @@ var errNotObject = errors.New("not a whole JSON object")
 func (s storage) object(kind, owner, id string) part {
 	name := kind + "/" + owner + "/" + id + ".json"
 	text, err := s.src.Sidecar(filepath.Join(s.dir, filepath.FromSlash(name))).Text()
-	value := withoutDiffs(lazyjson.Parse(text))
-	if err == nil && !isValidObject(value) {
+	value := withoutDiffs(lazyjson.Value(text))
+	if err == nil && (!value.IsObject() || !lazyjson.Valid(string(value))) {
 		err = errNotObject
 	}
 	if s.b.SidecarFailed(name, err) {

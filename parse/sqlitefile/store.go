@@ -3,13 +3,9 @@ package sqlitefile
 import (
 	"bufio"
 	"database/sql"
-	"errors"
 	"fmt"
-	"hash/crc32"
 	"io"
-	"io/fs"
 	"strings"
-	"time"
 
 	"turnlog/parse"
 	"turnlog/parse/lazyjson"
@@ -33,6 +29,8 @@ type Store struct {
 	// Prepare unpacks the selected rows and takes out their secrets, after the
 	// transaction. JSON columns that it leaves unchecked are checked next. Optional.
 	Prepare func(path string, rows []Row) ([]Row, error)
+	// Choices lists the sessions, the latest first, for the error about a key that names none. Optional.
+	Choices func(tx *sql.Tx) ([]Choice, error)
 }
 
 // Database returns the store as a parse.Format has it.
@@ -43,20 +41,6 @@ func (s *Store) Database() *parse.Database {
 		List:       func(path string) ([]parse.Listed, error) { return s.List(path, false) },
 		ListRecent: func(path string) ([]parse.Listed, error) { return s.List(path, true) },
 		Dump:       s.dump,
-	}
-}
-
-// Listing makes a Store.List of a function that needs only one transaction.
-func Listing(list func(tx *sql.Tx, onlyRecent bool) ([]parse.Listed, error)) func(string, bool) ([]parse.Listed, error) {
-	return func(path string, onlyRecent bool) (sessions []parse.Listed, err error) {
-		_, err = View(path, func(tx *sql.Tx) (err error) {
-			sessions, err = list(tx, onlyRecent)
-			return err
-		})
-		if err != nil {
-			return nil, err
-		}
-		return sessions, nil
 	}
 }
 
@@ -98,19 +82,22 @@ func (s *Store) Rows(src *parse.Source, b *parse.Builder) ([]Row, error) {
 			return s.dumpedRows(src, b)
 		}
 	}
-	if src.Key == "" {
-		return nil, errors.New("this is a database of sessions, so one of them has to be chosen with --session")
-	}
 	var rows []Row
+	var choices []Choice
 	behind, err := View(src.Path, func(tx *sql.Tx) (err error) {
-		rows, err = s.Select(tx, src.Key)
+		if src.Key != "" {
+			rows, err = s.Select(tx, src.Key)
+		}
+		if err == nil && len(rows) == 0 && s.Choices != nil {
+			choices, err = s.Choices(tx)
+		}
 		return err
 	})
 	switch {
 	case err != nil:
 		return nil, err
 	case len(rows) == 0:
-		return nil, noSessionError(src.Key)
+		return nil, &NoSessionError{src.Key, choices}
 	case behind && b != nil:
 		b.Broken(0, "the newest messages may be missing: the database's -wal file cannot be read without its -shm file, so copy that too")
 	}
@@ -134,14 +121,6 @@ func (s *Store) prepare(src *parse.Source, rows []Row) (_ []Row, err error) {
 	return rows, nil
 }
 
-// noSessionError lets a session that was deleted pass for a file that was.
-type noSessionError string
-
-func (e noSessionError) Error() string {
-	return fmt.Sprintf("there is no session %q in this file", string(e))
-}
-func (e noSessionError) Is(target error) bool { return target == fs.ErrNotExist }
-
 func (s *Store) dumpedRows(src *parse.Source, b *parse.Builder) (rows []Row, err error) {
 	err = src.Records(b, func(line *parse.Record) bool {
 		if r := (Row{Table: line.Text(s.TableKey), Fields: line.Object("row"), Line: line.Line}); r.Table != "" && r.Fields != nil {
@@ -164,31 +143,4 @@ func (s *Store) dump(src *parse.Source, w io.Writer) error {
 		fmt.Fprintf(out, `{"%s":%s,"row":%s}`+"\n", s.TableKey, lazyjson.Quote(r.Table), r.Fields.JSON())
 	}
 	return out.Flush()
-}
-
-// Tally sums up what a listing sees of one session's rows, so that any change to that shows.
-type Tally struct {
-	Bytes    int64
-	latest   time.Time
-	checksum uint32
-}
-
-// Note takes in values from the database.
-func (t *Tally) Note(values ...any) {
-	for _, value := range values {
-		t.checksum = crc32.Update(t.checksum, crc32.IEEETable, append([]byte(Text(value)), 0))
-	}
-}
-
-// ActiveAt takes in a time at which the session was added to.
-func (t *Tally) ActiveAt(at time.Time) {
-	if at.After(t.latest) {
-		t.latest = at
-	}
-}
-
-// Listed puts the checksum in place of the time's fraction of a second, since a
-// rename or an undo need change neither a size nor a time.
-func (t *Tally) Listed(key string) parse.Listed {
-	return parse.Listed{Key: key, Size: t.Bytes, Modified: time.Unix(max(0, t.latest.Unix()), int64(t.checksum)%int64(time.Second))}
 }

@@ -19,6 +19,9 @@ type Table struct {
 	Columns  []string
 	Optional []string // columns that releases add or drop
 	JSON     []string // those of the columns above whose text is JSON
+	// Trim takes what is large and not needed out of each JSON value as it is fetched,
+	// so that it is never in memory for all rows at once. Optional.
+	Trim func(lazyjson.Value) lazyjson.Value
 }
 
 // In returns the table with the columns that a database has, or the zero Table if it has no such table.
@@ -80,7 +83,9 @@ func (t Table) row(values []any) Row {
 		case value == nil:
 			continue
 		case slices.Contains(t.JSON, column.Key):
-			column.Value = lazyjson.Value(Text(value))
+			if column.Value = lazyjson.Value(Text(value)); t.Trim != nil {
+				column.Value = t.Trim(column.Value)
+			}
 		case isNumber:
 			column.Value = lazyjson.Value(strconv.FormatInt(number, 10))
 		default:
@@ -113,6 +118,9 @@ func (r *Row) Set(column string, value lazyjson.Value) {
 	}
 }
 
+// SetText gives a column a string.
+func (r *Row) SetText(column, text string) { r.Set(column, lazyjson.Value(lazyjson.Quote(text))) }
+
 // Check applies Checked to the JSON columns that have not been Set.
 func (r *Row) Check() {
 	for i, column := range r.Fields {
@@ -128,11 +136,15 @@ func Checked(text string) lazyjson.Value {
 	if !utf8.ValidString(text) {
 		text = strings.ToValidUTF8(text, "\uFFFD")
 	}
-	value := lazyjson.Embedded(strings.TrimPrefix(text, "\uFEFF"))
-	switch {
-	case value == "":
-		return lazyjson.Value(lazyjson.Quote(text))
-	case strings.Contains(string(value), "\n"), strings.Contains(string(value), "\r"):
+	if value := lazyjson.Embedded(strings.TrimPrefix(text, "\uFEFF")); value != "" {
+		return OneLine(value)
+	}
+	return lazyjson.Value(lazyjson.Quote(text))
+}
+
+// OneLine removes the indentation of valid JSON. JSON that is on one line already stays as it is.
+func OneLine(value lazyjson.Value) lazyjson.Value {
+	if strings.Contains(string(value), "\n") || strings.Contains(string(value), "\r") {
 		return value.Compact()
 	}
 	return value

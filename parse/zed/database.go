@@ -3,6 +3,7 @@ package zed
 import (
 	"database/sql"
 	"errors"
+	"fmt"
 	"io"
 	"net/url"
 	"path/filepath"
@@ -48,20 +49,12 @@ func database() *parse.Database {
 const usualRatio = 5
 
 // listThreads reads no column that comes after "data", since SQLite would go through all of that to reach it.
-func listThreads(tx *sql.Tx, _ bool) (threads []parse.Listed, err error) {
+func listThreads(tx *sql.Tx, _ bool) ([]parse.Listed, error) {
 	if table, err := threadTable.In(tx); !table.Exists() {
 		return nil, err
 	}
-	err = sqlitefile.EachRow(tx, func(values []any) {
-		var tally sqlitefile.Tally
-		tally.Note(values...)
-		tally.ActiveAt(lazyjson.Value(lazyjson.Quote(sqlitefile.Text(values[1]))).Time())
-		if tally.Bytes, _ = sqlitefile.Integer(values[2]); values[3] == "zstd" {
-			tally.Bytes *= usualRatio
-		}
-		threads = append(threads, tally.Listed(sqlitefile.Text(values[0])))
-	}, "SELECT id, updated_at, octet_length(data), data_type, summary FROM threads WHERE id <> ''")
-	return threads, err
+	return sqlitefile.ListByQuery(tx, fmt.Sprintf(`SELECT id, octet_length(data) * iif(data_type = 'zstd', %d, 1),
+		unixepoch(updated_at), updated_at, summary FROM threads WHERE id <> ''`, usualRatio))
 }
 
 // documentFields are all that leaves the database besides the messages and the project's folders.
@@ -79,9 +72,9 @@ func splitThread(thread sqlitefile.Row) ([]sqlitefile.Row, error) {
 	damaged := err != nil || jsonErr != nil
 	switch {
 	case err != nil:
-		thread.Set("damage", lazyjson.Value(lazyjson.Quote(err.Error())))
+		thread.SetText("damage", err.Error())
 	case jsonErr != nil:
-		thread.Set("damage", lazyjson.Value(lazyjson.Quote(jsonErr.Error())))
+		thread.SetText("damage", jsonErr.Error())
 	}
 	if damaged {
 		document = lazyjson.Parse(text).Object()
@@ -101,10 +94,7 @@ func splitThread(thread sqlitefile.Row) ([]sqlitefile.Row, error) {
 		if damaged && !lazyjson.Valid(string(message)) {
 			continue // it may have run on into what is withheld
 		}
-		if strings.ContainsAny(string(message), "\r\n") {
-			message = message.Compact()
-		}
-		rows = append(rows, sqlitefile.Row{Table: messageRow, Fields: lazyjson.Object{{Key: "data", Value: message}}})
+		rows = append(rows, sqlitefile.Row{Table: messageRow, Fields: lazyjson.Object{{Key: "data", Value: sqlitefile.OneLine(message)}}})
 	}
 	return rows, nil
 }
