@@ -65,6 +65,20 @@ func ReadQuestion(fields lazyjson.Object) Question {
 	return question
 }
 
+// QuestionText returns the "questions" in a call's arguments as text, a line each.
+func QuestionText(arguments lazyjson.Object) string {
+	var asked []string
+	for _, question := range arguments.Get("questions").Objects() {
+		asked = append(asked, cmp.Or(question.Clone("question"), question.Clone("title")))
+	}
+	return JoinPresent("\n", asked...)
+}
+
+// SetQuestions gives a call the "questions" in its arguments, and a Subject from them.
+func (it *Item) SetQuestions(arguments lazyjson.Object) {
+	it.Subject, it.Questions = Subject(QuestionText(arguments)), ReadQuestions(arguments.Get("questions"))
+}
+
 // SetAnswers replaces the question's answers with copies of those that are not blank.
 func (q *Question) SetAnswers(answers ...string) {
 	q.Answers = nil
@@ -72,6 +86,15 @@ func (q *Question) SetAnswers(answers ...string) {
 		if strings.TrimSpace(answer) != "" {
 			q.Answers = append(q.Answers, strings.Clone(answer))
 		}
+	}
+}
+
+// SetJoinedAnswer is SetAnswers for a client that saves either labels joined with commas, or the
+// person's own words, and never both. For one that mixes them, see SplitAnswer.
+func (q *Question) SetJoinedAnswer(joined string) {
+	q.SetAnswers(strings.Split(joined, ", ")...)
+	if slices.ContainsFunc(q.Answers, func(answer string) bool { return !q.Offers(answer) }) {
+		q.SetAnswers(joined)
 	}
 }
 

@@ -206,6 +206,13 @@ func (b *Builder) Since(start int) iter.Seq[Ref] {
 	}
 }
 
+// DropSince takes back the items that Since yields, once they turn out to be copies of another session's.
+func (b *Builder) DropSince(start int) {
+	for item := range b.Since(start) {
+		item.Drop()
+	}
+}
+
 // OnlyMetadata reports whether the transcript has had nothing but metadata of known types so far.
 func (b *Builder) OnlyMetadata() bool { return !b.spoken && len(b.Errors) == 0 && len(b.Unknown) == 0 }
 

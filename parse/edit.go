@@ -1,6 +1,7 @@
 package parse
 
 import (
+	"fmt"
 	"strings"
 
 	"github.com/aymanbagabas/go-udiff"
@@ -118,6 +119,21 @@ func NewFile(path, content string) Edit {
 	edit := EditFromContents(path, "", content)
 	edit.Op = OpCreate
 	return edit
+}
+
+// Overwrite returns the edit that writes a whole file, where the transcript does not say what that held before.
+func Overwrite(path, content string) Edit { return EditFromFragments(path, "", content) }
+
+// HunkHeader returns the first line of a hunk, from the number of each side's first line and
+// its count of lines. A side with no lines is numbered by the line before it, as diff does.
+func HunkHeader[N int | int64](oldStart, oldLines, newStart, newLines N) string {
+	side := func(start, lines N) string {
+		if lines == 0 {
+			start = max(0, start-1)
+		}
+		return fmt.Sprint(start, ",", lines)
+	}
+	return "@@ -" + side(oldStart, oldLines) + " +" + side(newStart, newLines) + " @@\n"
 }
 
 // terminated spares a diff its "No newline at end of file" remarks.

@@ -11,6 +11,12 @@ type Editor struct {
 	Fork    bool   // it is another maker's product, which has no Copilot Chat
 }
 
+// The folders in a User folder that hold the state of each workspace, and the state that all share.
+const (
+	WorkspaceStorage = "workspaceStorage"
+	GlobalStorage    = "globalStorage"
+)
+
 // Editors lists those that are known, VS Code itself first.
 var Editors = []Editor{
 	{Name: "vscode", Folder: "Code", Server: ".vscode-server", Flatpak: "com.visualstudio.code", Scheme: "vscode"},

@@ -1,6 +1,7 @@
 package parse
 
 import (
+	"iter"
 	"net/url"
 	"path"
 	"path/filepath"
@@ -59,11 +60,28 @@ func HasDrive(name string) bool {
 
 // Ancestor returns the name of the folder that is so many levels above a path
 // on this machine.
-func Ancestor(name string, levels int) string {
+func Ancestor(name string, levels int) string { return filepath.Base(AncestorPath(name, levels)) }
+
+// AncestorPath returns the whole path of that folder.
+func AncestorPath(name string, levels int) string {
 	for range levels {
 		name = filepath.Dir(name)
 	}
-	return filepath.Base(name)
+	return name
+}
+
+// PathAndParents yields a path from any operating system, and then each folder above it, without the root.
+func PathAndParents(name string) iter.Seq[string] {
+	return func(yield func(string) bool) {
+		for rest := name; rest != "" && yield(rest); {
+			rest = rest[:max(0, strings.LastIndexAny(rest, `/\`))]
+		}
+	}
+}
+
+// PathNames returns the elements of a path from any operating system.
+func PathNames(name string) []string {
+	return strings.FieldsFunc(name, func(r rune) bool { return r == '/' || r == '\\' })
 }
 
 // Absolute is filepath.Abs, but returns the path unchanged if the working

@@ -67,7 +67,7 @@ func neverAsks(call *Item, name string) bool {
 
 // runningTime returns how long a call can be expected to run at most.
 func runningTime(call *Item) time.Duration {
-	arguments := lazyjson.Parse(call.Content).Object()
+	arguments := call.Arguments()
 	switch {
 	case len(call.Edits) > 0:
 		return editTime

@@ -79,6 +79,15 @@ func (r Ref) Wait(p Pending) {
 	r.b.waits = append(r.b.waits, wait{p, r})
 }
 
+// WaitAtUnanswered records a wait at each of the calls that has no result.
+func WaitAtUnanswered(calls []Ref, describe func(call *Item) Pending) {
+	for _, call := range calls {
+		if !call.Answered() {
+			call.Wait(describe(call.Item()))
+		}
+	}
+}
+
 // Answered reports whether a call of AddCall has its result.
 func (r Ref) Answered() bool {
 	if i := r.index - r.b.released.items; i >= 0 {

@@ -78,6 +78,12 @@ func (e Env) Settings() Folder {
 	return e.SystemVariable("XDG_CONFIG_HOME", ".config")
 }
 
+// DataHome returns XDG's folder for data, which several agents use on every system.
+func (e Env) DataHome() Folder { return e.SystemVariable("XDG_DATA_HOME", ".local", "share") }
+
+// LocalAppData returns the folder in which programs on Windows keep the data that does not roam.
+func (e Env) LocalAppData() Folder { return e.SystemVariable("LOCALAPPDATA", "AppData", "Local") }
+
 // SystemFolder returns a folder of the whole machine: the first on Linux, the second on macOS,
 // and on Windows one below the folder that a variable names. It is empty if that is not set.
 func (e Env) SystemFolder(linux, macOS, windowsVariable, below string) string {

@@ -11,9 +11,11 @@ import (
 	"strings"
 )
 
+// ErrNotSavedOutput is the refusal of a path that a transcript gives for a long output.
+var ErrNotSavedOutput = errors.New("not a file that the client saves outputs in")
+
 var (
-	errNotSavedOutput = errors.New("not a file that the client saves outputs in")
-	errShownEarlier   = errors.New("shown with an earlier call")
+	errShownEarlier = errors.New("shown with an earlier call")
 
 	isPlainName = regexp.MustCompile(`^\.?[\w-][\w.-]*$`).MatchString
 )
@@ -26,7 +28,7 @@ var (
 // followed: the path goes stale when folders move, and any output can imitate it.
 func (b *Builder) SavedOutput(dir, mentioned string) (string, error) {
 	const deepest = 3
-	names := strings.FieldsFunc(strings.TrimSpace(mentioned), func(r rune) bool { return r == '/' || r == '\\' })
+	names := PathNames(strings.TrimSpace(mentioned))
 	first := max(0, len(names)-1)
 	for i, name := range slices.Backward(names) {
 		if name == filepath.Base(dir) {
@@ -35,12 +37,12 @@ func (b *Builder) SavedOutput(dir, mentioned string) (string, error) {
 		}
 	}
 	if names = names[first:]; len(names) == 0 || len(names) > deepest {
-		return "", errNotSavedOutput
+		return "", ErrNotSavedOutput
 	}
 	path := dir
 	for _, name := range names {
 		if !isPlainName(name) || !filepath.IsLocal(name) || b.src.From == nil && isLink(path) { // a kept copy holds no links
-			return "", errNotSavedOutput
+			return "", ErrNotSavedOutput
 		}
 		path = filepath.Join(path, name)
 	}

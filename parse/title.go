@@ -79,3 +79,8 @@ func TitleOf(turns []Turn) string {
 	}
 	return o.title()
 }
+
+// TitleRepeatsPrompt reports whether a client's title is only the start of a prompt, perhaps with an ellipsis, and so no title of its own.
+func TitleRepeatsPrompt(title, prompt string) bool {
+	return strings.HasPrefix(Subject(prompt), strings.TrimRight(Subject(title), ".…"))
+}

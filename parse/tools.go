@@ -46,15 +46,6 @@ func SearchSubject(arguments lazyjson.Object, places ...string) string {
 	return Subject(JoinPresent(" in ", arguments.Text("pattern"), cmp.Or(places...)))
 }
 
-// Questions returns what the arguments of a call ask the person, a line each.
-func Questions(arguments lazyjson.Object) string {
-	var asked []string
-	for _, question := range arguments.Get("questions").Objects() {
-		asked = append(asked, cmp.Or(question.Clone("question"), question.Clone("title")))
-	}
-	return JoinPresent("\n", asked...)
-}
-
 // PathList returns the Paths of a call that reads one file. They are nil for an empty name.
 func PathList(dir, name string) []string {
 	if name == "" {
@@ -63,8 +54,8 @@ func PathList(dir, name string) []string {
 	return []string{ResolvePath(dir, name)}
 }
 
-// Plan reads a list of steps that have a "status", and their text under the given key. It leaves out the cancelled.
-func Plan(steps lazyjson.Value, textKey string) (plan []Step) {
+// ReadPlan reads a list of steps that have a "status", and their text under the given key. It leaves out the cancelled.
+func ReadPlan(steps lazyjson.Value, textKey string) (plan []Step) {
 	for _, step := range steps.Objects() {
 		if status := step.Text("status"); status != "cancelled" {
 			plan = append(plan, NewStep(step.Text(textKey), status))
@@ -75,8 +66,8 @@ func Plan(steps lazyjson.Value, textKey string) (plan []Step) {
 
 var checkbox = regexp.MustCompile(`(?m)^[ \t]*(?:(?:[-*]|\d+\.) )?\[(.|pending|in_progress|completed)\] +(.*\S)`)
 
-// Checklist reads a to-do list that is text, with lines such as "- [x] Done" or "2. [in_progress] Under way".
-func Checklist(text string) (plan []Step) {
+// ReadChecklist reads a to-do list that is text, with lines such as "- [x] Done" or "2. [in_progress] Under way".
+func ReadChecklist(text string) (plan []Step) {
 	for _, match := range checkbox.FindAllStringSubmatch(text, -1) {
 		status := match[1]
 		switch status {
@@ -120,3 +111,7 @@ func IsFailure(exitCode *int) bool { return exitCode != nil && *exitCode != 0 }
 
 // Attachment returns the text that stands for a file which cannot be shown.
 func Attachment(name string) string { return "[attachment: " + Subject(name) + "]" }
+
+// Arguments returns the members of a call's Content, or nil if that is no JSON object.
+// Of arguments that are cut short, it returns those before the cut.
+func (it *Item) Arguments() lazyjson.Object { return lazyjson.Parse(it.Content).Object() }

@@ -97,7 +97,7 @@ func readCodeBlocks(lines []string) (changes []change) {
 		if len(code) > 1 && strings.HasPrefix(code[0], "--- ") {
 			changes = append(changes, readDiff(code)...)
 		} else if path := pathAbove(lines, i); path != "" {
-			changes = append(changes, change{Edit: parse.EditFromFragments(path, "", strings.Join(code, "")), wholeFile: true})
+			changes = append(changes, change{Edit: parse.Overwrite(path, strings.Join(code, "")), wholeFile: true})
 		}
 		i += 1 + len(code)
 	}

@@ -47,7 +47,7 @@ func readLaunches(src *parse.Source) ([]launch, error) {
 		if uses[l.id]++; uses[l.id] > 1 {
 			l.id += fmt.Sprint("-", uses[l.id])
 		}
-		l.started = inLocalZone(l.started)
+		l.started = parse.InLocalZone(l.started)
 		if start, line = start+len(part), line+strings.Count(part, "\n"); start == len(text) && src.From == nil {
 			if info, err := os.Stat(src.Path); err == nil && info.ModTime().Sub(l.started) < maxLaunchLength {
 				l.active = info.ModTime().UTC().Truncate(time.Second)
@@ -82,14 +82,6 @@ func startOf(text string) time.Time {
 	}
 	start, _ := time.Parse(time.DateTime, strings.TrimSpace(written))
 	return start
-}
-
-// inLocalZone takes a time without a zone for one of this machine's.
-func inLocalZone(t time.Time) time.Time {
-	if t.IsZero() {
-		return t
-	}
-	return time.Date(t.Year(), t.Month(), t.Day(), t.Hour(), t.Minute(), t.Second(), 0, time.Local).UTC()
 }
 
 // isConversation leaves out the many launches in which only commands were typed, or nothing.

@@ -25,8 +25,6 @@ type call struct {
 	cwd              string // if not the session's
 }
 
-func arguments(call *parse.Item) lazyjson.Object { return lazyjson.Value(call.Content).Object() }
-
 // supersede notes that a thread has moved on, so that its earlier calls wait no more.
 func (c *calls) supersede(thread string) { parse.Set(c.b, c.rounds, thread, c.rounds[thread]+1) }
 
@@ -100,11 +98,11 @@ func (r *reader) addWaits() {
 
 // waitFor is never Certain: the client records no request for permission.
 func waitFor(c *parse.Item, cwd string) parse.Pending {
-	input := arguments(c)
+	input := c.Arguments()
 	wait := parse.Pending{Cwd: cwd}
 	switch {
 	case c.Name == questionTool:
-		wait.Question, wait.Reason = true, parse.Questions(input)
+		wait.Question, wait.Reason = true, parse.QuestionText(input)
 	case proposesPlan(c.Name):
 		wait.Question, wait.Reason = true, parse.JoinPresent(": ", "Approve the plan", c.Subject)
 	default:

@@ -17,7 +17,7 @@ func edits(c *parse.Item, details lazyjson.Object, output string) []parse.Edit {
 	if c.Name != "Edit" && c.Name != "MultiEdit" && c.Name != "Write" && c.Name != "NotebookEdit" {
 		return nil
 	}
-	input := arguments(c)
+	input := c.Arguments()
 	var edit parse.Edit
 	switch path, diff := filePath(input), unifiedDiff(details.Get("structuredPatch")); {
 	case path == "":
@@ -64,7 +64,7 @@ func wholeFile(path string, input, details lazyjson.Object, output string) parse
 	if original := details.Get("originalFile"); original.IsString() {
 		return parse.EditFromContents(path, original.Text(), written.Text())
 	}
-	return parse.EditFromFragments(path, "", written.Text()) // what it replaces is unknown
+	return parse.Overwrite(path, written.Text())
 }
 
 func notebookCell(path string, input, details lazyjson.Object) parse.Edit {

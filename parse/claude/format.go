@@ -52,7 +52,7 @@ func storePackage(env parse.Env) parse.Folder {
 	if env.OS != "windows" {
 		return parse.Folder{}
 	}
-	packages := env.SystemVariable("LOCALAPPDATA", "AppData", "Local").Join("Packages")
+	packages := env.LocalAppData().Join("Packages")
 	entries, _ := parse.ReadDir(packages.Dir) // without the folder there is no package
 	for _, entry := range entries {
 		if name := entry.Name(); strings.HasPrefix(name, "Claude_") || strings.HasPrefix(name, "Anthropic.Claude") {

@@ -29,12 +29,12 @@ func (list *taskList) create(c *parse.Item, details lazyjson.Object, output stri
 	if match := createdTask.FindStringSubmatch(output); id == "" && match != nil {
 		id = match[1]
 	}
-	list.append(task{strings.Clone(id), parse.NewStep(arguments(c).Text("subject"), "")})
+	list.append(task{strings.Clone(id), parse.NewStep(c.Arguments().Text("subject"), "")})
 	c.Plan = list.steps()
 }
 
 func (list *taskList) update(c *parse.Item) {
-	input := arguments(c)
+	input := c.Arguments()
 	id := input.Get("taskId").Display()
 	i := slices.IndexFunc(*list, func(t task) bool { return t.id == id })
 	if i < 0 { // made by another session or agent

@@ -1,7 +1,6 @@
 package claude
 
 import (
-	"errors"
 	"fmt"
 	"path/filepath"
 	"strings"
@@ -42,12 +41,10 @@ func (r *reader) wholeOutput(text string, details lazyjson.Object) string {
 	return fmt.Sprintf("%s\n[Only the start is shown. The rest was saved in tool-results/%s: %v]", preview, name, err)
 }
 
-var errNotSavedOutput = errors.New("not a file that the client saves outputs in")
-
 // savedOutput reads a file in this session's own tool-results folder.
 func (r *reader) savedOutput(name string) (string, error) {
 	if ending := filepath.Ext(name); ending != ".txt" && ending != ".json" {
-		return "", errNotSavedOutput
+		return "", parse.ErrNotSavedOutput
 	}
 	return r.b.SavedOutput(filepath.Join(r.sessionFolder(), "tool-results"), name)
 }

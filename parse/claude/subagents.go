@@ -50,7 +50,7 @@ func (r *reader) placeSidechain(rec *record) {
 // the oldest that has no sub-agent yet.
 func (r *reader) claimCall(task string) string {
 	for len(r.subagents.unclaimed) > 0 {
-		c := takeMatch(&r.subagents.unclaimed, func(c *call) bool { return r.calls.isOpen(c) && arguments(c.Item()).Text("prompt") == task })
+		c := takeMatch(&r.subagents.unclaimed, func(c *call) bool { return r.calls.isOpen(c) && c.Item().Arguments().Text("prompt") == task })
 		if r.calls.isOpen(c) {
 			return c.id
 		}
@@ -89,9 +89,7 @@ func (r *reader) forkedTask(rec *record, text string) {
 
 // dropCopiedHistory takes back all items so far, which the parent's session shows.
 func (r *reader) dropCopiedHistory(turns int) {
-	for item := range r.b.Since(r.subagents.copiedItems) {
-		item.Drop()
-	}
+	r.b.DropSince(r.subagents.copiedItems)
 	r.subagents.copiedItems, r.b.Renumbering.Dropped = r.b.Len(), turns
 }
 

@@ -13,7 +13,7 @@ func startsSubagent(tool string) bool { return tool == "Task" || tool == "Agent"
 // describe fills in the common facts that a call's arguments give. Its edits
 // and the changes to the task list wait for its result.
 func describe(c *parse.Item) {
-	switch input := arguments(c); c.Name {
+	switch input := c.Arguments(); c.Name {
 	case "Bash", "PowerShell":
 		c.Command = input.Text("command")
 	case "Read", "NotebookRead":
@@ -22,9 +22,9 @@ func describe(c *parse.Item) {
 	case "Grep", "Glob":
 		c.Subject = parse.SearchSubject(input, input.Text("glob"), parse.BaseName(input.Text("path")))
 	case "TodoWrite":
-		c.Plan = parse.Plan(input.Get("todos"), "content")
+		c.Plan = parse.ReadPlan(input.Get("todos"), "content")
 	case questionTool:
-		c.Subject, c.Questions = parse.Subject(parse.Questions(input)), parse.ReadQuestions(input.Get("questions"))
+		c.SetQuestions(input)
 	case "ExitPlanMode", "exit_plan_mode":
 		c.Proposal = &parse.Proposal{Text: input.Text("plan")}
 		c.Subject = parse.Subject(c.Proposal.Title())

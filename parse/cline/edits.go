@@ -2,7 +2,6 @@ package cline
 
 import (
 	"cmp"
-	"fmt"
 	"regexp"
 	"strings"
 
@@ -114,11 +113,8 @@ func (c *call) numberedDiff() string {
 		counts[line[1]]++
 		hunk.WriteString(line[1] + line[3] + "\n")
 	}
-	// A side with no lines is numbered by the line before it.
-	start := func(sign string) string {
-		return fmt.Sprint(sign, lazyjson.Value(lines[0][2]).Int()-1+int64(min(1, counts[sign])), ",", counts[sign])
-	}
-	return "@@ " + start("-") + " " + start("+") + " @@\n" + hunk.String()
+	start := int(lazyjson.Value(lines[0][2]).Int())
+	return parse.HunkHeader(start, counts["-"], start, counts["+"]) + hunk.String()
 }
 
 // The lines that frame a block, in Cline's and in Roo Code's spelling.

@@ -41,7 +41,7 @@ func roots(env parse.Env) []parse.Root {
 		for _, user := range editor.UserFolders(env) {
 			for _, e := range extensions {
 				found = append(found, parse.Root{
-					Name: e.agent + "-" + user.Name, Dir: filepath.Join(user.Dir, "globalStorage", e.folder, tasksDir),
+					Name: e.agent + "-" + user.Name, Dir: filepath.Join(user.Dir, parse.GlobalStorage, e.folder, tasksDir),
 					Why: user.Why, Label: forks[e.agent], Needs: user.Dir,
 				})
 			}
@@ -57,7 +57,7 @@ func claims(path string) bool {
 
 // excludes takes the logs in a session's folder, such as that of its hooks.
 func excludes(path string) bool {
-	return filepath.Ext(path) == ".jsonl" && parse.Ancestor(path, 2) == sessionsDir && holdsTranscripts(filepath.Dir(filepath.Dir(filepath.Dir(path))))
+	return filepath.Ext(path) == ".jsonl" && parse.Ancestor(path, 2) == sessionsDir && holdsTranscripts(parse.AncestorPath(path, 3))
 }
 
 // extensionAgent returns the agent whose folder in globalStorage has this name, if any.
@@ -83,9 +83,9 @@ func skips(dir string) bool {
 	}
 	switch parse.Ancestor(dir, 2) {
 	case tasksDir:
-		return name == "checkpoints" || holdsTranscripts(filepath.Dir(filepath.Dir(parent)))
+		return name == "checkpoints" || holdsTranscripts(parse.AncestorPath(parent, 2))
 	case sessionsDir:
-		return holdsTranscripts(filepath.Dir(filepath.Dir(parent)))
+		return holdsTranscripts(parse.AncestorPath(parent, 2))
 	}
 	return false
 }

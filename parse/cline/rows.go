@@ -137,7 +137,7 @@ func (r *row) question() string {
 // addProgress adds Cline's to-do list when it changes. The model gives it as a further argument of any call.
 func (t *task) addProgress(r *row) {
 	text := r.Text("text")
-	if plan := parse.Checklist(text); plan != nil && text != t.lastProgress {
+	if plan := parse.ReadChecklist(text); plan != nil && text != t.lastProgress {
 		update := r.Item(parse.ToolCall, text)
 		update.Name, update.Origin, update.Plan, t.lastProgress = r.kind, parse.FromClient, plan, text
 		t.b.Add(update)

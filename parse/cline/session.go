@@ -109,9 +109,8 @@ func (s *session) describeMain(manifest lazyjson.Object) {
 	if b.Process = int(manifest.Get("pid").Int()); manifest.Get("ended_at").IsString() {
 		b.Process = parse.ProcessGone
 	}
-	// The client's default is the start of the first prompt, which is no title.
 	title := manifest.Get("metadata").Get("title").Text()
-	if !strings.HasPrefix(parse.Subject(s.firstPrompt), strings.TrimRight(parse.Subject(title), ".…")) {
+	if !parse.TitleRepeatsPrompt(title, s.firstPrompt) {
 		b.Title = strings.Clone(title)
 	}
 }

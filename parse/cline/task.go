@@ -76,7 +76,7 @@ func (t *task) describe(src *parse.Source, rows []*row, requests []*request, mes
 	}
 	b.Cwd = cmp.Or(b.Cwd, listedFolder(path))
 
-	editor, onServer, inEditor := parse.EditorOf(filepath.Dir(filepath.Dir(filepath.Dir(filepath.Dir(filepath.Dir(path))))))
+	editor, onServer, inEditor := parse.EditorOf(parse.AncestorPath(path, 5))
 	switch {
 	case inRooCLI:
 		b.AddResume("roo --session-id %s", b.ID)

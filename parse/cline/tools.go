@@ -61,7 +61,7 @@ func (c *call) describe(item *parse.Item, cwd string) {
 	case "browser_action":
 		item.Subject = parse.Subject(parse.JoinPresent(" ", args.Text("action"), args.Text("url"), args.Text("text")))
 	case "update_todo_list":
-		item.Plan = parse.Checklist(args.Text("todos"))
+		item.Plan = parse.ReadChecklist(args.Text("todos"))
 	case askQuestion:
 		item.Questions = []parse.Question{parse.ReadQuestion(args)}
 		if item.Subject = parse.CallSubject(args); c.result != nil && !c.result.failed {

@@ -31,11 +31,11 @@ func (r *reader) describe(c *call, args lazyjson.Object) {
 			item.Polls = c.polls.command
 		}
 	case "update_plan":
-		item.Subject, item.Plan = parse.SubjectOf(args.Get("explanation")), parse.Plan(args.Get("plan"), "step")
+		item.Subject, item.Plan = parse.SubjectOf(args.Get("explanation")), parse.ReadPlan(args.Get("plan"), "step")
 	case "view_image", "read_file":
 		item.Paths = parse.PathList(c.cwd, cmp.Or(args.Text("path"), args.Text("file_path")))
 	case "request_user_input", "request_user_input_async":
-		c.question, c.reason = true, parse.Questions(args)
+		c.question, c.reason = true, parse.QuestionText(args)
 		item.Subject, item.Questions = parse.Subject(c.reason), parse.ReadQuestions(args.Get("questions"))
 	case "send_message_to_user_async": // its message is also saved as a reply
 	default:

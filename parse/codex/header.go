@@ -5,7 +5,6 @@ import (
 	"path/filepath"
 	"slices"
 	"strings"
-	"time"
 
 	"turnlog/parse"
 	"turnlog/parse/lazyjson"
@@ -55,8 +54,8 @@ func (r *reader) addHeader(rec *record) {
 	r.setCwd(body.Text("cwd"))
 	r.describeRun(body)
 	r.b.StartedAt = body.Get("timestamp").Time()
-	if t := r.b.StartedAt; rec.bare && !t.IsZero() { // local time, although it ends in Z
-		r.b.StartedAt = time.Date(t.Year(), t.Month(), t.Day(), t.Hour(), t.Minute(), t.Second(), t.Nanosecond(), time.Local).UTC()
+	if rec.bare { // local time, although it ends in Z
+		r.b.StartedAt = parse.InLocalZone(r.b.StartedAt)
 	}
 	r.b.AddMeta(rec, "Session", strings.TrimSpace(body.Text("originator")+" "+body.Text("cli_version")))
 

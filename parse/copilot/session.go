@@ -80,9 +80,7 @@ var (
 // fork takes back everything so far, which is a copy of another session. The
 // counts so far stay known, since the fork's running totals include the copy's.
 func (r *reader) fork(message string) {
-	for item := range r.b.Since(r.inherited) {
-		item.Drop()
-	}
+	r.b.DropSince(r.inherited)
 	r.inherited, r.firstPrompt, r.b.Unknown, r.b.Cwd = r.b.Len(), "", nil, r.directory()
 	r.b.Folders, r.b.MovedTo = nil, ""
 	clear(r.commands)

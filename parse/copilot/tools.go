@@ -43,7 +43,7 @@ func describe(call *parse.Item, cwd string) {
 		call.Proposal = &parse.Proposal{Text: cmp.Or(args.Clone("planContent"), args.Clone("summary"))}
 		call.Subject = parse.Subject(call.Proposal.Title())
 	case "update_todo":
-		call.Plan = parse.Checklist(args.Text("todos"))
+		call.Plan = parse.ReadChecklist(args.Text("todos"))
 	default:
 		call.Subject = parse.CallSubject(args)
 	}

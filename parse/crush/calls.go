@@ -36,22 +36,22 @@ func describe(call *parse.Item, cwd string) {
 	case (tool == "edit" || tool == "multiedit") && name != "":
 		call.Edits = []parse.Edit{parse.EditFromReplacements(parse.ResolvePath(cwd, name), args, "old_string", "new_string")}
 	case tool == "write" && name != "":
-		call.Edits = []parse.Edit{parse.EditFromFragments(parse.ResolvePath(cwd, name), "", args.Text("content"))}
+		call.Edits = []parse.Edit{parse.Overwrite(parse.ResolvePath(cwd, name), args.Text("content"))}
 	case tool == "grep" || tool == "glob":
 		call.Subject = parse.SearchSubject(args, args.Text("path"), args.Text("include"))
 	case tool == "todos":
-		call.Plan = parse.Plan(args.Get("todos"), "content")
+		call.Plan = parse.ReadPlan(args.Get("todos"), "content")
 	case tool == "question":
-		call.Subject, call.Questions = parse.Subject(parse.Questions(args)), parse.ReadQuestions(args.Get("questions"))
+		call.SetQuestions(args)
 	default:
 		call.Subject = cmp.Or(parse.CallSubject(args), parse.SubjectOf(args.Get("symbol")))
 	}
 }
 
-// waitAt describes the wait at a call without a result. Only a question is known not to be running.
-func waitAt(call *parse.Item) parse.Pending {
+// waitFor describes the wait at a call without a result. Only a question is known not to be running.
+func waitFor(call *parse.Item) parse.Pending {
 	if call.Name == "question" {
-		return parse.Pending{Certain: true, Question: true, Reason: parse.Questions(arguments(call))}
+		return parse.Pending{Certain: true, Question: true, Reason: parse.QuestionText(arguments(call))}
 	}
 	return parse.Pending{}
 }

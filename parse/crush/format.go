@@ -35,11 +35,11 @@ const (
 
 // roots is the same on macOS as on Linux.
 func roots(env parse.Env) []parse.Root {
-	folder := env.SystemVariable("XDG_DATA_HOME", ".local", "share").Join("crush")
+	folder := env.DataHome().Join("crush")
 	if env.Getenv("CRUSH_GLOBAL_DATA") != "" {
 		folder = env.Variable("CRUSH_GLOBAL_DATA").Optional()
 	} else if env.OS == "windows" && env.Getenv("XDG_DATA_HOME") == "" {
-		folder = env.SystemVariable("LOCALAPPDATA", "AppData", "Local").Join("crush")
+		folder = env.LocalAppData().Join("crush")
 	}
 	root := folder.Because(folder.Why+", for the projects that it lists and other known ones").Root("crush", "projects.json")
 	root.InProjects = []string{filepath.Join(dataFolder, databaseName)}

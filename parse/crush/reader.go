@@ -3,12 +3,9 @@ package crush
 import (
 	"cmp"
 	"encoding/base64"
-	"strconv"
 	"strings"
-	"time"
 
 	"turnlog/parse"
-	"turnlog/parse/lazyjson"
 	"turnlog/parse/sqlitefile"
 )
 
@@ -39,11 +36,7 @@ func read(src *parse.Source, b *parse.Builder) error {
 			b.AddUnknown(row.Record(row.JSON()), row.Table, "")
 		}
 	}
-	for _, call := range r.waiting {
-		if !call.Answered() {
-			call.Wait(waitAt(call.Item()))
-		}
-	}
+	parse.WaitAtUnanswered(r.waiting, waitFor)
 	// Copying a project's folder copies its database. A session that went on in either place is no longer the same.
 	if len(rows) > 0 {
 		b.Copy = parse.CopyIn(b.Cwd, b.ID+"/"+rows[len(rows)-1].Text("id"), 0)
@@ -51,14 +44,9 @@ func read(src *parse.Source, b *parse.Builder) error {
 	return nil
 }
 
-// unixTime reads seconds, whatever the comments in the schema say.
-func unixTime(seconds lazyjson.Value) time.Time {
-	return lazyjson.Value(strconv.FormatInt(seconds.Int()*1000, 10)).Time()
-}
-
 func (r *reader) readSession(row *sqlitefile.Row) {
 	b := r.b
-	b.ID, b.Parent, b.Cwd, b.StartedAt = row.Clone("id"), row.Clone("parent_session_id"), row.Clone("cwd"), unixTime(row.Get("created_at"))
+	b.ID, b.Parent, b.Cwd, b.StartedAt = row.Clone("id"), row.Clone("parent_session_id"), row.Clone("cwd"), parse.UnixSeconds(row.Get("created_at"))
 	r.summaryID = row.Text("summary_message_id")
 	switch title := row.Clone("title"); title {
 	case "New Session", "Untitled Session", "New Agent Session": // until a model has written one
@@ -78,8 +66,8 @@ type part struct {
 
 func (r *reader) readMessage(row *sqlitefile.Row) {
 	message := row.Record(row.JSON())
-	message.Time = unixTime(row.Get("created_at"))
-	r.b.ActiveAt(unixTime(row.Get("updated_at")))
+	message.Time = parse.UnixSeconds(row.Get("created_at"))
+	r.b.ActiveAt(parse.UnixSeconds(row.Get("updated_at")))
 	if !row.Get("parts").IsArray() {
 		r.b.Broken(row.Line, "the parts of message "+parse.Subject(row.Text("id"))+" are not a JSON array")
 		return

@@ -19,6 +19,7 @@ var store = &sqlitefile.Store{
 	Prepare:  addFolder,
 }
 
+// Times are in seconds, whatever the comments in the schema say.
 // The token columns are left out: each request overwrites them, so they are no totals.
 var (
 	sessionsTable = sqlitefile.Table{

@@ -83,11 +83,11 @@ var imageTypes = map[string]string{".png": "image/png", ".jpg": "image/jpeg", ".
 // pastedImage reads a picture from workspaceStorage/<id>/images. Only the id and
 // the name are taken from the saved path, so that it can lead nowhere else.
 func (c *chat) pastedImage(saved string) (image parse.Image, found bool) {
-	names := strings.FieldsFunc(saved, func(r rune) bool { return r == '/' || r == '\\' })
+	names := parse.PathNames(saved)
 	names = names[max(0, len(names)-4):]
 	below, user := filepath.Join(names...), userFolder(c.src.Path)
 	image.MediaType = imageTypes[strings.ToLower(filepath.Ext(below))]
-	if len(names) < 4 || names[0] != workspacesDir || names[2] != "images" || slices.Contains(names, "..") ||
+	if len(names) < 4 || names[0] != parse.WorkspaceStorage || names[2] != "images" || slices.Contains(names, "..") ||
 		!filepath.IsLocal(below) || user == "" || image.MediaType == "" {
 		return image, false
 	}

@@ -34,8 +34,6 @@ var Format = &parse.Format{
 const (
 	editorFile     = "state.vscdb"
 	storeFile      = "store.db"
-	globalDir      = "globalStorage"
-	workspacesDir  = "workspaceStorage"
 	transcriptsDir = "agent-transcripts"
 	acpDir         = "acp-sessions"
 )
@@ -96,10 +94,10 @@ func isEditorDatabase(path string) bool {
 
 // userFolder returns the editor's User folder that holds a database, or "" if it lies in none.
 func userFolder(path string) string {
-	switch dir := filepath.Dir(filepath.Dir(path)); {
-	case parse.Ancestor(path, 1) == globalDir:
+	switch dir := parse.AncestorPath(path, 2); {
+	case parse.Ancestor(path, 1) == parse.GlobalStorage:
 		return dir
-	case parse.Ancestor(path, 2) == workspacesDir:
+	case parse.Ancestor(path, 2) == parse.WorkspaceStorage:
 		return filepath.Dir(dir)
 	}
 	return ""

@@ -143,7 +143,7 @@ func readStore(src *parse.Source, b *parse.Builder, rows []sqlitefile.Row) {
 	}
 	for _, call := range r.lastCalls {
 		if !call.Answered() && !isTask(call.Item().Name) {
-			call.Wait(r.waitFor(call, lazyjson.Parse(call.Item().Content).Object()))
+			call.Wait(r.waitFor(call, call.Item().Arguments()))
 		}
 	}
 	setID(b, id, rankDatabase)

@@ -88,7 +88,7 @@ func (r *messageReader) findFolder(arguments lazyjson.Value) {
 	}
 	for _, path := range paths {
 		const longestPath = 4 << 10
-		for dir := path[:min(len(path), longestPath)]; dir != ""; dir = dir[:max(0, strings.LastIndexAny(dir, `/\`))] {
+		for dir := range parse.PathAndParents(path[:min(len(path), longestPath)]) {
 			if strings.EqualFold(strings.Trim(notInSlug.ReplaceAllString(dir, "-"), "-"), r.project) && !strings.ContainsAny(dir[len(dir)-1:], `/\.`) {
 				r.b.Cwd = strings.Clone(dir)
 				return

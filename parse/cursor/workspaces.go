@@ -48,15 +48,15 @@ func (c *workspaceCache) places(database string, fresh bool) map[string]lazyjson
 	c.mu.Lock()
 	defer c.mu.Unlock()
 	places, dirs := map[string]lazyjson.Object{}, []string{filepath.Dir(database)}
-	if parse.Ancestor(database, 1) == globalDir {
+	if parse.Ancestor(database, 1) == parse.GlobalStorage {
 		user := userFolder(database)
 		if known := c.byUser[user]; known != nil && !fresh {
 			return known
 		}
 		c.byUser[user], dirs = places, nil
-		entries, _ := parse.ReadDir(filepath.Join(user, workspacesDir)) // the walk reports one that cannot be read
+		entries, _ := parse.ReadDir(filepath.Join(user, parse.WorkspaceStorage)) // the walk reports one that cannot be read
 		for _, entry := range entries {
-			dirs = append(dirs, filepath.Join(user, workspacesDir, entry.Name()))
+			dirs = append(dirs, filepath.Join(user, parse.WorkspaceStorage, entry.Name()))
 		}
 	}
 	for _, dir := range dirs {

@@ -2,7 +2,6 @@ package droid
 
 import (
 	"cmp"
-	"fmt"
 	"regexp"
 	"strings"
 
@@ -40,7 +39,7 @@ func (r *reader) call(line *parse.Record, block lazyjson.Object) parse.Ref {
 	case "LS":
 		call.Subject = parse.SubjectOf(args.Get("directory_path"))
 	case "TodoWrite":
-		call.Plan = append(parse.Checklist(args.Text("todos")), parse.Plan(args.Get("todos"), "content")...) // a list, in early clients
+		call.Plan = append(parse.ReadChecklist(args.Text("todos")), parse.ReadPlan(args.Get("todos"), "content")...) // a list, in early clients
 	case "ExitSpecMode":
 		call.Subject, call.Proposal = parse.CallSubject(args), &parse.Proposal{Text: args.Clone("plan")}
 	case "AskUser":
@@ -141,9 +140,7 @@ func unifiedDiff(lines lazyjson.Value) string {
 	var start, next [2]int64 // on the old and the new side
 	endHunk := func() {
 		if hunk.Len() > 0 {
-			// A side with no lines is numbered by the line before it.
-			side := func(i int) string { return fmt.Sprint(start[i]-1+min(1, next[i]-start[i]), ",", next[i]-start[i]) }
-			fmt.Fprintf(&diff, "@@ -%s +%s @@\n%s", side(0), side(1), &hunk)
+			diff.WriteString(parse.HunkHeader(start[0], next[0]-start[0], start[1], next[1]-start[1]) + hunk.String())
 			hunk.Reset()
 		}
 	}

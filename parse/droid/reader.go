@@ -74,9 +74,7 @@ func (r *reader) header(line *parse.Record) {
 
 // dropCopies takes back everything so far, which a fork has copied from its origin.
 func (r *reader) dropCopies() {
-	for item := range r.b.Since(0) {
-		item.Drop()
-	}
+	r.b.DropSince(0)
 	r.lastCopied, r.models, r.latest, r.open, r.notice = "", nil, parse.Item{}, nil, parse.Ref{}
 	r.b.Unknown, r.b.Working = nil, false
 }
@@ -112,13 +110,8 @@ func (r reader) Finish() {
 	if r.lastCopied != "" && len(b.Errors) == 0 && settings.Get("tokenUsage").Get("outputTokens").Int() == 0 {
 		r.dropCopies()
 	}
-	for _, call := range r.open {
-		if !call.Answered() {
-			call.Wait(waitFor(call.Item()))
-		}
-	}
-	// The client's default is the start of the first prompt, which is no title.
-	if !strings.HasPrefix(r.firstPrompt, strings.TrimRight(parse.Subject(r.title), ".…")) {
+	parse.WaitAtUnanswered(r.open, waitFor)
+	if !parse.TitleRepeatsPrompt(r.title, r.firstPrompt) {
 		b.Title = r.title
 	}
 	b.ID = cmp.Or(b.ID, parse.Stem(r.src.Path))

@@ -19,7 +19,7 @@ func (r *reader) notePlanFile(call *parse.Item, display lazyjson.Object) {
 	}
 	text := display.Clone("newContent")
 	if text == "" && call.Name == writeTool {
-		text = arguments(call).Clone("content")
+		text = call.Arguments().Clone("content")
 	}
 	r.planFile = planFile{strings.Clone(parse.BaseName(call.Edits[0].Path)), text}
 }

@@ -80,7 +80,7 @@ func (r *reader) answer(e *entry, ref parse.Ref, output parse.Item, result respo
 	case call.Name == subagentTool || call.Child != "":
 		output.Content = subagentAnswer(output.Content)
 	}
-	e.attach(&output, result.extras)
+	Attach(e.Record, &output, result.extras)
 	call.Edits, call.Failed, call.ExitCode = r.edits(call, display.Object(), text), output.Failed, output.ExitCode
 	r.b.Add(output)
 	if r.notePlanFile(call, display.Object()); call.Proposal != nil {
@@ -107,12 +107,12 @@ func (r *reader) savedOutput(text string) (whole string, found bool) {
 
 // waitFor is never Certain: a scheduled call looks the same while it runs.
 func (r *reader) waitFor(call *parse.Item) parse.Pending {
-	args := arguments(call)
+	args := call.Arguments()
 	switch call.Name {
 	case shellTool:
 		return parse.Pending{Reason: args.Clone("description"), Cwd: parse.ResolvePath(r.b.Cwd, directory(args))}
 	case questionTool:
-		return parse.Pending{Question: true, Reason: parse.Questions(args)}
+		return parse.Pending{Question: true, Reason: parse.QuestionText(args)}
 	}
 	return parse.Pending{Reason: parse.JoinPresent(" ", call.Name, cmp.Or(call.Subject, filePath(args)))}
 }

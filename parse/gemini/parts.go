@@ -48,14 +48,14 @@ func (e *entry) openingText() string {
 	return ""
 }
 
-// attach gives an item the pictures among the parts, and names any other data in its text.
-func (e *entry) attach(item *parse.Item, parts []lazyjson.Object) {
+// Attach gives an item the pictures among the parts of a record, and names any other data in its text.
+func Attach(record *parse.Record, item *parse.Item, parts []lazyjson.Object) {
 	texts := []string{item.Content}
 	for _, part := range parts {
 		inline, linked := part.Object("inlineData"), part.Object("fileData")
 		switch mediaType := inline.Text("mimeType"); {
 		case strings.HasPrefix(mediaType, "image/") && inline.Get("data").IsString():
-			item.Images = append(item.Images, e.Image(mediaType, inline.Text("data")))
+			item.Images = append(item.Images, record.Image(mediaType, inline.Text("data")))
 		case inline != nil || linked != nil:
 			texts = append(texts, parse.Attachment(cmp.Or(linked.Text("fileUri"), mediaType)))
 		}

@@ -81,9 +81,9 @@ func hashOf(path string) string {
 
 // ancestorWithHash returns the path, or the folder above it, that has this hash.
 func ancestorWithHash(path, hash string) string {
-	for path = path[:min(len(path), maxPathBytes)]; path != ""; path = path[:max(0, strings.LastIndexAny(path, `/\`))] {
-		if hashOf(path) == hash {
-			return path
+	for dir := range parse.PathAndParents(path[:min(len(path), maxPathBytes)]) {
+		if hashOf(dir) == hash {
+			return dir
 		}
 	}
 	return ""

@@ -38,7 +38,7 @@ func (r *reader) reply(e *entry) {
 		}
 	}
 	answer := e.Item(parse.Assistant, textOf(parts))
-	e.attach(&answer, parts)
+	Attach(e.Record, &answer, parts)
 	r.b.AddProse(answer, model)
 
 	// A response with no text only calls tools, which the client is yet to write.

@@ -34,12 +34,11 @@ func retention(env parse.Env, root parse.Root) parse.Retention {
 	return rule
 }
 
-// mergeSettings takes each key from the last file that has it. The files may hold comments.
+// mergeSettings takes each key from the last file that has it.
 func mergeSettings(defaults, user, project, system string) parse.Retention {
 	enabled, maxAge, setIn := true, defaultMaxAge, user
 	for _, file := range []string{defaults, user, project, system} {
-		text, _ := (&parse.Source{Path: file}).Text() // without a file, the client goes by its defaults too
-		rule := lazyjson.Parse(string(jsonc.ToJSON([]byte(text)))).Get("general", "sessionRetention").Object()
+		rule := ReadSettings(file).Get("general", "sessionRetention").Object()
 		if rule.Has("enabled") {
 			enabled = !rule.Get("enabled").IsFalse()
 		}
@@ -54,6 +53,13 @@ func mergeSettings(defaults, user, project, system string) parse.Retention {
 		maxAge = 0
 	}
 	return parse.Retention{MaxAge: maxAge, Setting: "general.sessionRetention in " + setIn}
+}
+
+// ReadSettings returns the JSON of a file that may hold comments. It is empty
+// if the file cannot be read, since the client then goes by its defaults too.
+func ReadSettings(path string) lazyjson.Value {
+	text, _ := (&parse.Source{Path: path}).Text()
+	return lazyjson.Parse(string(jsonc.ToJSON([]byte(text))))
 }
 
 // period reads a length of time such as "12h" or "6w". It is 0 for any other

@@ -17,8 +17,6 @@ const (
 	completeTool = "complete_task"
 )
 
-func arguments(call *parse.Item) lazyjson.Object { return lazyjson.Value(call.Content).Object() }
-
 // filePath and directory allow for the names that older clients gave these arguments.
 func filePath(args lazyjson.Object) string {
 	return cmp.Or(args.Text("file_path"), args.Text("absolute_path"))
@@ -30,7 +28,7 @@ func directory(args lazyjson.Object) string {
 
 // describe fills in the common facts that a call's arguments give.
 func (r *reader) describe(call *parse.Item) {
-	switch args := arguments(call); call.Name {
+	switch args := call.Arguments(); call.Name {
 	case shellTool:
 		call.Command = args.Text("command")
 	case "read_file":
@@ -41,9 +39,9 @@ func (r *reader) describe(call *parse.Item) {
 	case "glob", "grep_search", "search_file_content":
 		call.Subject = parse.SearchSubject(args, args.Text("include_pattern"), args.Text("include"), directory(args))
 	case "write_todos":
-		call.Plan = parse.Plan(args.Get("todos"), "description")
+		call.Plan = parse.ReadPlan(args.Get("todos"), "description")
 	case questionTool:
-		call.Subject, call.Questions = parse.Subject(parse.Questions(args)), parse.ReadQuestions(args.Get("questions"))
+		call.SetQuestions(args)
 	case planTool:
 		r.describePlan(call, args)
 	case subagentTool:
@@ -62,7 +60,7 @@ func (r *reader) edits(call *parse.Item, display lazyjson.Object, output string)
 	if call.Name != replaceTool && call.Name != writeTool {
 		return nil
 	}
-	return FileEdits(r.b.Cwd, arguments(call), display, output)
+	return FileEdits(r.b.Cwd, call.Arguments(), display, output)
 }
 
 // FileEdits is edits for a call that is known to replace text in a file, or to write one.

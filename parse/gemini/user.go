@@ -32,7 +32,7 @@ func (r *reader) user(e *entry) {
 	if shown := textOf(partsOf(e.Get("displayContent"))); strings.TrimSpace(shown) != "" && len(said.commands) == 0 {
 		prompt.Content = shown
 	}
-	e.attach(&prompt, parts)
+	Attach(e.Record, &prompt, parts)
 	for _, name := range said.files {
 		prompt.Paths = append(prompt.Paths, parse.ResolvePath(r.b.Cwd, name))
 	}

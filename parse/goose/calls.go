@@ -45,7 +45,7 @@ func (r *reader) describe(call *parse.Item, args lazyjson.Object) {
 	case hasPath && (tool == "str_replace" || tool == "edit_file" || tool == "insert"):
 		call.Edits = []parse.Edit{parse.EditFromFragments(path, args.Text("old_str"), args.Text("new_str"))}
 	case tool == "todo__todo_write" || tool == "todo__write" || tool == "todo_write":
-		call.Plan = parse.Checklist(args.Text("content"))
+		call.Plan = parse.ReadChecklist(args.Text("content"))
 	default:
 		call.Subject = cmp.Or(parse.SubjectOf(args.Get("instructions"), args.Get("source")), parse.CallSubject(args))
 	}

@@ -128,7 +128,7 @@ func (t *transcript) loadRows(src *parse.Source, b *parse.Builder) error {
 		case sessionTable.Name:
 			t.session, b.ID = record, record.Get("id").Display()
 		case usageTable.Name:
-			record.Time = seconds(record.Get("created_timestamp"))
+			record.Time = unixTime(record.Get("created_timestamp"))
 			t.requests = append(t.requests, record)
 		default:
 			t.messages = append(t.messages, newMessage(record, "content_json", "metadata_json", "created_timestamp"))

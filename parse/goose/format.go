@@ -33,7 +33,7 @@ const (
 
 // roots follows XDG on macOS too, as Goose does.
 func roots(env parse.Env) []parse.Root {
-	data := env.SystemVariable("XDG_DATA_HOME", ".local", "share").Join(dataDir)
+	data := env.DataHome().Join(dataDir)
 	if moved := env.Variable("GOOSE_PATH_ROOT"); moved.Asked {
 		data = moved.Join("data")
 	} else if env.OS == "windows" {

@@ -2,7 +2,6 @@ package goose
 
 import (
 	"cmp"
-	"fmt"
 	"regexp"
 	"strings"
 	"time"
@@ -21,17 +20,12 @@ type message struct {
 }
 
 func newMessage(record *parse.Record, contentKey, metadataKey, timeKey string) message {
-	record.Time = seconds(record.Get(timeKey))
+	record.Time = unixTime(record.Get(timeKey))
 	return message{Record: record, role: record.Text("role"), content: record.Get(contentKey), metadata: record.Object(metadataKey)}
 }
 
-// seconds reads a Unix time. One that is too large for seconds is in milliseconds.
-func seconds(value lazyjson.Value) time.Time {
-	if at := value.Time(); !at.IsZero() {
-		return at
-	}
-	return lazyjson.Value(fmt.Sprint(value.Int(), "000")).Time()
-}
+// unixTime reads seconds, or milliseconds if the number is too large for seconds.
+func unixTime(value lazyjson.Value) time.Time { return cmp.Or(value.Time(), parse.UnixSeconds(value)) }
 
 // hidden reports whether the message was for the model alone. One that is hidden from the model has only been compacted away.
 func (m message) hidden() bool { return m.metadata.Get("userVisible").IsFalse() }

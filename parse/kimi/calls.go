@@ -36,9 +36,9 @@ func (r *reader) describe(call *parse.Item, display lazyjson.Object) {
 		call.Command = args.Text("command")
 	case "Read", "ReadFile", "ReadMediaFile":
 		call.Paths = paths()
-	case "Write", "WriteFile": // the result does not say what was there before
+	case "Write", "WriteFile":
 		for _, path := range paths() {
-			call.Edits = []parse.Edit{parse.EditFromFragments(path, "", args.Text("content"))}
+			call.Edits = []parse.Edit{parse.Overwrite(path, args.Text("content"))}
 		}
 	case "Edit", "StrReplaceFile":
 		for _, path := range paths() {
@@ -53,7 +53,7 @@ func (r *reader) describe(call *parse.Item, display lazyjson.Object) {
 			call.Plan = append(call.Plan, parse.NewStep(step.Text("title"), status))
 		}
 	case questionTool:
-		call.Subject, call.Questions = parse.Subject(parse.Questions(args)), parse.ReadQuestions(args.Get("questions"))
+		call.SetQuestions(args)
 	case planTool:
 		call.Proposal = &parse.Proposal{Text: display.Clone("plan")}
 	default:
@@ -126,18 +126,10 @@ func readVerdict(call, output *parse.Item) {
 	call.Proposal = &proposal
 }
 
-// readAnswers reads {"answers": {question: answer}}. An answer that is several choices has commas between them.
+// readAnswers reads {"answers": {question: answer}}.
 func readAnswers(questions []parse.Question, output string) {
 	for i := range questions {
-		question := &questions[i]
-		answer := lazyjson.Parse(output).Get("answers", question.Text).Text()
-		choices := strings.Split(answer, ", ")
-		for _, choice := range choices {
-			if !slices.ContainsFunc(question.Options, func(option parse.Option) bool { return option.Label == choice }) {
-				choices = []string{answer}
-			}
-		}
-		question.SetAnswers(choices...)
+		questions[i].SetJoinedAnswer(lazyjson.Parse(output).Get("answers", questions[i].Text).Text())
 	}
 }
 

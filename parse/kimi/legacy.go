@@ -6,7 +6,6 @@ import (
 	"fmt"
 	"path/filepath"
 	"regexp"
-	"strconv"
 	"strings"
 
 	"turnlog/parse"
@@ -38,8 +37,7 @@ func (r *reader) legacyCwd() string { return cmp.Or(legacyProject(r.src.Path), r
 
 // legacyRecord reads a line of kimi-cli's: {timestamp, message: {type, payload}}, with the time in seconds.
 func (r *reader) legacyRecord(line *parse.Record) {
-	milliseconds := strconv.FormatFloat(1000*line.Get("timestamp").Float(), 'f', 0, 64)
-	r.legacy, line.Time = true, lazyjson.Value(milliseconds).Time()
+	r.legacy, line.Time = true, parse.UnixSeconds(line.Get("timestamp"))
 	message := line.Object("message")
 	for message.Text("type") == "SubagentEvent" {
 		wrapper := message.Object("payload")
@@ -75,7 +73,7 @@ func (r *reader) legacyEvent(e *parse.Record, kind string) {
 	case "ApprovalRequest":
 		r.await(e, request{id: e.Clone("id"), Pending: parse.Pending{CallID: e.Clone("tool_call_id"), Tool: e.Clone("sender"), Reason: e.Clone("description")}})
 	case "QuestionRequest":
-		r.await(e, request{id: e.Clone("id"), Pending: parse.Pending{CallID: e.Clone("tool_call_id"), Question: true, Reason: parse.Questions(e.Fields)}})
+		r.await(e, request{id: e.Clone("id"), Pending: parse.Pending{CallID: e.Clone("tool_call_id"), Question: true, Reason: parse.QuestionText(e.Fields)}})
 	case "ApprovalResponse", "ApprovalRequestResolved":
 		r.settle(e, e.Text("request_id"), e.Text("response"), e.Text("feedback"))
 	case "PlanDisplay":

@@ -30,7 +30,7 @@ func (r *reader) ask(line *parse.Record) {
 	}}
 	switch line.Text("kind") {
 	case "question":
-		q.Question, q.Reason = true, parse.Questions(asked)
+		q.Question, q.Reason = true, parse.QuestionText(asked)
 	case "approval":
 	default: // a tool that another program runs
 		return

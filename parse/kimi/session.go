@@ -64,9 +64,7 @@ func (r *reader) directory() string {
 
 // dropInherited takes back everything so far, which is a copy of another session.
 func (r *reader) dropInherited() {
-	for item := range r.b.Since(r.inherited) {
-		item.Drop()
-	}
+	r.b.DropSince(r.inherited)
 	r.stop()
 	r.inherited, r.prompts, r.step, r.b.Unknown = r.b.Len(), prompts{uncopied: map[string]int{}}, nil, nil
 }

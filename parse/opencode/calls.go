@@ -77,9 +77,9 @@ func (c *call) describe(item *parse.Item) {
 	case c.tool == "grep", c.tool == "glob":
 		item.Subject = parse.SearchSubject(c.input, c.input.Text("include"), parse.BaseName(c.input.Text("path")))
 	case c.tool == "todowrite":
-		item.Plan = parse.Plan(c.input.Get("todos"), "content")
+		item.Plan = parse.ReadPlan(c.input.Get("todos"), "content")
 	case c.tool == "question":
-		item.Subject, item.Questions = parse.Subject(parse.Questions(c.input)), c.questions()
+		item.Subject, item.Questions = parse.Subject(parse.QuestionText(c.input)), c.questions()
 	default:
 		if item.Edits = c.edits(); item.Edits == nil {
 			item.Subject = cmp.Or(parse.CallSubject(c.input), parse.SubjectOf(c.state.Get("title")))
@@ -94,10 +94,10 @@ func (c *call) path() string {
 
 // waitFor is never Certain: a request for permission is not saved.
 func waitFor(call *parse.Item, dir string) parse.Pending {
-	input := lazyjson.Parse(call.Content).Object()
+	input := call.Arguments()
 	switch {
 	case call.Name == "question":
-		return parse.Pending{Question: true, Reason: parse.Questions(input)}
+		return parse.Pending{Question: true, Reason: parse.QuestionText(input)}
 	case call.Command != "":
 		return parse.Pending{Reason: input.Clone("description"), Cwd: parse.ResolvePath(dir, input.Text("workdir"))}
 	}

@@ -77,8 +77,8 @@ func (c *call) wholeFile() []parse.Edit {
 		return nil
 	case c.metadata.Get("exists").IsFalse() || strings.HasPrefix(c.text(), "Created file"):
 		return []parse.Edit{parse.NewFile(path, content)}
-	default: // what it replaces is unknown
-		return []parse.Edit{parse.EditFromFragments(path, "", content)}
+	default:
+		return []parse.Edit{parse.Overwrite(path, content)}
 	}
 }
 

@@ -52,7 +52,7 @@ func roots(env parse.Env) []parse.Root {
 
 // rootsOf is the same on every system: OpenCode follows XDG on macOS and Windows too.
 func rootsOf(client string, env parse.Env) []parse.Root {
-	found := parse.Roots(env.SystemVariable("XDG_DATA_HOME", ".local", "share").Root(client, client))
+	found := parse.Roots(env.DataHome().Root(client, client))
 	file := env.Getenv(databaseVariable(client))
 	if file == "" || file == ":memory:" {
 		return found

@@ -28,8 +28,6 @@ func (r *reader) callOf(id string) parse.Ref {
 	return r.b.Call(id)
 }
 
-func arguments(call *parse.Item) lazyjson.Object { return lazyjson.Parse(call.Content).Object() }
-
 // lineSelector follows the path in Oh My Pi's read tool: "main.go:40-80".
 var lineSelector = regexp.MustCompile(`(:(raw|L?\d[L\d,+-]*))+$`)
 
@@ -38,21 +36,21 @@ func isFile(path string) bool { return path != "" && !strings.Contains(path, ":/
 
 // describe fills in the common facts that a call's arguments give.
 func describe(call *parse.Item, cwd string) {
-	args := arguments(call)
+	args := call.Arguments()
 	path := strings.TrimPrefix(cmp.Or(args.Text("path"), args.Text("file_path")), "@")
 	switch name := call.Name; {
 	case isShell(name):
 		call.Command = args.Text("command")
 	case name == "read" && isFile(path):
 		call.Paths = parse.PathList(cwd, lineSelector.ReplaceAllString(path, ""))
-	case name == "write" && isFile(path): // the result does not say what was there before
-		call.Edits = []parse.Edit{parse.EditFromFragments(parse.ResolvePath(cwd, path), "", args.Text("content"))}
+	case name == "write" && isFile(path):
+		call.Edits = []parse.Edit{parse.Overwrite(parse.ResolvePath(cwd, path), args.Text("content"))}
 	case name == "edit" || name == "apply_patch":
 		call.Edits = requestedEdits(args, cwd, path)
 	case name == "grep" || name == "find" || name == "glob":
 		call.Subject = parse.SearchSubject(args, path, args.Text("glob"))
 	case name == "ask":
-		call.Subject, call.Questions = parse.Subject(parse.Questions(args)), parse.ReadQuestions(args.Get("questions"))
+		call.SetQuestions(args)
 	default: // "i" is the intent that Oh My Pi has the model state
 		call.Subject = cmp.Or(parse.CallSubject(args), parse.SubjectOf(args.Get("i"), args.Get("_i")))
 	}
@@ -60,10 +58,10 @@ func describe(call *parse.Item, cwd string) {
 
 func isShell(tool string) bool { return tool == "bash" || tool == "powershell" }
 
-// waitAt describes the wait at a call without a result. Only a question is known not to be running.
-func waitAt(call *parse.Item) parse.Pending {
+// waitFor describes the wait at a call without a result. Only a question is known not to be running.
+func waitFor(call *parse.Item) parse.Pending {
 	if call.Name == "ask" {
-		return parse.Pending{Certain: true, Question: true, Reason: parse.Questions(arguments(call))}
+		return parse.Pending{Certain: true, Question: true, Reason: parse.QuestionText(call.Arguments())}
 	}
 	return parse.Pending{}
 }

@@ -2,7 +2,6 @@ package pi
 
 import (
 	"cmp"
-	"fmt"
 	"regexp"
 	"strconv"
 	"strings"
@@ -86,7 +85,7 @@ func unified(numbered string) string {
 	var oldStart, newStart, oldLine, newLine int
 	endHunk := func() {
 		if oldLine-oldStart != newLine-newStart || strings.Contains("\n"+hunk.String(), "\n-") {
-			fmt.Fprintf(&diff, "@@ -%s +%s @@\n%s", lineRange(oldStart, oldLine), lineRange(newStart, newLine), hunk.String())
+			diff.WriteString(parse.HunkHeader(oldStart, oldLine-oldStart, newStart, newLine-newStart) + hunk.String())
 		}
 		hunk.Reset()
 	}
@@ -113,12 +112,4 @@ func unified(numbered string) string {
 	}
 	endHunk()
 	return diff.String()
-}
-
-// lineRange writes one side of a hunk's header. An empty side names the line before it.
-func lineRange(start, end int) string {
-	if start == end {
-		return fmt.Sprintf("%d,0", max(0, start-1))
-	}
-	return fmt.Sprintf("%d,%d", start, end-start)
 }

@@ -190,7 +190,7 @@ func (r *reader) image(m *parse.Record, block lazyjson.Object) (parse.Image, boo
 	if !strings.HasPrefix(data, "blob:") {
 		return m.Image(block.Text("mimeType"), data), data != ""
 	}
-	sessions, hash := filepath.Dir(filepath.Dir(sessionFolder(r.src.Path))), blobReference.FindStringSubmatch(data)
+	sessions, hash := parse.AncestorPath(sessionFolder(r.src.Path), 2), blobReference.FindStringSubmatch(data)
 	if hash == nil || filepath.Base(sessions) != sessionsDir {
 		return parse.Image{}, false
 	}

@@ -53,11 +53,7 @@ func (r *reader) Record(line *parse.Record) {
 func (r *reader) Flush() { r.tree.markAbandoned() }
 
 func (r reader) Finish() {
-	for _, call := range r.open {
-		if !call.Answered() {
-			call.Wait(waitAt(call.Item()))
-		}
-	}
+	parse.WaitAtUnanswered(r.open, waitFor)
 	r.describeSession()
 }
 

@@ -71,9 +71,7 @@ func (r *reader) isInherited(line *parse.Record) bool {
 // imported takes back everything so far, which Oh My Pi has copied from another agent's session.
 func (r *reader) imported(line *parse.Record) {
 	data := line.Object("data")
-	for item := range r.b.Since(0) {
-		item.Drop()
-	}
+	r.b.DropSince(0)
 	r.stop()
 	r.origin, r.lastPrompt = data.Clone("sourceId"), parse.Ref{}
 	r.b.AddMeta(line, "imported", data.Text("source"))

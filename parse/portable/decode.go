@@ -1,12 +1,10 @@
 package portable
 
 import (
-	"cmp"
 	"encoding/json"
 	"errors"
 	"fmt"
 	"reflect"
-	"regexp"
 	"strings"
 	"time"
 
@@ -94,15 +92,12 @@ func (m *moment) UnmarshalJSON(text []byte) error {
 	if value.IsNull() || value == `""` {
 		return nil
 	}
-	// No count is a plausible time both in seconds and in milliseconds.
-	respelled := lazyjson.Value(fmt.Sprintf("%.0f", value.Float()*1000))
-	if value.IsString() {
-		respelled = lazyjson.Value(zoneWithoutColon.ReplaceAllString(strings.Replace(string(value), " ", "T", 1), `$1:$2"`))
+	at := value.Time()
+	if at.IsZero() && value.IsNumber() { // no number is a plausible time both in milliseconds and in seconds
+		at = parse.UnixSeconds(value)
 	}
-	if *m = moment(cmp.Or(value.Time(), respelled.Time())); time.Time(*m).IsZero() {
+	if *m = moment(at); at.IsZero() {
 		return fmt.Errorf("%s is neither RFC 3339 with a zone nor a Unix time", parse.Excerpt(string(value), 40))
 	}
 	return nil
 }
-
-var zoneWithoutColon = regexp.MustCompile(`([+-]\d\d)(\d\d)"$`)

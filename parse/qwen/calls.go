@@ -37,11 +37,11 @@ func (r *reader) call(line *parse.Record, fields lazyjson.Object) {
 	case "glob", "grep_search", "search_file_content":
 		call.Subject = parse.SearchSubject(args, args.Text("glob"), args.Text("include"), args.Text("path"))
 	case "todo_write":
-		call.Plan = parse.Plan(args.Get("todos"), "content")
+		call.Plan = parse.ReadPlan(args.Get("todos"), "content")
 	case "exit_plan_mode":
 		call.Proposal = &parse.Proposal{Text: args.Clone("plan")}
 	case "ask_user_question":
-		call.Subject, call.Questions = parse.Subject(parse.Questions(args)), parse.ReadQuestions(args.Get("questions"))
+		call.SetQuestions(args)
 	default:
 		call.Subject = parse.CallSubject(args)
 	}
@@ -50,9 +50,9 @@ func (r *reader) call(line *parse.Record, fields lazyjson.Object) {
 
 // waitFor describes a call that has no result. The file does not tell whether it runs or awaits approval.
 func waitFor(call *parse.Item) parse.Pending {
-	args := lazyjson.Value(call.Content).Object()
+	args := call.Arguments()
 	if len(call.Questions) > 0 {
-		return parse.Pending{Question: true, Reason: parse.Questions(args)}
+		return parse.Pending{Question: true, Reason: parse.QuestionText(args)}
 	}
 	return parse.Pending{Reason: args.Clone("description")}
 }
@@ -101,7 +101,7 @@ var backgroundAgent = regexp.MustCompile(`^Background agent launched.*\n(?:task_
 
 // complete tells a call what its result says, and leaves in the output what is worth reading.
 func (r *reader) complete(call, output *parse.Item, outcome lazyjson.Object) {
-	args, shown := lazyjson.Value(call.Content).Object(), outcome.Get("resultDisplay")
+	args, shown := call.Arguments(), outcome.Get("resultDisplay")
 	display, text := shown.Object(), output.Content
 	if whole, saved := r.savedOutput(text); saved {
 		output.Content, text, shown = whole, whole, ""
@@ -141,12 +141,7 @@ func setAnswers(questions []parse.Question, text string) {
 		question := &questions[i]
 		_, answer, _ := strings.Cut(text, "\n**"+cmp.Or(question.Header, fmt.Sprint("Question ", i+1))+"**: ")
 		answer, _, _ = strings.Cut(answer, "\n**")
-		question.SetAnswers(strings.Split(answer, ", ")...)
-		if slices.ContainsFunc(question.Answers, func(label string) bool {
-			return !slices.ContainsFunc(question.Options, func(option parse.Option) bool { return option.Label == label })
-		}) {
-			question.SetAnswers(answer)
-		}
+		question.SetJoinedAnswer(answer)
 	}
 }
 

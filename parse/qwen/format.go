@@ -6,8 +6,6 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/tidwall/jsonc"
-
 	"turnlog/parse"
 	"turnlog/parse/gemini"
 	"turnlog/parse/lazyjson"
@@ -44,8 +42,7 @@ func roots(env parse.Env) []parse.Root {
 	if env.Getenv("QWEN_RUNTIME_DIR") != "" {
 		moved = env.Variable("QWEN_RUNTIME_DIR")
 	} else if home.Dir != "" {
-		text, _ := (&parse.Source{Path: home.Join("settings.json").Dir}).Text() // there need be none
-		moved.Dir = lazyjson.Parse(string(jsonc.ToJSON([]byte(text)))).Get("advanced", "runtimeOutputDir").Text()
+		moved.Dir = gemini.ReadSettings(home.Join("settings.json").Dir).Get("advanced", "runtimeOutputDir").Text()
 		moved.Why = "set by advanced.runtimeOutputDir"
 	}
 	if moved.Dir = env.ExpandHome(moved.Dir); filepath.IsAbs(moved.Dir) && filepath.Clean(moved.Dir) != filepath.Clean(home.Dir) {
@@ -64,7 +61,7 @@ func projectFolder(path string) string {
 	case filepath.Base(dir) == chatsDir:
 		return filepath.Dir(dir)
 	case parse.Ancestor(dir, 1) == subagentsDir, parse.Ancestor(dir, 1) == chatsDir && filepath.Base(dir) == archiveDir:
-		return filepath.Dir(filepath.Dir(dir))
+		return parse.AncestorPath(dir, 2)
 	}
 	return ""
 }

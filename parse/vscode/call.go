@@ -111,7 +111,7 @@ func (r *request) addCall(c *call) {
 		if item.Paths = distinct(linkedFiles(markdownOf(message))); item.Paths == nil {
 			item.Paths = parse.PathList("", args.get("filePath").str())
 		}
-		item.Plan = parse.Plan(lazyjson.Value(firstOf(c.data.get("todoList"), args.get("todoList")).json()), "title")
+		item.Plan = parse.ReadPlan(lazyjson.Value(firstOf(c.data.get("todoList"), args.get("todoList")).json()), "title")
 	}
 	if item.Content == "" {
 		item.Content = cmp.Or(item.Command, plainText(c.part.get("invocationMessage")))

@@ -9,10 +9,8 @@ import (
 
 // The folders below User that lead to chats.
 const (
-	workspacesDir   = "workspaceStorage"
-	chatsDir        = "chatSessions" // in each workspace's folder
-	globalDir       = "globalStorage"
-	emptyWindowsDir = "emptyWindowChatSessions" // in globalDir
+	chatsDir        = "chatSessions"            // in each workspace's folder
+	emptyWindowsDir = "emptyWindowChatSessions" // in globalStorage
 )
 
 func roots(env parse.Env) (found []parse.Root) {
@@ -38,18 +36,18 @@ func claims(path string) bool {
 func skips(dir string) bool {
 	name, parent, grandparent := parse.Ancestor(dir, 0), parse.Ancestor(dir, 1), parse.Ancestor(dir, 2)
 	switch {
-	case holdsChats(name) || name == workspacesDir || name == globalDir:
+	case holdsChats(name) || name == parse.WorkspaceStorage || name == parse.GlobalStorage:
 		return false
-	case grandparent == workspacesDir:
+	case grandparent == parse.WorkspaceStorage:
 		return parse.Ancestor(dir, 3) == "User" || isHex(parent, 32)
-	case parent == globalDir:
+	case parent == parse.GlobalStorage:
 		isExtension := strings.Index(name, ".") > 0 // publisher.name
 		return grandparent == "User" || isExtension || name == "transferredChatSessions"
 	case parent == "User":
 		_, _, isEditor := parse.EditorOf(filepath.Dir(dir))
 		return name == "History" || grandparent == "user-data" || isEditor
 	}
-	return parent == chatsDir && parse.Ancestor(dir, 3) == workspacesDir || parent == emptyWindowsDir
+	return parent == chatsDir && parse.Ancestor(dir, 3) == parse.WorkspaceStorage || parent == emptyWindowsDir
 }
 
 func isHex(text string, length int) bool {

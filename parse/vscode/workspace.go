@@ -16,7 +16,7 @@ func locate(b *parse.Builder, file string) (storage string) {
 	case emptyWindowsDir:
 		b.Alias = emptyWindowsDir + "/" + parse.Stem(file)
 	case chatsDir:
-		storage = filepath.Dir(filepath.Dir(file))
+		storage = parse.AncestorPath(file, 2)
 		b.Alias = filepath.Base(storage) + "/" + parse.Stem(file)
 		about := sidecarNode(b, filepath.Join(storage, "workspace.json"))
 		if folder := uriOf(about.get("folder")); folder.path != "" {
@@ -45,7 +45,7 @@ func workspaceFolder(workspace uri) string {
 // editorLink returns the address at which the editor that owns this storage
 // folder opens a folder or workspace file.
 func editorLink(storage string, target uri, ending string) string {
-	editor, onServer, _ := parse.EditorOf(filepath.Dir(filepath.Dir(storage)))
+	editor, onServer, _ := parse.EditorOf(parse.AncestorPath(storage, 2))
 	return linkIn(editor, onServer, target, ending)
 }
 

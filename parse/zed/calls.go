@@ -46,7 +46,7 @@ func (t *thread) describeCall(item *parse.Item, input lazyjson.Object) {
 	case "grep", "regex_search":
 		item.Subject = parse.Subject(parse.JoinPresent(" in ", input.Text("regex"), input.Text("include_pattern")))
 	case "update_plan":
-		item.Plan = parse.Plan(input.Get("plan"), "step")
+		item.Plan = parse.ReadPlan(input.Get("plan"), "step")
 	case "ask_user":
 		item.Questions, item.Subject = []parse.Question{parse.ReadQuestion(input)}, parse.CallSubject(input)
 	default:

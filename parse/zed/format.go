@@ -31,13 +31,13 @@ func roots(env parse.Env) []parse.Root {
 	case "darwin":
 		return parse.Roots(env.Settings().Join("Zed").Root("zed", threadsDir))
 	case "windows":
-		return parse.Roots(env.SystemVariable("LOCALAPPDATA", "AppData", "Local").Join("Zed").Root("zed", threadsDir))
+		return parse.Roots(env.LocalAppData().Join("Zed").Root("zed", threadsDir))
 	}
 	// The Flatpak's variable is set only in the terminals of that Zed, so its usual value counts too.
 	sandbox := env.SystemVariable("FLATPAK_XDG_DATA_HOME", ".var", "app", "dev.zed.Zed", "data")
 	flatpak := sandbox.Join("zed").Root("zed-flatpak", threadsDir)
 	flatpak.Needs = sandbox.Dir
-	return parse.Roots(env.SystemVariable("XDG_DATA_HOME", ".local", "share").Join("zed").Root("zed", threadsDir), flatpak)
+	return parse.Roots(env.DataHome().Join("zed").Root("zed", threadsDir), flatpak)
 }
 
 func recognises(head string) parse.Match {
