@@ -108,32 +108,3 @@ func isRefusal(output string) bool {
 	start := strings.ToLower(output[:min(len(output), 200)])
 	return strings.Contains(start, "user") && (strings.Contains(start, "reject") || strings.Contains(start, "denied") || strings.Contains(start, "cancel"))
 }
-
-// ContextSize returns how many tokens the model was given for the response that a token count
-// stands for. It is 0 for any other item, for a sum, and for the count of a sub-agent.
-func (it *Item) ContextSize() (tokens int64) {
-	if it.Usage == nil || it.Summed || it.Child != "" || it.ParentCallID != "" || it.Usage.Input == nil {
-		return 0
-	}
-	return *AddCounts(AddCounts(it.Usage.Input, it.Usage.Cached), it.Usage.CacheWrite)
-}
-
-// IsCompaction reports whether the item is the notice that the conversation was replaced by a summary. A reader labels it "compaction".
-func (it *Item) IsCompaction() bool {
-	return it.Type == Meta && it.Notice && !it.Failed && it.ParentCallID == "" && strings.Contains(strings.ToLower(it.Name), "compact")
-}
-
-// ClosingReply returns the agent's last reply in the turn, or nil. Final says that no call follows it.
-func (t *Turn) ClosingReply() (reply *Item, final bool) {
-	final = true
-	for i := len(t.Items) - 1; i >= 0; i-- {
-		switch item := &t.Items[i]; {
-		case item.ParentCallID != "":
-		case item.Type == Assistant:
-			return item, final
-		case item.Type == ToolCall && len(item.Plan) == 0: // ticking off a plan is no further work
-			final = false
-		}
-	}
-	return nil, false
-}

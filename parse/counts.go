@@ -106,3 +106,12 @@ func (b *Builder) arrangeCounts(slots, arranged []slot) ([]slot, counting) {
 
 // isOwnCount leaves out the tokens of a sub-agent.
 func (it *Item) isOwnCount() bool { return it.Usage != nil && it.Child == "" }
+
+// ContextSize returns how many tokens the model was given for the response that a token count
+// stands for. It is 0 for any other item, for a sum, and for the count of a sub-agent.
+func (it *Item) ContextSize() (tokens int64) {
+	if it.Usage == nil || it.Summed || it.Child != "" || it.ParentCallID != "" || it.Usage.Input == nil {
+		return 0
+	}
+	return *AddCounts(AddCounts(it.Usage.Input, it.Usage.Cached), it.Usage.CacheWrite)
+}

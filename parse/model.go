@@ -3,6 +3,7 @@
 package parse
 
 import (
+	"hash/crc32"
 	"time"
 
 	"turnlog/parse/testrun"
@@ -86,6 +87,13 @@ type Copy struct {
 	Rank int64
 }
 
+// CopyIn ranks a session that is stored in its project's folder, and so in each copy of that
+// folder. The one that has come furthest is shown, and then the one with the shortest path.
+func CopyIn(dir, id string, progress int64) Copy {
+	const most = 1<<12 - 1
+	return Copy{Of: id, Rank: progress<<28 | int64(most-min(len(dir), most))<<16 | int64(uint16(crc32.ChecksumIEEE([]byte(dir))))}
+}
+
 // Resume says how to continue a session in its own client.
 type Resume struct {
 	// Commands are argument lists to run in order, in the session's Cwd.
@@ -102,6 +110,21 @@ type Turn struct {
 	StartedAt time.Time `json:"startedAt,omitzero"`
 	Withdrawn bool      `json:"withdrawn,omitempty"` // rewound or rolled back
 	Items     []Item    `json:"items"`
+}
+
+// ClosingReply returns the agent's last reply in the turn, or nil. Final says that no call follows it.
+func (t *Turn) ClosingReply() (reply *Item, final bool) {
+	final = true
+	for i := len(t.Items) - 1; i >= 0; i-- {
+		switch item := &t.Items[i]; {
+		case item.ParentCallID != "":
+		case item.Type == Assistant:
+			return item, final
+		case item.Type == ToolCall && len(item.Plan) == 0: // ticking off a plan is no further work
+			final = false
+		}
+	}
+	return nil, false
 }
 
 // Type is the kind of an item.
@@ -200,21 +223,6 @@ type Item struct {
 
 // StartsTurn reports whether a new turn begins with the item.
 func (it *Item) StartsTurn() bool { return it.Type == User && it.ParentCallID == "" }
-
-// Step is one entry of an agent's plan or to-do list.
-type Step struct {
-	Text   string     `json:"text"`
-	Status StepStatus `json:"status"`
-}
-
-// StepStatus says how far a Step has come.
-type StepStatus string
-
-const (
-	StepPending    StepStatus = "pending"
-	StepInProgress StepStatus = "in_progress"
-	StepCompleted  StepStatus = "completed"
-)
 
 // Pending is a call or question that waits for the person.
 type Pending struct {

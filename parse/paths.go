@@ -1,6 +1,7 @@
 package parse
 
 import (
+	"cmp"
 	"iter"
 	"net/url"
 	"path"
@@ -97,4 +98,10 @@ func Absolute(name string) string {
 func BaseName(path string) string {
 	path = strings.TrimRight(path, `/\`)
 	return path[strings.LastIndexAny(path, `/\`)+1:]
+}
+
+// Stem returns a transcript's file name without its endings.
+func Stem(path string) string {
+	name := strings.TrimSuffix(filepath.Base(path), ".zst")
+	return cmp.Or(strings.TrimSuffix(name, filepath.Ext(name)), name)
 }

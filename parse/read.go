@@ -1,10 +1,7 @@
 package parse
 
 import (
-	"cmp"
 	"fmt"
-	"path/filepath"
-	"strings"
 )
 
 // Read reads one transcript in the given format.
@@ -36,12 +33,6 @@ func guard(format *Format, read func() error) (err error) {
 		}
 	}()
 	return read()
-}
-
-// Stem returns a transcript's file name without its endings.
-func Stem(path string) string {
-	name := strings.TrimSuffix(filepath.Base(path), ".zst")
-	return cmp.Or(strings.TrimSuffix(name, filepath.Ext(name)), name)
 }
 
 // Reader reads a log: a file of JSON lines that its agent appends to. It is given

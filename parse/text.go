@@ -26,22 +26,6 @@ func IsUUID(id string) bool {
 	return true
 }
 
-// Tagged returns the inside of the first <name>…</name>, wherever it is.
-func Tagged(text, name string) string {
-	_, text, _ = strings.Cut(text, "<"+name+">")
-	inside, _, _ := strings.Cut(text, "</"+name+">")
-	return inside
-}
-
-// TaggedToLast is Tagged for free text, which may itself mention the closing tag.
-func TaggedToLast(text, name string) string {
-	_, text, _ = strings.Cut(text, "<"+name+">")
-	if end := strings.LastIndex(text, "</"+name+">"); end >= 0 {
-		return text[:end]
-	}
-	return text
-}
-
 // JoinPresent joins the parts that are not empty.
 func JoinPresent(separator string, parts ...string) string {
 	present := append(make([]string, 0, 8), parts...) // on the stack, as a rule
@@ -51,12 +35,6 @@ func JoinPresent(separator string, parts ...string) string {
 // HasAnyPrefix reports whether text starts with one of the prefixes.
 func HasAnyPrefix(text string, prefixes ...string) bool {
 	return slices.ContainsFunc(prefixes, func(prefix string) bool { return strings.HasPrefix(text, prefix) })
-}
-
-// AfterBlock returns what a person typed after a block or heading of the client's.
-// It drops the client's space or line breaks between the two, and keeps indentation.
-func AfterBlock(text string) string {
-	return strings.TrimLeft(strings.TrimLeft(text, " "), "\r\n")
 }
 
 // Excerpt returns text on one line, cut to at most limit characters.
@@ -90,34 +68,3 @@ var wordBreaks = strings.NewReplacer("_", " ", "-", " ", ".", " ")
 func Label(identifier string) string { return Excerpt(wordBreaks.Replace(identifier), maxLabelRunes) }
 
 const maxLabelRunes = 60
-
-// Headings returns a function that turns the tags around the sections of a
-// summary into words: <next_steps> into "Next steps: ".
-func Headings(headings ...string) func(summary string) string {
-	var pairs []string
-	for _, heading := range headings {
-		tag := strings.ReplaceAll(strings.ToLower(heading), " ", "_")
-		pairs = append(pairs, "<"+tag+">", heading+": ", "</"+tag+">", "\n")
-	}
-	replacer := strings.NewReplacer(pairs...)
-	return func(summary string) string { return strings.TrimSpace(replacer.Replace(summary)) }
-}
-
-// Block is text that a client put in front of a prompt, for the model.
-type Block struct{ Label, Text string }
-
-// CutBlocks takes any <tag>…</tag> with one of these tags off the start of a message.
-func CutBlocks(text string, tags ...string) (blocks []Block, rest string) {
-	for {
-		opened, isTag := strings.CutPrefix(strings.TrimLeftFunc(text, unicode.IsSpace), "<")
-		tag, opened, _ := strings.Cut(opened, ">")
-		if !isTag || !slices.Contains(tags, tag) {
-			return blocks, text
-		}
-		inside, after, closed := strings.Cut(opened, "</"+tag+">")
-		if !closed {
-			return blocks, text
-		}
-		blocks, text = append(blocks, Block{Label(tag), strings.TrimSpace(inside)}), AfterBlock(after)
-	}
-}

@@ -1,7 +1,6 @@
 package parse
 
 import (
-	"hash/crc32"
 	"regexp"
 	"slices"
 	"strings"
@@ -53,11 +52,4 @@ func branchChange(kind Type, branch string, current *string) string {
 	}
 	*current = branch
 	return branch
-}
-
-// CopyIn ranks a session that is stored in its project's folder, and so in each copy of that
-// folder. The one that has come furthest is shown, and then the one with the shortest path.
-func CopyIn(dir, id string, progress int64) Copy {
-	const most = 1<<12 - 1
-	return Copy{Of: id, Rank: progress<<28 | int64(most-min(len(dir), most))<<16 | int64(uint16(crc32.ChecksumIEEE([]byte(dir))))}
 }

@@ -74,3 +74,11 @@ func WithRemedy(err error) error {
 	}
 	return err
 }
+
+// DataDir returns the --data-dir that chose these folders, or "" for the usual ones.
+func (f Folders) DataDir() string {
+	if f.Cache == filepath.Join(f.Data, "cache") {
+		return f.Data
+	}
+	return ""
+}

@@ -41,11 +41,3 @@ func (in *Instance) Environment() (variables map[string]string, relative bool) {
 	}
 	return variables, relative
 }
-
-// DataDir returns the --data-dir that chose these folders, or "" for the usual ones.
-func (f Folders) DataDir() string {
-	if f.Cache == filepath.Join(f.Data, "cache") {
-		return f.Data
-	}
-	return ""
-}

@@ -1,10 +1,7 @@
 package aider
 
 import (
-	"fmt"
-	"math"
 	"regexp"
-	"strconv"
 	"strings"
 
 	"turnlog/parse"
@@ -138,83 +135,4 @@ func (r *reader) learnFrom(notice string) {
 	} else if !r.prompt.Exists() && commandLine.MatchString(notice) {
 		r.b.Scripted, r.b.AutoApproves = scriptOption.MatchString(notice), yesOption.MatchString(notice)
 	}
-}
-
-var tokenCount = regexp.MustCompile(`(\d[\d.,]*)(k?) (sent|prompt tokens|cache write|cache hit|received|completion tokens)`)
-
-// addCount takes the cache's parts out of what was sent only where they fit, since that depends on the provider.
-func (r *reader) addCount(notice block) {
-	usage := &parse.Usage{}
-	for _, match := range tokenCount.FindAllStringSubmatch(notice.text, -1) {
-		number, err := strconv.ParseFloat(strings.ReplaceAll(match[1], ",", ""), 64)
-		if match[2] == "k" {
-			number *= 1000
-		}
-		if err != nil || number > math.MaxInt32 {
-			continue
-		}
-		switch count := new(int64(math.Round(number))); match[3] {
-		case "sent", "prompt tokens":
-			usage.Input = count
-		case "cache write":
-			usage.CacheWrite = count
-		case "cache hit":
-			usage.Cached = count
-		default:
-			usage.Output = count
-		}
-	}
-	for _, part := range []*int64{usage.CacheWrite, usage.Cached} {
-		if part != nil && usage.Input != nil && *part <= *usage.Input {
-			usage.Input = parse.SubtractCount(usage.Input, part)
-		}
-	}
-	item := notice.Item(parse.TokenCount, "")
-	item.Usage, item.Model, item.ResponseID = usage, r.currentModel(), fmt.Sprint(r.fingerprint(r.reply), "/", r.b.Len())
-	r.b.Add(item)
-}
-
-// addCall adds a call that is over, with its output if there is any.
-func (r *reader) addCall(call parse.Item, name, output string) parse.Ref {
-	call.Name, call.CallID = name, fmt.Sprint(r.b.Copy.Of, "/", r.b.Len())
-	added := r.b.Add(call)
-	if output != "" {
-		r.b.Add(parse.Item{Type: parse.ToolOutput, Content: output, CallID: call.CallID, Line: call.Line, Raw: call.Raw})
-	}
-	return added
-}
-
-// addShell adds commands that the model suggested. Aider saves neither their output nor their exit code.
-func (r *reader) addShell(from block, padded, answer string) {
-	lines := strings.Split(padded, "\n")
-	for i := range lines {
-		lines[i] = strings.TrimRight(lines[i], " ")
-	}
-	call, output := from.Item(parse.ToolCall, strings.Join(lines, "\n")), ""
-	if call.Command, call.Failed = call.Content, !isYes(answer); call.Failed {
-		output = "Not run: the answer was no."
-	}
-	r.addCall(call, "shell", output)
-}
-
-// addLint adds the report of each linter that Aider ran after an edit. Only one that found something is written.
-func (r *reader) addLint(report block) {
-	before, reports, found := strings.Cut("\n"+report.text, "\n"+runningPrefix)
-	if !found {
-		reports = "\n" + strings.Replace(before, lintHeading, "", 1)
-	}
-	for one := range strings.SplitSeq(reports, "\n"+runningPrefix) {
-		command, output, _ := strings.Cut(one, "\n")
-		call := block{line: report.line, source: runningPrefix + one}.Item(parse.ToolCall, command)
-		call.Command, call.Origin, call.Failed = command, parse.FromClient, true
-		r.addCall(call, "lint", strings.Trim(output, "\n"))
-	}
-}
-
-func (r *reader) addCommit(notice block) {
-	match := commitNotice.FindStringSubmatch(notice.text)
-	r.committed[match[1]], r.uncommitted = r.uncommitted, nil
-	call := notice.Item(parse.ToolCall, match[2])
-	call.Origin, call.Subject, call.Commits = parse.FromClient, parse.Subject(match[2]), []parse.Commit{{Hash: match[1], Subject: match[2]}}
-	r.addCall(call, "commit", "")
 }

@@ -17,16 +17,6 @@ func toolKey(name string) string {
 
 func isTask(name string) bool { return toolKey(name) == "task" || toolKey(name) == "subagent" }
 
-// firstText returns the first of these members that has any text.
-func firstText(fields lazyjson.Object, keys ...string) string {
-	for _, key := range keys {
-		if text := fields.Text(key); text != "" {
-			return text
-		}
-	}
-	return ""
-}
-
 var pathKeys = []string{"path", "file_path", "target_file", "targetFile", "target_notebook", "relativeWorkspacePath", "relative_workspace_path"}
 
 // addCall adds a call. Its arguments are an object, or the text of a patch; more are further ones that are not shown.

@@ -20,11 +20,6 @@ var (
 	storeFields = []string{"agentId", "name", "createdAt", "mode", "approvalMode", "isRunEverything", "lastUsedModel", "subagentInfo"}
 )
 
-// only returns the members with these keys.
-func only(fields lazyjson.Object, keys []string) lazyjson.Object {
-	return slices.DeleteFunc(slices.Clone(fields), func(m lazyjson.Member) bool { return !slices.Contains(keys, m.Key) })
-}
-
 // secretEndings end the names of the keys with which Cursor encrypts, and of the account's id in its index of code.
 var secretEndings = []string{"EncryptionKey", "repositoryInfo"}
 
@@ -56,13 +51,4 @@ func withoutSecrets(value lazyjson.Value) lazyjson.Value {
 		kept = append(kept, lazyjson.Member{Key: key, Value: member})
 	}
 	return kept.JSON()
-}
-
-// embedded returns the object or array that a string holds, as the editor saves a
-// call's arguments and result. An object or array stays as it is.
-func embedded(value lazyjson.Value) lazyjson.Value {
-	if value.IsObject() || value.IsArray() {
-		return value
-	}
-	return lazyjson.Embedded(value.Text())
 }

@@ -1,7 +1,10 @@
 package gemini
 
 import (
+	"github.com/tidwall/jsonc"
+
 	"turnlog/parse"
+	"turnlog/parse/lazyjson"
 )
 
 // Qwen Code began as a fork of Gemini CLI, and still has its tools, settings and parts of
@@ -14,4 +17,11 @@ const forkReply = "qwen"
 func SetShellOutput(output *parse.Item, report, display string) {
 	run := readShellReport(report, display)
 	output.Content, output.ExitCode, output.Failed = run.output, run.exitCode, output.Failed || run.failed()
+}
+
+// ReadSettings returns the JSON of a file that may hold comments. It is empty
+// if the file cannot be read, since the client then goes by its defaults too.
+func ReadSettings(path string) lazyjson.Value {
+	text, _ := (&parse.Source{Path: path}).Text()
+	return lazyjson.Parse(string(jsonc.ToJSON([]byte(text))))
 }

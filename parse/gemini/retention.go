@@ -5,10 +5,7 @@ import (
 	"strconv"
 	"time"
 
-	"github.com/tidwall/jsonc"
-
 	"turnlog/parse"
-	"turnlog/parse/lazyjson"
 )
 
 const defaultMaxAge = 30 * parse.Day
@@ -53,13 +50,6 @@ func mergeSettings(defaults, user, project, system string) parse.Retention {
 		maxAge = 0
 	}
 	return parse.Retention{MaxAge: maxAge, Setting: "general.sessionRetention in " + setIn}
-}
-
-// ReadSettings returns the JSON of a file that may hold comments. It is empty
-// if the file cannot be read, since the client then goes by its defaults too.
-func ReadSettings(path string) lazyjson.Value {
-	text, _ := (&parse.Source{Path: path}).Text()
-	return lazyjson.Parse(string(jsonc.ToJSON([]byte(text))))
 }
 
 // period reads a length of time such as "12h" or "6w". It is 0 for any other
