@@ -35,7 +35,7 @@ func (s step) active(took time.Duration) time.Duration {
 func (t *Turn) ActiveTime() (active time.Duration) {
 	var clock time.Time
 	var untimed step // the steps since then, if the agent gives them no times of their own
-	resting := false // the agent's last word was a reply
+	resting := false // the agent's last item was a reply
 	for i := range t.Items {
 		item := &t.Items[i]
 		switch {
@@ -44,11 +44,11 @@ func (t *Turn) ActiveTime() (active time.Duration) {
 			if item.Type == ToolOutput && (item.Timestamp.IsZero() || item.Timestamp.Equal(t.StartedAt)) {
 				untimed = untimed.plus(responseStep).plus(t.stepTo(i, true))
 			}
-		case clock.IsZero() || item.Type == Meta && item.Notice && resting: // which may wake it, as the end of a background task does
+		case clock.IsZero() || item.Type == Meta && item.Notice && resting: // a notice, such as the end of a background task, may start it again
 			clock = item.Timestamp
 		case item.Type != Meta && (item.Type != TokenCount || item.Usage.HasCounts()):
 			if took := item.Timestamp.Sub(clock); took < time.Second {
-				active += took // which spares looking for the call
+				active += took // so short a step counts in full, whatever its call
 			} else {
 				active += untimed.plus(t.stepTo(i, took > quickStep.longest)).active(took)
 			}

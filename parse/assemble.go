@@ -27,7 +27,7 @@ type totals struct {
 	outcomes         Outcomes
 	branches         []string
 	started, updated time.Time
-	opening          opening
+	titleCandidates  titleCandidates
 }
 
 func (t *totals) add(turn *Turn) {
@@ -37,7 +37,7 @@ func (t *totals) add(turn *Turn) {
 	if turn.Items[0].Typed() {
 		t.typed++
 	}
-	t.opening.add(turn)
+	t.titleCandidates.add(turn)
 	t.started = cmp.Or(t.started, turn.StartedAt)
 	t.outcomes.Add(turn)
 	for i := range turn.Items {
@@ -134,7 +134,7 @@ func (b *Builder) showItems(slots []slot) (same int) {
 }
 
 func (b *Builder) mayHaveChanged(index int) bool {
-	if index == madeUp {
+	if index == noCell {
 		return true
 	}
 	c := b.cellAt(index)
@@ -144,7 +144,7 @@ func (b *Builder) mayHaveChanged(index int) bool {
 // finalItem makes an item agree with what later records said about its call.
 func (b *Builder) finalItem(s slot, seq int, branch string) Item {
 	item := *s.Item
-	if item.Seq, item.Branch = seq, branch; s.index == madeUp {
+	if item.Seq, item.Branch = seq, branch; s.index == noCell {
 		return item
 	}
 	if b.tail != nil {
@@ -178,7 +178,7 @@ func (b *Builder) cutTurns(slots []slot) []Turn {
 		}
 		turn := &turns[len(turns)-1]
 		turn.Items = items[start : i+1 : i+1]
-		turn.Withdrawn = turn.Withdrawn || id > 0 && s.index != madeUp && b.cellAt(s.index).withdrawn
+		turn.Withdrawn = turn.Withdrawn || id > 0 && s.index != noCell && b.cellAt(s.index).withdrawn
 		if turn.StartedAt.IsZero() {
 			turn.StartedAt = s.Timestamp
 		}
@@ -207,9 +207,9 @@ func (b *Builder) describe(turns []Turn) *Session {
 	s.StartedAt, s.Outcomes = cmp.Or(s.StartedAt, total.started), total.outcomes
 	s.UpdatedAt = slices.MaxFunc([]time.Time{s.UpdatedAt, total.updated, s.StartedAt}, time.Time.Compare)
 	if s.Title = Excerpt(s.Title, maxTitleRunes); s.Title == "" {
-		s.Title, s.Untitled = total.opening.title(), true
+		s.Title, s.Untitled = total.titleCandidates.title(), true
 	}
-	s.Preview, s.TypedPrompts = total.opening.preview(), total.typed
+	s.Preview, s.TypedPrompts = total.titleCandidates.preview(), total.typed
 	s.Pending = b.pending(turns, s.Cwd)
 	s.Errors = slices.SortedStableFunc(slices.Values(s.Errors), func(a, b Error) int { return cmp.Compare(a.Line, b.Line) })
 	if b.unlisted > 0 {

@@ -35,12 +35,12 @@ type Builder struct {
 // progress is the part of a Builder that is put back after Reader.Finish by copying it.
 type progress struct {
 	Session
-	branch     string // of the items being added
-	waits      []wait
-	lostCounts []int // broken lines that held token counts, or may have
-	unlisted   int   // broken lines beyond MaxErrors
-	spoken     bool  // some item is not metadata
-	memory     int64 // what the items may take, all the way to the index
+	branch          string // of the items being added
+	waits           []wait
+	lostCounts      []int // broken lines that held token counts, or may have
+	unlisted        int   // broken lines beyond MaxErrors
+	hasConversation bool  // some item is not metadata
+	memory          int64 // what the items may take, all the way to the index
 }
 
 type wait struct {
@@ -67,7 +67,7 @@ func (b *Builder) Add(item Item) Ref {
 			b.noteHandle(call.Item(), item.Content)
 		}
 	}
-	b.cells, b.spoken = append(b.cells, c), b.spoken || item.Type != Meta
+	b.cells, b.hasConversation = append(b.cells, c), b.hasConversation || item.Type != Meta
 	if item.Type == ToolCall {
 		b.calls.put(item.CallID, added)
 		item.Polls = cmp.Or(item.Polls, b.polledCommand(&item))
@@ -150,7 +150,9 @@ func (b *Builder) DropSince(start int) {
 }
 
 // OnlyMetadata reports whether the transcript has had nothing but metadata of known types so far.
-func (b *Builder) OnlyMetadata() bool { return !b.spoken && len(b.Errors) == 0 && len(b.Unknown) == 0 }
+func (b *Builder) OnlyMetadata() bool {
+	return !b.hasConversation && len(b.Errors) == 0 && len(b.Unknown) == 0
+}
 
 // ActiveAt notes activity that no item's Timestamp shows.
 func (b *Builder) ActiveAt(t time.Time) {

@@ -44,11 +44,11 @@ func (b *Builder) noteLostCounts(line int) {
 // slot is an item in the order in which it is shown.
 type slot struct {
 	*Item
-	index int // of its cell, or madeUp
+	index int // of its cell, or noCell
 }
 
-// madeUp is the index of a count that the Builder has added by itself.
-const madeUp = -1
+// noCell is the index of a count that the Builder has added by itself, and so has no cell.
+const noCell = -1
 
 // counting is what the token counts of a whole session mean for each of its turns.
 type counting struct {
@@ -79,10 +79,10 @@ func (b *Builder) arrangeCounts(slots, arranged []slot) ([]slot, counting) {
 	endTurn := func(nextLine int) {
 		for ; len(arranged) > 0 && len(lost) > 0 && lost[0] < nextLine; lost = lost[1:] {
 			at := Item{Line: lost[0], Timestamp: arranged[len(arranged)-1].Timestamp, Raw: "{}"}
-			trailing, counted = append(trailing, slot{uncounted(&at, "a broken line"), madeUp}), true
+			trailing, counted = append(trailing, slot{uncounted(&at, "a broken line"), noCell}), true
 		}
 		if reply != nil && !counted {
-			trailing = append(trailing, slot{uncounted(reply, "this turn"), madeUp})
+			trailing = append(trailing, slot{uncounted(reply, "this turn"), noCell})
 		}
 		arranged = append(arranged, trailing...)
 		trailing, reply, counted = trailing[:0], nil, false

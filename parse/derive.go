@@ -75,7 +75,7 @@ func (b *Builder) deriveTurn(slots []slot) {
 // What a poll fetches counts for the call that started the command, or for the first poll if that call is in an earlier turn.
 func (b *Builder) executions(slots []slot) (cells []*cell, all []execution) {
 	for _, s := range slots {
-		if s.index == madeUp {
+		if s.index == noCell {
 			continue
 		}
 		c := b.cellAt(s.index)

@@ -65,7 +65,7 @@ func hasFileHeader(diff string) bool {
 
 // EditFromContents returns the edit between two versions of a whole file.
 func EditFromContents(path, before, after string) Edit {
-	return EditFromDiff(path, udiff.Unified("a", "b", terminated(before), terminated(after)))
+	return EditFromDiff(path, udiff.Unified("a", "b", withFinalNewline(before), withFinalNewline(after)))
 }
 
 // EditFromFragments returns the edit that replaces a piece of a file, at an
@@ -136,8 +136,8 @@ func HunkHeader[N int | int64](oldStart, oldLines, newStart, newLines N) string 
 	return "@@ -" + side(oldStart, oldLines) + " +" + side(newStart, newLines) + " @@\n"
 }
 
-// terminated spares a diff its "No newline at end of file" remarks.
-func terminated(text string) string {
+// withFinalNewline keeps "No newline at end of file" out of a diff.
+func withFinalNewline(text string) string {
 	if text == "" || strings.HasSuffix(text, "\n") {
 		return text
 	}

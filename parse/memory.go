@@ -43,7 +43,7 @@ type outOfMemory struct{ error }
 
 // countMemory adds an item to what the Builder holds, and stops the reader if that is too much.
 func (b *Builder) countMemory(item *Item) {
-	const checkEvery = 16 << 20 // since asking for the limit stops the world
+	const checkEvery = 16 << 20 // bytes; reading the limit pauses every goroutine
 	before := b.memory
 	b.memory += memoryFor(int64(len(item.Content)+len(item.Command)), 1, 0)
 	if b.memory/checkEvery != before/checkEvery && b.memory > MemoryLimit() {

@@ -68,8 +68,8 @@ type Session struct {
 	Preview      string `json:"-"`
 	TypedPrompts int    `json:"typedPrompts,omitempty"`
 
-	Copy  Copy   `json:"-"`
-	Clues []Clue `json:"-"`
+	Copy      Copy       `json:"-"`
+	Relations []Relation `json:"-"`
 	// TurnOrdinals has the agent's own number for the record that starts each turn, from turn 1. See SeeksReverts.
 	TurnOrdinals []int       `json:"-"`
 	Renumbering  Renumbering `json:"-"`

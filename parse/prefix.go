@@ -44,15 +44,15 @@ func (p *prefix) add(text string) {
 func (p *prefix) matches(file io.ReaderAt, whole bool) bool {
 	end := checkpoint{p.size, p.sum}
 	if whole {
-		return leadsTo(file, checkpoint{}, end)
+		return checksumHolds(file, checkpoint{}, end)
 	}
-	return leadsTo(file, checkpoint{}, p.head) && leadsTo(file, p.earlier, end)
+	return checksumHolds(file, checkpoint{}, p.head) && checksumHolds(file, p.earlier, end)
 }
 
 var checkBuffers = sync.Pool{New: func() any { return new([64 << 10]byte) }}
 
-// leadsTo reports whether the file's bytes between two checkpoints give the checksum of the second.
-func leadsTo(file io.ReaderAt, at, end checkpoint) bool {
+// checksumHolds reports whether the file's bytes between two checkpoints give the checksum of the second.
+func checksumHolds(file io.ReaderAt, at, end checkpoint) bool {
 	buffer := checkBuffers.Get().(*[64 << 10]byte)
 	defer checkBuffers.Put(buffer)
 	for at.size < end.size {

@@ -7,7 +7,7 @@ import (
 // Read reads one transcript in the given format.
 func Read(format *Format, src *Source) (*Session, error) {
 	var update Update
-	err := guard(format, func() error {
+	err := catchPanics(format, func() error {
 		b := newBuilder(src)
 		b.Agent = format.Name
 		err := format.Read(src, b)
@@ -19,8 +19,8 @@ func Read(format *Format, src *Source) (*Session, error) {
 	return update.Session, err
 }
 
-// guard turns a panic in a format's reader into an error, so that it costs this file only.
-func guard(format *Format, read func() error) (err error) {
+// catchPanics turns a panic in a format's reader into an error, so that it costs this file only.
+func catchPanics(format *Format, read func() error) (err error) {
 	defer func() {
 		switch cause := recover().(type) {
 		case nil:

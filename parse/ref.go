@@ -99,7 +99,7 @@ func (r Ref) Answered() bool {
 // MarkAnswered is for a call whose result is no output item.
 func (r Ref) MarkAnswered() { r.cell().unanswered = false }
 
-// OnFinish puts off work that a later record would mostly make needless. Complete
+// OnFinish delays work on an item that a later record usually makes unnecessary. Complete
 // is given the item as it is about to be shown, and may change it or empty its
 // Type. It is called again, on a fresh copy, after each later use of the Ref, so use
 // the Ref whenever anything changes that complete reads. A nil function cancels it.

@@ -107,7 +107,7 @@ func (r *released) addTurn(turn *Turn, slots []slot) {
 	r.totals.add(turn)
 	replied, counted := false, false
 	for _, s := range slots[:len(turn.Items)] {
-		if s.index != madeUp {
+		if s.index != noCell {
 			r.hasCounts, r.uncounted = r.hasCounts || s.Usage.HasCounts(), r.uncounted && !s.Summed
 			replied, counted = replied || s.Type == Assistant, counted || s.isOwnCount()
 		}

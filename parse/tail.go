@@ -55,12 +55,12 @@ func (t *Tail) Read(verify bool, reserve func(int64)) (update Update, err error)
 	var reread rereadError
 	if t.b != nil {
 		t.b.src.Reserve = reserve
-		err = guard(t.Format, func() (err error) { update, err = t.resume(verify); return err })
+		err = catchPanics(t.Format, func() (err error) { update, err = t.resume(verify); return err })
 		errors.As(err, &reread)
 	}
 	if t.b == nil || reread != "" {
 		t.widen(reread)
-		err = guard(t.Format, func() (err error) { update, err = t.start(reserve); return err })
+		err = catchPanics(t.Format, func() (err error) { update, err = t.start(reserve); return err })
 		update.Reread = string(reread)
 	}
 	// The start of a short file decides whether it is a log at all, so a broken one may yet change that.
@@ -120,7 +120,7 @@ func (t *Tail) start(reserve func(int64)) (Update, error) {
 		t.prefix.add(utf8BOM)
 	}
 	t.lines.took = t.prefix.add
-	return t.readOn(file, info)
+	return t.readAppended(file, info)
 }
 
 const utf8BOM = "\uFEFF"
@@ -156,11 +156,11 @@ func (t *Tail) resume(verify bool) (Update, error) {
 		return Update{}, rereadError("a sidecar has changed")
 	}
 	t.resumed, t.verified = true, whole && withSidecars
-	return t.readOn(file, info)
+	return t.readAppended(file, info)
 }
 
-// readOn reads the records after the prefix, and finishes the session.
-func (t *Tail) readOn(file *os.File, info fs.FileInfo) (Update, error) {
+// readAppended reads the records after the prefix, and finishes the session.
+func (t *Tail) readAppended(file *os.File, info fs.FileInfo) (Update, error) {
 	b, unread := t.b, info.Size()-t.prefix.size
 	if err := b.src.checkLimits(info.Size(), position{t.prefix.size, t.lines.lines}); err != nil {
 		return Update{}, err

@@ -41,7 +41,7 @@ func HasAnyPrefix(text string, prefixes ...string) bool {
 func Excerpt(text string, limit int) string {
 	var out strings.Builder
 	count, gap := 0, false
-	// Even the longest colour codes leave enough of this for the excerpt.
+	// Only the first 64 KB are read, which is enough for an excerpt even with long colour codes.
 	for _, r := range StripEscapes(text[:min(len(text), 64<<10)]) {
 		if unicode.IsSpace(r) || unicode.IsControl(r) {
 			gap = count > 0

@@ -39,15 +39,15 @@ func (p *Proposal) Title() string {
 // emptyHeadings say nothing about a plan, so the line after them is its title.
 var emptyHeadings = []string{"", "---", "plan", "implementation plan", "context", "summary", "overview", "goal"}
 
-// opening finds the prompt that says what a session is about. Each field is the start of the first prompt of its kind.
-type opening struct {
-	telling string // typed, a task, a plan, or a slash command with arguments that the model worked on
-	worked  string // any other that the model worked on
-	other   string
+// titleCandidates finds the prompt that says what a session is about. Each field is the start of the first prompt of its kind.
+type titleCandidates struct {
+	descriptive string // typed, a task, a plan, or a slash command with arguments that the model worked on
+	worked      string // any other that the model worked on
+	other       string
 }
 
-func (o *opening) add(turn *Turn) {
-	if o.telling != "" || len(turn.Items) == 0 || !turn.Items[0].StartsTurn() {
+func (o *titleCandidates) add(turn *Turn) {
+	if o.descriptive != "" || len(turn.Items) == 0 || !turn.Items[0].StartsTurn() {
 		return
 	}
 	const fewWords = 3
@@ -58,9 +58,9 @@ func (o *opening) add(turn *Turn) {
 	switch {
 	case text == "":
 	case prompt.Typed() && words <= fewWords && strings.HasPrefix(o.worked, "/"):
-		o.telling = o.worked + " · " + text // "yes" says nothing without the command that it follows
+		o.descriptive = o.worked + " · " + text // "yes" says nothing without the command that it follows
 	case prompt.Typed(), prompt.Origin == FromAgent, prompt.Proposal != nil, slash && worked && words > 1:
-		o.telling = text
+		o.descriptive = text
 	case worked && prompt.Command == "":
 		o.worked = cmp.Or(o.worked, text)
 	default:
@@ -68,12 +68,12 @@ func (o *opening) add(turn *Turn) {
 	}
 }
 
-func (o *opening) preview() string { return cmp.Or(o.telling, o.worked, o.other) }
-func (o *opening) title() string   { return Excerpt(o.preview(), titleRunes) }
+func (o *titleCandidates) preview() string { return cmp.Or(o.descriptive, o.worked, o.other) }
+func (o *titleCandidates) title() string   { return Excerpt(o.preview(), titleRunes) }
 
 // TitleOf returns the title that these turns would give a session that has none.
 func TitleOf(turns []Turn) string {
-	var o opening
+	var o titleCandidates
 	for i := range turns {
 		o.add(&turns[i])
 	}

@@ -159,9 +159,9 @@ func (r *reader) addAppliedEdit(notice block) {
 // addFailedEdit adds the changes that a report quotes. If it says that the others were
 // made, they are a call of their own, since no notice names their files.
 func (r *reader) addFailedEdit(report block) {
-	failed, quoted := r.changesWhere(func(c change) bool { return !c.wholeFile }), squeeze(report.text)
+	failed, quoted := r.changesWhere(func(c change) bool { return !c.wholeFile }), collapseSpace(report.text)
 	if strings.Contains(quoted, "applied successfully") {
-		isQuoted := func(c change) bool { return strings.Contains(quoted, squeeze(c.source)) }
+		isQuoted := func(c change) bool { return strings.Contains(quoted, collapseSpace(c.source)) }
 		if made := r.changesWhere(func(c change) bool { return !isQuoted(c) }); made != nil {
 			r.uncommitted = append(r.uncommitted, r.addCall(r.editCall(report, made), "edit", ""))
 		}

@@ -9,7 +9,7 @@ import (
 
 const (
 	appliedPrefix = "Applied edit to "
-	misfitNotice  = "The LLM did not conform to the edit format."
+	badEditNotice = "The LLM did not conform to the edit format."
 	lintHeading   = "# Fix any errors below, if possible."
 	runningPrefix = "## Running: "
 )
@@ -42,7 +42,7 @@ func (r *reader) readNotices() {
 		r.addCount(r.take(1))
 	case strings.HasPrefix(text, appliedPrefix):
 		r.addAppliedEdit(r.take(1))
-	case text == misfitNotice:
+	case text == badEditNotice:
 		r.addFailedEdit(r.take(r.runLength()))
 	case text == lintHeading || strings.HasPrefix(text, runningPrefix):
 		r.addLint(r.take(r.runLength()))
@@ -58,9 +58,9 @@ func (r *reader) readNotices() {
 		r.addShell(r.take(length), text, answerOf(question))
 	case strings.HasPrefix(question, "Create new file"):
 		r.newFiles[text] = isYes(answerOf(question))
-		r.addRemarks(length)
+		r.addNotices(length)
 	default:
-		r.addRemarks(r.runLength())
+		r.addNotices(r.runLength())
 	}
 }
 
@@ -86,7 +86,7 @@ func (r *reader) runLength() (length int) {
 	for length = 1; length < len(r.rest) && r.rest[length].kind == noticeBlock; length++ {
 		text := r.rest[length].text
 		if question, _ := r.questionAbout(length); parse.HasAnyPrefix(question, "Run shell command", "Create new file") ||
-			parse.HasAnyPrefix(text, appliedPrefix, misfitNotice, lintHeading, "^C") || !isLint && strings.HasPrefix(text, runningPrefix) ||
+			parse.HasAnyPrefix(text, appliedPrefix, badEditNotice, lintHeading, "^C") || !isLint && strings.HasPrefix(text, runningPrefix) ||
 			countNotice.MatchString(text) || commitNotice.MatchString(text) || errorNotice.MatchString(text) || isLint && answerOf(text) != "" {
 			break
 		}
@@ -101,10 +101,10 @@ var (
 	yesOption    = regexp.MustCompile(` --yes(?:-always)?(?: |$)`)
 )
 
-// addRemarks adds notices as one item. They are shown if they answer a command of Aider's own.
-func (r *reader) addRemarks(count int) {
+// addNotices adds notices as one item. They are shown if they answer a command of Aider's own.
+func (r *reader) addNotices(count int) {
 	for _, notice := range r.rest[:count] {
-		r.learnFrom(notice.text)
+		r.noteSettings(notice.text)
 	}
 	remarks := r.take(count)
 	if strings.TrimSpace(remarks.text) == "" {
@@ -121,7 +121,7 @@ func (r *reader) addRemarks(count int) {
 	}
 }
 
-func (r *reader) learnFrom(notice string) {
+func (r *reader) noteSettings(notice string) {
 	if match := modelNotice.FindStringSubmatch(notice); match != nil && match[1] == "Editor model" {
 		r.editorModel = match[2]
 	} else if match != nil {

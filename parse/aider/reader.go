@@ -85,7 +85,7 @@ func (r *reader) readPrompt(p block) {
 	case text == emptyPrompt || answerOf(text) != "" || r.isRepeatedNext(text):
 		r.b.AddMeta(p, "input", p.text)
 		return
-	case r.editorModel != "" && !r.editing && r.reply != "" && strings.HasSuffix(squeeze(text), squeeze(r.reply)):
+	case r.editorModel != "" && !r.editing && r.reply != "" && strings.HasSuffix(collapseSpace(text), collapseSpace(r.reply)):
 		r.b.AddMeta(p, "handed to the editor model", p.text)
 		r.editing, r.b.Working = true, true
 		return
@@ -113,15 +113,15 @@ func (r *reader) isRepeatedNext(prompt string) bool {
 	if match := modeCommand.FindStringSubmatch(prompt); match != nil {
 		for _, next := range r.rest {
 			if next.kind != noticeBlock {
-				return next.kind == promptBlock && squeeze(next.text) == squeeze(match[1])
+				return next.kind == promptBlock && collapseSpace(next.text) == collapseSpace(match[1])
 			}
 		}
 	}
 	return false
 }
 
-// squeeze makes texts comparable whose lines Aider has trimmed.
-func squeeze(text string) string { return strings.Join(strings.Fields(text), " ") }
+// collapseSpace makes texts comparable whose lines Aider has trimmed.
+func collapseSpace(text string) string { return strings.Join(strings.Fields(text), " ") }
 
 var thoughtTag = regexp.MustCompile(`^\s*<(thinking-content-\w+|think)>`)
 

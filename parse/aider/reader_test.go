@@ -104,7 +104,7 @@ func TestWhatBecameOfEdits(t *testing.T) {
 	replacing := func(path, old string) string {
 		return path + "\n'''\n<<<<<<< SEARCH\n" + old + "=======\nnew\n>>>>>>> REPLACE\n'''\n\n"
 	}
-	s := readLaunch(t, "#### Go$\n\n"+replacing("a.py", "one\n")+replacing("b.py", "two\n")+count+"> "+misfitNotice+"$\n"+
+	s := readLaunch(t, "#### Go$\n\n"+replacing("a.py", "one\n")+replacing("b.py", "two\n")+count+"> "+badEditNotice+"$\n"+
 		"> # 1 SEARCH/REPLACE block failed to match!\n\n<<<<<<< SEARCH\ntwo\n=======\nnew\n>>>>>>> REPLACE\n\n# The other 1 SEARCH/REPLACE block were applied successfully.$\n"+
 		"\n"+replacing("c.py", "")+count+"> c.py$\n> Create new file? (Y)es/(N)o [Yes]: y$\n> Applied edit to c.py$\n> Commit 1234abc Add c$\n"+
 		"\n#### /undo$\n> Removed: 1234abc Add c$\n")

@@ -30,13 +30,13 @@ func (r *reader) assistant(rec *record) {
 		return
 	}
 	resp, starts := r.response(rec, speaker{thread: rec.place.thread}, rec.Fields, message)
-	if r.eventful = true; starts {
+	if r.hasActivity = true; starts {
 		r.calls.supersede(rec.place.thread)
 	}
 	if starts && rec.place.thread == "" {
 		r.dismissPlan()
-		if r.origins.moving, r.scheduled = false, false; r.unprompted.Exists() {
-			r.unprompted.Item().Notice = true
+		if r.origins.moving, r.scheduled = false, false; r.idleContext.Exists() {
+			r.idleContext.Item().Notice = true
 		}
 	}
 
@@ -44,15 +44,15 @@ func (r *reader) assistant(rec *record) {
 	// more is to come.
 	finished := true
 	body := message.Get("content")
-	r.say(rec, &resp.replies, parse.Assistant, body.Text(), model)
+	r.addProse(rec, &resp.replies, parse.Assistant, body.Text(), model)
 	for element := range body.Elements() {
 		block := element.Object()
 		kind := block.Text("type")
 		switch kind {
 		case "text":
-			r.say(rec, &resp.replies, parse.Assistant, block.Text("text"), model)
+			r.addProse(rec, &resp.replies, parse.Assistant, block.Text("text"), model)
 		case "thinking":
-			r.say(rec, &resp.thoughts, parse.Thought, block.Text("thinking"), model)
+			r.addProse(rec, &resp.thoughts, parse.Thought, block.Text("thinking"), model)
 		case "redacted_thinking":
 		case "tool_use":
 			r.toolUse(rec, block)
@@ -77,16 +77,16 @@ func (r *reader) assistant(rec *record) {
 	r.setWorking(rec, !finished)
 }
 
-// prose is the replies or the thoughts of one response. Most clients write each block
+// proseBlocks is the replies or the thoughts of one response. Most clients write each block
 // once, but some write the whole response so far on every line.
-type prose struct {
+type proseBlocks struct {
 	items []parse.Ref
 	line  int // the latest
 	next  int // how many blocks that line has had
 }
 
-// say adds a block, unless it is a later state of the block in the same place on an earlier line.
-func (r *reader) say(rec *record, said *prose, kind parse.Type, text, model string) {
+// addProse adds a block, unless it is a later state of the block in the same place on an earlier line.
+func (r *reader) addProse(rec *record, said *proseBlocks, kind parse.Type, text, model string) {
 	if text = trimLines(text); text == noContent || text == "" {
 		return
 	}

@@ -23,13 +23,13 @@ func (r *reader) attachment(rec *record) {
 		r.queuedCommand(rec, attachment)
 		return
 	}
-	gist := cmp.Or(attachment.Text("filename"), attachment.Text("path"), attachment.Text("date"))
+	summary := cmp.Or(attachment.Text("filename"), attachment.Text("path"), attachment.Text("date"))
 	if strings.HasPrefix(kind, "hook_") {
-		gist = parse.JoinPresent(": ", attachment.Text("hookName"), parse.Excerpt(attachment.Text("content"), maxContextRunes))
+		summary = parse.JoinPresent(": ", attachment.Text("hookName"), parse.Excerpt(attachment.Text("content"), maxContextRunes))
 	}
-	r.b.AddMeta(rec, cmp.Or(parse.Label(kind), "attachment"), gist)
-	if kind == "file" && r.prompt.Exists() && mentions(r.prompt.Item(), gist) {
-		r.prompt.Item().Paths = append(r.prompt.Item().Paths, strings.Clone(gist))
+	r.b.AddMeta(rec, cmp.Or(parse.Label(kind), "attachment"), summary)
+	if kind == "file" && r.prompt.Exists() && mentions(r.prompt.Item(), summary) {
+		r.prompt.Item().Paths = append(r.prompt.Item().Paths, strings.Clone(summary))
 	}
 }
 

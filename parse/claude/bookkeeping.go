@@ -5,7 +5,7 @@ import (
 )
 
 // repeats are the types of record that only say again what others say.
-var repeats = map[string]bool{
+var redundantTypes = map[string]bool{
 	"agent-name":        true,
 	"api-request":       true,
 	"api-request-blob":  true,
@@ -35,7 +35,7 @@ var stateFields = map[string]string{
 func (r *reader) bookkeeping(rec *record) {
 	field, isState := stateFields[rec.kind]
 	switch {
-	case repeats[rec.kind]:
+	case redundantTypes[rec.kind]:
 	case rec.kind == "pr-link":
 		r.pullRequestLink(rec)
 	case !isState:

@@ -56,9 +56,9 @@ func (r *reader) noteState(rec *record) {
 		r.b.MoveTo(rec.Text("relocatedCwd"))
 	case "worktree-state":
 		worktree := rec.Object("worktreeSession")
-		keep(&r.b.Repository, worktree.Text("originalCwd"))
+		setLatest(&r.b.Repository, worktree.Text("originalCwd"))
 		r.b.AddFolder(worktree.Text("worktreePath"))
 	case "continued-in":
-		r.b.AddClue(parse.Clue{Key: successorKey(rec.Text("continuedInSessionId"))})
+		r.b.AddRelation(parse.Relation{Key: successorKey(rec.Text("continuedInSessionId"))})
 	}
 }

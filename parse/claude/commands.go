@@ -41,7 +41,7 @@ func (r *reader) slashCommand(rec *record, text string, images []parse.Image) {
 	name = "/" + strings.TrimPrefix(name, "/")
 	switch name {
 	case "/clear", "/compact":
-		r.tree.carryOn(rec) // they start a new chain without undoing the old one
+		r.tree.continueChain(rec) // they start a new chain without undoing the old one
 	case "/branch", "/fork":
 		r.noteOwnStart(rec)
 	case "/cd":

@@ -123,7 +123,7 @@ func match(fields lazyjson.Object) parse.Match {
 		kind == "summary" && fields.Has("leafUuid"),
 		strings.HasPrefix(kind, "file-history-") && fields.Has("messageId"),
 		kind == "queue-operation" && fields.Has("operation"),
-		(kind == "custom-title" || kind == "ai-title" || isState || repeats[kind]) && fields.Has("sessionId"):
+		(kind == "custom-title" || kind == "ai-title" || isState || redundantTypes[kind]) && fields.Has("sessionId"):
 		return parse.Certain
 	case fields.Has("parentUuid") || fields.Has("isSidechain"):
 		return parse.Possible

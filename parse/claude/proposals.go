@@ -16,8 +16,8 @@ import (
 // the new context, mostly in another file. Dismissing a plan saves the same two
 // records, so a plan counts as approved unless the conversation goes on without it.
 
-// handover is such a plan, with the items that change if it was dismissed after all.
-type handover struct {
+// clearedPlan is a plan that was approved in that way, with the items that change if it was dismissed after all.
+type clearedPlan struct {
 	call, output, interruption parse.Ref
 	refusal                    string // the output as it was saved
 }
@@ -25,7 +25,7 @@ type handover struct {
 func proposesPlan(tool string) bool { return tool == "ExitPlanMode" || tool == "exit_plan_mode" }
 
 // judgePlan sets the verdict of a plan, and reports whether it was handed to a fresh context.
-func judgePlan(call, output *parse.Item, details lazyjson.Object, reason string) (handedOver bool) {
+func judgePlan(call, output *parse.Item, details lazyjson.Object, reason string) (cleared bool) {
 	plan := call.Proposal
 	plan.Text = cmp.Or(details.Clone("plan"), plan.Text) // the person may have edited it
 	call.Subject = parse.Subject(plan.Title())
@@ -43,15 +43,15 @@ func judgePlan(call, output *parse.Item, details lazyjson.Object, reason string)
 	return false
 }
 
-// handOver notes a plan that another session may carry out.
-func (r *reader) handOver(rec *record, call, output parse.Ref) {
-	r.handover = handover{call: call, output: output, refusal: output.Item().Content}
+// notePlanCleared notes a plan that another session may carry out.
+func (r *reader) notePlanCleared(rec *record, call, output parse.Ref) {
+	r.clearedPlan = clearedPlan{call: call, output: output, refusal: output.Item().Content}
 	output.Item().Content = "The plan was approved, to be carried out in a fresh context."
 	if text := call.Item().Proposal.Text; text != "" {
-		r.b.AddClue(parse.Clue{Key: parse.PlanKey(text)})
+		r.b.AddRelation(parse.Relation{Key: parse.PlanKey(text)})
 	}
 	if slug := rec.Text("slug"); slug != "" {
-		r.b.AddClue(parse.Clue{Key: slugKey(slug, rec.Time)})
+		r.b.AddRelation(parse.Relation{Key: slugKey(slug, rec.Time)})
 	}
 }
 
@@ -62,8 +62,8 @@ func slugKey(slug string, t time.Time) string {
 
 // dismissPlan is for a conversation that goes on in the same context, which shows that the plan was not approved.
 func (r *reader) dismissPlan() {
-	h := r.handover
-	if r.handover = (handover{}); !h.call.Exists() {
+	h := r.clearedPlan
+	if r.clearedPlan = (clearedPlan{}); !h.call.Exists() {
 		return
 	}
 	call := h.call.Item()
@@ -85,7 +85,7 @@ var plannerPath = regexp.MustCompile(`read the full transcript at: .*[/\\]([0-9a
 func (r *reader) planPrompt(rec *record, text string) (prompt parse.Item, found bool) {
 	body, opens := strings.CutPrefix(text, planOpening)
 	plan, hint, hasHint := strings.Cut(body, plannerHint)
-	inSameFile := r.handover.call.Exists()
+	inSameFile := r.clearedPlan.call.Exists()
 	if !opens || !hasHint && !inSameFile && !rec.Has("planContent") {
 		return prompt, false
 	}
@@ -93,16 +93,16 @@ func (r *reader) planPrompt(rec *record, text string) (prompt parse.Item, found 
 	plan, _, _ = strings.Cut(plan, planFeedback)
 	plan = strings.Clone(trimLines(cmp.Or(rec.Text("planContent"), plan)))
 
-	r.handover = handover{}
-	r.tree.carryOn(rec) // it starts a new chain without undoing the old one
+	r.clearedPlan = clearedPlan{}
+	r.tree.continueChain(rec) // it starts a new chain without undoing the old one
 	switch planner := plannerPath.FindStringSubmatch(hint); {
 	case inSameFile || r.b.Continues != "":
 	case planner != nil && planner[1] != r.b.ID:
 		r.b.Continues = strings.Clone(planner[1])
 	default:
-		r.b.AddClue(parse.Clue{Role: parse.SeeksPlanner, Key: parse.PlanKey(plan)})
+		r.b.AddRelation(parse.Relation{Role: parse.SeeksPlanner, Key: parse.PlanKey(plan)})
 		for _, t := range []time.Time{rec.Time, rec.Time.Add(-time.Minute)} {
-			r.b.AddClue(parse.Clue{Role: parse.SeeksPlanner, Key: slugKey(rec.Text("slug"), t)})
+			r.b.AddRelation(parse.Relation{Role: parse.SeeksPlanner, Key: slugKey(rec.Text("slug"), t)})
 		}
 	}
 	proposal := &parse.Proposal{Text: plan, Verdict: parse.Approved, Reason: strings.Clone(strings.TrimSpace(feedback))}

@@ -15,7 +15,7 @@ const (
 
 func TestVerdictsOfPlans(t *testing.T) {
 	interrupted := user("[Request interrupted by user for tool use]")
-	handedOver := user(planOpening+"\n\n"+cachePlan).with("parentUuid", nil)
+	cleared := user(planOpening+"\n\n"+cachePlan).with("parentUuid", nil)
 	for name, test := range map[string]struct {
 		after   []obj
 		verdict parse.Verdict
@@ -25,7 +25,7 @@ func TestVerdictsOfPlans(t *testing.T) {
 		"approved":                  {[]obj{result("p", "User has approved your plan.")}, parse.Approved, ""},
 		"refused":                   {[]obj{failure("p", refusal+" To tell you how to proceed, the user said:\nNo maps")}, parse.Refused, "No maps"},
 		"handed to another session": {[]obj{failure("p", refusal), interrupted}, parse.Approved, ""},
-		"handed on in this file":    {[]obj{failure("p", refusal), interrupted, handedOver, reply("Done")}, parse.Approved, ""},
+		"handed on in this file":    {[]obj{failure("p", refusal), interrupted, cleared, reply("Done")}, parse.Approved, ""},
 		"dismissed":                 {[]obj{failure("p", refusal), interrupted, user("Something else"), reply("Fine")}, parse.Refused, ""},
 	} {
 		s := readRecords(t, slices.Concat([]obj{user("Plan it"), use("p", "ExitPlanMode", obj{"plan": cachePlan})}, test.after)...)

@@ -46,12 +46,12 @@ func (q *queue) take(content lazyjson.Value) *record {
 	return takeMatch(&q.waiting, func(message *record) bool { return message.Get("content") == content })
 }
 
-// maxOvertaken bounds the search for an entry that leaves a queue out of turn.
-const maxOvertaken = 64
+// maxQueueSearch bounds the search for an entry that leaves a queue out of turn.
+const maxQueueSearch = 64
 
 // takeMatch removes from a non-empty queue the first match, or else the first entry.
 func takeMatch[T any](queue *[]T, matches func(T) bool) T {
-	front := (*queue)[:min(len(*queue), maxOvertaken)]
+	front := (*queue)[:min(len(*queue), maxQueueSearch)]
 	i := max(0, slices.IndexFunc(front, matches))
 	entry := front[i]
 	copy(front[1:], front[:i])

@@ -13,25 +13,25 @@ type reader struct {
 	src *parse.Source
 	b   *parse.Builder
 
-	origins   origins
-	titles    titles
-	tree      tree
-	queue     queue
-	calls     calls
-	tasks     taskList
-	subagents subagents
-	responses responses
-	handover  handover
-	forkPoint parse.Ref // until a copied record shows that it came too early
+	origins     origins
+	titles      titles
+	tree        tree
+	queue       queue
+	calls       calls
+	tasks       taskList
+	subagents   subagents
+	responses   responses
+	clearedPlan clearedPlan
+	forkPoint   parse.Ref // until a copied record shows that it came too early
 
-	states     map[string]lazyjson.Value // the latest bookkeeping record of each type
-	pulls      map[string]bool           // the addresses of the pull requests that are linked
-	prompt     parse.Ref                 // the one that started the current turn
-	unprompted parse.Ref                 // context that came while the agent was idle, and is shown if the model answers it
-	inCommand  bool                      // the latest work is a command's, and ends with its output
-	scheduled  bool                      // a scheduled task has fired, and its prompt is still to come
-	eventful   bool                      // there is more than commands that open and close a session
-	compacted  bool                      // a compaction awaits its summary
+	states      map[string]lazyjson.Value // the latest bookkeeping record of each type
+	pulls       map[string]bool           // the addresses of the pull requests that are linked
+	prompt      parse.Ref                 // the one that started the current turn
+	idleContext parse.Ref                 // context that came while the agent was idle, and is shown if the model answers it
+	inCommand   bool                      // the latest work is a command's, and ends with its output
+	scheduled   bool                      // a scheduled task has fired, and its prompt is still to come
+	hasActivity bool                      // there is more than commands that open and close a session
+	compacted   bool                      // a compaction awaits its summary
 }
 
 // record is one line of a transcript.
@@ -75,7 +75,7 @@ func (r *reader) Record(line *parse.Record) {
 		return // written again, as part of a replayed history
 	}
 	rec := &record{Record: line, kind: line.Text("type"), place: r.tree.locate(line.Get("parentUuid"))}
-	if uuid != "" || rec.Has("message") && !repeats[rec.kind] {
+	if uuid != "" || rec.Has("message") && !redundantTypes[rec.kind] {
 		r.placeSidechain(rec)
 		r.noteOrigins(rec)
 	}
@@ -110,7 +110,7 @@ func (r *reader) unknown(rec *record, kind string) { r.b.AddUnknown(rec, kind, r
 // setWorking notes whether the session's own agent has more to do after this record.
 func (r *reader) setWorking(rec *record, working bool) {
 	if rec.place.thread == "" {
-		r.b.Working, r.inCommand, r.unprompted = working, false, parse.Ref{}
+		r.b.Working, r.inCommand, r.idleContext = working, false, parse.Ref{}
 	}
 }
 

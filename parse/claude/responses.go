@@ -55,7 +55,7 @@ type response struct {
 	sharesID bool
 
 	// A later line may repeat these, or go on with them.
-	replies, thoughts prose
+	replies, thoughts proseBlocks
 
 	bytes      int  // of what the model wrote
 	finalCount bool // some line was written after the stream's last event

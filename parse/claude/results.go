@@ -31,15 +31,15 @@ func (r *reader) result(rec *record, block lazyjson.Object, alone bool) {
 	if alone {
 		reason = cmp.Or(reason, rec.Text("userFeedback"))
 	}
-	c, handedOver := r.calls.byID.Get(output.CallID), false
+	c, cleared := r.calls.byID.Get(output.CallID), false
 	if c != nil {
 		c.OnFinish(nil)
 		r.answer(c.Item(), &output, details)
-		handedOver = proposesPlan(c.tool) && judgePlan(c.Item(), &output, details, reason)
+		cleared = proposesPlan(c.tool) && judgePlan(c.Item(), &output, details, reason)
 	}
 	r.countTool(&output, details)
-	if added := r.b.Add(output); handedOver {
-		r.handOver(rec, c.Ref, added)
+	if added := r.b.Add(output); cleared {
+		r.notePlanCleared(rec, c.Ref, added)
 	}
 	if strings.HasPrefix(reason, clarifyStart) {
 		r.b.AddMeta(rec, "context", reason)

@@ -110,7 +110,7 @@ func agentMessages(text string) (prompt parse.Item, found bool) {
 	return prompt, true
 }
 
-// describeSignal words the JSON by which a teammate says that it has nothing to do.
+// describeSignal turns into text the JSON by which a teammate says that it has nothing to do.
 func describeSignal(body string) string {
 	if signal := lazyjson.Embedded(body).Object(); signal.Text("type") == "idle_notification" {
 		return parse.JoinPresent("\n", "Idle.", signal.Text("summary"), signal.Text("result"), signal.Text("failureReason"))

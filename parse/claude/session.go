@@ -11,31 +11,31 @@ import (
 
 // origins is what the records say about the session that they belong to.
 type origins struct {
-	namedByID bool      // the file has the name that the client gave it
-	sessionID string    // of the latest record
-	spoken    bool      // there is a conversation, and not only bookkeeping
-	ownStart  time.Time // of the first prompt after the history that a fork copied
-	cwd       string    // of the latest record
-	moving    bool      // /cd was run, so the next change of directory is the session's and not only the shell's
-	hasFirst  bool      // the first message has been read
+	namedByID       bool      // the file has the name that the client gave it
+	sessionID       string    // of the latest record
+	hasConversation bool      // there is a conversation, and not only bookkeeping
+	ownStart        time.Time // of the first prompt after the history that a fork copied
+	cwd             string    // of the latest record
+	moving          bool      // /cd was run, so the next change of directory is the session's and not only the shell's
+	hasFirst        bool      // the first message has been read
 }
 
 func (r *reader) noteOrigins(rec *record) {
-	r.origins.spoken = true
+	r.origins.hasConversation = true
 	r.noteDirectory(rec.Text("cwd"))
 	r.noteClient(rec)
 	// Outside a repository, and on no branch, the client writes "HEAD".
 	if branch := rec.Text("gitBranch"); branch != "HEAD" {
 		r.b.SetBranch(branch)
-		keep(&r.b.Branch, branch) // the latest
+		setLatest(&r.b.Branch, branch) // the latest
 	}
-	keep(&r.origins.sessionID, rec.Text("sessionId"))
+	setLatest(&r.origins.sessionID, rec.Text("sessionId"))
 	if r.subagents.ownFile {
 		return
 	}
 	// In a fork of a fork, the last copied record names the nearest ancestor.
 	if original := r.copiedFrom(rec); original != "" {
-		keep(&r.b.ForkedFrom, original)
+		setLatest(&r.b.ForkedFrom, original)
 		r.origins.ownStart, rec.Copied = time.Time{}, true
 		if r.forkPoint.Exists() {
 			r.forkPoint.Drop()
@@ -51,13 +51,13 @@ func (r *reader) noteOrigins(rec *record) {
 // noteFirstMessage links a session that was sent to the background. That is a copy which
 // does not name its origin, but has the same first message, and new clients name it there.
 func (r *reader) noteFirstMessage(rec *record) {
-	r.b.AddClue(parse.Clue{Role: parse.SeeksOrigin, Key: successorKey(r.b.ID)})
+	r.b.AddRelation(parse.Relation{Role: parse.SeeksOrigin, Key: successorKey(r.b.ID)})
 	if uuid := rec.Text("uuid"); parse.IsUUID(uuid) {
-		first := parse.Clue{Key: "claude-first:" + uuid}
+		first := parse.Relation{Key: "claude-first:" + uuid}
 		if rec.Text("sessionKind") == "bg" {
 			first.Role = parse.SeeksOrigin
 		}
-		r.b.AddClue(first)
+		r.b.AddRelation(first)
 	}
 }
 
@@ -86,8 +86,8 @@ func (r *reader) noteOwnStart(rec *record) {
 	}
 }
 
-// keep stores the latest non-empty text, apart from the line that it came in.
-func keep(field *string, text string) {
+// setLatest stores the latest non-empty text, apart from the line that it came in.
+func setLatest(field *string, text string) {
 	if text != "" && text != *field {
 		*field = strings.Clone(text)
 	}
@@ -96,9 +96,9 @@ func keep(field *string, text string) {
 func (r *reader) describeSession() {
 	b := r.b
 	b.Title = cmp.Or(r.titles.custom, r.titles.generated, r.ownSummary())
-	onlyBookkeeping := !r.origins.spoken && b.OnlyMetadata()
+	onlyBookkeeping := !r.origins.hasConversation && b.OnlyMetadata()
 	onlyWarmUp := r.subagents.warmUp && (r.subagents.ownFile || !r.prompt.Exists())
-	b.Unlisted = onlyBookkeeping || onlyWarmUp || r.prompt.Exists() && !r.eventful && len(b.Errors) == 0
+	b.Unlisted = onlyBookkeeping || onlyWarmUp || r.prompt.Exists() && !r.hasActivity && len(b.Errors) == 0
 	if r.subagents.ownFile {
 		r.describeSubagent()
 		return
@@ -110,7 +110,7 @@ func (r *reader) describeSession() {
 	if r.origins.namedByID {
 		id = b.ID
 	}
-	if r.origins.spoken && parse.IsUUID(id) {
+	if r.origins.hasConversation && parse.IsUUID(id) {
 		b.AddResume("claude --resume %s", id)
 	}
 }

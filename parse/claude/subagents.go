@@ -29,7 +29,7 @@ func (r *reader) placeSidechain(rec *record) {
 		rec.place.thread = ""
 		return
 	}
-	if !r.origins.spoken && (rec.Has("agentId") || strings.HasPrefix(r.b.ID, agentPrefix)) {
+	if !r.origins.hasConversation && (rec.Has("agentId") || strings.HasPrefix(r.b.ID, agentPrefix)) {
 		s.ownFile = true // wherever the file lies
 	}
 	if s.ownFile {

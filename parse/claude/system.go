@@ -56,7 +56,7 @@ func (r *reader) compaction(rec *record) {
 	if before := rec.Text("logicalParentUuid"); r.tree.places.Has(before) {
 		rec.place.turn = r.tree.places.Get(before).turn
 	}
-	r.tree.carryOn(rec)
+	r.tree.continueChain(rec)
 	r.calls.supersede(rec.place.thread)
 }
 
@@ -66,11 +66,11 @@ func (r *reader) compactionSummary(rec *record, text string) {
 	}
 	r.compacted = false
 	r.b.AddMeta(rec, "compaction summary", text)
-	r.tree.carryOn(rec)
+	r.tree.continueChain(rec)
 }
 
-// retryText describes a failed request. The API's message lies at the bottom of
-// a nest of "error" objects.
+// retryText describes a failed request. The API's message is in the innermost of
+// several "error" objects.
 func retryText(rec *record) string {
 	failure := rec.Get("error")
 	status, message := failure.Get("status").Display(), ""

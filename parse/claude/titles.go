@@ -20,7 +20,7 @@ func (r *reader) title(rec *record) {
 	case "custom-title":
 		r.titles.custom = strings.Clone(strings.TrimSpace(rec.Text("customTitle")))
 	case "ai-title":
-		keep(&r.titles.generated, strings.TrimSpace(rec.Text("aiTitle")))
+		setLatest(&r.titles.generated, strings.TrimSpace(rec.Text("aiTitle")))
 	case "summary":
 		text := r.b.AddMeta(rec, "summary", rec.Text("summary")).Item().Content
 		if !isFailedSummary(text) {

@@ -60,16 +60,16 @@ func (t *tree) end() place {
 	return place{turn: len(t.turns), point: t.points}
 }
 
-// advance notes that something was said, so that what hangs from this record is
-// no rival of what hangs from its parent.
+// advance notes that something was said, so that a prompt after this record
+// does not count as a rewind of a prompt after its parent.
 func (t *tree) advance(rec *record) {
 	t.points++
 	rec.place.point = t.points
 }
 
-// carryOn is advance for a record that may have no parent and still continues
+// continueChain is advance for a record that may have no parent and still continues
 // the conversation, as a compaction does.
-func (t *tree) carryOn(rec *record) {
+func (t *tree) continueChain(rec *record) {
 	if rec.place.turn == 0 {
 		rec.place.turn = len(t.turns)
 	}

@@ -66,15 +66,15 @@ func (r *reader) input(rec *record, c parse.Body, flags lazyjson.Object) {
 			r.b.AddMeta(rec, "empty message", "")
 		}
 	case sender != "" && sender != "human" && !rec.IsTrue("isSidechain"):
-		r.wakeUp(rec, parse.Label(sender)+" message", trimmed, c.Images)
+		r.addAutomaticMessage(rec, parse.Label(sender)+" message", trimmed, c.Images)
 	case flags.IsTrue("isMeta") && scheduled:
-		r.wakeUp(rec, "scheduled task", trimmed, c.Images)
+		r.addAutomaticMessage(rec, "scheduled task", trimmed, c.Images)
 	case flags.IsTrue("isMeta") && (flags.Text("promptSource") == "system" || isFromAgent(trimmed)):
-		r.wakeUp(rec, "message", trimmed, c.Images)
+		r.addAutomaticMessage(rec, "message", trimmed, c.Images)
 	case flags.IsTrue("isMeta"):
 		context := r.injected(rec, trimmed)
 		if context.Item().Images = c.Images; !r.b.Working && rec.place.thread == "" {
-			r.unprompted = context
+			r.idleContext = context
 		}
 	case rec.IsTrue("isSidechain"):
 		r.subagents.warmUp = r.subagents.warmUp || trimmed == "Warmup" && !r.prompt.Exists()
@@ -103,8 +103,8 @@ func (r *reader) input(rec *record, c parse.Body, flags lazyjson.Object) {
 	}
 }
 
-// wakeUp adds a message that no person wrote and that the model answers. It starts no turn.
-func (r *reader) wakeUp(rec *record, label, text string, images []parse.Image) {
+// addAutomaticMessage adds a message that no person wrote and that the model answers. It starts no turn.
+func (r *reader) addAutomaticMessage(rec *record, label, text string, images []parse.Image) {
 	if message, found := agentMessages(text); found {
 		label, text = "message from "+message.Name, message.Content
 	}
@@ -128,7 +128,7 @@ func (r *reader) addPrompt(rec *record, said parse.Item) {
 	prompt := r.b.Add(item)
 	if item.StartsTurn() {
 		r.dismissPlan()
-		r.prompt, r.scheduled, r.eventful = prompt, false, r.eventful || !opensOrCloses(&item)
+		r.prompt, r.scheduled, r.hasActivity = prompt, false, r.hasActivity || !opensOrCloses(&item)
 		r.tree.startTurn(rec, prompt)
 	}
 	// A command saved as a system record can run while the agent is at work.
@@ -159,7 +159,7 @@ func isInterruption(text string) bool {
 func (r *reader) interruption(rec *record, text string) {
 	notice := r.b.AddNotice(rec, "interrupted", strings.Trim(text, "[]"))
 	// Handing over a plan leaves one at the end of the old session, or at the start of the new.
-	if r.handover.interruption = notice; r.handover.call.Exists() || !r.eventful && strings.HasSuffix(text, "for tool use]") {
+	if r.clearedPlan.interruption = notice; r.clearedPlan.call.Exists() || !r.hasActivity && strings.HasSuffix(text, "for tool use]") {
 		notice.Item().Notice = false
 	}
 	r.stop(rec)

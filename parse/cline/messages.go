@@ -15,9 +15,9 @@ type message struct {
 	isReply bool
 
 	// Of a message to the model:
-	body   parse.Body
-	files  []string          // that the person attached
-	strays []lazyjson.Object // results whose call is not there
+	body             parse.Body
+	files            []string          // that the person attached
+	unmatchedResults []lazyjson.Object // results whose call is not there
 
 	// Of a reply:
 	prose   []prose
@@ -140,7 +140,7 @@ func answerByID(calls []*call, m *message) {
 			c.result = readResult(m.Record, c.tool, block.Get("content"))
 			c.result.failed = c.result.failed || block.IsTrue("is_error")
 		} else {
-			m.strays = append(m.strays, block)
+			m.unmatchedResults = append(m.unmatchedResults, block)
 		}
 	}
 }

@@ -52,7 +52,7 @@ func (s *session) addMessage(m *message, converted bool) {
 	case converted:
 		s.addConvertedPrompts(m)
 	default:
-		for _, block := range m.strays {
+		for _, block := range m.unmatchedResults {
 			r := readResult(m.Record, block.Text("name"), block.Get("content"))
 			output := m.Item(parse.ToolOutput, r.text)
 			output.Name, output.Failed = block.Text("name"), r.failed

@@ -10,7 +10,7 @@ import (
 	"turnlog/parse/patch"
 )
 
-// describe boils a call's arguments down to the facts that all agents share.
+// describe fills in the common facts that a call's arguments give.
 func (r *reader) describe(c *call, args lazyjson.Object) {
 	item := c.Item()
 	c.cwd = parse.ResolvePath(r.cwd, cmp.Or(args.Text("workdir"), args.Text("working_directory")))

@@ -27,22 +27,22 @@ type call struct {
 	async       bool // it is acknowledged at once, and answered by a prompt
 	mayAsk      bool // it is not known to run without the person's approval
 
-	complete bool    // its outputs say all there is to say
-	shown    []piece // the outputs so far of a command that went on running
-	// standIn shows the output in a report until the call's own output comes.
-	standIn parse.Ref
+	complete bool         // its outputs say all there is to say
+	shown    []textDigest // the outputs so far of a command that went on running
+	// provisional shows the output in a report until the call's own output comes.
+	provisional parse.Ref
 
 	polls  *call   // the command or script that this call waits on
 	script *script // of a code-mode call
 }
 
-// piece identifies a text without holding it.
-type piece struct {
+// textDigest identifies a text without holding it.
+type textDigest struct {
 	length int
 	hash   uint64
 }
 
-func pieceOf(text string) piece { return piece{len(text), maphash.String(hashSeed, text)} }
+func digestOf(text string) textDigest { return textDigest{len(text), maphash.String(hashSeed, text)} }
 
 // addCall reads a call that the client runs.
 func (r *reader) addCall(rec *record) {
@@ -56,7 +56,7 @@ func (r *reader) addCall(rec *record) {
 	item.Name = cmp.Or(body.Text("name"), strings.TrimSuffix(rec.kind, "_call"))
 	item.CallID = cmp.Or(body.Text("call_id"), body.Text("id"))
 	r.noteActivity(false)
-	if earlier := r.tools.byID.Get(item.CallID); earlier != nil && earlier.standIn.Exists() && earlier.Item().Origin != "" {
+	if earlier := r.tools.byID.Get(item.CallID); earlier != nil && earlier.provisional.Exists() && earlier.Item().Origin != "" {
 		earlier.drop() // its report came first
 	}
 	c := r.newCall(item)
@@ -85,25 +85,25 @@ func (r *reader) newCall(item parse.Item) *call {
 // drop takes back a call that was known only from its report.
 func (c *call) drop() {
 	c.Drop()
-	c.dropStandIn()
+	c.dropProvisional()
 }
 
-func (c *call) dropStandIn() {
-	if c.standIn.Exists() {
-		c.standIn.Drop()
-		c.standIn = parse.Ref{}
+func (c *call) dropProvisional() {
+	if c.provisional.Exists() {
+		c.provisional.Drop()
+		c.provisional = parse.Ref{}
 	}
 }
 
-// setStandIn shows an output until a better one comes. One mostly does, so the text is decoded only at the end.
-func (c *call) setStandIn(output parse.Ref, whole func() string) {
-	c.dropStandIn()
-	c.standIn = output
+// setProvisional shows an output until a better one comes. One mostly does, so the text is decoded only at the end.
+func (c *call) setProvisional(output parse.Ref, whole func() string) {
+	c.dropProvisional()
+	c.provisional = output
 	isCommand := c.Item().Command != ""
 	output.OnFinish(func(item *parse.Item) {
 		text := whole()
 		for _, shown := range c.shown { // a poll has fetched that part
-			if len(text) >= shown.length && pieceOf(text[:shown.length]) == shown {
+			if len(text) >= shown.length && digestOf(text[:shown.length]) == shown {
 				text = text[shown.length:]
 			}
 		}

@@ -7,8 +7,8 @@ import (
 	"turnlog/parse"
 )
 
-// marker is a notice that still awaits the second of its two records.
-type marker struct {
+// pairedNotice is a notice that still awaits the second of its two records.
+type pairedNotice struct {
 	item parse.Ref
 	kind string // of the first
 }
@@ -25,7 +25,7 @@ func (r *reader) addCompaction(rec *record) {
 	summary = strings.TrimSpace(summary)
 
 	first := r.compaction
-	r.compaction = marker{}
+	r.compaction = pairedNotice{}
 	if first.item.Exists() && first.kind != rec.kind {
 		if summary == "" {
 			return
@@ -37,6 +37,6 @@ func (r *reader) addCompaction(rec *record) {
 	}
 	item := r.b.AddNotice(rec, "Context compacted", cmp.Or(summary, "Earlier turns were replaced by a summary."))
 	if !first.item.Exists() || first.kind == rec.kind {
-		r.compaction = marker{item, strings.Clone(rec.kind)}
+		r.compaction = pairedNotice{item, strings.Clone(rec.kind)}
 	}
 }

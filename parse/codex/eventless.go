@@ -8,7 +8,7 @@ import (
 )
 
 // eventless follows the messages that have had no event. Some front ends save only
-// what the model saw, which then has to stand for the conversation. Codex itself
+// what the model saw, which is then shown as the conversation. Codex itself
 // saves an event too, before or after, so that is known only once the task has moved on.
 type eventless struct {
 	prompt  parse.Ref // the last user message that no event has claimed, so far shown as context

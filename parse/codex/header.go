@@ -60,9 +60,9 @@ func (r *reader) addHeader(rec *record) {
 	r.b.AddMeta(rec, "Session", strings.TrimSpace(body.Text("originator")+" "+body.Text("cli_version")))
 
 	if r.header.paginated {
-		revert := parse.Clue{Role: parse.SeeksReverts, Key: "codex-revert:" + r.header.thread}
-		if r.b.AddClue(revert); continuesThread { // with no base, no turn was kept
-			r.b.AddClue(parse.Clue{Key: revert.Key, Ordinal: int(body.Get("history_base").Get("end_ordinal_exclusive").Int())})
+		revert := parse.Relation{Role: parse.SeeksReverts, Key: "codex-revert:" + r.header.thread}
+		if r.b.AddRelation(revert); continuesThread { // with no base, no turn was kept
+			r.b.AddRelation(parse.Relation{Key: revert.Key, Ordinal: int(body.Get("history_base").Get("end_ordinal_exclusive").Int())})
 		}
 	}
 	if base != "" && !r.header.subAgent {
@@ -106,7 +106,7 @@ func (r *reader) addLaterHeader(rec *record) {
 	}
 	r.header.seen = true
 	r.findCopies(rec.Line-1, parent, nil)
-	r.passOverCopy(rec)
+	r.skipCopy(rec)
 }
 
 func (r *reader) applyContext(rec *record) {

@@ -86,7 +86,7 @@ func findRollout(src *parse.Source, id string, started time.Time) string {
 		if slices.Contains(dirs[:i], dir) {
 			continue
 		}
-		names, _ := list(dir) // sorted, so a plain file comes before its .zst twin
+		names, _ := list(dir) // sorted, so a plain file comes before its .zst copy
 		for _, name := range names {
 			if _, transcript := idsInName(name); transcript == id && claims(name) {
 				return filepath.Join(dir, name)

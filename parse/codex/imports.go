@@ -59,6 +59,6 @@ func (r *reader) describeImport() {
 		return
 	}
 	if r.b.ForkedFrom = original; (r.imports.begun || r.imports.ended) && !r.imports.continued {
-		r.b.AddClue(parse.Clue{Role: parse.SeeksOriginal, Key: original})
+		r.b.AddRelation(parse.Relation{Role: parse.SeeksOriginal, Key: original})
 	}
 }

@@ -21,9 +21,9 @@ func (r *reader) noteCopiedHistory(rec *record) {
 	}
 }
 
-// passOverCopy reads a line that a fork or sub-agent copied from its parent.
+// skipCopy reads a line that a fork or sub-agent copied from its parent.
 // It shows nothing, but later token counts are measured against it.
-func (r *reader) passOverCopy(rec *record) {
+func (r *reader) skipCopy(rec *record) {
 	if !r.copied.noted {
 		r.copied.noted = true
 		r.noteCopiedHistory(rec)
@@ -49,7 +49,7 @@ func (r *reader) passOverCopy(rec *record) {
 // in each turn's id, and by what the parent's file holds. What none of these
 // shows to be a copy is kept.
 type copiedHistory struct {
-	born         time.Time // when this thread was
+	created      time.Time // of this thread
 	startOrdinal *int
 	parent       parentFile
 
@@ -64,8 +64,8 @@ type copiedHistory struct {
 
 // findCopies looks ahead from a header.
 func (r *reader) findCopies(headerLine int, parentID string, startOrdinal *int) {
-	h := &copiedHistory{born: uuidTime(r.header.thread), startOrdinal: startOrdinal, lastCopy: headerLine, scanned: headerLine}
-	h.parent, r.copied = parentFile{child: r.src, id: parentID, forkedAt: cmp.Or(r.b.StartedAt, h.born)}, h
+	h := &copiedHistory{created: uuidTime(r.header.thread), startOrdinal: startOrdinal, lastCopy: headerLine, scanned: headerLine}
+	h.parent, r.copied = parentFile{child: r.src, id: parentID, forkedAt: cmp.Or(r.b.StartedAt, h.created)}, h
 	// The reading that called this reports broken lines and failures.
 	_ = r.src.Records(nil, func(line *parse.Record) bool {
 		h.scan(unwrap(line))
@@ -97,8 +97,8 @@ func (h *copiedHistory) scan(rec *record) {
 		h.lastCopy, h.done = rec.Line-1, true
 		return
 	}
-	if began := uuidTime(rec.turnID); rec.startsTask() && !h.born.IsZero() && !began.IsZero() {
-		if h.done = !began.Before(h.born); h.done {
+	if began := uuidTime(rec.turnID); rec.startsTask() && !h.created.IsZero() && !began.IsZero() {
+		if h.done = !began.Before(h.created); h.done {
 			return
 		}
 		h.copiedTurn, h.diverged = true, false
@@ -194,7 +194,7 @@ func checksum(rec *record) (mark uint64, ok bool) {
 	case "Reasoning":
 		identity = joinTexts(rec.body.Get("summary_text").Array(), "")
 	case "token_count":
-		identity = tallyOf(rec.body.Object("info").Object("total_token_usage")).String()
+		identity = totalsOf(rec.body.Object("info").Object("total_token_usage")).String()
 	case "web_search_call", "context_compacted", "ContextCompaction", "thread_rolled_back":
 	default:
 		if identity = rec.body.Text("call_id"); identity == "" {

@@ -70,8 +70,8 @@ func (r *reader) addShellCommand(rec *record, command string, result outcome) {
 		step = -1
 	}
 	command = strings.Clone(command)
-	surplus := r.prompts.shellCopies[command]
-	if r.prompts.shellCopies[command] += step; surplus*step < 0 {
+	unpaired := r.prompts.shellCopies[command]
+	if r.prompts.shellCopies[command] += step; unpaired*step < 0 {
 		return
 	}
 	item := rec.ShellCommand(command, result.text)

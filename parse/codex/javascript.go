@@ -8,9 +8,9 @@ import (
 	"turnlog/parse/patch"
 )
 
-// intent is what a script's string literals show that it means to do. Values
+// scriptLiterals is what a script's string literals show that it means to do. Values
 // that it computes are not known.
-type intent struct {
+type scriptLiterals struct {
 	tools, commands        []string
 	patches                []string // bare, or inside a shell command
 	workdir, justification string
@@ -18,9 +18,9 @@ type intent struct {
 }
 
 // readSource picks the tool calls and string literals out of JavaScript.
-func readSource(source string) intent {
+func readSource(source string) scriptLiterals {
 	var (
-		found        intent
+		found        scriptLiterals
 		last, key    string // the latest word or string, and the one before the latest colon
 		step, status string
 		tools        = map[string]bool{}

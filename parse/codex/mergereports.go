@@ -28,7 +28,7 @@ func (r *reader) addReport(rec *record, rep report) {
 	output := rec.Item(parse.ToolOutput, "")
 	output.Name, output.CallID, output.Images, output.ExitCode = c.Item().Name, rep.id, rep.images, rep.exitCode
 	if parent == nil {
-		c.setStandIn(r.b.Add(output), rep.output)
+		c.setProvisional(r.b.Add(output), rep.output)
 		return
 	}
 	c.complete = true

@@ -191,7 +191,7 @@ func (r *reader) startTurn(rec *record, item parse.Item) parse.Ref {
 		r.enterTask("")
 	}
 	r.supersedeCalls()
-	r.review, r.compaction, r.b.Working = parse.Ref{}, marker{}, true
+	r.review, r.compaction, r.b.Working = parse.Ref{}, pairedNotice{}, true
 	prompt := r.b.Add(item)
 	if r.reviewing {
 		r.prompts.ofReview = prompt

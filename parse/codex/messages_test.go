@@ -135,9 +135,9 @@ func TestRollback(t *testing.T) {
 
 func TestCompactionIsOneMarker(t *testing.T) {
 	compacted := line("compacted", fields{"message": summaryPreamble + " and so on:\nSo far.", "replacement_history": []fields{{"type": "message", "role": "user", "content": textParts("old")}}})
-	const marker = "Context compacted: So far."
-	wantStory(t, readBody(t, message("assistant", "So far."), compacted, ev("context_compacted"), compacted, done("t", "ContextCompaction", fields{})), marker, marker)
-	wantStory(t, readBody(t, ev("context_compacted"), compacted), marker)
+	const pairedNotice = "Context compacted: So far."
+	wantStory(t, readBody(t, message("assistant", "So far."), compacted, ev("context_compacted"), compacted, done("t", "ContextCompaction", fields{})), pairedNotice, pairedNotice)
+	wantStory(t, readBody(t, ev("context_compacted"), compacted), pairedNotice)
 	wantStory(t, readBody(t, line("compacted", fields{"message": ""}), ev("context_compacted")), "Context compacted: Earlier turns were replaced by a summary.")
 }
 

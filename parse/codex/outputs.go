@@ -43,9 +43,9 @@ func (r *reader) addOutput(rec *record) {
 // follow notes an output of a call, which is its own or that of a poll.
 func (c *call) follow(result outcome) {
 	if c.complete = c.complete || result.handle == "" && !result.aborted; c.complete {
-		c.dropStandIn()
-	} else if c.shown = append(c.shown, pieceOf(result.text)); c.standIn.Exists() {
-		c.standIn.Item() // which has less to show now
+		c.dropProvisional()
+	} else if c.shown = append(c.shown, digestOf(result.text)); c.provisional.Exists() {
+		c.provisional.Item() // which has less to show now
 	}
 	if c.script != nil {
 		c.script.noteResult(result)
@@ -68,7 +68,7 @@ func outcomeOf(rec *record, c *call, item *parse.Item) outcome {
 		texts = append(texts, part.Text())
 	}
 	if ran := cmp.Or(c.polls, c).script; ran != nil {
-		texts = ran.tidy(texts, &result)
+		texts = ran.withoutRepeats(texts, &result)
 	}
 	for _, found := range rec.body.Get("tools").Objects() { // by a tool search
 		texts = append(texts, found.Text("name"))

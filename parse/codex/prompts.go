@@ -68,7 +68,7 @@ func (r *reader) readHandedPlan(prompt *parse.Item, proposed parse.Ref) {
 	if proposed.Exists() {
 		proposed.Item().Proposal.Verdict = parse.Approved
 	} else {
-		r.b.AddClue(parse.Clue{Role: parse.SeeksPlanner, Key: parse.PlanKey(plan)})
+		r.b.AddRelation(parse.Relation{Role: parse.SeeksPlanner, Key: parse.PlanKey(plan)})
 	}
 }
 
@@ -78,7 +78,7 @@ func (r *reader) addPlan(rec *record) {
 	if r.addReply(rec, text); r.b.Len() > before {
 		r.plan = r.b.Last()
 		r.plan.Item().Proposal = &parse.Proposal{Text: text}
-		r.b.AddClue(parse.Clue{Key: parse.PlanKey(text)})
+		r.b.AddRelation(parse.Relation{Key: parse.PlanKey(text)})
 	}
 }
 

@@ -24,7 +24,7 @@ type reader struct {
 	tasks      *parse.Table[*task]
 	inTask     bool // between task_started and its end
 	reviewing  bool
-	compaction marker
+	compaction pairedNotice
 	review     parse.Ref // the notice that a reply may yet repeat
 
 	plan parse.Ref // that the latest turn proposed
@@ -66,7 +66,7 @@ func read(src *parse.Source, b *parse.Builder) error {
 func (r *reader) Record(line *parse.Record) {
 	switch rec := unwrap(line); {
 	case r.isCopy(rec):
-		r.passOverCopy(rec)
+		r.skipCopy(rec)
 	case rec.bare && rec.Has("items") && isDocument(string(rec.Raw)):
 		r.addDocument(line)
 	default:

@@ -8,8 +8,8 @@ import (
 	"turnlog/parse/lazyjson"
 )
 
-// report is the client's structured account of a finished call. It is either
-// the twin of a call by the model, or the only trace of one made by a script.
+// report is the client's structured account of a finished call. It either
+// repeats a call by the model, or is the only record of one made by a script.
 type report struct {
 	id, tool string
 	failed   bool

@@ -37,9 +37,9 @@ func (s *script) noteResult(result outcome) {
 	s.running, s.stopped = result.handle != "", result.failed || patchFailedIn(result.text)
 }
 
-// tidy unwraps the results that a script printed as JSON, and leaves out what
+// withoutRepeats unwraps the results that a script printed as JSON, and leaves out what
 // the outputs of its calls already show.
-func (s *script) tidy(printed []string, result *outcome) []string {
+func (s *script) withoutRepeats(printed []string, result *outcome) []string {
 	var kept []string
 	for _, text := range printed {
 		pieces := []string{text}

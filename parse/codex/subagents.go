@@ -21,10 +21,10 @@ func (r *reader) addMessageBetweenAgents(rec *record) {
 			text = payload
 		}
 	}
-	sealed := false
+	encrypted := false
 	for _, part := range rec.body.Get("content").Objects() {
 		if content := part.Text("encrypted_content"); content != "" {
-			sealed = true
+			encrypted = true
 			if !isCiphertext(content) {
 				text += content
 			}
@@ -33,7 +33,7 @@ func (r *reader) addMessageBetweenAgents(rec *record) {
 	text = strings.TrimSpace(text)
 
 	author := cmp.Or(rec.body.Text("author"), "another agent")
-	isTask := r.header.subAgent && (purpose == "NEW_TASK" || purpose == "" && sealed || len(r.prompts.live) == 0)
+	isTask := r.header.subAgent && (purpose == "NEW_TASK" || purpose == "" && encrypted || len(r.prompts.live) == 0)
 	switch {
 	case !isTask:
 		r.b.AddNotice(rec, "Message from "+author, cmp.Or(text, "Codex saved this message encrypted."))
@@ -65,7 +65,7 @@ func (r *reader) addSubAgentNotification(rec *record, text string) {
 	}
 }
 
-// describeStatus words an agent's state: a name, or {name: its last message}.
+// describeStatus returns an agent's state as text. It is saved as a name, or {name: its last message}.
 func describeStatus(status lazyjson.Value) string {
 	states := status.Object()
 	if len(states) == 0 {
@@ -78,7 +78,7 @@ func describeStatus(status lazyjson.Value) string {
 	return cmp.Or(message, name)
 }
 
-// describeAnswer words the JSON with which the tools for sub-agents and
+// describeAnswer turns into text the JSON with which the tools for sub-agents and
 // questions answer, and returns the sub-agent that was started, if any.
 func describeAnswer(tool, text string) (prose, child string) {
 	var lines []string

@@ -35,7 +35,7 @@ func (r *reader) startTask(rec *record) {
 	r.markCutResponse() // the last task was killed, if it has not ended
 	r.enterTask(rec.turnID)
 	r.supersedeCalls()
-	r.inTask, r.b.Working, r.tokens.owed = true, true, false
+	r.inTask, r.b.Working, r.tokens.awaitsCount = true, true, false
 	r.b.AddMeta(rec, "Turn started", "")
 }
 
@@ -48,7 +48,7 @@ func (r *reader) endTask() {
 
 // noteActivity records that the model said or did something.
 func (r *reader) noteActivity(final bool) {
-	r.compaction, r.tokens.owed, r.eventless.active = marker{}, true, true
+	r.compaction, r.tokens.awaitsCount, r.eventless.active = pairedNotice{}, true, true
 	// Old clients do not mark where a task ends, but it ends with a reply.
 	r.b.Working = r.inTask || !final
 }

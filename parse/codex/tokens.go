@@ -12,11 +12,11 @@ import (
 
 // tokenState keeps a response from being counted twice.
 type tokenState struct {
-	total     tally              // as of the latest token_count event
-	requests  int                // how often that total has moved
-	responses *parse.Table[bool] // the ids of usage records
-	tier      string             // of the thread's requests, until its settings change
-	owed      bool               // the model has said or done something since the last count
+	total       tokenTotals        // as of the latest token_count event
+	requests    int                // how often that total has moved
+	responses   *parse.Table[bool] // the ids of usage records
+	tier        string             // of the thread's requests, until its settings change
+	awaitsCount bool               // the model has said or done something since the last count
 
 	// Usage objects do not count web searches, so each is put on the next count.
 	searches  []parse.Ref // since the last count
@@ -33,18 +33,18 @@ func (t *tokenState) applyTier(settings lazyjson.Object) {
 	}
 }
 
-// tally is the part of a usage object that moves with every real request.
-type tally struct{ input, cached, output int64 }
+// tokenTotals is the part of a usage object that moves with every real request.
+type tokenTotals struct{ input, cached, output int64 }
 
-func tallyOf(usage lazyjson.Object) tally {
-	return tally{
+func totalsOf(usage lazyjson.Object) tokenTotals {
+	return tokenTotals{
 		input:  usage.Get("input_tokens").Int(),
 		cached: usage.Get("cached_input_tokens").Int(),
 		output: usage.Get("output_tokens").Int(),
 	}
 }
 
-func (t tally) String() string { return fmt.Sprintf("%d-%d-%d", t.input, t.cached, t.output) }
+func (t tokenTotals) String() string { return fmt.Sprintf("%d-%d-%d", t.input, t.cached, t.output) }
 
 // advance returns the usage in a token_count event, or nil if the event is a
 // repeat or an estimate. The running total only tells which: it restarts on
@@ -52,12 +52,12 @@ func (t tally) String() string { return fmt.Sprintf("%d-%d-%d", t.input, t.cache
 func (t *tokenState) advance(rec *record) lazyjson.Object {
 	info := rec.body.Object("info")
 	last := info.Object("last_token_usage")
-	total := cmp.Or(tallyOf(info.Object("total_token_usage")), tallyOf(last))
-	if total == t.total || total == (tally{}) {
+	total := cmp.Or(totalsOf(info.Object("total_token_usage")), totalsOf(last))
+	if total == t.total || total == (tokenTotals{}) {
 		return nil
 	}
 	t.total = total
-	if tallyOf(last) == (tally{}) {
+	if totalsOf(last) == (tokenTotals{}) {
 		return nil
 	}
 	t.requests++
@@ -69,7 +69,7 @@ func (r *reader) addTokenEvent(rec *record) {
 	if usage == nil {
 		return
 	}
-	if r.tokens.owed = false; r.task.hasUsageRecords {
+	if r.tokens.awaitsCount = false; r.task.hasUsageRecords {
 		return
 	}
 	r.task.counted = append(r.task.counted, r.addUsage(rec, usage, r.model, r.derivedResponseID()))
@@ -101,7 +101,7 @@ func (r *reader) addUsageRecord(rec *record) {
 		r.tokens.uncounted += repeat.Item().Usage.WebSearches
 		repeat.Drop()
 	}
-	task.hasUsageRecords, task.counted, r.tokens.owed = true, nil, false
+	task.hasUsageRecords, task.counted, r.tokens.awaitsCount = true, nil, false
 	r.addUsage(rec, usage, cmp.Or(rec.body.Text("model"), r.model), id)
 }
 
@@ -120,10 +120,10 @@ func (r *reader) addUsage(rec *record, counts lazyjson.Object, model, responseID
 
 // markCutResponse notes that the task stops in a response, whose count would have come at its end.
 func (r *reader) markCutResponse() {
-	if r.inTask && r.tokens.owed && r.b.Len() > 0 {
+	if r.inTask && r.tokens.awaitsCount && r.b.Len() > 0 {
 		r.withSearches(r.b.AddUncounted(*r.b.Last().Item(), "an unfinished response"))
 	}
-	r.tokens.owed = false
+	r.tokens.awaitsCount = false
 }
 
 // withSearches adds the web searches since the last count to this one.

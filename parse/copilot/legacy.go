@@ -57,8 +57,8 @@ func (r *reader) legacyMessage(e *event, failed map[string]bool) {
 		prompt.Images = images
 		r.addPrompt(prompt)
 	case "assistant":
-		r.think(e, e.Text("reasoning_text"))
-		r.say(e, parse.Assistant, text)
+		r.addThought(e, e.Text("reasoning_text"))
+		r.addProse(e, parse.Assistant, text)
 		for _, request := range e.Get("tool_calls").Objects() {
 			function := request.Object("function")
 			r.addCall(e, request.Text("id"), function.Text("name"), function.Get("arguments"))

@@ -80,27 +80,27 @@ func (e *event) image(holder lazyjson.Object) (parse.Image, bool) {
 func (r *reader) reply(e *event) {
 	r.models[e.ParentCallID] = cmp.Or(e.Clone("model"), r.models[e.ParentCallID])
 	r.countReply(e)
-	r.think(e, e.Text("reasoningText"))
-	r.say(e, parse.Assistant, e.Text("content"))
+	r.addThought(e, e.Text("reasoningText"))
+	r.addProse(e, parse.Assistant, e.Text("content"))
 	requests := e.Get("toolRequests").Objects()
 	for _, request := range requests {
 		r.addCall(e, request.Text("toolCallId"), request.Text("name"), request.Get("arguments"))
 	}
 	if e.ParentCallID == "" {
-		r.lastWord = len(requests) == 0
-		r.b.Working = r.inRequest || !r.lastWord
+		r.finalReply = len(requests) == 0
+		r.b.Working = r.inRequest || !r.finalReply
 	}
 }
 
-// think adds a thought, which may come both in a reply and as an event of its own.
-func (r *reader) think(e *event, text string) {
+// addThought adds a thought, which may come both in a reply and as an event of its own.
+func (r *reader) addThought(e *event, text string) {
 	if text = strings.TrimSpace(text); text != "" && text != r.thoughts[e.ParentCallID] {
 		r.thoughts[e.ParentCallID] = strings.Clone(text)
-		r.say(e, parse.Thought, text)
+		r.addProse(e, parse.Thought, text)
 	}
 }
 
-func (r *reader) say(e *event, kind parse.Type, text string) {
+func (r *reader) addProse(e *event, kind parse.Type, text string) {
 	r.b.AddProse(e.Item(kind, strings.Trim(text, "\r\n")), r.models[e.ParentCallID])
 }
 
@@ -113,8 +113,8 @@ func (r *reader) request(e *event) {
 		r.usage.startRequest(e.ParentCallID)
 	}
 	if e.ParentCallID == "" {
-		r.b.Working = starts || r.b.Working && !r.lastWord
-		r.inRequest, r.lastWord = starts, false
+		r.b.Working = starts || r.b.Working && !r.finalReply
+		r.inRequest, r.finalReply = starts, false
 	}
 }
 

@@ -7,8 +7,8 @@ import (
 	"turnlog/parse"
 )
 
-// aside reads an event that is not part of the conversation.
-func (r *reader) aside(e *event) {
+// otherEvent reads an event that is not part of the conversation.
+func (r *reader) otherEvent(e *event) {
 	switch e.kind {
 	case "session.info":
 		kind, message := e.Text("infoType"), e.Text("message")

@@ -30,7 +30,7 @@ type reader struct {
 	askedWorkspace bool
 	legacy         bool // the file is one object
 	inRequest      bool // between the start and the end of a request of the main agent
-	lastWord       bool // the main agent's latest message calls no tool
+	finalReply     bool // the main agent's latest message calls no tool
 	closed         bool // the latest event is a shutdown
 }
 
@@ -93,7 +93,7 @@ func (r *reader) event(e *event) {
 	case "assistant.message":
 		r.reply(e)
 	case "assistant.reasoning":
-		r.think(e, e.Text("content"))
+		r.addThought(e, e.Text("content"))
 	case "assistant.turn_start", "assistant.turn_end":
 		r.request(e)
 	case "tool.execution_start":
@@ -117,7 +117,7 @@ func (r *reader) event(e *event) {
 	case "session.import_legacy":
 		r.legacySession(e.Part(e.Get("legacySession")))
 	default:
-		r.aside(e)
+		r.otherEvent(e)
 	}
 }
 

@@ -8,7 +8,7 @@ import (
 	"turnlog/parse/lazyjson"
 )
 
-// runUsage sees to it that each request counts once. A run of the client, from a
+// runUsage makes each request count once. A run of the client, from a
 // start or resume to the next, is counted by its usage records if it has any,
 // and otherwise by its shutdown.
 type runUsage struct {

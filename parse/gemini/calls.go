@@ -11,7 +11,7 @@ import (
 
 // calls adds a response's calls, each with its result. It reports whether the
 // model will be asked again once they are over.
-func (r *reader) calls(e *entry, calls []lazyjson.Value) (goesOn bool) {
+func (r *reader) calls(e *entry, calls []lazyjson.Value) (continues bool) {
 	finished := false
 	for _, raw := range calls {
 		fields := raw.Object()
@@ -32,10 +32,10 @@ func (r *reader) calls(e *entry, calls []lazyjson.Value) (goesOn bool) {
 				r.scheduled = append(r.scheduled, ref)
 			}
 		}
-		goesOn = goesOn || status != "cancelled"
+		continues = continues || status != "cancelled"
 		finished = finished || call.Name == completeTool && status == "success"
 	}
-	return goesOn && !finished
+	return continues && !finished
 }
 
 // repeatedResponses reads the results as they were sent to the model. They are
@@ -47,7 +47,7 @@ func (r *reader) repeatedResponses(e *entry, responses []response) {
 		}
 	}
 	// With this ending, it was made up on a resume and sent to nobody.
-	r.b.Working = r.goesOn && !strings.HasSuffix(e.Text("id"), "_response")
+	r.b.Working = r.continues && !strings.HasSuffix(e.Text("id"), "_response")
 }
 
 // answer adds a call's output. display is what the client showed the person.
@@ -118,7 +118,7 @@ func (r *reader) waitFor(call *parse.Item) parse.Pending {
 }
 
 // submitted returns the answer that a sub-agent ends with.
-func submitted(call *parse.Item) string { return prose(lazyjson.Value(call.Content)) }
+func submitted(call *parse.Item) string { return answerText(lazyjson.Value(call.Content)) }
 
 // subagentAnswer keeps the client's heading only if it says that the sub-agent
 // stopped short.
@@ -127,15 +127,15 @@ func subagentAnswer(text string) string {
 	if !found || !strings.HasPrefix(heading, "Subagent ") {
 		return text
 	}
-	result = cmp.Or(prose(lazyjson.Embedded(result)), result)
+	result = cmp.Or(answerText(lazyjson.Embedded(result)), result)
 	if strings.HasSuffix(heading, "Termination Reason: GOAL") {
 		return result
 	}
 	return heading + "\n\n" + result
 }
 
-// prose spells out a sub-agent's answer, which comes in a structure of its choice.
-func prose(answer lazyjson.Value) string {
+// answerText spells out a sub-agent's answer, which comes in a structure of its choice.
+func answerText(answer lazyjson.Value) string {
 	members := answer.Object()
 	for depth := 0; len(members) == 1 && depth < 4; depth++ {
 		answer = members[0].Value

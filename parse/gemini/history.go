@@ -134,7 +134,7 @@ func (h *history) set(e *entry) {
 	if fields.Has("sessionId") {
 		h.append(&entry{Record: &parse.Record{}}, restartEntry)
 	}
-	// These messages are poor copies of earlier lines, but for a new summary.
+	// These messages are incomplete copies of earlier lines. Only a new summary among them is used.
 	for message := range fields.Get("messages").Elements() {
 		inner := *e.Record // with the line as its raw JSON
 		inner.Fields = message.Object()

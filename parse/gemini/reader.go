@@ -15,15 +15,15 @@ type reader struct {
 	src *parse.Source
 	b   *parse.Builder
 
-	// What the items that were added for good take for granted.
-	assumed  place
-	anyAdded bool
-	mentions pathSearch // in those entries
+	// What the items that were added for good assume. If it changes, the file is read again.
+	settledPlace place
+	anyAdded     bool
+	mentions     pathSearch // in those entries
 
 	planFile  planFile
 	turns     turns
 	scheduled []parse.Ref // the calls that the latest message waits for
-	goesOn    bool        // the latest response is not the model's last word
+	continues bool        // the latest response is not the model's last word
 	noticed   bool        // the client has shown a message of its own
 }
 
@@ -54,10 +54,10 @@ func (r *reader) Flush() {
 	path := parse.Absolute(r.src.Path)
 	inParentFolder := parse.Ancestor(path, 2) == chatsDir && parse.IsUUID(parse.Ancestor(path, 1))
 	now := place{cmp.Or(r.sessionID, parse.Stem(path)), r.findCwd(), r.projectHash, r.subagent || r.projectHash == "" && inParentFolder} // its header may be lost
-	if r.anyAdded && now != r.assumed {
+	if r.anyAdded && now != r.settledPlace {
 		r.b.Reread("the chat's project or kind has changed")
 	}
-	r.assumed, r.b.ID, r.b.Cwd = now, now.id, now.cwd
+	r.settledPlace, r.b.ID, r.b.Cwd = now, now.id, now.cwd
 	settled := r.takeSettled()
 	if r.anyAdded = r.anyAdded || len(settled) > 0; r.b.Growing() {
 		r.mentions.lookIn(settled, r.projectHash)
@@ -79,7 +79,7 @@ func (r reader) Finish() {
 	b.SidecarFailed(markerName, err)
 
 	switch folder := parse.Ancestor(path, 1); {
-	case !r.assumed.subagent:
+	case !r.settledPlace.subagent:
 		if b.Title = r.summary; parse.IsUUID(r.sessionID) && b.Agent == "gemini" { // a sub-agent's summary is its result
 			b.AddResume("gemini --resume %s", r.sessionID)
 		}
@@ -93,7 +93,7 @@ func (r reader) Finish() {
 
 // rank orders the files that upgrades and resumes leave of one session: by
 // whether they have prompts, then the log before the document, then the later.
-// Between twins, the one in the folder that the client now uses wins.
+// Of equal files, the one in the folder that the client now uses wins.
 func rank(path string, updated time.Time, hasPrompts bool) int64 {
 	rank := max(0, updated.UnixMilli()) << 1
 	if !isProjectHash(filepath.Base(projectFolder(path))) {

@@ -42,11 +42,11 @@ func (r *reader) reply(e *entry) {
 	r.b.AddProse(answer, model)
 
 	// A response with no text only calls tools, which the client is yet to write.
-	r.goesOn = answer.Content == "" && len(answer.Images) == 0
+	r.continues = answer.Content == "" && len(answer.Images) == 0
 	if len(calls) > 0 {
-		r.goesOn = r.calls(e, calls)
+		r.continues = r.calls(e, calls)
 	}
-	r.b.Working = r.goesOn
+	r.b.Working = r.continues
 
 	if count.Usage == nil && e.isResponse() {
 		r.b.AddUncounted(count, "this response")
@@ -56,7 +56,7 @@ func (r *reader) reply(e *entry) {
 	}
 }
 
-// batchTakes is ample: old clients stamp all the calls of one response in one go.
+// batchTakes is more than enough, since old clients stamp all the calls of one response in one go.
 const batchTakes = 100 * time.Millisecond
 
 // unrecordedRequests names any requests, beyond its own, that a message's calls show to have been made.
@@ -80,7 +80,7 @@ func unrecordedRequests(e *entry, calls []lazyjson.Value) string {
 	return ""
 }
 
-// partItem is item for something that has its own JSON, and perhaps its own time.
+// partItem is Item for something that has its own JSON, and perhaps its own time.
 func (e *entry) partItem(part lazyjson.Value, kind parse.Type, content string) parse.Item {
 	item := e.Item(kind, content)
 	if at := part.Get("timestamp").Time(); !at.IsZero() {
@@ -92,7 +92,7 @@ func (e *entry) partItem(part lazyjson.Value, kind parse.Type, content string) p
 	return item
 }
 
-// readUsage recuts the counts: the client's input includes what was cached but
+// readUsage converts the counts: the client's input includes what was cached but
 // not what the server's own tools fed in, and its output leaves out the thoughts.
 func readUsage(tokens lazyjson.Object) *parse.Usage {
 	usage := &parse.Usage{Input: tokens.Get("input").Count(), Cached: tokens.Get("cached").Count(), Output: tokens.Get("output").Count()}

@@ -63,7 +63,7 @@ func (r *reader) edits(call *parse.Item, display lazyjson.Object, output string)
 	return FileEdits(r.b.Cwd, call.Arguments(), display, output)
 }
 
-// FileEdits is edits for a call that is known to replace text in a file, or to write one.
+// FileEdits returns the edit of a call that is known to replace text in a file, or to write one.
 func FileEdits(cwd string, args, display lazyjson.Object, output string) []parse.Edit {
 	path := cmp.Or(display.Text("filePath"), filePath(args))
 	if path == "" {

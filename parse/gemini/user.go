@@ -22,24 +22,24 @@ func (r *reader) user(e *entry) {
 		r.repeatedResponses(e, responses)
 		return
 	}
-	said := splitSaid(parts)
-	for _, text := range said.commands {
+	userMessage := splitUserMessage(parts)
+	for _, text := range userMessage.commands {
 		command, output, _ := strings.Cut(strings.TrimPrefix(text, commandStart), commandResult)
 		r.startTurn(e, e.ShellCommand(command, strings.TrimSuffix(output, "\n```")))
 	}
 
-	prompt := e.Item(parse.User, strings.Join(said.typed, "\n\n"))
-	if shown := textOf(partsOf(e.Get("displayContent"))); strings.TrimSpace(shown) != "" && len(said.commands) == 0 {
+	prompt := e.Item(parse.User, strings.Join(userMessage.typed, "\n\n"))
+	if shown := textOf(partsOf(e.Get("displayContent"))); strings.TrimSpace(shown) != "" && len(userMessage.commands) == 0 {
 		prompt.Content = shown
 	}
 	Attach(e.Record, &prompt, parts)
-	for _, name := range said.files {
+	for _, name := range userMessage.files {
 		prompt.Paths = append(prompt.Paths, parse.ResolvePath(r.b.Cwd, name))
 	}
 	switch {
-	case r.assumed.subagent && r.turns.count == 0:
+	case r.settledPlace.subagent && r.turns.count == 0:
 		prompt.Origin = parse.FromAgent
-	case r.assumed.subagent, r.isFromClient(&prompt): // in a sub-agent nobody types: it is the client, urging an end
+	case r.settledPlace.subagent, r.isFromClient(&prompt): // in a sub-agent nobody types: it is the client, urging an end
 		prompt.Origin = parse.FromClient
 	}
 	if prompt.Content != "" || len(prompt.Images) > 0 || len(prompt.Paths) > 0 {
@@ -47,7 +47,7 @@ func (r *reader) user(e *entry) {
 		r.b.Working = true
 	}
 	// These follow the prompt that they came with, so as to be in its turn.
-	for _, block := range said.context {
+	for _, block := range userMessage.context {
 		r.b.AddMeta(e, block.Label, block.Text)
 	}
 }
@@ -70,16 +70,16 @@ func (r *reader) startTurn(e *entry, prompt parse.Item) {
 	r.turns.note(e)
 }
 
-// said is the text of a user message, sorted by who wrote it.
-type said struct {
+// userMessage is the text of a user message, sorted by who wrote it.
+type userMessage struct {
 	typed    []string
 	commands []string
 	files    []string // that the prompt mentions with @
 	context  []parse.Block
 }
 
-func splitSaid(parts []lazyjson.Object) said {
-	var s said
+func splitUserMessage(parts []lazyjson.Object) userMessage {
+	var s userMessage
 	for i, part := range parts {
 		text := s.cutContext(part.Text("text"))
 		if strings.HasPrefix(text, commandStart) && strings.Contains(text, commandResult) {
@@ -120,7 +120,7 @@ var contextOpenings = map[string]string{
 }
 
 // cutContext takes the client's blocks off the start of a text, and returns the rest.
-func (s *said) cutContext(text string) string {
+func (s *userMessage) cutContext(text string) string {
 	blocks, text := parse.CutBlocks(text, "session_context", "hook_context", "loaded_context")
 	s.context = append(s.context, blocks...)
 	for opening, label := range contextOpenings {

@@ -90,8 +90,8 @@ func (r *reader) result(m message, block lazyjson.Object) {
 		r.addResult(call, result{m, block})
 		return
 	}
-	if stray, found := r.early[id]; found {
-		r.addResult(parse.Ref{}, stray)
+	if unmatched, found := r.early[id]; found {
+		r.addResult(parse.Ref{}, unmatched)
 	}
 	r.early[id], r.order = result{m, block}, append(r.order, id)
 }
@@ -105,7 +105,7 @@ var (
 func (r *reader) addResult(ref parse.Ref, from result) {
 	outcome := from.block.Object("toolResult")
 	value := outcome.Object("value") // in the first releases, it is the list of blocks itself
-	output := from.itemOf(parse.ToolOutput, onceEach(cmp.Or(value.Get("content"), outcome.Get("value")).Objects())...)
+	output := from.itemOf(parse.ToolOutput, withoutUserCopies(cmp.Or(value.Get("content"), outcome.Get("value")).Objects())...)
 	output.Content = cmp.Or(output.Content, errorCodes.ReplaceAllString(outcome.Get("error").Display(), ""))
 	output.Failed = outcome.Text("status") == "error" || value.IsTrue("isError")
 	if ref.Exists() {
@@ -128,8 +128,8 @@ func (r *reader) addResult(ref parse.Ref, from result) {
 	r.b.Working = true
 }
 
-// onceEach leaves out the person's copy of an output, if the model has one.
-func onceEach(blocks []lazyjson.Object) []lazyjson.Object {
+// withoutUserCopies leaves out the person's copy of an output, if the model has one.
+func withoutUserCopies(blocks []lazyjson.Object) []lazyjson.Object {
 	forModel := slices.DeleteFunc(slices.Clone(blocks), func(block lazyjson.Object) bool {
 		return slices.Equal(block.Get("annotations").Get("audience").Texts(), []string{"user"})
 	})

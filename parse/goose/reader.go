@@ -86,9 +86,9 @@ func (r *reader) describeSession() {
 // endTurn adds what is left of a turn. The next starts at the given time, which is zero at the end of the session.
 func (r *reader) endTurn(next time.Time) {
 	for _, id := range r.order {
-		if stray, found := r.early[id]; found {
+		if unmatched, found := r.early[id]; found {
 			delete(r.early, id)
-			r.addResult(parse.Ref{}, stray)
+			r.addResult(parse.Ref{}, unmatched)
 		}
 	}
 	// Times are in seconds, so a request in the second of a prompt goes to the turn before only if that lacks one.

@@ -60,7 +60,7 @@ func (r *reader) legacyEvent(e *parse.Record, kind string) {
 	case "TurnBegin", "SteerInput":
 		r.legacyPrompt(e)
 	case "ContentPart":
-		r.say(e, e.Fields)
+		r.addProse(e, e.Fields)
 	case "ToolCall":
 		function := e.Object("function")
 		r.addCall(e, e.Text("id"), function.Text("name"), function.Text("arguments"), nil)

@@ -84,7 +84,7 @@ func (r *reader) message(m *parse.Record) {
 	switch role, kind := m.Text("role"), originKind(origin); {
 	case role == "assistant":
 		for _, part := range m.Get("content").Objects() {
-			r.say(m, part)
+			r.addProse(m, part)
 		}
 		for _, call := range m.Get("toolCalls").Objects() {
 			function := append(call.Object("function"), call...)

@@ -68,7 +68,7 @@ func (r *reader) Record(line *parse.Record) {
 		r.dropInherited()
 		r.forked, r.b.StartedAt = true, line.Time
 	default:
-		r.aside(line, kind)
+		r.otherRecord(line, kind)
 	}
 }
 
@@ -77,8 +77,8 @@ func (r reader) Finish() {
 	r.describeSession()
 }
 
-// aside reads a record that is not part of the conversation.
-func (r *reader) aside(line *parse.Record, kind string) {
+// otherRecord reads a record that is not part of the conversation.
+func (r *reader) otherRecord(line *parse.Record, kind string) {
 	switch family, _, _ := strings.Cut(kind, "."); {
 	case kind == "context.apply_compaction":
 		summary := line.Get("summary")
@@ -99,7 +99,7 @@ func (r *reader) aside(line *parse.Record, kind string) {
 		r.b.AddMeta(line, "permission mode", line.Text("mode"))
 	case kind == "subagent.spawned":
 		r.linkSubAgent(line.Text("parentToolCallId"), line.Text("subagentId"))
-	case repeats[family]:
+	case redundantFamilies[family]:
 	case bookkeeping[family]:
 		r.b.AddMeta(line, parse.Label(kind), parse.CallSubject(line.Fields))
 	default:
@@ -110,7 +110,7 @@ func (r *reader) aside(line *parse.Record, kind string) {
 // These go by the part of a record's type before the dot.
 var (
 	// repeats get no item: they say again what others do, or hold the tools' manuals.
-	repeats = setOf("agent changeNotifier context file_history full_compaction interruptionReminder llm micro_compaction permission prompt " +
+	redundantFamilies = setOf("agent changeNotifier context file_history full_compaction interruptionReminder llm micro_compaction permission prompt " +
 		"subagent token_counting tool_select tools turn")
 	bookkeeping = setOf("auto_review cron environment goal mcp plan plan_mode plugin runtime skill swarm_mode task tower_mode")
 )
@@ -130,7 +130,7 @@ func (r *reader) loopEvent(e *parse.Record) {
 		r.step, r.b.Working = nil, true
 	case "content.part":
 		start := r.b.Len()
-		r.say(e, e.Object("part"))
+		r.addProse(e, e.Object("part"))
 		for item := range r.b.Since(start) {
 			r.step = append(r.step, item)
 		}
@@ -146,8 +146,8 @@ func (r *reader) loopEvent(e *parse.Record) {
 	}
 }
 
-// say adds a part of a response that is a reply or a thought.
-func (r *reader) say(e *parse.Record, part lazyjson.Object) {
+// addProse adds a part of a response that is a reply or a thought.
+func (r *reader) addProse(e *parse.Record, part lazyjson.Object) {
 	r.b.AddProse(e.Item(parse.Thought, strings.TrimSpace(part.Text("think"))), r.model())
 	r.b.AddProse(e.Item(parse.Assistant, strings.Trim(part.Text("text"), "\r\n")), r.model())
 }

@@ -40,9 +40,9 @@ func agentID(session, agent string) string {
 	return parse.JoinPresent(".", session, agent)
 }
 
-// peekState reads the session's state before Finish does. That is rare, since the
+// readStateEarly reads the session's state before Finish does. That is rare, since the
 // file changes at every turn, and each change then costs a whole reading.
-func (r *reader) peekState() lazyjson.Object {
+func (r *reader) readStateEarly() lazyjson.Object {
 	if r.place.session == "" {
 		return nil
 	}
@@ -56,7 +56,7 @@ func cwdIn(state lazyjson.Object) string { return cmp.Or(state.Clone("cwd"), sta
 func (r *reader) directory() string {
 	if r.b.Cwd == "" && !r.askedState {
 		if r.b.Cwd, r.askedState = r.legacyCwd(), true; !r.legacy {
-			r.b.Cwd = cwdIn(r.peekState())
+			r.b.Cwd = cwdIn(r.readStateEarly())
 		}
 	}
 	return r.b.Cwd
@@ -88,7 +88,7 @@ func importedFrom(state lazyjson.Object) (id string, migrated bool) {
 func (r *reader) noteImport(line *parse.Record) {
 	switch copied := line.Time.Equal(r.b.StartedAt); {
 	case copied && r.b.OnlyMetadata():
-		if id, _ := importedFrom(r.peekState()); id != "" {
+		if id, _ := importedFrom(r.readStateEarly()); id != "" {
 			r.imported = untouched
 		}
 	case !copied && r.imported == untouched:

@@ -89,7 +89,7 @@ func (r *reader) userParts(m *message) {
 	for _, p := range others {
 		switch p := p.at(m.Time); {
 		case p.kind() == "compaction": // its answer makes the marker
-			r.moveOn(true)
+			r.endWaits(true)
 		case p.kind() != "text":
 			r.unknown(p, p.kind())
 		case p.IsTrue("synthetic"):

@@ -63,7 +63,7 @@ func (r *reader) typedRow(m *message) {
 
 func (r *reader) compactionRow(m *message) {
 	status := m.Text("status")
-	r.moveOn(status == "running" || m.Text("reason") == "auto" && status == "completed")
+	r.endWaits(status == "running" || m.Text("reason") == "auto" && status == "completed")
 	if status != "failed" {
 		r.compaction(m, m.Text("summary"))
 	} else if !r.reportFailure(m) {
@@ -74,7 +74,7 @@ func (r *reader) compactionRow(m *message) {
 
 // endOfTurn tells of a bad end only if the last response has not.
 func (r *reader) endOfTurn(m *message) {
-	r.moveOn(false)
+	r.endWaits(false)
 	outcome := m.Text("outcome")
 	_, failure := describeFailure(m.Get("error"))
 	switch {

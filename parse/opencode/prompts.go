@@ -19,7 +19,7 @@ func (r *reader) prompt(item parse.Item) {
 		item.Origin = parse.FromClient
 	}
 	r.prompted, r.failure = true, ""
-	r.moveOn(true)
+	r.endWaits(true)
 	r.b.Add(item)
 }
 
@@ -34,7 +34,7 @@ func (r *reader) shellCommand(p part, run shellRun) {
 	item := p.ShellCommand(run.command, shellOutput(run.output))
 	item.ExitCode, item.Failed = run.exit, run.failed || parse.IsFailure(run.exit)
 	r.failure = ""
-	r.moveOn(run.running)
+	r.endWaits(run.running)
 	r.b.Add(item)
 }
 

@@ -39,8 +39,8 @@ func (r *reader) read() {
 			r.undo(before)
 		}
 	}
-	for _, stray := range r.strays {
-		r.unknown(stray, "unattached part")
+	for _, p := range r.unattached {
+		r.unknown(p, "unattached part")
 	}
 	for _, call := range r.running {
 		call.Wait(waitFor(call.Item(), r.directory))
@@ -109,10 +109,10 @@ func (r *reader) undo(start int) {
 			}
 		}
 	}
-	r.moveOn(false)
+	r.endWaits(false)
 }
 
-// moveOn notes that earlier calls wait no more, and whether the agent has work left.
-func (r *reader) moveOn(working bool) { r.running, r.b.Working = nil, working }
+// endWaits notes that earlier calls wait no more, and whether the agent has work left.
+func (r *reader) endWaits(working bool) { r.running, r.b.Working = nil, working }
 
 func (r *reader) unknown(p part, kind string) { r.b.AddUnknown(p, kind, string(p.Raw)) }

@@ -11,7 +11,7 @@ import (
 
 // response reads one request to a model, in any generation.
 func (r *reader) response(m *message, parts []part) {
-	r.moveOn(false)
+	r.endWaits(false)
 	isSummary, refused := m.IsTrue("summary"), false
 	var summary []string
 	for _, p := range parts {
@@ -48,9 +48,9 @@ func (r *reader) response(m *message, parts []part) {
 	}
 	switch {
 	case r.reportFailure(m):
-		r.moveOn(false)
+		r.endWaits(false)
 	case finished: // the client asks the model again, unless the person said no
-		r.moveOn(m.Text("finish") == "tool-calls" && !refused)
+		r.endWaits(m.Text("finish") == "tool-calls" && !refused)
 	default:
 		r.b.Working = m.Raw != ""
 	}

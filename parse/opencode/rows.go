@@ -28,7 +28,7 @@ func assemble(rows []sqlitefile.Row, b *parse.Builder) *transcript {
 			parts = append(parts, r)
 		default:
 			if p := dataOf(r, b); p.Raw != "" {
-				t.strays = append(t.strays, p)
+				t.unattached = append(t.unattached, p)
 			}
 		}
 		if r.Table == "session_v2" || r.Table == "session_message" {
@@ -41,7 +41,7 @@ func assemble(rows []sqlitefile.Row, b *parse.Builder) *transcript {
 		switch p, m := dataOf(r, b), byID[r.Text("message_id")]; {
 		case p.Raw == "":
 		case m == nil:
-			t.strays = append(t.strays, p)
+			t.unattached = append(t.unattached, p)
 		default:
 			m.parts = append(m.parts, p)
 		}

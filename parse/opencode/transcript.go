@@ -31,7 +31,7 @@ type transcript struct {
 	permission                lazyjson.Value // the session's own rules
 	revert                    lazyjson.Object
 	messages                  []*message
-	strays                    []part // that belong to no message, or to a table that has no rule
+	unattached                []part // that belong to no message, or to a table that has no rule
 }
 
 type message struct {

@@ -83,11 +83,11 @@ func describeType(t reflect.Type) string {
 	return "a whole number"
 }
 
-// moment is a time, in any form that a script is likely to write and that has
+// lenientTime is a time, in any form that a script is likely to write and that has
 // only one meaning.
-type moment time.Time
+type lenientTime time.Time
 
-func (m *moment) UnmarshalJSON(text []byte) error {
+func (m *lenientTime) UnmarshalJSON(text []byte) error {
 	value := lazyjson.Value(text)
 	if value.IsNull() || value == `""` {
 		return nil
@@ -96,7 +96,7 @@ func (m *moment) UnmarshalJSON(text []byte) error {
 	if at.IsZero() && value.IsNumber() { // no number is a plausible time both in milliseconds and in seconds
 		at = parse.UnixSeconds(value)
 	}
-	if *m = moment(at); at.IsZero() {
+	if *m = lenientTime(at); at.IsZero() {
 		return fmt.Errorf("%s is neither RFC 3339 with a zone nor a Unix time", parse.Excerpt(string(value), 40))
 	}
 	return nil

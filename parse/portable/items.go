@@ -30,7 +30,7 @@ func (r *reader) turn(turn node) {
 		case "id":
 			id = int(field.Value.Int())
 		case "startedAt":
-			r.decode(field, field.Key, (*moment)(&startedAt))
+			r.decode(field, field.Key, (*lenientTime)(&startedAt))
 		case "withdrawn":
 			r.decode(field, field.Key, &withdrawn)
 		case "items":
@@ -81,7 +81,7 @@ func (r *reader) item(n node) parse.Ref {
 	item := exported.Item
 	item.Raw = string(n.Value)
 	if exported.Timestamp != nil {
-		r.check(n, "timestamp", (*moment)(&item.Timestamp).UnmarshalJSON(exported.Timestamp))
+		r.check(n, "timestamp", (*lenientTime)(&item.Timestamp).UnmarshalJSON(exported.Timestamp))
 	}
 	for _, image := range exported.Images {
 		if image.Data == "" {
@@ -154,7 +154,7 @@ func checkUsage(usage *parse.Usage) error {
 func (r *reader) pending(n node) {
 	var wait struct {
 		parse.Pending
-		Since moment `json:"since"`
+		Since lenientTime `json:"since"`
 	}
 	if !r.decode(n, "pending call", &wait) {
 		return

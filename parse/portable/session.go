@@ -64,7 +64,7 @@ func (r *reader) sessionField(field node) {
 	targets := map[string]any{
 		"id": &b.ID, "title": &b.Title, "cwd": &b.Cwd, "branch": &b.Branch, "parent": &b.Parent, "forkedFrom": &b.ForkedFrom,
 		"continues": &b.Continues, "folders": &b.Folders, "movedTo": &b.MovedTo, "repository": &b.Repository, "scripted": &b.Scripted, "autoApproves": &b.AutoApproves,
-		"startedAt": (*moment)(&b.StartedAt), "updatedAt": (*moment)(&b.UpdatedAt),
+		"startedAt": (*lenientTime)(&b.StartedAt), "updatedAt": (*lenientTime)(&b.UpdatedAt),
 		"working": &b.Working, "unlisted": &b.Unlisted, "untitled": &b.Untitled,
 	}
 	switch field.Key {

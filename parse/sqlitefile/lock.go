@@ -9,7 +9,7 @@ import (
 // The bytes on which SQLite's readers hold a shared lock (sqlite.org/lockingv3.html).
 const sharedLockStart, sharedLockLength = 1<<30 + 2, 510
 
-// KeepLog takes that lock before SQLite does, as View needs to. The last client to leave deletes
+// KeepLog takes the readers' shared lock before SQLite does. The last client to leave deletes
 // the log unless somebody holds it, and if that happened between our check and
 // SQLite's, SQLite would create a new one, read-only or not.
 func KeepLog(path string) (release func(), err error) {

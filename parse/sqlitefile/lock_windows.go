@@ -9,6 +9,6 @@ import (
 func lockShared(file *os.File) (unlock func(), busy bool) {
 	handle, start := windows.Handle(file.Fd()), &windows.Overlapped{Offset: sharedLockStart}
 	err := windows.LockFileEx(handle, windows.LOCKFILE_FAIL_IMMEDIATELY, 0, sharedLockLength, 0, start)
-	// Windows takes its time over the locks of a file that is merely closed.
+	// Unlock before closing, since Windows may be slow to release the locks of a closed file.
 	return func() { _ = windows.UnlockFileEx(handle, 0, sharedLockLength, 0, start) }, err == windows.ERROR_LOCK_VIOLATION
 }

@@ -49,7 +49,7 @@ func (t Table) Select(tx *sql.Tx, clause string, args ...any) (rows []Row, err e
 	if !t.Exists() {
 		return nil, nil
 	}
-	const checkEvery = 16 << 20 // since asking for the limit stops the world
+	const checkEvery = 16 << 20 // bytes; reading the limit pauses every goroutine
 	var size int64
 	err = eachRow(tx, func(values []any) error {
 		row, before := t.row(values), size

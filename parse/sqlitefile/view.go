@@ -43,8 +43,8 @@ var (
 // nothing to the database's folder. behind says that a log could not be read.
 // Every error is a *fs.PathError, unless it is a parse.ErrTooLarge.
 func View(path string, query func(*sql.Tx) error) (behind bool, err error) {
-	// SQLite's own waiting would not do: by its end the client may have left,
-	// and SQLite would then make a new log.
+	// Retry here and not with SQLite's busy_timeout: if the client exits during
+	// that wait, SQLite creates a new log.
 	for deadline := time.Now().Add(BusyLimit); ; time.Sleep(busyPause) {
 		behind, err = tryView(path, query)
 		if !errors.Is(err, errBusy) || time.Now().After(deadline) {

@@ -85,7 +85,7 @@ func baseKey(path string) string { return strings.ToLower(parse.BaseName(path)) 
 
 // claim returns the change that an edit part for this file belongs to, or nil.
 func (cs *changes) claim(path string) *change {
-	// A model may spell a path in its own way, so the name alone will do at a pinch.
+	// A model may spell a path in its own way, so the name alone is enough if no whole path matches.
 	const lookAhead = 100
 	if queue := cs.expected[baseKey(path)]; len(queue) > 0 {
 		exact := slices.IndexFunc(queue[:min(len(queue), lookAhead)], func(ch *change) bool { return fileKey(ch.Path) == fileKey(path) })
@@ -159,7 +159,7 @@ func (r *request) settleChanges() {
 			ch.Status = parse.EditFailed // the call changed its other files, but not this one
 		}
 	}
-	r.consultTimeline()
+	r.applyTimeline()
 	for _, ch := range r.changes.all {
 		ch.item.Edits, ch.item.Paths, ch.item.Subject = append(ch.item.Edits, ch.Edit), nil, ""
 		if ch.call == nil {

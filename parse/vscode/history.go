@@ -46,10 +46,10 @@ func (h *history) addStep(step *node, applied bool) {
 	}
 }
 
-// share divides the steps among the changes that the chat shows for this file.
+// assignSteps divides the steps among the changes that the chat shows for this file.
 // Each batch of an edit group is one step. If the two do not add up, there is no
 // telling which step is whose, and the changes keep the diffs they have.
-func (h *history) share(changes []*change) {
+func (h *history) assignSteps(changes []*change) {
 	unclaimed := 0
 	for _, step := range h.steps {
 		if isTextStep(step) {
@@ -70,7 +70,7 @@ func (h *history) share(changes []*change) {
 				batches = len(h.steps) + 1 // all that is left
 			}
 			if edit := h.replay(batches); h.next > first {
-				ch.improve(edit)
+				ch.takeDiff(edit)
 				undone = undone || first >= h.applied
 				if ch.Status == parse.EditWaiting {
 					ch.Status = ""
@@ -118,10 +118,10 @@ func (h *history) replay(batches int) parse.Edit {
 	return edit
 }
 
-// improve takes over an edit that was worked out from the file's text. That text
+// takeDiff takes over an edit that was worked out from the file's text. That text
 // is stale if anything else wrote to the file during the request, so the diff
 // must agree with the arguments, where there are any.
-func (ch *change) improve(edit parse.Edit) {
+func (ch *change) takeDiff(edit parse.Edit) {
 	if ch.Op == parse.OpRename && edit.Op == parse.OpCreate {
 		return // the editor's way of moving a file, which would count every line as new
 	}

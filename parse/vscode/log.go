@@ -88,11 +88,11 @@ func (r *replay) apply(op *node) error {
 		value = &node{}
 	}
 	r.changeFrom(target, 0)
-	target.become(*value)
+	target.replaceWith(*value)
 	return nil
 }
 
-func (n *node) become(value node) {
+func (n *node) replaceWith(value node) {
 	value.key = n.key
 	*n = value
 }
@@ -129,7 +129,7 @@ func (r *replay) walk(path *node) (*node, error) {
 // empty container; one of another type is refused.
 func (n *node) openAs(empty string) bool {
 	if !n.exists() {
-		n.become(node{raw: empty})
+		n.replaceWith(node{raw: empty})
 	}
 	if n.raw[0] != empty[0] {
 		return false

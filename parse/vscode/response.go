@@ -45,14 +45,14 @@ func (r *request) addPart(part *node) {
 	switch kind := part.get("kind").str(); kind {
 	case "":
 		if text := firstOf(part.get("value"), part); text.isString() {
-			r.say(part).write(text.str())
+			r.replyFor(part).write(text.str())
 		} else {
 			r.addUnknown(part, "part")
 		}
 	case "markdownVuln", "markdownContent":
-		r.say(part).write(markdownOf(part.get("content")))
+		r.replyFor(part).write(markdownOf(part.get("content")))
 	case "inlineReference":
-		r.say(part).writeCode(referenceLabel(part))
+		r.replyFor(part).writeCode(referenceLabel(part))
 	case "codeblockUri":
 		r.prose.inEditFence = true
 	case "thinking":
@@ -77,8 +77,8 @@ func (r *request) addPart(part *node) {
 	}
 }
 
-// say returns the reply that this part continues or begins.
-func (r *request) say(part *node) *prose {
+// replyFor returns the reply that this part continues or begins.
+func (r *request) replyFor(part *node) *prose {
 	if r.prose.item == nil {
 		r.prose.item = r.b.Add(parse.Item{Type: parse.Assistant, Line: part.line(), Model: r.model}).Item()
 	}

@@ -59,7 +59,7 @@ func (c *chat) Flush() {
 		}
 	}
 	requests, before := c.requests(), c.settled
-	for ; c.settled < len(requests)-keptRequests && slices.ContainsFunc(requests[c.settled+1:], isThere); c.settled++ {
+	for ; c.settled < len(requests)-keptRequests && slices.ContainsFunc(requests[c.settled+1:], isPresent); c.settled++ {
 		c.addRequest(&requests[c.settled], false)
 		requests[c.settled] = node{} // so that a long chat is never expanded all at once
 	}
@@ -84,11 +84,11 @@ func (c chat) Finish() {
 	b.ActiveAt(session.get("lastMessageDate").time())
 
 	rest := c.requests()[c.settled:]
-	if c.settled > 0 && !slices.ContainsFunc(rest, isThere) {
+	if c.settled > 0 && !slices.ContainsFunc(rest, isPresent) {
 		b.Reread("an old request has become the last")
 	}
 	for i := range rest {
-		c.addRequest(&rest[i], !slices.ContainsFunc(rest[i+1:], isThere))
+		c.addRequest(&rest[i], !slices.ContainsFunc(rest[i+1:], isPresent))
 	}
 }
 
@@ -100,6 +100,6 @@ func (c *chat) requests() []node {
 	return nil
 }
 
-func isThere(n node) bool { return n.exists() }
+func isPresent(n node) bool { return n.exists() }
 
 func sidecarNode(b *parse.Builder, path string) *node { return parseNode(string(b.SidecarJSON(path))) }

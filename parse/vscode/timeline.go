@@ -92,8 +92,8 @@ func (t *timeline) contents(hash string) (text string, found bool) {
 	return unixLines(text), err == nil
 }
 
-// consultTimeline improves the request's changes, and adds those that only the timeline knows.
-func (r *request) consultTimeline() {
+// applyTimeline improves the request's changes, and adds those that only the timeline knows.
+func (r *request) applyTimeline() {
 	made := map[string][]*change{}
 	for _, ch := range r.changes.all {
 		// An edit that the timeline has is made, even if its call has no result yet.
@@ -117,9 +117,9 @@ func (r *request) consultTimeline() {
 			changes = []*change{r.changes.add(&change{Edit: parse.Edit{Path: h.path}, item: r.b.AddNotice(source, "edit", "").Item()})}
 		}
 		if known && len(changes) == 1 {
-			changes[0].improve(whole)
+			changes[0].takeDiff(whole)
 		}
-		new(*h).share(changes) // on a copy, as the last requests are read again and again
+		new(*h).assignSteps(changes) // on a copy, as the last requests are read again and again
 		parse.Set(r.b, r.timeline.edited, strings.Clone(key), true)
 	}
 	if r.timeline.histories[id] != nil {

@@ -20,10 +20,10 @@ import (
 // came, so a followed catalog always equals a fresh one. It is for one goroutine.
 type Builder struct {
 	tables
-	claims map[string]*claim // by KeyOf their id
-	clues  clues
-	dirty  map[string]bool
-	latest *Snapshot
+	claims    map[string]*claim // by KeyOf their id
+	relations relations
+	dirty     map[string]bool
+	latest    *Snapshot
 
 	overlay    Overlay
 	workplaces workplaces
@@ -37,7 +37,7 @@ var lastChange atomic.Uint64
 // NewBuilder returns a Builder with no sessions.
 func NewBuilder() *Builder {
 	options, isLater := btree.Options{NoLocks: true}, func(a, b *Session) bool { return ByActivity(a, b) < 0 }
-	b := &Builder{claims: map[string]*claim{}, clues: newClues(), dirty: map[string]bool{}, tables: tables{
+	b := &Builder{claims: map[string]*claim{}, relations: newRelations(), dirty: map[string]bool{}, tables: tables{
 		byKey:      new(btree.Map[string, *Session]),
 		byChange:   new(btree.Map[uint64, *Session]),
 		byActivity: btree.NewBTreeGOptions(isLater, options),
@@ -59,7 +59,7 @@ func (b *Builder) Add(s *Session) {
 		b.claims[key] = &claim{}
 	}
 	b.claims[key].read, b.dirty[key] = append(b.claims[key].read, s), true
-	b.clues.add(s)
+	b.relations.add(s)
 	b.markSeekers(s)
 }
 
@@ -69,7 +69,7 @@ func (b *Builder) Remove(s *Session) {
 	if c := b.claims[key]; c != nil && slices.Contains(c.read, s) {
 		b.workplaces.remove(s)
 		c.read, b.dirty[key] = slices.DeleteFunc(c.read, func(other *Session) bool { return other == s }), true
-		b.clues.remove(s)
+		b.relations.remove(s)
 		b.markSeekers(s)
 	}
 }
@@ -95,7 +95,7 @@ func (b *Builder) Snapshot() *Snapshot {
 		}
 		c.shown = resolve(key, c.read)
 		for i, s := range c.shown {
-			c.shown[i] = b.withClues(b.withOverlay(s))
+			c.shown[i] = b.withRelations(b.withOverlay(s))
 			b.show(c.shown[i])
 		}
 		if len(c.read) == 0 {

@@ -47,7 +47,7 @@ type Session struct {
 	duplicates []*Session // identical or superseded files, which are not shown
 	change     uint64     // the Snapshot.Change that added it
 
-	// These come from the session's clues.
+	// These come from the session's relations.
 	revertedFrom   int
 	originInferred bool
 }

@@ -23,10 +23,10 @@ func (c *Codec) Session(s *parse.Session) {
 	Number(c, &s.Renumbering.Dropped)
 	List(c, &s.Renumbering.Added, func(turn *int) { Number(c, turn) })
 	List(c, &s.TurnOrdinals, func(ordinal *int) { Number(c, ordinal) })
-	List(c, &s.Clues, func(clue *parse.Clue) {
-		Number(c, &clue.Role)
-		Text(c, &clue.Key)
-		Number(c, &clue.Ordinal)
+	List(c, &s.Relations, func(relation *parse.Relation) {
+		Number(c, &relation.Role)
+		Text(c, &relation.Key)
+		Number(c, &relation.Ordinal)
 	})
 	Optional(c, &s.Usage, c.usage)
 	List(c, &s.Resume.Commands, c.Strings)

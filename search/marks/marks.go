@@ -104,9 +104,6 @@ func (m *Marks) Starred(c *catalog.Snapshot, s *catalog.Session, turn int) bool 
 	return slices.ContainsFunc(m.stars[s.MainKey()], func(star Star) bool { return star.IsOn(c, s, turn) })
 }
 
-// StarsOf lists the stars of the session with this key.
-func (m *Marks) StarsOf(key string) []Star { return m.stars[key] }
-
 // IsForgotten reports whether the person had the session's copy deleted, and has not starred it since.
 func (m *Marks) IsForgotten(key string) bool { return m.forgotten[key] }
 

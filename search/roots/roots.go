@@ -57,7 +57,7 @@ func find(env parse.Env, settings Settings) []Root {
 	for _, dir := range settings.Roots {
 		found = append(found, Root{Root: parse.Root{Dir: dir, Why: "added in Settings", Asked: true}})
 	}
-	return tidy(found, settings.Names)
+	return normalise(found, settings.Names)
 }
 
 // chosenMain returns the main root that the person asked for, if any.
@@ -86,8 +86,8 @@ func movedShared(usual parse.Root, dir string) []string {
 	return moved
 }
 
-// tidy makes paths absolute and names unique, and drops repeated folders.
-func tidy(found []Root, chosen map[string]string) []Root {
+// normalise makes paths absolute and names unique, and drops repeated folders.
+func normalise(found []Root, chosen map[string]string) []Root {
 	var roots []Root
 	for _, root := range found {
 		if root.Agent == "" {

@@ -41,7 +41,7 @@ func Only(paths []string) (*Setup, error) {
 		}
 		only = append(only, Root{Root: parse.Root{Dir: path, Why: "named on the command line", Asked: true}, Main: len(only) == 0})
 	}
-	return &Setup{only: tidy(only, nil)}, nil
+	return &Setup{only: normalise(only, nil)}, nil
 }
 
 // Roots lists the places to look in, the main one first.

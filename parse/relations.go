@@ -7,21 +7,21 @@ import (
 	"strings"
 )
 
-// Clue ties a session to another that its transcript does not name. One session
+// Relation ties a session to another that its transcript does not name. One session
 // offers a key and the other seeks it, and the catalog puts the two together.
-type Clue struct {
-	Role ClueRole
+type Relation struct {
+	Role RelationRole
 	Key  string
 	// Ordinal is where a revert cuts its thread. See SeeksReverts.
 	Ordinal int
 }
 
-// ClueRole says what follows if two sessions have the same key.
-type ClueRole int
+// RelationRole says what follows if two sessions have the same key.
+type RelationRole int
 
 const (
 	// Offers lets other sessions find this one.
-	Offers ClueRole = iota
+	Offers RelationRole = iota
 	// SeeksPlanner makes the other session this one's Continues.
 	SeeksPlanner
 	// SeeksOrigin makes the other session this one's ForkedFrom.
@@ -33,10 +33,10 @@ const (
 	SeeksReverts
 )
 
-// AddClue adds a clue, unless the session has it already.
-func (b *Builder) AddClue(clue Clue) {
-	if !slices.Contains(b.Clues, clue) {
-		b.Clues = append(slices.Clip(b.Clues), clue)
+// AddRelation adds a relation, unless the session has it already.
+func (b *Builder) AddRelation(relation Relation) {
+	if !slices.Contains(b.Relations, relation) {
+		b.Relations = append(slices.Clip(b.Relations), relation)
 	}
 }
 

@@ -8,33 +8,33 @@ import (
 	"turnlog/parse"
 )
 
-// clues indexes the parse.Clues of all sessions, so that a change in one session
+// relations indexes the parse.Relations of all sessions, so that a change in one session
 // touches only those that seek it.
-type clues struct {
-	offers, seekers map[string][]*Session // by the clue's key
+type relations struct {
+	offers, seekers map[string][]*Session // by the relation's key
 }
 
-func newClues() clues { return clues{map[string][]*Session{}, map[string][]*Session{}} }
+func newRelations() relations { return relations{map[string][]*Session{}, map[string][]*Session{}} }
 
-func (c clues) table(role parse.ClueRole) map[string][]*Session {
+func (c relations) table(role parse.RelationRole) map[string][]*Session {
 	if role == parse.Offers {
 		return c.offers
 	}
 	return c.seekers
 }
 
-func (c clues) add(s *Session) {
-	for _, clue := range s.Clues {
-		table := c.table(clue.Role)
-		table[clue.Key] = append(table[clue.Key], s)
+func (c relations) add(s *Session) {
+	for _, relation := range s.Relations {
+		table := c.table(relation.Role)
+		table[relation.Key] = append(table[relation.Key], s)
 	}
 }
 
-func (c clues) remove(s *Session) {
-	for _, clue := range s.Clues {
-		table := c.table(clue.Role)
-		if table[clue.Key] = slices.DeleteFunc(table[clue.Key], func(other *Session) bool { return other == s }); len(table[clue.Key]) == 0 {
-			delete(table, clue.Key)
+func (c relations) remove(s *Session) {
+	for _, relation := range s.Relations {
+		table := c.table(relation.Role)
+		if table[relation.Key] = slices.DeleteFunc(table[relation.Key], func(other *Session) bool { return other == s }); len(table[relation.Key]) == 0 {
+			delete(table, relation.Key)
 		}
 	}
 }
@@ -42,32 +42,32 @@ func (c clues) remove(s *Session) {
 // markSeekers has the next Snapshot look again at the sessions that seek s.
 func (b *Builder) markSeekers(s *Session) {
 	mark := func(key string) {
-		for _, seeker := range b.clues.seekers[key] {
+		for _, seeker := range b.relations.seekers[key] {
 			b.dirty[KeyOf(seeker.ID)] = true
 		}
 	}
 	mark(s.ID)
-	for _, clue := range s.Clues {
-		if clue.Role == parse.Offers {
-			mark(clue.Key)
+	for _, relation := range s.Relations {
+		if relation.Role == parse.Offers {
+			mark(relation.Key)
 		}
 	}
 }
 
-// withClues returns the session with what its clues reveal. That is a copy if they
-// reveal anything, since the index stores the session as it was read.
-func (b *Builder) withClues(s *Session) *Session {
+// withRelations returns the session with the links that its relations give. That is a copy if they
+// give any, since the index stores the session as it was read.
+func (b *Builder) withRelations(s *Session) *Session {
 	continues, forkedFrom, unlisted, revertedFrom := s.Continues, s.ForkedFrom, s.Unlisted, 0
-	for _, clue := range s.Clues {
-		switch clue.Role {
+	for _, relation := range s.Relations {
+		switch relation.Role {
 		case parse.SeeksPlanner:
-			continues = cmp.Or(continues, b.clues.firstToOffer(clue.Key, s))
+			continues = cmp.Or(continues, b.relations.firstToOffer(relation.Key, s))
 		case parse.SeeksOrigin:
-			forkedFrom = cmp.Or(forkedFrom, b.clues.firstToOffer(clue.Key, s))
+			forkedFrom = cmp.Or(forkedFrom, b.relations.firstToOffer(relation.Key, s))
 		case parse.SeeksOriginal:
-			unlisted = unlisted || slices.ContainsFunc(b.Added(clue.Key), func(other *Session) bool { return other.ID == clue.Key && isOther(other, s) })
+			unlisted = unlisted || slices.ContainsFunc(b.Added(relation.Key), func(other *Session) bool { return other.ID == relation.Key && isOther(other, s) })
 		case parse.SeeksReverts:
-			revertedFrom = b.clues.firstReverted(clue.Key, s)
+			revertedFrom = b.relations.firstReverted(relation.Key, s)
 		}
 	}
 	if continues == s.Continues && forkedFrom == s.ForkedFrom && unlisted == s.Unlisted && revertedFrom == 0 {
@@ -82,7 +82,7 @@ func (b *Builder) withClues(s *Session) *Session {
 func isOther(candidate, s *Session) bool { return candidate.ID != s.ID && candidate.Version == nil }
 
 // firstToOffer returns the id of the oldest other session that offers a key. Later ones are its forks.
-func (c clues) firstToOffer(key string, s *Session) string {
+func (c relations) firstToOffer(key string, s *Session) string {
 	offering := filter(c.offers[key], func(other *Session) bool { return isOther(other, s) })
 	if len(offering) == 0 {
 		return ""
@@ -93,12 +93,12 @@ func (c clues) firstToOffer(key string, s *Session) string {
 }
 
 // firstReverted returns the first turn of s that a later session has cut off, or 0.
-func (c clues) firstReverted(key string, s *Session) int {
+func (c relations) firstReverted(key string, s *Session) int {
 	kept := len(s.TurnOrdinals)
 	for _, revert := range c.offers[key] {
-		for _, clue := range revert.Clues {
-			if clue.Role == parse.Offers && clue.Key == key && isOther(revert, s) && revert.StartedAt.After(s.StartedAt) {
-				kept, _ = slices.BinarySearch(s.TurnOrdinals[:kept], clue.Ordinal)
+		for _, relation := range revert.Relations {
+			if relation.Role == parse.Offers && relation.Key == key && isOther(revert, s) && revert.StartedAt.After(s.StartedAt) {
+				kept, _ = slices.BinarySearch(s.TurnOrdinals[:kept], relation.Ordinal)
 			}
 		}
 	}
