@@ -51,7 +51,7 @@ func (b *Builder) SavedOutput(dir, mentioned string) (string, error) {
 	}
 	text, err := b.src.Sidecar(path).Text()
 	Set(b, b.shownFiles, path, err == nil)
-	return text, withoutPath(err)
+	return text, WithoutPath(err)
 }
 
 // SavedImage returns a picture that the agent saved in a file of its own, which counts as a

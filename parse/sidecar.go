@@ -76,13 +76,13 @@ func (b *Builder) SidecarJSON(path string) lazyjson.Value {
 // SidecarFailed reports whether there is an error, and lists it unless it only says that the sidecar is missing.
 func (b *Builder) SidecarFailed(name string, err error) bool {
 	if err != nil && !errors.Is(err, fs.ErrNotExist) {
-		b.Broken(0, name+" cannot be read: "+Excerpt(withoutPath(err).Error(), 300))
+		b.Broken(0, name+" cannot be read: "+Excerpt(WithoutPath(err).Error(), 300))
 	}
 	return err != nil
 }
 
-// withoutPath leaves out the path of an error, which differs from machine to machine.
-func withoutPath(err error) error {
+// WithoutPath leaves out the path of an error, which differs from machine to machine.
+func WithoutPath(err error) error {
 	if cause, ok := errors.AsType[*fs.PathError](err); ok {
 		return cause.Err
 	}

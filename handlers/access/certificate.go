@@ -2,9 +2,9 @@ package access
 
 import (
 	"crypto/tls"
-	"os"
 	"sync"
-	"time"
+
+	"turnlog/search/filestate"
 )
 
 // certificate is a pair of PEM files, which are read again once they are renewed.
@@ -13,7 +13,7 @@ type certificate struct {
 
 	mu       sync.Mutex
 	loaded   *tls.Certificate
-	loadedAt [2]time.Time // when the files had last changed
+	loadedAs [2]filestate.Fingerprint // of the two files
 }
 
 // TLSConfig serves the certificate in these files.
@@ -28,24 +28,16 @@ func TLSConfig(certFile, keyFile string) (*tls.Config, error) {
 func (c *certificate) get(*tls.ClientHelloInfo) (*tls.Certificate, error) {
 	c.mu.Lock()
 	defer c.mu.Unlock()
-	changed := [2]time.Time{modified(c.certFile), modified(c.keyFile)}
-	if c.loaded != nil && changed == c.loadedAt {
+	now := [2]filestate.Fingerprint{filestate.Stat(c.certFile), filestate.Stat(c.keyFile)}
+	if c.loaded != nil && now == c.loadedAs {
 		return c.loaded, nil
 	}
 	// Halfway through a renewal the files do not match, and the old pair serves on.
 	pair, err := tls.LoadX509KeyPair(c.certFile, c.keyFile)
 	if err == nil {
-		c.loaded, c.loadedAt = &pair, changed
+		c.loaded, c.loadedAs = &pair, now
 	} else if c.loaded == nil {
 		return nil, err
 	}
 	return c.loaded, nil
-}
-
-func modified(file string) time.Time {
-	info, err := os.Stat(file)
-	if err != nil {
-		return time.Time{}
-	}
-	return info.ModTime()
 }

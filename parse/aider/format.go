@@ -9,8 +9,10 @@ package aider
 import (
 	"os"
 	"path/filepath"
-	"regexp"
+	"slices"
 	"strings"
+
+	"go.yaml.in/yaml/v3"
 
 	"turnlog/parse"
 )
@@ -53,8 +55,6 @@ func roots(env parse.Env) []parse.Root {
 	return parse.Roots(usual)
 }
 
-var historySetting = regexp.MustCompile(`(?m)^chat-history-file:[ \t]*["']?([^"'#\r\n]*[^"'#\s])`)
-
 // movedHistory returns the file that the person has chosen for all projects, if any.
 func movedHistory(env parse.Env) (file, why string) {
 	if file := env.Getenv(historyVariable); file != "" {
@@ -62,10 +62,17 @@ func movedHistory(env parse.Env) (file, why string) {
 	}
 	settings := &parse.Source{Path: env.InHome(settingsName).Dir}
 	text, _ := settings.Head() // most people have no such file
-	if match := historySetting.FindStringSubmatch(text); match != nil && isHistory(match[1]) {
-		return filepath.Clean(match[1]), "set in " + settings.Path
+	// Not a struct, which a key that is given twice would fail. Aider takes the last.
+	var document yaml.Node
+	if yaml.Unmarshal([]byte(text), &document) != nil || len(document.Content) == 0 {
+		return "", ""
 	}
-	return "", ""
+	for pair := range slices.Chunk(document.Content[0].Content, 2) {
+		if value := pair[len(pair)-1].Value; pair[0].Value == "chat-history-file" && isHistory(value) {
+			file, why = filepath.Clean(value), "set in "+settings.Path
+		}
+	}
+	return file, why
 }
 
 // isHistory also takes the names that people give the file, such as .aider/history.md.

@@ -72,7 +72,7 @@ func TestADumpReadsTheSameAndHasNoKeys(t *testing.T) {
 func TestAMovedHistory(t *testing.T) {
 	home := t.TempDir()
 	env := parse.Env{Home: home, Getenv: func(string) string { return "" }}
-	parsetest.Write(t, home, settingsName, "model: x\r\nchat-history-file: \".aider/history.md\" # tidy\r\n")
+	parsetest.Write(t, home, settingsName, "model: x\r\nmodel: y\r\nchat-history-file: \".aider/history.md\" # tidy\r\n")
 	moved := filepath.Join(".aider", "history.md")
 	parsetest.Equal(t, "in projects", roots(env)[0].InProjects, []string{historyName, moved})
 	parsetest.Equal(t, "its project", projectOf(filepath.Join(home, moved)), home)

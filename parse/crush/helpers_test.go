@@ -1,21 +1,16 @@
 package crush
 
 import (
-	"encoding/json"
 	"fmt"
 	"path/filepath"
 	"testing"
 
 	"turnlog/parse"
+	"turnlog/parse/parsetest"
 	"turnlog/parse/sqlitefile/sqlitetest"
 )
 
 type obj map[string]any
-
-func toJSON(value any) string {
-	text, _ := json.Marshal(value)
-	return string(text)
-}
 
 // client writes a database with the columns of the first releases, in which the session "main" has been started.
 type client struct {
@@ -43,14 +38,14 @@ func (c *client) add(role string, pairs ...any) (id string) {
 	}
 	c.rows++
 	id = fmt.Sprint("m", 900-c.rows)
-	c.Exec(`INSERT INTO messages VALUES (?, 'main', ?, ?, 'big', 1780000000, 1780000000)`, id, role, toJSON(parts))
+	c.Exec(`INSERT INTO messages VALUES (?, 'main', ?, ?, 'big', 1780000000, 1780000000)`, id, role, parsetest.JSON(parts))
 	return id
 }
 
 // use writes a call and its result. Like some providers, it gives every call the same id.
 func (c *client) use(tool string, arguments obj, output string, metadata obj) {
-	c.add("assistant", "tool_call", obj{"id": "0", "name": tool, "input": toJSON(arguments), "finished": true}, "finish", obj{"reason": "tool_use"})
-	c.add("tool", "tool_result", obj{"tool_call_id": "0", "content": output, "metadata": toJSON(metadata)})
+	c.add("assistant", "tool_call", obj{"id": "0", "name": tool, "input": parsetest.JSON(arguments), "finished": true}, "finish", obj{"reason": "tool_use"})
+	c.add("tool", "tool_result", obj{"tool_call_id": "0", "content": output, "metadata": parsetest.JSON(metadata)})
 }
 
 func (c *client) read() *parse.Session {

@@ -49,7 +49,7 @@ func TestResults(t *testing.T) {
 		"Applied 1 of 2", obj{"old_content": "x\n", "new_content": "y\n"})
 	asked := obj{"questions": []obj{{"question": "Which?", "choices": []obj{{"id": "b", "label": "Blue"}}}, {"question": "Now?"}}}
 	c.use("question", asked, "Q1: Which?\nUser selected: [\"b\"]\nUser provided: teal\n\nQ2: Now?\nUser answered: no", nil)
-	c.add("assistant", "tool_call", obj{"id": "0", "name": "question", "input": toJSON(asked), "finished": true}, "tool_call", obj{"id": "1", "name": "bash"})
+	c.add("assistant", "tool_call", obj{"id": "0", "name": "question", "input": parsetest.JSON(asked), "finished": true}, "tool_call", obj{"id": "1", "name": "bash"})
 	s := c.read()
 	calls := parsetest.Items(s, parse.ToolCall)
 	parsetest.Equal(t, "failed", []bool{calls[0].Failed, calls[1].Failed}, []bool{false, true})
@@ -89,7 +89,7 @@ func TestTheFolderIsFoundAndDumped(t *testing.T) {
 	global, one, two := t.TempDir(), t.TempDir(), t.TempDir()
 	t.Setenv("CRUSH_GLOBAL_DATA", global)
 	usual, moved, shared := filepath.Join(one, dataFolder), t.TempDir(), t.TempDir()
-	parsetest.Write(t, global, "projects.json", toJSON(obj{"projects": []obj{
+	parsetest.Write(t, global, "projects.json", parsetest.JSON(obj{"projects": []obj{
 		{"path": one, "data_dir": moved}, {"path": one, "data_dir": shared}, {"path": two, "data_dir": shared},
 	}}))
 	for dataDir, want := range map[string]string{usual: one, moved: one, shared: two} {

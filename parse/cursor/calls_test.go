@@ -42,7 +42,7 @@ func TestResultsOfTheEditor(t *testing.T) {
 		{"failed: no such issue", call("mcp-tracker-get", object{}, object{"result": `{"content":[{"type":"text","text":"no such issue"}]}`}, "status", "error")},
 		{`ok: {"novel":1}`, call("future_tool", object{}, object{"novel": 1})},
 	} {
-		parsetest.Equal(t, toJSON(c.bubble), outcomeOf(readBubbles(t, c.bubble)), c.want)
+		parsetest.Equal(t, parsetest.JSON(c.bubble), outcomeOf(readBubbles(t, c.bubble)), c.want)
 	}
 }
 

@@ -53,7 +53,7 @@ func TestEveryGenerationOfTheEditor(t *testing.T) {
 	e.save("draft", object{"text": "unsent"})
 	e.put("composerData:emptied", object{"fullConversationHeadersOnly": []object{{"bubbleId": "gone"}}})
 	e.Exec(`INSERT INTO cursorDiskKV VALUES ('composerData:null', NULL)`)
-	keys := slices.Sorted(maps.Keys(list(t, e.Path)))
+	keys := slices.Sorted(maps.Keys(parsetest.List(t, cursor.Format, e.Path)))
 	parsetest.Equal(t, "chats", keys, []string{"blobs", "inline", "long", "mapped", "rich"})
 	for _, key := range keys {
 		parsetest.Equal(t, key, parsetest.Story(readRows(t, e.Path, key)), want)
@@ -66,7 +66,7 @@ func TestEveryGenerationOfTheEditor(t *testing.T) {
 			{"tabId": "unused", "bubbles": []object{{"type": "user"}}},
 		}},
 	})
-	parsetest.Equal(t, "a workspace's chats", slices.Sorted(maps.Keys(list(t, path))), []string{"inline", "tab"})
+	parsetest.Equal(t, "a workspace's chats", slices.Sorted(maps.Keys(parsetest.List(t, cursor.Format, path))), []string{"inline", "tab"})
 	for _, key := range []string{"inline", "tab"} {
 		s := readRows(t, path, key)
 		parsetest.Equal(t, key, append(parsetest.Story(s), s.Cwd), append(want, `c:\shop`))
@@ -106,13 +106,13 @@ func TestWhereAChatWorked(t *testing.T) {
 	}
 	e.save("bubble", object{}, parsetest.With(prompt("hello"), "workspaceUris", []string{"file:///from%20bubble"}))
 	e.Exec(`INSERT INTO ItemTable VALUES ('composer.composerHeaders', ?)`,
-		toJSON(object{"allComposers": []object{{"composerId": "item", "workspaceIdentifier": object{"uri": "file:///three"}}}}))
-	before := list(t, e.Path)
+		parsetest.JSON(object{"allComposers": []object{{"composerId": "item", "workspaceIdentifier": object{"uri": "file:///three"}}}}))
+	before := parsetest.List(t, cursor.Format, e.Path)
 	e.addWorkspace("w", object{"folder": "file:///shop"}, object{
 		"composer.composerData":                  object{"allComposers": []object{{"composerId": "listed"}}, "selectedComposerIds": []string{"open"}},
 		"workbench.panel.composerChatViewPane.x": object{"workbench.panel.aichat.view.pane": object{}},
 	})
-	if after := list(t, e.Path); after["listed"] == before["listed"] || after["nowhere"] != before["nowhere"] {
+	if after := parsetest.List(t, cursor.Format, e.Path); after["listed"] == before["listed"] || after["nowhere"] != before["nowhere"] {
 		t.Error("a chat is not read again exactly when its workspace comes to list it")
 	}
 	for id, want := range map[string]string{
@@ -138,14 +138,14 @@ func TestNoKeyLeavesTheDatabase(t *testing.T) {
 	const secret = "PLANTED"
 	e := newEditor(t)
 	e.Exec(`INSERT INTO ItemTable VALUES ('cursorAuth/accessToken', ?)`, secret)
-	e.Exec(`INSERT INTO composerHeaders VALUES ('chat', '', 1, ?)`, toJSON(object{"futureToken": secret}))
+	e.Exec(`INSERT INTO composerHeaders VALUES ('chat', '', 1, ?)`, parsetest.JSON(object{"futureToken": secret}))
 	search := call("codebase_search", object{"query": "what is an EncryptionKey", "repositoryInfo": object{"repoOwner": secret}, "pathEncryptionKey": secret}, object{})
 	e.save("chat", object{"blobEncryptionKey": secret, "futureToken": secret, "text": secret},
 		parsetest.With(prompt("blobEncryptionKey"), "context", object{"list": []object{{"someEncryptionKey": secret}}}), search, reply("cut"))
 	e.Exec(`UPDATE cursorDiskKV SET value = ? WHERE key = 'bubbleId:chat:b2'`, `{"aEncryptionKey":"`+secret)
 	e.put("composerData:inline", object{"conversation": []object{prompt("go"), search}})
 	for _, key := range []string{"chat", "inline"} {
-		if dump := dumpOf(t, e.Path, key); strings.Contains(dump, secret) || !strings.Contains(dump, "what is an EncryptionKey") {
+		if dump := parsetest.Dump(t, cursor.Format, e.Path, key); strings.Contains(dump, secret) || !strings.Contains(dump, "what is an EncryptionKey") {
 			t.Errorf("the dump is %s", dump)
 		}
 	}
@@ -171,17 +171,17 @@ func checkListing(t *testing.T, e editor, changeOfAnOldBubble string) {
 		`DELETE FROM cursorDiskKV WHERE key = 'bubbleId:chat:b3'`,
 		`INSERT INTO composerHeaders VALUES ('chat', '', 1, '{"hasBlockingPendingActions":true}')`,
 	} {
-		before := list(t, e.Path)
+		before := parsetest.List(t, cursor.Format, e.Path)
 		e.Exec(change)
-		after := list(t, e.Path)
+		after := parsetest.List(t, cursor.Format, e.Path)
 		recent, err := cursor.Format.Database.ListRecent(e.Path)
 		if after["chat"] == before["chat"] || after["still"] != before["still"] || err != nil || !slices.Contains(recent, after["chat"]) {
 			t.Errorf("%s: %v became %v, and the recent are %v (%v)", change, before, after, recent, err)
 		}
 	}
-	before := list(t, e.Path)
+	before := parsetest.List(t, cursor.Format, e.Path)
 	e.Exec(`INSERT INTO ItemTable VALUES ('click', 1); UPDATE composerHeaders SET value = '{"hasBlockingPendingActions":true,"hasUnreadMessages":true}'`)
-	parsetest.Equal(t, "after a click", list(t, e.Path), before)
+	parsetest.Equal(t, "after a click", parsetest.List(t, cursor.Format, e.Path), before)
 }
 
 func TestWaits(t *testing.T) {
@@ -199,7 +199,7 @@ func TestWaits(t *testing.T) {
 		"plan":       {object{"hasPendingPlan": true}, []object{call("create_plan", object{"name": "Tidy"}, object{})}, []parse.Pending{{Cwd: "/work", Reason: "Tidy", Certain: true}}},
 	} {
 		e := newEditor(t)
-		e.Exec(`INSERT INTO composerHeaders VALUES ('chat', '', 1, ?)`, toJSON(parsetest.With(c.header, "workspaceIdentifier", object{"uri": "file:///work"})))
+		e.Exec(`INSERT INTO composerHeaders VALUES ('chat', '', 1, ?)`, parsetest.JSON(parsetest.With(c.header, "workspaceIdentifier", object{"uri": "file:///work"})))
 		e.save("chat", object{}, append([]object{prompt("go")}, c.bubbles...)...)
 		var got []parse.Pending
 		for _, p := range readRows(t, e.Path, "chat").Pending {

@@ -21,11 +21,6 @@ type object = map[string]any
 
 const someID = "11111111-1111-4111-8111-111111111111"
 
-func toJSON(value any) string {
-	text, _ := json.Marshal(value)
-	return string(text)
-}
-
 func must(t testing.TB, err error) {
 	t.Helper()
 	if err != nil {
@@ -60,7 +55,7 @@ func newEditor(t testing.TB, dumps ...string) editor {
 
 // put saves a value as the editor does, so that its row keeps its place.
 func (e editor) put(key string, value any) {
-	e.Exec(`INSERT INTO cursorDiskKV VALUES (?, ?) ON CONFLICT (key) DO UPDATE SET value = excluded.value`, key, toJSON(value))
+	e.Exec(`INSERT INTO cursorDiskKV VALUES (?, ?) ON CONFLICT (key) DO UPDATE SET value = excluded.value`, key, parsetest.JSON(value))
 }
 
 // save writes a chat, whose bubbles get the ids b0, b1 and so on.
@@ -76,42 +71,31 @@ func (e editor) save(id string, fields object, bubbles ...object) {
 // addWorkspace writes a workspace's folder, and returns the path of its database.
 func (e editor) addWorkspace(name string, about, items object) string {
 	dir := filepath.Join(e.user, "workspaceStorage", name)
-	parsetest.Write(e.t, dir, "workspace.json", toJSON(about))
+	parsetest.Write(e.t, dir, "workspace.json", parsetest.JSON(about))
 	db := agentstest.CursorEditor(e.t, filepath.Join(dir, "state.vscdb"))
 	for key, value := range items {
-		db.Exec(`INSERT INTO ItemTable VALUES (?, ?)`, key, toJSON(value))
+		db.Exec(`INSERT INTO ItemTable VALUES (?, ?)`, key, parsetest.JSON(value))
 	}
 	db.Close()
 	return db.Path
 }
 
-func list(t testing.TB, path string) map[string]parse.Listed {
-	t.Helper()
-	sessions, err := cursor.Format.Database.List(path)
-	must(t, err)
-	byKey := map[string]parse.Listed{}
-	for _, s := range sessions {
-		byKey[s.Key] = s
-	}
-	return byKey
-}
-
 // readRows reads a listed session from a database, and checks that its dump reads the same.
 func readRows(t testing.TB, path, key string) *parse.Session {
 	t.Helper()
-	if _, listed := list(t, path)[key]; !listed {
+	if _, listed := parsetest.List(t, cursor.Format, path)[key]; !listed {
 		t.Fatalf("%s is not listed", key)
 	}
 	session, err := parse.Read(cursor.Format, &parse.Source{Path: path, Key: key})
 	must(t, err)
-	copied := parsetest.Read(t, cursor.Format, parsetest.Write(t, filepath.Dir(path), "copy.jsonl", dumpOf(t, path, key)))
+	copied := parsetest.Read(t, cursor.Format, parsetest.Write(t, filepath.Dir(path), "copy.jsonl", parsetest.Dump(t, cursor.Format, path, key)))
 	parsetest.Equal(t, "the dump's session", withoutLines(copied), withoutLines(session))
 	return session
 }
 
 func withoutLines(s *parse.Session) (text string) {
 	var fields any
-	_ = json.Unmarshal([]byte(toJSON(s)), &fields)
+	_ = json.Unmarshal([]byte(parsetest.JSON(s)), &fields)
 	indented, _ := json.MarshalIndent(fields, "", "")
 	for line := range strings.Lines(string(indented)) {
 		if !strings.HasPrefix(line, `"line":`) {
@@ -119,13 +103,6 @@ func withoutLines(s *parse.Session) (text string) {
 		}
 	}
 	return text
-}
-
-func dumpOf(t testing.TB, path, key string) string {
-	t.Helper()
-	var dump strings.Builder
-	must(t, cursor.Format.Database.Dump(&parse.Source{Path: path, Key: key}, &dump))
-	return dump.String()
 }
 
 // readBubbles reads a chat in /work that has a prompt and these bubbles.
@@ -141,9 +118,9 @@ func reply(text string) object  { return object{"type": 2, "text": text} }
 
 // call returns the bubble of a completed call. More are further keys and values of its toolFormerData.
 func call(name string, params, result object, more ...any) object {
-	data := object{"name": name, "toolCallId": "call", "status": "completed", "params": toJSON(params)}
+	data := object{"name": name, "toolCallId": "call", "status": "completed", "params": parsetest.JSON(params)}
 	if result != nil {
-		data["result"] = toJSON(result)
+		data["result"] = parsetest.JSON(result)
 	}
 	return object{"type": 2, "toolFormerData": parsetest.With(data, more...)}
 }

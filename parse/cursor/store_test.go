@@ -9,6 +9,7 @@ import (
 	"time"
 
 	"turnlog/parse"
+	"turnlog/parse/cursor"
 	"turnlog/parse/lazyjson"
 	"turnlog/parse/parsetest"
 	"turnlog/parse/sqlitefile/sqlitetest"
@@ -33,14 +34,14 @@ func (s store) blob(data string) string {
 // messages returns the field of a root or archive that lists them.
 func (s store) messages(all ...any) (encoded string) {
 	for _, message := range all {
-		encoded += proto(1, s.blob(toJSON(message)))
+		encoded += proto(1, s.blob(parsetest.JSON(message)))
 	}
 	return encoded
 }
 
 func (s store) setRoot(meta object, root string) {
 	meta = parsetest.With(meta, "agentId", someID, "latestRootBlobId", hex.EncodeToString([]byte(s.blob(root))))
-	s.Exec(`INSERT OR REPLACE INTO meta VALUES ('0', ?)`, hex.EncodeToString([]byte(toJSON(meta))))
+	s.Exec(`INSERT OR REPLACE INTO meta VALUES ('0', ?)`, hex.EncodeToString([]byte(parsetest.JSON(meta))))
 }
 
 func query(text string) object {
@@ -82,7 +83,7 @@ func TestAStoresHistoryIsItsArchivesAndThenItsRoot(t *testing.T) {
 		[]any{"/home/dev/my kiln", "main", true, true, [][]string{{"cursor-agent", "--resume", someID}}})
 	parsetest.Equal(t, "the time", parsetest.Items(s, parse.User)[1].Timestamp, time.Date(2026, 10, 2, 7, 14, 0, 0, time.UTC))
 	parsetest.Equal(t, "the diff", parsetest.Items(s, parse.ToolCall)[0].Edits[0].Diff[:13], "@@ -12 +12 @@")
-	if dump := dumpOf(t, db.Path, someID); strings.Contains(dump, "PLANTED") || strings.Contains(dump, "abandoned") {
+	if dump := parsetest.Dump(t, cursor.Format, db.Path, someID); strings.Contains(dump, "PLANTED") || strings.Contains(dump, "abandoned") {
 		t.Errorf("the dump is %s", dump)
 	}
 
@@ -105,15 +106,15 @@ func TestResultsInAStore(t *testing.T) {
 	} {
 		db := newStore(t)
 		db.setRoot(object{}, db.messages(query("go"), toolCall("Shell", object{"command": "make"}), result))
-		parsetest.Equal(t, toJSON(result), outcomeOf(readRows(t, db.Path, someID)), want)
+		parsetest.Equal(t, parsetest.JSON(result), outcomeOf(readRows(t, db.Path, someID)), want)
 	}
 }
 
 func TestAStoreThatIsUnfinishedOrDamaged(t *testing.T) {
 	db := newStore(t)
-	parsetest.Equal(t, "before the first message", len(list(t, db.Path)), 0)
+	parsetest.Equal(t, "before the first message", len(parsetest.List(t, cursor.Format, db.Path)), 0)
 	db.setRoot(object{"subagentInfo": object{"parentAgentId": "boss"}},
-		db.messages(query("look"))+proto(1, "no such blob")+proto(1, db.blob("{cut"))+proto(4, toJSON(toolCall("Shell", object{"command": "make"}))))
+		db.messages(query("look"))+proto(1, "no such blob")+proto(1, db.blob("{cut"))+proto(4, parsetest.JSON(toolCall("Shell", object{"command": "make"}))))
 	s := readRows(t, db.Path, someID)
 	parsetest.Equal(t, "story", parsetest.Story(s), []string{"agent: look", "tool_call: Shell"})
 	parsetest.Equal(t, "the session", []any{s.Parent, len(s.Resume.Commands), len(s.Errors), s.Pending[0].Command, s.Pending[0].Certain}, []any{"boss", 0, 2, "make", false})

@@ -12,7 +12,7 @@ import (
 )
 
 func line(role string, parts ...object) string {
-	return toJSON(object{"role": role, "message": object{"content": parts}}) + "\n"
+	return parsetest.JSON(object{"role": role, "message": object{"content": parts}}) + "\n"
 }
 
 func said(role, text string) string { return line(role, object{"type": "text", "text": text}) }

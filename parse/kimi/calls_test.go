@@ -52,7 +52,7 @@ func TestWaits(t *testing.T) {
 	refusal := record("interaction.resolved", "id", "q", "response", obj{"decision": "rejected", "feedback": "Keep it"})
 	parsetest.Equal(t, "a refusal", story(readRecords(t, user("Go"), approval, refusal)), []string{"user: Go", "[feedback]: Keep it"})
 	for _, end := range []obj{refusal, result("1", "", false), record("turn.cancel"), record("turn.ended"), user("Next")} {
-		parsetest.Equal(t, "waits after "+toJSON(end), len(readRecords(t, user("Go"), approval, end).Pending), 0)
+		parsetest.Equal(t, "waits after "+parsetest.JSON(end), len(readRecords(t, user("Go"), approval, end).Pending), 0)
 	}
 	s = readRecords(t, user("Go"), use("1", "Bash", obj{"command": "make"}))
 	parsetest.Equal(t, "a running command", []any{s.Working, len(s.Pending)}, []any{true, 0})

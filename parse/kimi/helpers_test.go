@@ -1,7 +1,6 @@
 package kimi
 
 import (
-	"encoding/json"
 	"fmt"
 	"strings"
 	"testing"
@@ -50,20 +49,15 @@ func result(id, output string, failed bool) obj {
 	return event("tool.result", "toolCallId", id, "result", obj{"output": output, "isError": failed})
 }
 
-func toJSON(value any) string {
-	text, _ := json.Marshal(value)
-	return string(text)
-}
-
 // wire writes the first line and these records, by default a second apart.
 func wire(records ...obj) string {
 	var out strings.Builder
-	fmt.Fprintln(&out, toJSON(record("metadata", "protocol_version", "1.5", "created_at", created)))
+	fmt.Fprintln(&out, parsetest.JSON(record("metadata", "protocol_version", "1.5", "created_at", created)))
 	for i, r := range records {
 		if r["time"] == nil {
 			r = r.with("time", created+1000*(i+1))
 		}
-		fmt.Fprintln(&out, toJSON(r))
+		fmt.Fprintln(&out, parsetest.JSON(r))
 	}
 	return out.String()
 }
@@ -71,7 +65,7 @@ func wire(records ...obj) string {
 // readAgent reads the records of one agent in a session with this state.
 func readAgent(t *testing.T, home, agent string, state obj, records ...obj) *parse.Session {
 	t.Helper()
-	parsetest.Write(t, home, folder+stateName, toJSON(state.with("cwd", project)))
+	parsetest.Write(t, home, folder+stateName, parsetest.JSON(state.with("cwd", project)))
 	return parsetest.Read(t, Format, parsetest.Write(t, home, folder+"agents/"+agent+"/"+wireName, wire(records...)))
 }
 

@@ -25,16 +25,16 @@ func readLegacy(t *testing.T, home, below string, messages ...obj) *parse.Sessio
 	t.Helper()
 	var out strings.Builder
 	for _, message := range messages {
-		fmt.Fprintln(&out, toJSON(obj{"timestamp": created/1000 + 0.25, "message": message}))
+		fmt.Fprintln(&out, parsetest.JSON(obj{"timestamp": created/1000 + 0.25, "message": message}))
 	}
-	parsetest.Write(t, home, projectsName, toJSON(obj{"work_dirs": []obj{{"path": "/other"}, {"path": project}}}))
+	parsetest.Write(t, home, projectsName, parsetest.JSON(obj{"work_dirs": []obj{{"path": "/other"}, {"path": project}}}))
 	parsetest.Equal(t, "match", recognises(out.String()), parse.Certain)
 	return parsetest.Read(t, Format, parsetest.Write(t, home, legacyFolder+below+wireName, out.String()))
 }
 
 func TestLegacySession(t *testing.T) {
 	home := t.TempDir()
-	parsetest.Write(t, home, legacyFolder+stateName, toJSON(obj{"custom_title": "Named", "title_generated": true, "approval": obj{"yolo": true}}))
+	parsetest.Write(t, home, legacyFolder+stateName, parsetest.JSON(obj{"custom_title": "Named", "title_generated": true, "approval": obj{"yolo": true}}))
 	s := readLegacy(t, home, "", begin("/compact"), begin("/etc/hosts is wrong"), legacy("ContentPart", "think", "Hm"),
 		legacyCall("0", "Shell", `{"comm`), legacy("ToolCallPart", "arguments_part", `and": "make"}`),
 		legacy("StatusUpdate", "token_usage", obj{"input_other": 3, "output": 4}), legacy("StatusUpdate", "token_usage", nil),

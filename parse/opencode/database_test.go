@@ -49,8 +49,8 @@ func TestReadingChangesNothingInTheFolder(t *testing.T) {
 			parsetest.Equal(t, "prompts", parsetest.Contents(session, parse.User), []string{test.prompt})
 			warned := len(session.Errors) == 1 && strings.Contains(session.Errors[0].Message, "may be missing")
 			parsetest.Equal(t, "a warning", warned, test.prompt == "old")
-			parsetest.Equal(t, "sessions", len(listed(t, c.path)), 2)
-			parsetest.Equal(t, "in the dump", strings.Contains(dumpOf(t, c.path, "ses_a"), test.prompt), true)
+			parsetest.Equal(t, "sessions", len(parsetest.List(t, Format, c.path)), 2)
+			parsetest.Equal(t, "in the dump", strings.Contains(parsetest.Dump(t, Format, c.path, "ses_a"), test.prompt), true)
 			parsetest.Equal(t, "the folder", fingerprint(t, filepath.Dir(c.path)), before)
 		})
 	}
@@ -117,7 +117,7 @@ func TestAClientThatLeavesCannotTakeTheLogFromUnderARead(t *testing.T) {
 func TestNoReaderOutlivesItsRead(t *testing.T) {
 	c := startClient(t, twoSessions...)
 	readKey(t, c.path, "ses_a")
-	listed(t, c.path)
+	parsetest.List(t, Format, c.path)
 	must(t, c.run(hangUp)) // which deletes the log only if nobody else has it open
 	parsetest.Equal(t, "files", len(fingerprint(t, filepath.Dir(c.path)))-1, 1)
 }
@@ -163,7 +163,7 @@ func TestUnreadableDatabasesGivePathErrors(t *testing.T) {
 
 func TestOnlyTheSessionsOwnRowsComeOut(t *testing.T) {
 	c := startClient(t, twoSessions...)
-	rows := dumpOf(t, c.path, "ses_a")
+	rows := parsetest.Dump(t, Format, c.path, "ses_a")
 	parsetest.Equal(t, "rows", strings.Count(rows, "\n"), 3)
 	everything := rows + fmt.Sprintf("%+v", readKey(t, c.path, "ses_a"))
 	for _, private := range []string{secret, "ses_b", "somebody else"} {
@@ -204,9 +204,9 @@ func TestARenamedDatabaseIsKnownByItsContent(t *testing.T) {
 func TestColumnsMayComeAndGo(t *testing.T) {
 	path := closedDatabase(t, append(twoSessions, `ALTER TABLE session DROP COLUMN revert; ALTER TABLE part DROP COLUMN time_updated;
 		ALTER TABLE message ADD COLUMN api_key text DEFAULT '`+secret+`'`)...)
-	parsetest.Equal(t, "sessions", len(listed(t, path)), 2)
+	parsetest.Equal(t, "sessions", len(parsetest.List(t, Format, path)), 2)
 	wantOutline(t, readKey(t, path, "ses_a"), "1 user: old")
-	parsetest.Equal(t, "a new column is dumped", strings.Contains(dumpOf(t, path, "ses_a"), secret), false)
+	parsetest.Equal(t, "a new column is dumped", strings.Contains(parsetest.Dump(t, Format, path, "ses_a"), secret), false)
 }
 
 func TestDamagedRowsCostOnlyThemselves(t *testing.T) {

@@ -40,8 +40,8 @@ func dumps(t testing.TB) []string {
 			said{role: "idle", fields: `"outcome":"succeeded"`}))
 	dir := t.TempDir()
 	return []string{
-		parsetest.Write(t, dir, "ses_a.jsonl", dumpOf(t, path, "ses_a")),
-		parsetest.Write(t, dir, "ses_b.jsonl", dumpOf(t, path, "ses_b")),
+		parsetest.Write(t, dir, "ses_a.jsonl", parsetest.Dump(t, Format, path, "ses_a")),
+		parsetest.Write(t, dir, "ses_b.jsonl", parsetest.Dump(t, Format, path, "ses_b")),
 	}
 }
 

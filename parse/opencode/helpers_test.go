@@ -135,19 +135,12 @@ func readKey(t testing.TB, path, id string) *parse.Session {
 	return session
 }
 
-func dumpOf(t testing.TB, path, id string) string {
-	t.Helper()
-	var rows strings.Builder
-	must(t, Format.Database.Dump(&parse.Source{Path: path, Key: id}, &rows))
-	return rows.String()
-}
-
 // readSaved reads the session ses_a, and checks that its dump reads the same.
 func readSaved(t *testing.T, statements ...string) *parse.Session {
 	t.Helper()
 	path := closedDatabase(t, append([]string{schema1, schema2}, statements...)...)
 	session := readKey(t, path, "ses_a")
-	kept, err := parse.Read(Format, &parse.Source{Path: path, Key: "ses_a", From: parsetest.Memory{path: dumpOf(t, path, "ses_a")}})
+	kept, err := parse.Read(Format, &parse.Source{Path: path, Key: "ses_a", From: parsetest.Memory{path: parsetest.Dump(t, Format, path, "ses_a")}})
 	must(t, err)
 	if len(session.Errors) == 0 { // only those of a dump have lines
 		parsetest.Equal(t, "the session from its dump", kept, session)

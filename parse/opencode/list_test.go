@@ -11,25 +11,11 @@ import (
 	"turnlog/parse/parsetest"
 )
 
-func listed(t testing.TB, path string) map[string]parse.Listed {
-	t.Helper()
-	sessions, err := Format.Database.List(path)
-	must(t, err)
-	byKey := map[string]parse.Listed{}
-	for _, session := range sessions {
-		if _, twice := byKey[session.Key]; twice {
-			t.Errorf("%s is listed twice", session.Key)
-		}
-		byKey[session.Key] = session
-	}
-	return byKey
-}
-
 func TestListShowsWhichSessionChanged(t *testing.T) {
 	talk := []said{user1("one"), reply1(text1("two")), user1("three")}
 	c := startClient(t, credentials, schema1, schema2, session1("ses_a", talk...), session1("ses_b", talk...),
 		session1("ses_new", talk...), session2("ses_new", user2("one"), user2("two")))
-	parsetest.Equal(t, "time", listed(t, c.path)["ses_a"].Modified.Truncate(time.Second), time.UnixMilli(epoch+3000))
+	parsetest.Equal(t, "time", parsetest.List(t, Format, c.path)["ses_a"].Modified.Truncate(time.Second), time.UnixMilli(epoch+3000))
 
 	for _, test := range []struct{ what, statement, changed string }{
 		{"an old part rewritten at the same size", `UPDATE part SET data = replace(data, 'one', 'uno'), time_updated = time_updated + 1 WHERE id = 'ses_a_m0_p0'`, "ses_a"},
@@ -47,9 +33,9 @@ func TestListShowsWhichSessionChanged(t *testing.T) {
 		{"an upgrade", session2("ses_b", user2("one")), "ses_b"},
 		{"a session deleted", `DELETE FROM session WHERE id = 'ses_a'`, "ses_a"},
 	} {
-		before := listed(t, c.path)
+		before := parsetest.List(t, Format, c.path)
 		must(t, c.run(test.statement))
-		after := listed(t, c.path)
+		after := parsetest.List(t, Format, c.path)
 		maps.DeleteFunc(before, func(key string, was parse.Listed) bool { return after[key] == was })
 		parsetest.Equal(t, test.what, parse.JoinPresent(" ", slices.Sorted(maps.Keys(before))...), test.changed)
 	}
@@ -58,7 +44,7 @@ func TestListShowsWhichSessionChanged(t *testing.T) {
 func TestTheNewestGenerationWins(t *testing.T) {
 	old := []string{schema1, session1("ses_a", user1("stale")), session1("ses_b", user1("never converted"))}
 	upgraded := closedDatabase(t, append(old, schema2, session2("ses_a", user2("current")))...)
-	parsetest.Equal(t, "sessions", slices.Sorted(maps.Keys(listed(t, upgraded))), []string{"ses_a", "ses_b"})
+	parsetest.Equal(t, "sessions", slices.Sorted(maps.Keys(parsetest.List(t, Format, upgraded))), []string{"ses_a", "ses_b"})
 	wantOutline(t, readKey(t, upgraded, "ses_a"), "1 user: current")
 	wantOutline(t, readKey(t, upgraded, "ses_b"), "1 user: never converted")
 
@@ -72,7 +58,7 @@ func TestTheNewestGenerationWins(t *testing.T) {
 
 func TestANewDatabaseHasNoSessions(t *testing.T) {
 	for _, path := range []string{parsetest.Write(t, t.TempDir(), "opencode.db", ""), closedDatabase(t, credentials), closedDatabase(t, schema1)} {
-		parsetest.Equal(t, "sessions", len(listed(t, path)), 0)
+		parsetest.Equal(t, "sessions", len(parsetest.List(t, Format, path)), 0)
 	}
 }
 
@@ -84,7 +70,7 @@ func TestRecentSessionsAreListedAsAllAre(t *testing.T) {
 	path := closedDatabase(t, append(statements, `INSERT INTO part VALUES ('p', 'ses_0_m0', 'ses_0', 1, 1, '{}'), ('q', 'm', 'ses_moved', 1, 1, '{}')`)...)
 	recent, err := Format.Database.ListRecent(path)
 	must(t, err)
-	all, times := listed(t, path), map[string]int{}
+	all, times := parsetest.List(t, Format, path), map[string]int{}
 	for _, s := range recent {
 		parsetest.Equal(t, s.Key, s, all[s.Key])
 		times[s.Key]++
@@ -107,7 +93,7 @@ func BenchmarkDatabase(b *testing.B) {
 	path := largeDatabase(b)
 	b.Run("List", func(b *testing.B) {
 		for b.Loop() {
-			listed(b, path)
+			parsetest.List(b, Format, path)
 		}
 	})
 	b.Run("ListRecent", func(b *testing.B) {
@@ -117,7 +103,7 @@ func BenchmarkDatabase(b *testing.B) {
 		}
 	})
 	b.Run("Read", func(b *testing.B) {
-		b.SetBytes(listed(b, path)["ses_250"].Size)
+		b.SetBytes(parsetest.List(b, Format, path)["ses_250"].Size)
 		for b.Loop() {
 			readKey(b, path, "ses_250")
 		}

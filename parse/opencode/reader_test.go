@@ -159,7 +159,7 @@ func TestAPromptsCopiesOfFilesAreNotKept(t *testing.T) {
 	path := closedDatabase(t, schema1, session1("ses_a", user1("go").with(`"summary":{"title":"T","diffs":[{"before":"megabytes"}]}`)))
 	session := readKey(t, path, "ses_a")
 	wantOutline(t, session, "1 user: go")
-	for _, text := range []string{session.Turns[0].Items[0].Raw, dumpOf(t, path, "ses_a")} {
+	for _, text := range []string{session.Turns[0].Items[0].Raw, parsetest.Dump(t, Format, path, "ses_a")} {
 		if !strings.Contains(text, `"summary":{"title":"T","diffs":null}`) {
 			t.Error(text)
 		}

@@ -27,7 +27,7 @@ func TestHowACommandEnded(t *testing.T) {
 	} {
 		s := readMessages(t, prompt("go"), call("terminal", object{"command": command}, text))
 		ran := parsetest.Items(s, parse.ToolCall)[0]
-		parsetest.Equal(t, text, fmt.Sprint(ran.Failed, " ", toJSON(ran.ExitCode), " ", parsetest.Contents(s, parse.ToolOutput)[0]), want)
+		parsetest.Equal(t, text, fmt.Sprint(ran.Failed, " ", parsetest.JSON(ran.ExitCode), " ", parsetest.Contents(s, parse.ToolOutput)[0]), want)
 	}
 }
 

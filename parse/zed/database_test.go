@@ -79,7 +79,7 @@ func TestDraftsUncommittedChangesAndPasswordsStayInTheDatabase(t *testing.T) {
 		s, dump := readRow(t, newDatabase(t, pack(object{
 			"messages": []any{prompt("hello")}, "initial_project_snapshot": snapshot(remote), "draft_prompt": []object{{"text": secret}}, "future": secret,
 		})))
-		if strings.Contains(dump+toJSON(s), secret) {
+		if strings.Contains(dump+parsetest.JSON(s), secret) {
 			t.Errorf("the dump is %s", dump)
 		}
 		parsetest.Equal(t, "the place", []any{s.Repository, s.Branch, s.Cwd, s.Folders}, []any{want, "main", "/work/shop", []string{"/lib/docs"}})
@@ -87,14 +87,14 @@ func TestDraftsUncommittedChangesAndPasswordsStayInTheDatabase(t *testing.T) {
 }
 
 func TestADamagedThreadKeepsItsWholeMessages(t *testing.T) {
-	start := `{"messages":[` + toJSON(prompt("hello")) + `,{"Agent":{"content":[{"Text":"cut`
+	start := `{"messages":[` + parsetest.JSON(prompt("hello")) + `,{"Agent":{"content":[{"Text":"cut`
 	long := pack(object{"messages": []any{prompt("hello"), reply(strings.Repeat("and so on ", 100_000))}})
 	for name, c := range map[string]struct {
 		data []byte
 		want []string
 	}{
 		"the document is cut": {agentstest.ZedData(start), []string{"user: hello"}},
-		"a message runs on":   {agentstest.ZedData(start + `],"initial_project_snapshot":` + toJSON(snapshot("")) + `}`), []string{"user: hello"}},
+		"a message runs on":   {agentstest.ZedData(start + `],"initial_project_snapshot":` + parsetest.JSON(snapshot("")) + `}`), []string{"user: hello"}},
 		"the frame is cut":    {long[:len(long)-10], []string{"user: hello"}},
 		"it is no frame":      {[]byte("something else"), nil},
 		"it is empty":         {[]byte{}, nil},
@@ -115,7 +115,7 @@ func TestAThreadThatUnpacksToTooMuchIsRefused(t *testing.T) {
 func FuzzRead(f *testing.F) { parsetest.Fuzz(f, zed.Format, fixtures(f)...) }
 
 func FuzzDocument(f *testing.F) {
-	f.Add(toJSON(object{
+	f.Add(parsetest.JSON(object{
 		"messages":                 []any{prompt("hello"), call("terminal", object{"command": "ls"}, "```\na\n```"), "Resume"},
 		"initial_project_snapshot": snapshot("https://example.com"), "request_token_usage": object{"hello": object{"input_tokens": 1}},
 	}))

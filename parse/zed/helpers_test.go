@@ -1,9 +1,7 @@
 package zed_test
 
 import (
-	"encoding/json"
 	"path/filepath"
-	"strings"
 	"testing"
 
 	"turnlog/parse"
@@ -14,11 +12,6 @@ import (
 )
 
 type object = map[string]any
-
-func toJSON(value any) string {
-	text, _ := json.Marshal(value)
-	return string(text)
-}
 
 func must(t testing.TB, err error) {
 	t.Helper()
@@ -35,19 +28,18 @@ func newDatabase(t testing.TB, data []byte) *sqlitetest.DB {
 	return db
 }
 
-func pack(document object) []byte { return agentstest.ZedData(toJSON(document)) }
+func pack(document object) []byte { return agentstest.ZedData(parsetest.JSON(document)) }
 
 // readRow reads the thread "t", and checks that its dump tells the same story.
 func readRow(t testing.TB, db *sqlitetest.DB) (session *parse.Session, dump string) {
 	t.Helper()
 	session, err := parse.Read(zed.Format, &parse.Source{Path: db.Path, Key: "t"})
 	must(t, err)
-	var text strings.Builder
-	must(t, zed.Format.Database.Dump(&parse.Source{Path: db.Path, Key: "t"}, &text))
-	copied := parsetest.Read(t, zed.Format, parsetest.Write(t, t.TempDir(), "copy.jsonl", text.String()))
+	dump = parsetest.Dump(t, zed.Format, db.Path, "t")
+	copied := parsetest.Read(t, zed.Format, parsetest.Write(t, t.TempDir(), "copy.jsonl", dump))
 	parsetest.Equal(t, "the dump's session",
 		[]any{parsetest.Story(copied), copied.Usage, copied.Cwd, len(copied.Errors)}, []any{parsetest.Story(session), session.Usage, session.Cwd, len(session.Errors)})
-	return session, text.String()
+	return session, dump
 }
 
 func readMessages(t testing.TB, messages ...any) *parse.Session {

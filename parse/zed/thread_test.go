@@ -82,9 +82,9 @@ func TestTokens(t *testing.T) {
 		s, _ := readRow(t, newDatabase(t, pack(object{
 			"messages": []any{prompt("a"), reply("one"), prompt("b"), reply("two")}, "cumulative_token_usage": c.total, "request_token_usage": c.requests,
 		})))
-		parsetest.Equal(t, fmt.Sprint(c.total, c.requests), toJSON(s.Usage), c.want)
+		parsetest.Equal(t, fmt.Sprint(c.total, c.requests), parsetest.JSON(s.Usage), c.want)
 	}
-	parsetest.Equal(t, "a list", toJSON(parsetest.Read(t, zed.Format, fixtures(t)[2]).Usage), `{"input":2300,"output":25,"lowerBound":"all"}`)
+	parsetest.Equal(t, "a list", parsetest.JSON(parsetest.Read(t, zed.Format, fixtures(t)[2]).Usage), `{"input":2300,"output":25,"lowerBound":"all"}`)
 }
 
 func TestAFenceThatNamesAFileBecomesPlainMarkdown(t *testing.T) {

@@ -13,8 +13,6 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/tidwall/gjson"
-
 	"turnlog/parse"
 	"turnlog/parse/agents"
 	"turnlog/parse/lazyjson"
@@ -69,10 +67,8 @@ func chosenMain(env parse.Env, settings Settings) (dir, why string) {
 		return settings.SessionsRoot, "set in Settings"
 	}
 	other := &parse.Source{Path: filepath.Join(env.Home, ".codex-formatter", "config.json")}
-	if text, err := other.Text(); err == nil && lazyjson.Valid(text) {
-		return gjson.Get(text, "sessionsRoot").Str, "set in " + other.Path
-	}
-	return "", ""
+	text, _ := other.Text() // most people have no such file
+	return lazyjson.Embedded(text).Get("sessionsRoot").Text(), "set in " + other.Path
 }
 
 // movedShared returns a root's shared files as they lie around another folder.
@@ -131,12 +127,7 @@ func checkFolder(dir string) error {
 }
 
 // Cause returns a file error without its path, for a message that already names the file.
-func Cause(err error) string {
-	if pathErr, ok := errors.AsType[*fs.PathError](err); ok {
-		return pathErr.Err.Error()
-	}
-	return err.Error()
-}
+func Cause(err error) string { return parse.WithoutPath(err).Error() }
 
 // Holding returns the place of the first root that holds a path, or -1, and the path below it.
 func Holding(all []Root, path string) (rank int, below string) {

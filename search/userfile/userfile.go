@@ -14,7 +14,6 @@ import (
 	"strings"
 
 	"github.com/gofrs/flock"
-	"github.com/tidwall/gjson"
 
 	"turnlog/parse"
 	"turnlog/parse/lazyjson"
@@ -31,7 +30,7 @@ func Read(path string, newest int, value any) error {
 	if err != nil {
 		return err
 	}
-	if lazyjson.Valid(text) && gjson.Get(text, "version").Int() > int64(newest) {
+	if lazyjson.Embedded(text).Get("version").Int() > int64(newest) {
 		return fmt.Errorf("%s was written by a newer turnlog: upgrade this one", path)
 	}
 	if err := json.Unmarshal([]byte(text), value); err != nil {
