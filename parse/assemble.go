@@ -198,6 +198,7 @@ func (b *Builder) describe(turns []Turn) *Session {
 	if s.Usage = s.Usage.Plus(total.usage); !s.Usage.HasCounts() {
 		s.Usage = nil
 	}
+	s.Repository = WithoutCredentials(s.Repository)
 	if s.Branches = total.branches; s.Branches == nil && s.Branch != "" {
 		s.Branches = []string{s.Branch}
 	}

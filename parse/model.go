@@ -35,6 +35,7 @@ type Session struct {
 	// ProjectKey is equal for the sessions of one repository. No reader sets it, since it depends on the other sessions.
 	ProjectKey string `json:"project,omitempty"`
 	// Repository is the URL of the remote, or the path of the main checkout, where the transcript records one.
+	// The Builder takes any credentials out of it.
 	Repository string `json:"repository,omitempty"`
 	// Scripted marks a run that no person attended, such as `claude -p`.
 	Scripted bool `json:"scripted,omitempty"`

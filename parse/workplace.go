@@ -31,10 +31,20 @@ func (b *Builder) MoveTo(dir string) {
 	}
 }
 
-var urlCredentials = regexp.MustCompile(`^(https?://)[^/]*@`)
+var urlCredentials = regexp.MustCompile(`://[^/]*@`)
 
-// WithoutCredentials takes any user name and token out of a remote's URL, for Session.Repository.
-func WithoutCredentials(remote string) string { return urlCredentials.ReplaceAllString(remote, "$1") }
+// WithoutCredentials takes the user name, password and query out of a remote's URL, since any of them
+// may be a token. A path, or a remote such as "git@host:path", has no place for one and stays as it is.
+func WithoutCredentials(remote string) string {
+	if !strings.Contains(remote, "://") {
+		return remote
+	}
+	remote = urlCredentials.ReplaceAllString(remote, "://")
+	if strings.Contains(remote, "@") { // a password with a "/" in it, whose end cannot be told
+		return ""
+	}
+	return remote[:strings.IndexAny(remote+"?", "?#")]
+}
 
 // soleBranch returns the branch of every item, if the reader knows only the session's.
 func (b *Builder) soleBranch() string {

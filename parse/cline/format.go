@@ -27,7 +27,7 @@ var Format = &parse.Format{
 	Name:        cline,
 	Label:       "Cline",
 	Others:      forks,
-	Version:     1,
+	Version:     2,
 	Roots:       roots,
 	Claims:      claims,
 	Owns:        claims,

@@ -140,6 +140,21 @@ func TestTaskTokens(t *testing.T) {
 	}
 }
 
+func TestARemoteIsRecordedWithoutItsCredentials(t *testing.T) {
+	for remote, want := range map[string]string{
+		"https://dev:token@example.com/web.git":   "https://example.com/web.git",
+		"https://dev:to@ken@example.com/web.git":  "https://example.com/web.git",
+		"ssh://dev:token@example.com:22/web.git":  "ssh://example.com:22/web.git",
+		"https://example.com/web.git?token=token": "https://example.com/web.git",
+		"https://dev:to/ken@example.com/web.git":  "",
+		"/srv/git@home/web.git":                   "/srv/git@home/web.git",
+	} {
+		s := readRows(t, clineTask, []obj{say("task", "Go")}, sent("<environment_details>\n# Workspace Configuration\n"+
+			`{"workspaces": {"/src/web": {"associatedRemoteUrls": ["origin: `+remote+`"]}}}`+"\n</environment_details>"))
+		parsetest.Equal(t, remote, s.Repository, want)
+	}
+}
+
 func TestAWorkspaceOfSeveralFolders(t *testing.T) {
 	s := readRows(t, "Cursor/User/globalStorage/saoudrizwan.claude-dev/tasks/17/", []obj{say("task", "Go")}, sent("<environment_details>\n"+
 		"# Current Working Directory (Primary: web) Files\n\n# Workspace Configuration\n"+

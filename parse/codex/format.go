@@ -15,7 +15,7 @@ import (
 var Format = &parse.Format{
 	Name:        "codex",
 	Label:       "Codex",
-	Version:     3,
+	Version:     4,
 	Roots:       roots,
 	Claims:      claims,
 	Owns:        func(path string) bool { return strings.HasPrefix(filepath.Base(path), rolloutPrefix) },

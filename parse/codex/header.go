@@ -80,7 +80,7 @@ const guardianOpening = "The following is the Codex agent history"
 func (r *reader) describeRun(header lazyjson.Object) {
 	b, source, purpose := r.b, header.Get("source"), header.Text("thread_source")
 	b.SetBranch(header.Object("git").Text("branch"))
-	b.Repository = parse.WithoutCredentials(header.Object("git").Clone("repository_url"))
+	b.Repository = header.Object("git").Clone("repository_url")
 	r.addFolders(header.Get("runtime_workspace_roots"))
 	b.Scripted = !r.header.subAgent && (source.Text() == "exec" || header.Text("originator") == "codex_exec" || purpose == "automation")
 	// Codex runs these for itself, and they only quote other threads.

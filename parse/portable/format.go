@@ -17,7 +17,7 @@ import (
 var Format = &parse.Format{
 	Name:       name,
 	Label:      "turnlog export",
-	Version:    3,
+	Version:    4,
 	Roots:      func(parse.Env) []parse.Root { return nil },
 	Claims:     claims,
 	Owns:       claims,

@@ -5,7 +5,6 @@ import (
 	"errors"
 	"fmt"
 	"io"
-	"net/url"
 	"path/filepath"
 	"slices"
 	"strings"
@@ -124,19 +123,7 @@ func foldersOnly(snapshot lazyjson.Value) lazyjson.Value {
 		git := worktree.Object("git_state")
 		worktrees = append(worktrees, `{"worktree_path":`+lazyjson.Quote(worktree.Text("worktree_path"))+
 			`,"git_state":{"current_branch":`+lazyjson.Quote(git.Text("current_branch"))+
-			`,"remote_url":`+lazyjson.Quote(withoutCredentials(git.Text("remote_url")))+`}}`)
+			`,"remote_url":`+lazyjson.Quote(parse.WithoutCredentials(git.Text("remote_url")))+`}}`)
 	}
 	return lazyjson.Value(`{"timestamp":` + lazyjson.Quote(snapshot.Get("timestamp").Text()) + `,"worktree_snapshots":[` + strings.Join(worktrees, ",") + `]}`)
-}
-
-// withoutCredentials leaves a remote such as "git@host:path" as it is, since that form has no password.
-func withoutCredentials(remote string) string {
-	if !strings.Contains(remote, "://") {
-		return remote
-	}
-	address, err := url.Parse(remote)
-	if err != nil || strings.Contains(address.Path, "@") { // a password with a "/" in it
-		return ""
-	}
-	return (&url.URL{Scheme: address.Scheme, Host: address.Host, Path: address.Path}).String()
 }
