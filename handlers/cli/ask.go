@@ -20,11 +20,14 @@ func (l links) hint() {
 	}
 }
 
-// ask is client.Run, until the person interrupts it.
+// ask is client.Run, until the person interrupts it. A terminal shows its progress.
 func ask(in *instance.Instance, work func(context.Context, *client.Client) error) error {
 	ctx, release := untilSignal(exitInterrupted)
 	defer release()
-	return client.Run(ctx, in, say, work)
+	return client.Run(ctx, in, say, func(ctx context.Context, c *client.Client) error {
+		defer showProgress(func(ctx context.Context) string { return progressOf(ctx, c) })()
+		return work(ctx, c)
+	})
 }
 
 // askFor is ask for a single getFresh.
@@ -55,9 +58,8 @@ func tryRefresh(ctx context.Context, c *client.Client) error {
 	return err
 }
 
-// refresh brings the index up to date, and shows its progress on a terminal.
+// refresh brings the index up to date.
 func refresh(ctx context.Context, c *client.Client, full bool) (report api.Report, err error) {
-	defer showProgress(ctx, c)()
 	err = c.Post(ctx, fmt.Sprint("/api/reindex?full=", full), nil, &report)
 	if client.Status(err) == http.StatusInternalServerError {
 		err = fmt.Errorf("%w. Give that folder room and write permission, or name another with --data-dir", err)

@@ -120,5 +120,6 @@ func commandIn(err error) string {
 
 // say writes a line for the person, apart from the command's output.
 func say(format string, args ...any) {
+	drawProgress("")
 	fmt.Fprintln(os.Stderr, oneLine(fmt.Sprintf(format, args...)))
 }

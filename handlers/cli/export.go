@@ -83,20 +83,15 @@ func (c *exportCommand) Run(g *globals) error {
 	if err != nil {
 		return err
 	}
-	session, err := c.readFile(asked.Images)
+	document, err := c.prepareFile(asked.Choice)
 	if err != nil {
 		return err
-	}
-	session.ProjectKey = projects.Alone(session).Key
-	document, err := export.Prepare(session, asked.Choice, nil)
-	if err != nil {
-		return fmt.Errorf("%w: leave out --turns to see what it has", err)
 	}
 	if err := output(func(w io.Writer) error { return asked.Format.Write(w, document) }); err != nil {
 		return err
 	}
-	if len(session.Errors) > 0 && !asked.Format.Verbatim {
-		say("%s could not be read: --format json lists them under errors.", display.Count(len(session.Errors), "line"))
+	if broken := len(document.Session.Errors); broken > 0 && !asked.Format.Verbatim {
+		say("%s could not be read: --format json lists them under errors.", display.Count(broken, "line"))
 	}
 	sayMasked(document.Masked)
 	return nil
@@ -106,6 +101,20 @@ func sayMasked(values int) {
 	if values > 0 {
 		say("%s --secrets keeps them.", export.MaskedNote(values))
 	}
+}
+
+func (c *exportCommand) prepareFile(choice export.Choice) (export.Document, error) {
+	defer showProgress(func(context.Context) string { return "" })()
+	session, err := c.readFile(choice.Images)
+	if err != nil {
+		return export.Document{}, err
+	}
+	session.ProjectKey = projects.Alone(session).Key
+	document, err := export.Prepare(session, choice, nil)
+	if err != nil {
+		err = fmt.Errorf("%w: leave out --turns to see what it has", err)
+	}
+	return document, err
 }
 
 func (c *exportCommand) readFile(withImages bool) (*parse.Session, error) {

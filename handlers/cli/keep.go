@@ -36,7 +36,6 @@ func (c *keepCommand) Run(in *instance.Instance) error {
 		if c.Action == "status" {
 			return getFresh(ctx, conn, "/api/keeping", &state)
 		}
-		defer showProgress(ctx, conn)()
 		return conn.Post(ctx, fmt.Sprint("/api/keeping?on=", c.Action == "on"), nil, &state)
 	})
 	if err != nil {

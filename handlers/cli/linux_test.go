@@ -3,6 +3,7 @@
 package cli_test
 
 import (
+	"bufio"
 	"fmt"
 	"io"
 	"net/http"
@@ -16,10 +17,12 @@ import (
 	"strings"
 	"syscall"
 	"testing"
+	"time"
 
 	"golang.org/x/sys/unix"
 
 	"turnlog/handlers/cli/clitest"
+	"turnlog/search/userfile"
 )
 
 // fakeBrowser installs an opener, and returns a wait for the next address that it is given.
@@ -153,24 +156,58 @@ func TestOutputThatCannotBeWrittenIsAFailure(t *testing.T) {
 	}
 }
 
-// onTerminal runs turnlog with its output on a pseudo-terminal, and returns what that was sent.
-func onTerminal(t *testing.T, home *clitest.Home, args ...string) string {
+// newTerminal opens a pseudo-terminal. Reading the screen ends with an error once the terminal is closed everywhere.
+func newTerminal(t *testing.T) (screen, terminal *os.File) {
 	screen, err := os.OpenFile("/dev/ptmx", os.O_RDWR|syscall.O_NOCTTY, 0)
 	if err != nil {
 		t.Skip(err)
 	}
-	defer screen.Close()
+	t.Cleanup(func() { screen.Close() })
 	clitest.Must(t, unix.IoctlSetPointerInt(int(screen.Fd()), unix.TIOCSPTLCK, 0))
 	number, err := unix.IoctlGetUint32(int(screen.Fd()), unix.TIOCGPTN)
 	clitest.Must(t, err)
-	terminal, err := os.OpenFile(fmt.Sprint("/dev/pts/", number), os.O_RDWR|syscall.O_NOCTTY, 0)
+	terminal, err = os.OpenFile(fmt.Sprint("/dev/pts/", number), os.O_RDWR|syscall.O_NOCTTY, 0)
 	clitest.Must(t, err)
+	return screen, terminal
+}
+
+// onTerminal runs turnlog with its output on a terminal, and returns what that was sent.
+func onTerminal(t *testing.T, home *clitest.Home, args ...string) string {
+	screen, terminal := newTerminal(t)
 	command := home.Command(args...)
 	command.Stdout = terminal
 	home.StartCommand(command)
 	terminal.Close()
-	text, _ := io.ReadAll(screen) // ends with an error once the process has
+	text, _ := io.ReadAll(screen)
 	return strings.ReplaceAll(string(text), "\r\n", "\n")
+}
+
+func TestATerminalShowsThatACommandIsAtWork(t *testing.T) {
+	t.Parallel()
+	for args, shown := range map[string]string{"forget a --yes": "Working: ", "keep on": "Making copies: 0 of 1"} {
+		home := newHome(t, "Hello")
+		home.Serve().Indexed()
+		unlock, err := userfile.Lock(home.Path(".local/share/turnlog/kept")) // which holds up all work on copies
+		clitest.Must(t, err)
+		defer time.AfterFunc(time.Minute, unlock).Stop() // so that a failure does not hang
+		screen, terminal := newTerminal(t)
+		command := home.Command(strings.Fields(args)...)
+		command.Stderr = terminal
+		running := home.StartCommand(command)
+		terminal.Close()
+		lines := bufio.NewReader(screen)
+		for seen := ""; !strings.Contains(seen, shown); {
+			next, err := lines.ReadByte()
+			if seen += string(next); err != nil {
+				t.Fatalf("%s: the terminal got only %q", args, seen)
+			}
+		}
+		unlock()
+		rest, _ := io.ReadAll(lines)
+		if code := running.Wait().Code; code != 0 || !strings.Contains(string(rest), " \r") {
+			t.Errorf("exit %d, and then the terminal got %q", code, rest)
+		}
+	}
 }
 
 func TestATerminalIsSentOnlyOurOwnEscapes(t *testing.T) {

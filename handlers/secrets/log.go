@@ -2,6 +2,7 @@ package secrets
 
 import (
 	"context"
+	"io"
 	"runtime"
 	"slices"
 	"strings"
@@ -75,6 +76,7 @@ func (c *Cache) maskerFor(ctx context.Context, s *catalog.Session, texts []*stri
 	}
 	slices.Sort(pieces)
 	pieces = slices.Compact(pieces)
+	hasPiece := containsAny(pieces)
 	var all mask.Masker
 	for _, member := range append(relatives(c.reader.Snapshot(), s), s) {
 		found, err := scan(ctx, member, "messages", func(s *catalog.Session, id int) (parse.Turn, error) {
@@ -84,7 +86,7 @@ func (c *Cache) maskerFor(ctx context.Context, s *catalog.Session, texts []*stri
 		if all.AddSecrets(found); err == nil && len(pieces) > 0 {
 			found, err = scan(ctx, member, "with "+strings.Join(pieces, " "), func(s *catalog.Session, id int) (parse.Turn, error) {
 				turn, err := c.reader.Turn(s, id)
-				return parse.Turn{Items: itemsWith(turn.Items, pieces)}, err
+				return parse.Turn{Items: itemsWith(turn.Items, hasPiece)}, err
 			})
 			all.AddSecrets(found)
 		}
@@ -95,11 +97,21 @@ func (c *Cache) maskerFor(ctx context.Context, s *catalog.Session, texts []*stri
 	return &all, nil
 }
 
-// itemsWith keeps a call for its output too, since the call says whether that is a secret.
-func itemsWith(items []parse.Item, pieces []string) []parse.Item {
-	hasPiece := func(text string) bool {
-		return slices.ContainsFunc(pieces, func(piece string) bool { return strings.Contains(text, piece) })
+// containsAny returns a test that reads a text once, however many pieces there are.
+func containsAny(pieces []string) func(text string) bool {
+	var pairs []string
+	for _, piece := range pieces {
+		pairs = append(pairs, piece, "")
 	}
+	remover := strings.NewReplacer(pairs...)
+	return func(text string) bool {
+		left, _ := remover.WriteString(io.Discard, text)
+		return left < len(text)
+	}
+}
+
+// itemsWith keeps a call for its output too, since the call says whether that is a secret.
+func itemsWith(items []parse.Item, hasPiece func(string) bool) []parse.Item {
 	var kept []parse.Item
 	calls := map[string]bool{}
 	for _, item := range slices.Backward(items) {

@@ -151,3 +151,24 @@ func TestBrowserRenamesAndHidesByKeyboard(t *testing.T) {
 		b.wait("%s", step.outcome)
 	}
 }
+
+func TestBrowserShowsThatAnAnswerTakesLong(t *testing.T) {
+	s := newSite(t)
+	tr := s.transcript(1).turns(1, 2).save()
+	b := newTab(t, s, true)
+	b.open(tr.url)
+	answer := make(chan bool)
+	defer close(answer)
+	s.intercept.Store(new(func(r *http.Request) {
+		if strings.HasSuffix(r.URL.Path, "/size") || strings.HasSuffix(r.URL.Path, "/export") {
+			<-answer
+		}
+	}))
+	const bar = `getComputedStyle(document.body, "::after")`
+	for _, control := range []string{".exports [data-copy][href*=export]", "#copy-size"} {
+		b.click(control)
+		b.wait(`parseFloat(%s.scale) > 0`, bar)
+		answer <- true
+		b.wait(`%s.content === "none"`, bar)
+	}
+}
