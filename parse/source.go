@@ -52,7 +52,10 @@ func (s *Source) size() (int64, error) {
 }
 
 // Open returns the transcript's text, unpacked and in UTF-8.
-func (s *Source) Open() (io.ReadCloser, error) { return s.open(64 << 10) }
+func (s *Source) Open() (io.ReadCloser, error) {
+	text, _, err := s.open(64 << 10)
+	return text, err
+}
 
 // openAt is Open from an offset in the file. Only plain UTF-8 can be opened at any but 0.
 func (s *Source) openAt(offset int64) (io.ReadCloser, error) {
@@ -66,22 +69,23 @@ func (s *Source) openAt(offset int64) (io.ReadCloser, error) {
 	return &textReader{Reader: io.NewSectionReader(file, offset, math.MaxInt64-offset), file: file}, nil
 }
 
-func (s *Source) open(bufferBytes int) (io.ReadCloser, error) {
+// open also returns the size of the file.
+func (s *Source) open(mostBuffered int) (io.ReadCloser, int64, error) {
 	file, size, err := s.files().Open(s.Path)
 	if err != nil {
-		return nil, err
+		return nil, 0, err
 	}
 	text := &textReader{file: file}
-	var packed io.Reader = bufio.NewReaderSize(file, int(min(size, int64(bufferBytes))))
+	var packed io.Reader = bufio.NewReaderSize(file, int(min(size, int64(mostBuffered))))
 	if s.compressed() {
 		text.unpacker, err = zstd.NewReader(packed, zstd.WithDecoderConcurrency(1), zstd.WithDecoderMaxWindow(maxZstdWindow))
 		if err != nil {
-			return nil, errors.Join(err, file.Close())
+			return nil, 0, errors.Join(err, file.Close())
 		}
 		packed = text.unpacker
 	}
 	text.Reader = transform.NewReader(packed, unicode.BOMOverride(transform.Nop))
-	return text, nil
+	return text, size, nil
 }
 
 func (s *Source) compressed() bool { return strings.HasSuffix(s.Path, ".zst") }
@@ -145,11 +149,7 @@ func (s *Source) unpackedSize(limit int64) (int64, error) {
 }
 
 func (s *Source) read(limit int) (string, error) {
-	size, err := s.size()
-	if err != nil {
-		return "", err
-	}
-	r, err := s.open(min(limit, 64<<10))
+	r, size, err := s.open(min(limit, 64<<10))
 	if err != nil {
 		return "", err
 	}

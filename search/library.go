@@ -13,6 +13,7 @@ import (
 	"turnlog/search/archive"
 	"turnlog/search/catalog"
 	"turnlog/search/engine"
+	"turnlog/search/gctarget"
 	"turnlog/search/index"
 	"turnlog/search/indexer"
 	"turnlog/search/marks"
@@ -32,6 +33,9 @@ type Options struct {
 	OwnsData bool
 	// OnDamage is called when a damaged index is thrown away to be built again. Optional.
 	OnDamage func()
+	// RefreshesAtOnce lets Open walk the roots while it loads the index. The first Refresh then
+	// misses what has changed since.
+	RefreshesAtOnce bool
 }
 
 // Library is the transcripts below some roots. It is safe for concurrent use.
@@ -63,8 +67,14 @@ func Open(opts Options) (*Library, error) {
 	if opts.DataDir != "" {
 		l.marks = marks.Open(opts.DataDir)
 	}
+	defer gctarget.Pause()()
+	var listing *scan.Listing
+	var walking sync.WaitGroup
+	if opts.RefreshesAtOnce {
+		walking.Go(func() { listing, _ = scan.Walk(context.Background(), opts.Roots, nil) }) // only the context can fail it
+	}
 	folder, damaged, err := index.OpenFolder(opts.Dir, opts.Roots, l.overlay)
-	if err != nil {
+	if walking.Wait(); err != nil {
 		return nil, indexer.WriteError(opts.Dir, err)
 	}
 	if opts.OnDamage == nil {
@@ -79,7 +89,7 @@ func Open(opts Options) (*Library, error) {
 		l.archive = archive.Open(opts.DataDir, filepath.Join(opts.Dir, "copies"))
 	}
 	l.indexer = indexer.Start(indexer.Options{
-		Folder: folder, Roots: opts.Roots, Archive: l.archive, OwnsArchive: opts.OwnsData,
+		Folder: folder, Roots: opts.Roots, Listing: listing, Archive: l.archive, OwnsArchive: opts.OwnsData,
 		Disk: l.disk, Changed: &l.changed, OnPoll: l.reloadMarks, OnDamage: opts.OnDamage,
 	})
 	l.Engine = engine.New(engine.Options{Folder: folder, Marks: l.Marks, Searchable: l.indexer.Searchable, Closing: l.ctx})

@@ -13,7 +13,7 @@ import (
 )
 
 func TestAnUpdatedCalendarEqualsAFreshOne(t *testing.T) {
-	random, all := rand.New(rand.NewPCG(1, 2)), catalog.NewBuilder()
+	random, all := rand.New(rand.NewPCG(1, 2)), catalog.NewBuilder(0)
 	id := func() string { return fmt.Sprint("s", random.IntN(12)) }
 	sometimes := func() string { return []string{id(), "", ""}[random.IntN(3)] }
 	var updated *Calendar

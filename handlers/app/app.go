@@ -22,9 +22,10 @@ type Options struct {
 	IndexDir  string
 	PriceFile string // which need not exist
 	// These are as in search.Options.
-	DataDir  string
-	OwnsData bool
-	OnDamage func()
+	DataDir         string
+	OwnsData        bool
+	OnDamage        func()
+	RefreshesAtOnce bool
 
 	// OnErase, if set, is called when text that only a kept copy had has been forgotten.
 	OnErase func()
@@ -52,6 +53,7 @@ type App struct {
 func Open(opts Options) (*App, error) {
 	lib, err := search.Open(search.Options{
 		Dir: opts.IndexDir, Roots: opts.Setup.Roots(), DataDir: opts.DataDir, OwnsData: opts.OwnsData, OnDamage: opts.OnDamage,
+		RefreshesAtOnce: opts.RefreshesAtOnce,
 	})
 	if err != nil {
 		return nil, err
@@ -65,7 +67,7 @@ func Open(opts Options) (*App, error) {
 
 // OpenInstance opens an instance's index, with its settings and data. The caller must
 // hold the instance's lock. logf takes messages for the person.
-func OpenInstance(in *instance.Instance, logf func(format string, args ...any)) (*App, error) {
+func OpenInstance(in *instance.Instance, forOneCommand bool, logf func(format string, args ...any)) (*App, error) {
 	setup, err := in.Setup()
 	if err != nil {
 		return nil, err
@@ -73,7 +75,7 @@ func OpenInstance(in *instance.Instance, logf func(format string, args ...any)) 
 	opts := Options{
 		Setup: setup, IndexDir: in.IndexDir(), PriceFile: filepath.Join(in.Config, "prices.json"),
 		OnDamage: func() { logf("The index was damaged, so it is being rebuilt.") },
-		OnErase:  in.RemoveIdleIndexes,
+		OnErase:  in.RemoveIdleIndexes, RefreshesAtOnce: forOneCommand,
 	}
 	if in.Kind != instance.Paths {
 		opts.DataDir, opts.OwnsData = in.Data, in.Kind == instance.Main

@@ -100,7 +100,7 @@ func runOnce(ctx context.Context, in *instance.Instance, logf Logf, work func(co
 		return work(ctx, server)
 	}
 	defer lock.Release()
-	services, err := app.OpenInstance(in, logf)
+	services, err := app.OpenInstance(in, true, logf)
 	if err != nil {
 		return err
 	}

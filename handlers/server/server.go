@@ -46,7 +46,7 @@ func Run(ctx context.Context, in *instance.Instance, lock *instance.Lock, opts O
 	for _, listener := range listeners {
 		defer listener.Close()
 	}
-	services, err := app.OpenInstance(in, opts.Logf)
+	services, err := app.OpenInstance(in, false, opts.Logf)
 	if err != nil {
 		return err
 	}

@@ -22,7 +22,7 @@ type Builder struct {
 	tables
 	claims    map[string]*claim // by KeyOf their id
 	relations relations
-	dirty     map[string]bool
+	dirty     []*claim
 	latest    *Snapshot
 
 	overlay    Overlay
@@ -30,14 +30,18 @@ type Builder struct {
 }
 
 // claim is the sessions that want one key.
-type claim struct{ read, shown []*Session }
+type claim struct {
+	key         string
+	read, shown []*Session
+	dirty       bool // the next Snapshot looks at it again
+}
 
 var lastChange atomic.Uint64
 
-// NewBuilder returns a Builder with no sessions.
-func NewBuilder() *Builder {
+// NewBuilder returns a Builder with no sessions, and room for so many.
+func NewBuilder(expected int) *Builder {
 	options, isLater := btree.Options{NoLocks: true}, func(a, b *Session) bool { return ByActivity(a, b) < 0 }
-	b := &Builder{claims: map[string]*claim{}, relations: newRelations(), dirty: map[string]bool{}, tables: tables{
+	b := &Builder{claims: make(map[string]*claim, expected), relations: newRelations(expected), tables: tables{
 		byKey:      new(btree.Map[string, *Session]),
 		byChange:   new(btree.Map[uint64, *Session]),
 		byActivity: btree.NewBTreeGOptions(isLater, options),
@@ -55,22 +59,38 @@ func NewBuilder() *Builder {
 func (b *Builder) Add(s *Session) {
 	b.workplaces.add(s)
 	key := KeyOf(s.ID)
-	if b.claims[key] == nil {
-		b.claims[key] = &claim{}
+	c := b.claims[key]
+	if c == nil {
+		c = &claim{key: key}
+		b.claims[key] = c
 	}
-	b.claims[key].read, b.dirty[key] = append(b.claims[key].read, s), true
+	c.read = append(c.read, s)
+	b.mark(c)
 	b.relations.add(s)
 	b.markSeekers(s)
 }
 
 // Remove takes back an Add, if there was one.
 func (b *Builder) Remove(s *Session) {
-	key := KeyOf(s.ID)
-	if c := b.claims[key]; c != nil && slices.Contains(c.read, s) {
+	if c := b.claims[KeyOf(s.ID)]; c != nil && slices.Contains(c.read, s) {
 		b.workplaces.remove(s)
-		c.read, b.dirty[key] = slices.DeleteFunc(c.read, func(other *Session) bool { return other == s }), true
+		c.read = slices.DeleteFunc(c.read, func(other *Session) bool { return other == s })
+		b.mark(c)
 		b.relations.remove(s)
 		b.markSeekers(s)
+	}
+}
+
+func (b *Builder) mark(c *claim) {
+	if !c.dirty {
+		c.dirty, b.dirty = true, append(b.dirty, c)
+	}
+}
+
+// markSession has the next Snapshot look again at a session that was added.
+func (b *Builder) markSession(s *Session) {
+	if c := b.claims[KeyOf(s.ID)]; c != nil {
+		b.mark(c)
 	}
 }
 
@@ -87,22 +107,21 @@ func (b *Builder) Snapshot() *Snapshot {
 	if b.regroup(); len(b.dirty) == 0 && b.latest != nil {
 		return b.latest
 	}
-	for key := range b.dirty {
-		c := b.claims[key]
-		b.change = lastChange.Add(1)
+	for _, c := range b.dirty {
+		c.dirty, b.change = false, lastChange.Add(1)
 		for _, s := range c.shown {
 			b.hide(s)
 		}
-		c.shown = resolve(key, c.read)
+		c.shown = resolve(c.key, c.read)
 		for i, s := range c.shown {
 			c.shown[i] = b.withRelations(b.withOverlay(s))
 			b.show(c.shown[i])
 		}
 		if len(c.read) == 0 {
-			delete(b.claims, key)
+			delete(b.claims, c.key)
 		}
 	}
-	b.dirty = map[string]bool{}
+	b.dirty = nil
 	b.latest = newSnapshot(tables{
 		b.byKey.Copy(), b.byChange.Copy(), b.byActivity.Copy(), b.links.Copy(), b.unfinished.Copy(), maps.Clone(b.perRoot), b.projects, b.change, b.firstChange,
 	})
@@ -113,7 +132,7 @@ func (b *Builder) show(s *Session) {
 	b.change = lastChange.Add(1)
 	s.change = b.change
 	b.byKey.Set(s.Key, s)
-	b.byChange.Set(s.change, s)
+	b.byChange.Load(s.change, s) // which is quick for the highest key
 	b.byActivity.Set(s)
 	for _, l := range linksOf(s) {
 		b.links.Set(l)

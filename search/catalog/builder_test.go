@@ -11,7 +11,7 @@ import (
 func sessionIn(id, cwd string) *Session { return &Session{Session: parse.Session{ID: id, Cwd: cwd}} }
 
 func TestAnAppendKeepsTheProjects(t *testing.T) {
-	b, running := NewBuilder(), sessionIn("a", "/home/kim/work/api")
+	b, running := NewBuilder(0), sessionIn("a", "/home/kim/work/api")
 	b.Add(running)
 	b.Add(sessionIn("b", "/home/kim/shop"))
 	before := b.Snapshot()
@@ -30,7 +30,7 @@ func TestAnAppendKeepsTheProjects(t *testing.T) {
 }
 
 func TestCandidatesOfAnID(t *testing.T) {
-	b, subAgent := NewBuilder(), sessionIn("abc1-sub", "")
+	b, subAgent := NewBuilder(0), sessionIn("abc1-sub", "")
 	subAgent.Parent = "abc1"
 	for _, s := range []*Session{sessionIn("abc1", ""), subAgent, sessionIn("abd", ""), sessionIn("abd2", ""), sessionIn("Xy", "")} {
 		b.Add(s)
@@ -51,7 +51,7 @@ func TestCandidatesOfAnID(t *testing.T) {
 // BenchmarkSnapshot has 100,000 sessions in 3,000 projects, each with a sub-folder and a worktree.
 func BenchmarkSnapshot(b *testing.B) {
 	build := func() *Builder {
-		builder := NewBuilder()
+		builder := NewBuilder(0)
 		for n := range 100_000 {
 			builder.Add(sessionIn(fmt.Sprint("s", n), fmt.Sprint("/home/kim/code/shop", n%3000, []string{"", "/web", "/.claude/worktrees/fix"}[n/3000%3])))
 		}

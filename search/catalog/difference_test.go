@@ -24,7 +24,7 @@ func TestAMergedListEqualsAFreshOne(t *testing.T) {
 	}
 	random := rand.New(rand.NewPCG(1, 2))
 	id := func() string { return fmt.Sprint("s", random.IntN(15)) }
-	builders, files := [2]*Builder{NewBuilder(), NewBuilder()}, [2][20]*Session{}
+	builders, files := [2]*Builder{NewBuilder(0), NewBuilder(0)}, [2][20]*Session{}
 	var snapshots []*Snapshot
 	var last *Snapshot
 	var list []entry
@@ -54,7 +54,7 @@ func TestAMergedListEqualsAFreshOne(t *testing.T) {
 }
 
 func TestOnlyAChangedSessionAndItsDescendantsAreNew(t *testing.T) {
-	b, running, child := NewBuilder(), sessionIn("a", ""), sessionIn("child", "")
+	b, running, child := NewBuilder(0), sessionIn("a", ""), sessionIn("child", "")
 	child.Parent = "a"
 	for _, s := range []*Session{running, child, sessionIn("other", "")} {
 		b.Add(s)

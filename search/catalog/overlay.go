@@ -24,7 +24,7 @@ func (b *Builder) SetOverlay(next Overlay) {
 		for _, annotations := range []map[string]Annotation{b.overlay.Annotations, next.Annotations} {
 			for key := range annotations {
 				if s, shown := b.byKey.Get(key); shown && b.overlay.Annotations[key] != next.Annotations[key] {
-					b.dirty[KeyOf(s.ID)] = true
+					b.markSession(s)
 				}
 			}
 		}
@@ -75,7 +75,7 @@ func (b *Builder) regroup() {
 	if differing := b.projects.Differences(before); len(differing) > 0 {
 		b.byKey.Scan(func(_ string, s *Session) bool {
 			if differing[projects.WorkplaceOf(&s.Session)] {
-				b.dirty[KeyOf(s.ID)] = true
+				b.markSession(s)
 			}
 			return true
 		})

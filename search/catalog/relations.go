@@ -14,7 +14,9 @@ type relations struct {
 	offers, seekers map[string][]*Session // by the relation's key
 }
 
-func newRelations() relations { return relations{map[string][]*Session{}, map[string][]*Session{}} }
+func newRelations(sessions int) relations {
+	return relations{make(map[string][]*Session, sessions), make(map[string][]*Session, sessions)}
+}
 
 func (c relations) table(role parse.RelationRole) map[string][]*Session {
 	if role == parse.Offers {
@@ -43,7 +45,7 @@ func (c relations) remove(s *Session) {
 func (b *Builder) markSeekers(s *Session) {
 	mark := func(key string) {
 		for _, seeker := range b.relations.seekers[key] {
-			b.dirty[KeyOf(seeker.ID)] = true
+			b.markSession(seeker)
 		}
 	}
 	mark(s.ID)

@@ -10,6 +10,7 @@ import (
 	"encoding/binary"
 	"maps"
 	"slices"
+	"strings"
 	"time"
 )
 
@@ -17,6 +18,8 @@ import (
 type Codec struct {
 	// Compact makes a Writer spend time on a shorter output.
 	Compact bool
+	// Known is text that the Reader will have too. A string that is part of it takes no room, in memory either.
+	Known string
 
 	reading bool
 	in      string
@@ -88,12 +91,24 @@ func (c *Codec) Flags(flags ...*bool) {
 	}
 }
 
-// Text codes a string.
+// Text codes a string: twice its length, plus one if its place in Known follows rather than its bytes.
 func Text[T ~string](c *Codec, s *T) {
-	length := len(*s)
-	if Number(c, &length); c.reading {
+	const worthSeeking = 8
+	header, place := 2*len(*s), -1
+	if !c.reading && len(*s) >= worthSeeking {
+		if place = strings.Index(c.Known, string(*s)); place >= 0 {
+			header++
+		}
+	}
+	Number(c, &header)
+	switch length := header / 2; {
+	case header%2 == 1:
+		if Number(c, &place); c.reading {
+			*s = T(c.Known[place:][:length])
+		}
+	case c.reading:
 		*s, c.in = T(c.in[:length]), c.in[length:]
-	} else {
+	default:
 		c.out = append(c.out, *s...)
 	}
 }

@@ -5,6 +5,7 @@
 package gctarget
 
 import (
+	"math"
 	"os"
 	"runtime"
 	"runtime/debug"
@@ -14,15 +15,20 @@ import (
 
 const (
 	// A heap may double up to smallHeap, and grow by leastPercent in any case.
-	smallHeap, leastPercent = 32 << 20, 25
+	smallHeap, leastPercent = 32 << 20, 20
 	// bulkHeap is what the heap may always reach during bulk work.
 	bulkHeap = 112 << 20
+	// leastHeap is the runtime's own least target, which it scales like a live heap.
+	leastHeap = 4 << 20
 )
 
 var state struct {
 	sync.Mutex
 	started bool
-	bulk    int // pieces of work
+	// These count pieces of work.
+	bulk, paused int
+	// kept is the heap at the end of a pause, until the next collection.
+	kept int64
 }
 
 // Start takes over the process's target, unless GOGC sets one.
@@ -38,39 +44,56 @@ func Start() {
 // Bulk trades memory for time until done is called. That hands back what is free,
 // which the runtime would take minutes over.
 func Bulk() (done func()) {
-	adjust(1)
+	adjust(func() { state.bulk++ })
 	return func() {
-		if adjust(-1) {
-			go debug.FreeOSMemory()
-		}
+		adjust(func() {
+			if state.bulk--; state.bulk == 0 && state.started {
+				go debug.FreeOSMemory()
+			}
+		})
+	}
+}
+
+// Pause is for work that keeps nearly all that it allocates. Until done is called, only the
+// memory limit starts a collection. Afterwards the heap counts as live until the next one.
+func Pause() (done func()) {
+	adjust(func() { state.paused++ })
+	return func() {
+		adjust(func() { state.paused, state.kept = state.paused-1, heapBytes("/memory/classes/heap/objects:bytes") })
 	}
 }
 
 func afterNextCollection() {
 	runtime.AddCleanup(new(*int), func(struct{}) {
-		adjust(0)
+		adjust(func() { state.kept = 0 })
 		afterNextCollection()
 	}, struct{}{})
 }
 
-// adjust reports whether it has set a target without bulk work.
-func adjust(bulk int) bool {
+// adjust changes the state, and sets the target that follows from it.
+func adjust(change func()) {
 	state.Lock()
 	defer state.Unlock()
-	if state.bulk += bulk; !state.started {
-		return false
+	switch change(); {
+	case !state.started:
+	case state.paused > 0:
+		debug.SetGCPercent(-1)
+	default:
+		live := max(heapBytes("/gc/heap/live:bytes"), leastHeap)
+		debug.SetGCPercent(int(math.Round(100*float64(target(max(live, state.kept), state.bulk > 0))/float64(live))) - 100)
 	}
-	live := []metrics.Sample{{Name: "/gc/heap/live:bytes"}}
-	metrics.Read(live)
-	debug.SetGCPercent(percent(int64(live[0].Value.Uint64()), state.bulk > 0))
-	return state.bulk == 0
 }
 
-func percent(live int64, bulk bool) int {
-	live = max(live, 4<<20) // the runtime's own least target, which it scales too
-	growth := min(live, smallHeap)
+func target(live int64, bulk bool) int64 {
+	usual := live + max(min(live, smallHeap), live*leastPercent/100)
 	if bulk {
-		growth = max(growth, bulkHeap-live)
+		return max(usual, bulkHeap)
 	}
-	return max(leastPercent, int(100*growth/live))
+	return usual
+}
+
+func heapBytes(metric string) int64 {
+	sample := []metrics.Sample{{Name: metric}}
+	metrics.Read(sample)
+	return int64(sample[0].Value.Uint64())
 }

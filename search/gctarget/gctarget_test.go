@@ -1,6 +1,7 @@
 package gctarget
 
 import (
+	"math"
 	"runtime"
 	"runtime/metrics"
 	"testing"
@@ -11,9 +12,9 @@ func TestTheTargetGoesByTheLiveHeap(t *testing.T) {
 	for _, c := range []struct {
 		liveMB int64
 		bulk   bool
-		want   int
-	}{{0, false, 100}, {32, false, 100}, {64, false, 50}, {400, false, 25}, {0, true, 2700}, {56, true, 100}, {400, true, 25}} {
-		if got := percent(c.liveMB<<20, c.bulk); got != c.want {
+		wantMB int64
+	}{{4, false, 8}, {32, false, 64}, {64, false, 96}, {400, false, 480}, {4, true, 112}, {100, true, 132}, {400, true, 480}} {
+		if got := target(c.liveMB<<20, c.bulk) >> 20; got != c.wantMB {
 			t.Errorf("%+v: got %d", c, got)
 		}
 	}
@@ -34,12 +35,16 @@ func TestTheTargetFollowsTheHeapAsItGrowsAndShrinks(t *testing.T) {
 		}
 	}
 	Start()
-	large := make([]byte, 200<<20)
+	large := make([]byte, 250<<20)
 	await(leastPercent)
 	runtime.KeepAlive(large)
 	await(100)
 	done := Bulk()
 	await(2700)
+	done()
+	await(100)
+	done = Pause()
+	await(math.MaxUint64) // which stands for -1
 	done()
 	await(100)
 }

@@ -159,7 +159,7 @@ func (w *Writer) saveToStore() error {
 				}
 				h.unsaved, h.unsavedFacts = nil, nil
 			}
-			change.Records[name], saved[name] = e.encode(), e
+			change.Records[name], saved[name] = e.encode(name), e
 		}
 		if old != nil {
 			replaced, w.garbage.bytes = append(replaced, unusedBy(e, old)...), w.garbage.bytes+int64(old.recordBytes)

@@ -198,7 +198,7 @@ func (w *Writer) finishCompacting() error {
 			return
 		}
 		for name, e := range w.entries {
-			if !yield(name, e.encode()) {
+			if !yield(name, e.encode(name)) {
 				return
 			}
 		}

@@ -158,9 +158,12 @@ const maxModels = 16 // that a session's header names
 // transcript, whose strings may point into whole lines.
 func summarize(t Transcript) *catalog.Session {
 	s := &catalog.Session{Source: t.Source, Outline: make([]catalog.Turn, 0, t.Unchanged+len(t.Turns))}
-	own := codec.Writer(nil)
-	own.Session(t.Session)
-	codec.Reader(string(own.Bytes())).Session(&s.Session)
+	written := codec.Writer(make([]byte, 0, 1<<10))
+	written.Known = s.File
+	written.Session(t.Session)
+	own := codec.Reader(string(written.Bytes()))
+	own.Known = s.File
+	own.Session(&s.Session)
 	s.StartedAt, s.UpdatedAt = cmp.Or(s.StartedAt, s.Modified), cmp.Or(s.UpdatedAt, s.Modified)
 	// The facts remember which turn gave each model, since a turn that has changed takes it along.
 	var since firstTurns

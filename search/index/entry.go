@@ -66,16 +66,18 @@ func (e *Entry) Clone() *Entry {
 	return &clone
 }
 
-func (e *Entry) encode() string {
+func (e *Entry) encode(name string) string {
 	c := codec.Writer(nil)
+	c.Known = name
 	e.code(c)
 	e.recordBytes = len(c.Bytes())
 	return string(c.Bytes())
 }
 
-func decodeEntry(record string) *Entry {
-	e := &Entry{recordBytes: len(record)}
-	e.code(codec.Reader(record))
+func decodeEntry(name, record string) *Entry {
+	e, c := &Entry{recordBytes: len(record)}, codec.Reader(record)
+	c.Known = name
+	e.code(c)
 	return e
 }
 

@@ -6,7 +6,6 @@ import (
 	"iter"
 	"maps"
 	"runtime"
-	"slices"
 	"sync"
 	"sync/atomic"
 	"time"
@@ -41,17 +40,19 @@ type Writer struct {
 func newWriter(x *Index, records map[string]string) (w *Writer, blocks []uint32, err error) {
 	w = &Writer{
 		Index: x, entries: make(map[string]*Entry, len(records)), lastID: x.store.LastID(),
-		catalog: catalog.NewBuilder(), problems: map[string]string{}, unsaved: map[string]*Entry{},
+		catalog: catalog.NewBuilder(len(records)), problems: map[string]string{}, unsaved: map[string]*Entry{},
 	}
 	w.garbage.load(records)
-	names := slices.Collect(maps.Keys(records))
-	decoded := make([]*Entry, len(names))
+	names, encoded, decoded := make([]string, 0, len(records)), make([]string, 0, len(records)), make([]*Entry, len(records))
+	for name, record := range records {
+		names, encoded = append(names, name), append(encoded, record)
+	}
 	// On every core, since this is the longest step of a command with no server.
 	var decoders sync.WaitGroup
 	for first, step := 0, runtime.GOMAXPROCS(0); first < step; first++ {
 		decoders.Go(func() {
 			for i := first; i < len(names); i += step {
-				decoded[i] = decodeEntry(records[names[i]])
+				decoded[i] = decodeEntry(names[i], encoded[i])
 			}
 		})
 	}

@@ -17,6 +17,7 @@ import (
 	"turnlog/search/index"
 	"turnlog/search/projects"
 	"turnlog/search/roots"
+	"turnlog/search/scan"
 	"turnlog/search/status"
 )
 
@@ -24,6 +25,8 @@ import (
 type Options struct {
 	Folder *index.Folder
 	Roots  []roots.Root
+	// Listing is of those roots, for the first scan to use in place of a walk. Optional.
+	Listing *scan.Listing
 	// Archive has the copies that stand in for originals which are gone. Optional.
 	Archive *archive.Archive
 	// OwnsArchive says that those are shown even if their originals were outside the roots.

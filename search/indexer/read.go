@@ -75,9 +75,8 @@ func readerCurrent(e *index.Entry) bool {
 	return e.Reader == agents.Version() && (e.Memory == 0 || e.Memory >= parse.MemoryLimit())
 }
 
-// isCurrent reports whether reading an original again would give the same entry.
-func (r *run) isCurrent(name string, file scan.File) bool {
-	e := r.writer.Entry(name)
+// isCurrent reports whether reading an original again would give the same entry, which may be nil.
+func (r *run) isCurrent(name string, e *index.Entry, file scan.File) bool {
 	if e == nil || e.Unverified && !r.leavesVerifying(name) || e.Fingerprint != file.Fingerprint || !readerCurrent(e) {
 		return false
 	}

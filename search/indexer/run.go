@@ -46,7 +46,7 @@ const keepAbsent = 7 * 24 * time.Hour
 // readAll walks the roots and reads what has changed. The touched files are read
 // even if their fingerprints say that they have not.
 func (r *run) readAll(touched []string) error {
-	listing, err := scan.Walk(r.loop.ctx, r.roots, r.loop.listing)
+	listing, err := r.walk()
 	if err != nil {
 		return err
 	}
@@ -64,7 +64,7 @@ func (r *run) readAll(touched []string) error {
 	for name, file := range listing.Files {
 		_, isTouched := slices.BinarySearch(touched, name)
 		switch e := r.writer.Entry(name); {
-		case isTouched || !r.isCurrent(name, file):
+		case isTouched || !r.isCurrent(name, e, file):
 			stale = append(stale, file)
 		case !e.Absent.IsZero():
 			returned = append(returned, absentSince(name, e, time.Time{}))
@@ -88,6 +88,15 @@ func (r *run) readAll(touched []string) error {
 		return err
 	}
 	return r.finish()
+}
+
+func (r *run) walk() (*scan.Listing, error) {
+	opts := &r.loop.opts
+	given := opts.Listing
+	if opts.Listing = nil; given != nil && sameRoots(r.roots, opts.Roots) {
+		return given, nil
+	}
+	return scan.Walk(r.loop.ctx, r.roots, r.loop.listing)
 }
 
 // learnFolders has the disk asked about the folders of indexed sessions that it has not answered for.
@@ -125,7 +134,7 @@ func (r *run) readSome(paths []string) error {
 		for _, name := range names {
 			e := r.writer.Entry(name)
 			switch file, there := listing.Files[name]; {
-			case there && (name == path || !r.isCurrent(name, file)):
+			case there && (name == path || !r.isCurrent(name, e, file)):
 				stale = append(stale, file)
 			case !there && e != nil && e.Absent.IsZero() && !listing.Hides(name, e.Database):
 				r.remove(index.Change{Name: name})

@@ -11,7 +11,7 @@ import (
 	"os"
 	"path/filepath"
 	"slices"
-	"strings"
+	"unsafe"
 
 	"turnlog/search/codec"
 	"turnlog/search/userfile"
@@ -45,9 +45,8 @@ func (e *entry) code(c *codec.Codec) {
 		if c.Texts(name, &record); !c.Reading() {
 			return
 		}
-		// Each gets its own memory, so that one record does not keep a whole entry alive.
-		if delete(e.records, *name); record != "" {
-			e.records[strings.Clone(*name)] = strings.Clone(record)
+		if e.records[*name] = record; record == "" {
+			delete(e.records, *name)
 		}
 	})
 }
@@ -66,9 +65,9 @@ func (s *Store) replayJournal() (records map[string]string, err error) {
 	if s.journal, err = openFile(s.journalPath(), os.O_CREATE); err != nil {
 		return nil, err
 	}
-	records = map[string]string{}
+	const usualRecordBytes, mostExpected = 700, 1 << 17
+	records = make(map[string]string, min(s.journal.size/usualRecordBytes, mostExpected))
 	r, end := bufio.NewReaderSize(s.journal, 64<<10), int64(0)
-	var buffer []byte
 	for s.journal.size-end > lengthBytes {
 		var length uint32
 		if err := binary.Read(r, binary.BigEndian, &length); err != nil {
@@ -78,7 +77,8 @@ func (s *Store) replayJournal() (records map[string]string, err error) {
 		if size > s.journal.size-end-lengthBytes {
 			break
 		}
-		buffer = slices.Grow(buffer[:0], int(size))[:size]
+		// The records point into this. Those that are written together are mostly replaced together, or never.
+		buffer := make([]byte, size)
 		if _, err := io.ReadFull(r, buffer); err != nil {
 			return nil, err
 		}
@@ -87,7 +87,7 @@ func (s *Store) replayJournal() (records map[string]string, err error) {
 			break
 		}
 		e := entry{records: records}
-		e.code(codec.Reader(string(encoded)))
+		e.code(codec.Reader(unsafe.String(unsafe.SliceData(encoded), len(encoded))))
 		s.apply(&e)
 		end += lengthBytes + size
 	}
