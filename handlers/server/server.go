@@ -60,7 +60,8 @@ func Run(ctx context.Context, in *instance.Instance, lock *instance.Lock, opts O
 		Shares: shares.Open(in.Data), Keys: access.NewKeys(in.Data),
 		URL: cmp.Or(address.TeamURL, address.URL()), LocalOnly: address.TeamURL == "",
 	}
-	guard, err := access.NewGuard(routes(ctx, services, sharing), access.Options{
+	pages := routes(ctx, services, sharing)
+	guard, err := access.NewGuard(pages, access.Options{
 		Keys: sharing.Keys, Instance: in.Name, PublicURL: opts.PublicURL, SignedInFor: signedInFor(in), Guests: shares.NewGuests(sharing.Shares),
 	})
 	if err != nil {
@@ -86,6 +87,7 @@ func Run(ctx context.Context, in *instance.Instance, lock *instance.Lock, opts O
 	}
 	background.Go(func() { renewLock(ctx, in, lock, address) })
 	background.Go(func() { logProblems(ctx, services.Library, opts.Logf) })
+	background.Go(func() { preload(ctx, services.Library, pages) })
 	background.Go(func() { sweepShares(ctx, sharing.Shares) })
 	if publicURL != "" {
 		opts.Logf("Listening on %s.", listening)

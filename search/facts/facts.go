@@ -6,16 +6,20 @@ import (
 	"cmp"
 	"context"
 	"hash/fnv"
+	"runtime"
 	"slices"
 	"sort"
 	"strings"
+	"unique"
+
+	"golang.org/x/sync/errgroup"
 
 	"turnlog/parse"
 	"turnlog/search/catalog"
 	"turnlog/search/codec"
 )
 
-// Reader gives the facts of the sessions in a catalog.
+// Reader gives the facts of the sessions in a catalog. It is safe for concurrent use.
 type Reader interface {
 	Snapshot() *catalog.Snapshot
 	Facts(*catalog.Session) (*Session, error)
@@ -122,7 +126,13 @@ func (s *Session) DropFrom(turn, seq int) {
 
 // Code writes or reads the facts.
 func (s *Session) Code(c *codec.Codec) {
-	c.Strings(&s.Models)
+	// Responses are cached for long, and must not keep the whole encoding in memory.
+	name := func(text *string) {
+		if codec.Text(c, text); c.Reading() && *text != "" {
+			*text = unique.Make(*text).Value()
+		}
+	}
+	codec.List(c, &s.Models, name)
 	var last [7]int64
 	codec.List(c, &s.Responses, func(r *Response) {
 		codec.Number(c, &r.ID)
@@ -132,7 +142,8 @@ func (s *Session) Code(c *codec.Codec) {
 		codec.Number(c, &r.WebSearches)
 		codec.Number(c, &r.LowerBound)
 		c.Flags(&r.Summed)
-		c.Texts(&r.Tier, &r.Child)
+		name(&r.Tier)
+		name(&r.Child)
 		for i, n := range [...]*int64{&r.Unix, &r.Input, &r.Cached, &r.CacheWrite, &r.CacheWriteHour, &r.Output, &r.Context} {
 			codec.Delta(c, n, &last[i])
 		}
@@ -149,14 +160,26 @@ func (s *Session) Code(c *codec.Codec) {
 	codec.List(c, &s.Turns, func(t *Turn) { t.code(c) })
 }
 
-// Each calls visit with the facts of each session.
+// Each calls visit with the facts of each session, in order. It reads them on all cores, some at a time.
 func Each(ctx context.Context, r Reader, sessions []*catalog.Session, visit func(*catalog.Session, *Session)) error {
-	for _, s := range sessions {
-		f, err := r.Facts(s)
-		if err := cmp.Or(err, ctx.Err()); err != nil {
+	const perCore = 128
+	for some := range slices.Chunk(sessions, perCore*runtime.GOMAXPROCS(0)) {
+		read := make([]*Session, len(some))
+		var readers errgroup.Group
+		for first := 0; first < len(some); first += perCore {
+			readers.Go(func() (err error) {
+				for i := first; i < min(first+perCore, len(some)) && err == nil; i++ {
+					read[i], err = r.Facts(some[i])
+				}
+				return err
+			})
+		}
+		if err := cmp.Or(readers.Wait(), ctx.Err()); err != nil {
 			return err
 		}
-		visit(s, f)
+		for i, s := range some {
+			visit(s, read[i])
+		}
 	}
 	return nil
 }
