@@ -2,6 +2,7 @@ package index
 
 import (
 	"reflect"
+	"strings"
 	"slices"
 	"strings"
 	"testing"
@@ -71,8 +72,14 @@ func TestEveryFieldOfAnEntryIsStored(t *testing.T) {
 	for _, s := range want.Sessions {
 		s.Handle = &handle{factsID: 3, blocks: []block{{1, titleBlock, 2}, {4, 0, 5}}}
 	}
-	if got := decodeEntry(want.encode()); !reflect.DeepEqual(got, &want) {
+	const name = "/home/kim/.claude/projects/shop/0f8fad5b.jsonl"
+	want.Sessions[0].File, want.Sessions[0].ID, want.Sessions[0].Cwd = name, "0f8fad5b", "/home/kim"
+	record := want.encode(name)
+	if got := decodeEntry(name, record); !reflect.DeepEqual(got, &want) {
 		t.Errorf("got %+v\nwant %+v", got.Sessions[0], want.Sessions[0])
+	}
+	if strings.Contains(record, "0f8fad5b") {
+		t.Errorf("the record repeats its name: %q", record)
 	}
 }
 
