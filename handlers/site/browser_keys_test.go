@@ -167,7 +167,7 @@ func TestBrowserShowsThatAnAnswerTakesLong(t *testing.T) {
 	const bar = `getComputedStyle(document.body, "::after")`
 	for _, control := range []string{".exports [data-copy][href*=export]", "#copy-size"} {
 		b.click(control)
-		b.wait(`parseFloat(%s.scale) > 0`, bar)
+		b.poll(`parseFloat(` + bar + `.scale) > 0`)
 		answer <- true
 		b.wait(`%s.content === "none"`, bar)
 	}

@@ -165,10 +165,15 @@ func (b *tab) eval(format string, args ...any) string {
 // for half a word, and the next step would then act on elements that are about to be replaced.
 func (b *tab) wait(format string, args ...any) {
 	b.t.Helper()
-	condition := fmt.Sprintf(format, args...)
+	b.poll(`document.readyState === "complete" && Boolean(` + fmt.Sprintf(format, args...) + `) && !has(".htmx-request")`)
+}
+
+// poll is wait for a condition that holds while a request is under way.
+func (b *tab) poll(condition string) {
+	b.t.Helper()
 	deadline := time.After(patience)
 	for ticks := time.Tick(20 * time.Millisecond); ; {
-		holds, err := evaluate[bool](b, `document.readyState === "complete" && Boolean(`+condition+`) && !has(".htmx-request")`)
+		holds, err := evaluate[bool](b, condition)
 		if holds {
 			return
 		}

@@ -2,7 +2,6 @@ package index
 
 import (
 	"reflect"
-	"strings"
 	"slices"
 	"strings"
 	"testing"
