@@ -124,7 +124,7 @@ func (b *Builder) showItems(slots []slot) (same int) {
 		comparable := i == same && i < kept
 		if comparable && s.index == last.slots[i].index && !b.mayHaveChanged(s.index) {
 			same++
-		} else if item := b.finalItem(s, seq, newBranch); comparable && reflect.DeepEqual(&item, &last.items[i]) {
+		} else if item := b.finalItem(s, seq, newBranch); comparable && reflect.DeepEqual(item, last.items[i]) {
 			same++
 		} else {
 			last.items[i] = item

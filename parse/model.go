@@ -37,10 +37,6 @@ type Session struct {
 	// Repository is the URL of the remote, or the path of the main checkout, where the transcript records one.
 	// The Builder takes any credentials out of it.
 	Repository string `json:"repository,omitempty"`
-	// Scripted marks a run that no person attended, such as `claude -p`.
-	Scripted bool `json:"scripted,omitempty"`
-	// AutoApproves says that the session's latest mode never asks for permission.
-	AutoApproves bool `json:"autoApproves,omitempty"`
 
 	// Outcomes are set by the Builder.
 	Outcomes
@@ -48,24 +44,14 @@ type Session struct {
 	// Process is the id of the client that has the session open, where the
 	// agent records one: 0 if it does not, and ProcessGone if none has.
 	Process int `json:"-"`
-	// Working says that the transcript stops in the middle of a turn. Only its
-	// age tells whether the agent is still at it.
-	Working bool `json:"working,omitempty"`
-	// Unlisted marks a session that the client started for itself, such as a
-	// warm-up. It stays reachable by its link, and is searched only if asked for by id.
-	Unlisted bool `json:"unlisted,omitempty"`
 	// Alias is a second address of the form "a/b", by the agent's own names.
 	Alias  string `json:"alias,omitempty"`
 	Resume Resume `json:"resume,omitzero"`
 	// Unknown counts the records that the reader has no rule for, by type.
 	Unknown map[string]int `json:"unknownRecords,omitempty"`
 
-	// EarlierVersion says that these are turns which only a kept copy still has.
-	EarlierVersion bool `json:"earlierVersion,omitempty"`
-
-	// Untitled says that Title was made from a prompt. Preview is a longer start of that
-	// prompt, and TypedPrompts counts those that a person typed. The Builder sets all three.
-	Untitled     bool   `json:"untitled,omitempty"`
+	// Preview is a longer start of the prompt that an Untitled session is named after, and
+	// TypedPrompts counts those that a person typed. The Builder sets all three.
 	Preview      string `json:"-"`
 	TypedPrompts int    `json:"typedPrompts,omitempty"`
 
@@ -74,6 +60,21 @@ type Session struct {
 	// TurnOrdinals has the agent's own number for the record that starts each turn, from turn 1. See SeeksReverts.
 	TurnOrdinals []int       `json:"-"`
 	Renumbering  Renumbering `json:"-"`
+
+	// Scripted marks a run that no person attended, such as `claude -p`.
+	Scripted bool `json:"scripted,omitempty"`
+	// AutoApproves says that the session's latest mode never asks for permission.
+	AutoApproves bool `json:"autoApproves,omitempty"`
+	// Working says that the transcript stops in the middle of a turn. Only its
+	// age tells whether the agent is still at it.
+	Working bool `json:"working,omitempty"`
+	// Unlisted marks a session that the client started for itself, such as a
+	// warm-up. It stays reachable by its link, and is searched only if asked for by id.
+	Unlisted bool `json:"unlisted,omitempty"`
+	// EarlierVersion says that these are turns which only a kept copy still has.
+	EarlierVersion bool `json:"earlierVersion,omitempty"`
+	// Untitled says that Title was made from a prompt.
+	Untitled bool `json:"untitled,omitempty"`
 	// InDesktopApp says that the session falls under Retention.InDesktopApp.
 	InDesktopApp bool `json:"-"`
 }

@@ -248,7 +248,7 @@ func shown(t *testing.T, l *Library, queries ...string) string {
 	var text strings.Builder
 	for _, s := range l.Snapshot().Sessions() {
 		whole, err := readWhole(l, s)
-		fmt.Fprintf(&text, "%s %s %d %s %v\n", s.Key, s.FileID, s.Size, toJSON(whole), err)
+		fmt.Fprintf(&text, "%s %s %d %s %v\n", s.Key, s.FileID(), s.Size, toJSON(whole), err)
 	}
 	for _, q := range queries {
 		if found, err := l.Engine.Search(t.Context(), request(q)); err == nil {

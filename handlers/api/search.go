@@ -102,7 +102,7 @@ func newResults(found *results.Page) Results {
 	for _, hit := range found.Hits {
 		s := hit.Session
 		answer.Results = append(answer.Results, Result{
-			Session: s.MainKey(), Version: versionOf(s), Path: s.FileID, Agent: s.Agent, Title: s.Title, Project: s.Project.Name,
+			Session: s.MainKey(), Version: versionOf(s), Path: s.FileID(), Agent: s.Agent, Title: s.Title, Project: s.Project.Name,
 			Turn: hit.Turn, Seq: hit.Seq, Role: string(hit.Role), Snippet: hit.Snippet.Text, Marks: hit.Snippet.Marks,
 			Timestamp: hit.Time, Score: hit.Score, Missing: hit.Missing, Weak: hit.Weak, URL: hit.URL(q),
 		})

@@ -74,7 +74,7 @@ func (a *api) sessions(c echo.Context) error {
 func newFiles(sessions []*catalog.Session) (files []File) {
 	for _, s := range sessions {
 		files = append(files, File{
-			ID: s.FileID, Session: s.Key, Agent: s.Agent, Title: s.Title, Project: s.Project.Name, ProjectKey: s.Project.Key, Parent: s.Parent,
+			ID: s.FileID(), Session: s.Key, Agent: s.Agent, Title: s.Title, Project: s.Project.Name, ProjectKey: s.Project.Key, Parent: s.Parent,
 			Hidden: s.Hidden, Renamed: s.Renamed(), Scripted: s.Scripted, Continues: s.Continues,
 			Size: s.Size, Timestamp: s.StartedAt, Preview: s.Preview, URL: s.URL(),
 		})

@@ -59,6 +59,6 @@ func (r *reader) noteState(rec *record) {
 		setLatest(&r.b.Repository, worktree.Text("originalCwd"))
 		r.b.AddFolder(worktree.Text("worktreePath"))
 	case "continued-in":
-		r.b.AddRelation(parse.Relation{Key: successorKey(rec.Text("continuedInSessionId"))})
+		r.b.AddRelation(parse.Relation{Key: rec.Text("continuedInSessionId")})
 	}
 }

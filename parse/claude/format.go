@@ -15,7 +15,7 @@ import (
 var Format = &parse.Format{
 	Name:       "claude",
 	Label:      "Claude Code",
-	Version:    3,
+	Version:    4,
 	Roots:      roots,
 	Claims:     claims,
 	Owns:       owns,

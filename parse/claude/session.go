@@ -51,7 +51,7 @@ func (r *reader) noteOrigins(rec *record) {
 // noteFirstMessage links a session that was sent to the background. That is a copy which
 // does not name its origin, but has the same first message, and new clients name it there.
 func (r *reader) noteFirstMessage(rec *record) {
-	r.b.AddRelation(parse.Relation{Role: parse.SeeksOrigin, Key: successorKey(r.b.ID)})
+	r.b.AddRelation(parse.Relation{Role: parse.SeeksOrigin, Key: r.b.ID}) // which a continued-in record offers
 	if uuid := rec.Text("uuid"); parse.IsUUID(uuid) {
 		first := parse.Relation{Key: "claude-first:" + uuid}
 		if rec.Text("sessionKind") == "bg" {
@@ -60,8 +60,6 @@ func (r *reader) noteFirstMessage(rec *record) {
 		r.b.AddRelation(first)
 	}
 }
-
-func successorKey(id string) string { return "claude-successor:" + id }
 
 // copiedFrom returns the other session that a record was first written for, if any.
 func (r *reader) copiedFrom(rec *record) string {

@@ -107,7 +107,7 @@ func (d *draft) addOriginal(ctx context.Context, s *catalog.Session) error {
 			d.versions = nil // which spares prune reading both
 		}
 	}
-	d.Agent, d.ID, d.FileID, d.FirstPrompt = s.Agent, s.ID, s.FileID, s.FirstPrompt()
+	d.Agent, d.ID, d.FileID, d.FirstPrompt = s.Agent, s.ID, s.FileID(), s.FirstPrompt()
 	d.versions = append(d.versions, v)
 	return nil
 }

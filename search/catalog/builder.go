@@ -41,7 +41,7 @@ var lastChange atomic.Uint64
 // NewBuilder returns a Builder with no sessions, and room for so many.
 func NewBuilder(expected int) *Builder {
 	options, isLater := btree.Options{NoLocks: true}, func(a, b *Session) bool { return ByActivity(a, b) < 0 }
-	b := &Builder{claims: make(map[string]*claim, expected), relations: newRelations(expected), tables: tables{
+	b := &Builder{claims: make(map[string]*claim, expected), relations: newRelations(), tables: tables{
 		byKey:      new(btree.Map[string, *Session]),
 		byChange:   new(btree.Map[uint64, *Session]),
 		byActivity: btree.NewBTreeGOptions(isLater, options),
@@ -165,7 +165,7 @@ func resolve(key string, read []*Session) (shown []*Session) {
 		return []*Session{withKey(read[0], key)}
 	}
 	rivals := slices.SortedFunc(slices.Values(read), func(a, b *Session) int {
-		return cmp.Or(a.StartedAt.Compare(b.StartedAt), b.rank()-a.rank(), a.RootRank-b.RootRank,
+		return cmp.Or(a.StartedAt.Compare(b.StartedAt), b.rank()-a.rank(), cmp.Compare(a.RootRank, b.RootRank),
 			strings.Compare(a.name(), b.name()), a.Modified.Compare(b.Modified))
 	})
 	best := map[string]int64{} // the highest Copy.Rank
@@ -234,7 +234,7 @@ func SuffixedKey(id, name string) string {
 
 // freeKey gives a kept copy the suffix that its original had, if that is free.
 func freeKey(key string, s *Session, taken map[string]bool) string {
-	for _, name := range []string{s.StableName, s.name()} {
+	for _, name := range []string{cmp.Or(s.StableName, s.FileID()), s.name()} {
 		if taken[key] {
 			key = SuffixedKey(s.ID, name)
 		}

@@ -11,14 +11,12 @@ import (
 // relations indexes the parse.Relations of all sessions, so that a change in one session
 // touches only those that seek it.
 type relations struct {
-	offers, seekers map[string][]*Session // by the relation's key
+	offers, seekers sessionsByKey
 }
 
-func newRelations(sessions int) relations {
-	return relations{make(map[string][]*Session, sessions), make(map[string][]*Session, sessions)}
-}
+func newRelations() relations { return relations{newSessionsByKey(), newSessionsByKey()} }
 
-func (c relations) table(role parse.RelationRole) map[string][]*Session {
+func (c relations) table(role parse.RelationRole) sessionsByKey {
 	if role == parse.Offers {
 		return c.offers
 	}
@@ -27,24 +25,20 @@ func (c relations) table(role parse.RelationRole) map[string][]*Session {
 
 func (c relations) add(s *Session) {
 	for _, relation := range s.Relations {
-		table := c.table(relation.Role)
-		table[relation.Key] = append(table[relation.Key], s)
+		c.table(relation.Role).add(relation.Key, s)
 	}
 }
 
 func (c relations) remove(s *Session) {
 	for _, relation := range s.Relations {
-		table := c.table(relation.Role)
-		if table[relation.Key] = slices.DeleteFunc(table[relation.Key], func(other *Session) bool { return other == s }); len(table[relation.Key]) == 0 {
-			delete(table, relation.Key)
-		}
+		c.table(relation.Role).remove(relation.Key, s)
 	}
 }
 
 // markSeekers has the next Snapshot look again at the sessions that seek s.
 func (b *Builder) markSeekers(s *Session) {
 	mark := func(key string) {
-		for _, seeker := range b.relations.seekers[key] {
+		for _, seeker := range b.relations.seekers.get(key) {
 			b.markSession(seeker)
 		}
 	}
@@ -77,7 +71,7 @@ func (b *Builder) withRelations(s *Session) *Session {
 	}
 	found := *s
 	found.originInferred = forkedFrom != s.ForkedFrom
-	found.Continues, found.ForkedFrom, found.Unlisted, found.revertedFrom = continues, forkedFrom, unlisted, revertedFrom
+	found.Continues, found.ForkedFrom, found.Unlisted, found.revertedFrom = continues, forkedFrom, unlisted, int32(revertedFrom)
 	return &found
 }
 
@@ -85,7 +79,7 @@ func isOther(candidate, s *Session) bool { return candidate.ID != s.ID && candid
 
 // firstToOffer returns the id of the oldest other session that offers a key. Later ones are its forks.
 func (c relations) firstToOffer(key string, s *Session) string {
-	offering := filter(c.offers[key], func(other *Session) bool { return isOther(other, s) })
+	offering := filter(c.offers.get(key), func(other *Session) bool { return isOther(other, s) })
 	if len(offering) == 0 {
 		return ""
 	}
@@ -97,7 +91,7 @@ func (c relations) firstToOffer(key string, s *Session) string {
 // firstReverted returns the first turn of s that a later session has cut off, or 0.
 func (c relations) firstReverted(key string, s *Session) int {
 	kept := len(s.TurnOrdinals)
-	for _, revert := range c.offers[key] {
+	for _, revert := range c.offers.get(key) {
 		for _, relation := range revert.Relations {
 			if relation.Role == parse.Offers && relation.Key == key && isOther(revert, s) && revert.StartedAt.After(s.StartedAt) {
 				kept, _ = slices.BinarySearch(s.TurnOrdinals[:kept], relation.Ordinal)
@@ -111,7 +105,7 @@ func (c relations) firstReverted(key string, s *Session) int {
 }
 
 // Reverted reports whether a turn was withdrawn by a later session, so that its own transcript does not say so.
-func (s *Session) Reverted(turn int) bool { return s.revertedFrom > 0 && turn >= s.revertedFrom }
+func (s *Session) Reverted(turn int) bool { return s.revertedFrom > 0 && turn >= int(s.revertedFrom) }
 
 // FirstOwnTurn returns the turn at which a fork leaves its origin, if only a comparison
 // of the two can tell. It is 0 for any other session, whose reader marks the place.

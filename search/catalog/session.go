@@ -15,7 +15,7 @@ import (
 )
 
 // Session describes one transcript. It never changes once it is in a Snapshot:
-// a transcript that changes gets a new Session.
+// a transcript that changes gets a new Session. There may be 100,000 in memory, so its flags stand together.
 type Session struct {
 	// Session holds the transcript's own fields, with no Turns. Its ID is the
 	// agent's id, which several transcripts may claim. StartedAt and UpdatedAt
@@ -23,7 +23,7 @@ type Session struct {
 	parse.Session
 	Source
 	Placement
-	projects.Membership
+	*projects.Membership // never nil
 
 	Models  []string // in order of first use
 	Outline []Turn   // in order
@@ -37,9 +37,6 @@ type Session struct {
 	// Version is set if this is one of those, and not a session of its own.
 	Version *Version
 
-	// Hidden says that the person has taken the session out of the lists.
-	Hidden bool
-
 	// Handle is the index's reference to the stored turns.
 	Handle any
 
@@ -48,8 +45,11 @@ type Session struct {
 	change     uint64     // the Snapshot.Change that added it
 
 	// These come from the session's relations.
-	revertedFrom   int
+	revertedFrom   int32
 	originInferred bool
+
+	// Hidden says that the person has taken the session out of the lists.
+	Hidden bool
 }
 
 // Source is the file that a session was read from.
@@ -76,14 +76,23 @@ const KeptRoot = "kept"
 type Placement struct {
 	AgentLabel string
 	Root       string // the root's name
-	RootRank   int    // the root's place in the list of roots
-	FileID     string // the path below the root, after the root's name unless that is the main one
-	// StableName names the original in a way that renaming a root does not change.
+	Below      string // the path below the root
+	// StableName names the original in a way that renaming a root does not change, unless FileID does.
 	// The suffix of a Key comes from it, and links and stars depend on that.
 	StableName string
-	Local      bool // the root is one of the usual folders of this machine's agents
-	Foreign    bool // the root is a further one, so its name is worth showing
-	Named      bool // the person named this very file
+	RootRank   int32 // the root's place in the list of roots
+	Main       bool  // the root is the main one
+	Local      bool  // the root is one of the usual folders of this machine's agents
+	Foreign    bool  // the root is a further one, so its name is worth showing
+	Named      bool  // the person named this very file
+}
+
+// FileID is the path below the root, after the root's name unless that is the main one.
+func (p *Placement) FileID() string {
+	if p.Main {
+		return p.Below
+	}
+	return p.Root + ":" + p.Below
 }
 
 // Turn is what the catalog knows of a turn.

@@ -137,7 +137,7 @@ func (c *Snapshot) ByAlias(alias string) *Session {
 
 // ByFileID returns the session in this file, or nil.
 func (c *Snapshot) ByFileID(id string) *Session {
-	return c.find(func(s *Session) bool { return s.FileID == id })
+	return c.find(func(s *Session) bool { return strings.HasSuffix(id, s.Below) && s.FileID() == id })
 }
 
 func (c *Snapshot) find(test func(*Session) bool) *Session {

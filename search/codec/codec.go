@@ -106,6 +106,8 @@ func Text[T ~string](c *Codec, s *T) {
 		if Number(c, &place); c.reading {
 			*s = T(c.Known[place:][:length])
 		}
+	case c.reading && length == 0:
+		*s = "" // an empty part of the input would keep all of it in memory
 	case c.reading:
 		*s, c.in = T(c.in[:length]), c.in[length:]
 	default:

@@ -151,7 +151,7 @@ func (r *redaction) agrees(holds query.SessionTest, s *catalog.Session) bool {
 	}
 	redacted := *s
 	if redacted.Session = *r.fields[s]; redacted.Cwd != s.Cwd || !slices.Equal(redacted.Folders, s.Folders) {
-		redacted.Membership = projects.Membership{} // its names are made from those paths
+		redacted.Membership = projects.None // its names are made from those paths
 	}
 	return holds(&redacted)
 }

@@ -9,6 +9,7 @@ import (
 	"turnlog/parse"
 	"turnlog/search/catalog"
 	"turnlog/search/codec"
+	"turnlog/search/projects"
 	"turnlog/search/query"
 )
 
@@ -157,7 +158,7 @@ const maxModels = 16 // that a session's header names
 // summarize makes a session without its Outline. It shares no memory with the
 // transcript, whose strings may point into whole lines.
 func summarize(t Transcript) *catalog.Session {
-	s := &catalog.Session{Source: t.Source, Outline: make([]catalog.Turn, 0, t.Unchanged+len(t.Turns))}
+	s := &catalog.Session{Source: t.Source, Membership: projects.None, Outline: make([]catalog.Turn, 0, t.Unchanged+len(t.Turns))}
 	written := codec.Writer(make([]byte, 0, 1<<10))
 	written.Known = s.File
 	written.Session(t.Session)

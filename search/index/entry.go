@@ -6,6 +6,7 @@ import (
 	"turnlog/search/catalog"
 	"turnlog/search/codec"
 	"turnlog/search/filestate"
+	"turnlog/search/projects"
 )
 
 // Entry is what the index records of one file, or of one session in a database.
@@ -95,7 +96,7 @@ func (e *Entry) code(c *codec.Codec) {
 	c.Time(&e.Absent)
 	codec.List(c, &e.Sessions, func(s **catalog.Session) {
 		if c.Reading() {
-			*s = &catalog.Session{Handle: &handle{}}
+			*s = &catalog.Session{Membership: projects.None, Handle: &handle{}}
 		}
 		codeSession(c, *s)
 	})

@@ -1,7 +1,6 @@
 package index
 
 import (
-	"cmp"
 	"path/filepath"
 
 	"turnlog/parse/agents"
@@ -27,17 +26,12 @@ func locate(all []roots.Root, name string, e *Entry) (location, bool) {
 }
 
 func (at location) place(s *catalog.Session) catalog.Placement {
-	p := catalog.Placement{AgentLabel: agents.Label(s.Agent), Root: catalog.KeptRoot, RootRank: at.rank}
-	main := false
+	p := catalog.Placement{AgentLabel: agents.Label(s.Agent), Root: catalog.KeptRoot, Below: at.below, StableName: at.entry.OriginalID, RootRank: int32(at.rank)}
 	if at.rank >= 0 {
 		root := &at.all[at.rank]
-		p.Root, p.Local, p.Named, main = root.Name, root.Agent != "", root.Dir == s.File && root.InProjects == nil, root.Main
+		p.Root, p.Local, p.Named, p.Main = root.Name, root.Agent != "", root.Dir == s.File && root.InProjects == nil, root.Main
 		p.Foreign = !p.Local && !p.Named && len(at.all) > 1
 	}
-	if p.FileID = at.below; !main {
-		p.FileID = p.Root + ":" + at.below
-	}
-	p.StableName = cmp.Or(at.entry.OriginalID, p.FileID)
 	if rank, _ := roots.Holding(at.all, s.File); rank >= 0 && at.all[rank].Agent == "" && !at.all[rank].Main {
 		p.StableName = s.File + s.Row // a further root can be renamed
 	}

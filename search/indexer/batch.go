@@ -28,18 +28,18 @@ const (
 
 // read does jobs, the newest file first, and commits their changes in batches
 // after those that are given. The last batch is not published.
-func (r *run) read(jobs []job, batch []index.Change) error {
-	slices.SortFunc(jobs, func(a, b job) int { return cmp.Compare(b.modified, a.modified) })
+func (r *run) read(jobs []*job, batch []index.Change) error {
+	slices.SortFunc(jobs, func(a, b *job) int { return cmp.Compare(b.modified, a.modified) })
 	if len(jobs) > manyFiles {
 		r.loop.beginBulk()
 		r.loop.update(func(s *state) { s.FilesRead, s.FilesToRead, s.Searchable = 0, len(jobs), s.Searchable && r.rebuilding })
 	}
 	ctx, cancel := context.WithCancel(r.loop.ctx)
 	defer cancel()
-	next := startJobs(ctx, jobs)
+	next, total := startJobs(ctx, jobs), len(jobs) // each job is freed once it is done
 
 	size, showAfter, shown, told := 0, firstShowing, time.Now(), time.Now()
-	for done := 1; done <= len(jobs); done++ {
+	for done := 1; done <= total; done++ {
 		read, err := next()
 		if err != nil {
 			return err
@@ -52,7 +52,7 @@ func (r *run) read(jobs []job, batch []index.Change) error {
 			r.loop.update(func(s *state) { s.FilesRead = min(done, s.FilesToRead) })
 		}
 		switch {
-		case done == len(jobs):
+		case done == total:
 			continue
 		case time.Since(shown) >= showAfter:
 			if err = r.writer.Commit(r.loop.ctx, r.learnProjects(batch)); err == nil {
@@ -114,8 +114,8 @@ func (r *run) accept(read *parseResult) bool {
 // startJobs does the jobs on several cores. Next returns one result at each call.
 // The goroutines touch nothing but the files, so a cancelled run need not wait
 // for a huge one to end.
-func startJobs(ctx context.Context, jobs []job) (next func() (parseResult, error)) {
-	queue, results := make(chan job, len(jobs)), make(chan *parseResult, len(jobs))
+func startJobs(ctx context.Context, jobs []*job) (next func() (parseResult, error)) {
+	queue, results := make(chan *job, len(jobs)), make(chan *parseResult, len(jobs))
 	for _, j := range jobs {
 		queue <- j
 	}

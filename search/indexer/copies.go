@@ -17,7 +17,7 @@ func (r *run) readCopies() error {
 	if a == nil {
 		return nil
 	}
-	var stale []job
+	var stale []*job
 	for zip := range r.zipsToCheck(a) {
 		c, old := a.Copy(zip), r.writer.Entry(zip)
 		switch want, needed := r.copyEntry(c); {
@@ -99,8 +99,8 @@ func dropsVersions(old *index.Entry, change index.Change) bool {
 	})
 }
 
-func copyJob(a *archive.Archive, c *archive.Copy, e, old *index.Entry) job {
-	return job{c.Zip, c.Fingerprint.Size, c.Modified.UnixNano(), *e, nil, func(e *index.Entry, encoder *index.Encoder, reserve func(int64)) (sessions []index.Encoded, err error) {
+func copyJob(a *archive.Archive, c *archive.Copy, e, old *index.Entry) *job {
+	return &job{c.Zip, c.Fingerprint.Size, c.Modified.UnixNano(), *e, nil, func(e *index.Entry, encoder *index.Encoder, reserve func(int64)) (sessions []index.Encoded, err error) {
 		reader, err := archive.OpenCopy(c.Zip)
 		if err != nil {
 			return nil, err

@@ -38,7 +38,7 @@ type parseResult struct {
 }
 
 // do reads the file. For reserve, see parse.Source.
-func (j job) do(encoder *index.Encoder, reserve func(int64)) (r parseResult) {
+func (j *job) do(encoder *index.Encoder, reserve func(int64)) (r parseResult) {
 	e, start := new(j.entry), time.Now() // a copy, or each entry would keep its job and so the entry before it
 	e.Reader, r.Name, r.Entry = agents.Version(), j.name, e
 	defer func() {
@@ -107,7 +107,7 @@ func sharedFingerprint(format *parse.Format, path string) string {
 }
 
 // originalJobs returns the readings of some files. While following, those that were written last get a tail.
-func (r *run) originalJobs(files []scan.File) (jobs []job) {
+func (r *run) originalJobs(files []scan.File) (jobs []*job) {
 	slices.SortFunc(files, func(a, b scan.File) int { return cmp.Compare(b.Fingerprint.Modified, a.Fingerprint.Modified) })
 	for i, file := range files {
 		name := scan.Name(file.Path, file.Row)
@@ -119,7 +119,7 @@ func (r *run) originalJobs(files []scan.File) (jobs []job) {
 		if file.Row != "" {
 			e.Database = file.Path
 		}
-		jobs = append(jobs, job{name, file.Fingerprint.Size, file.Fingerprint.Modified, e, o.tail, o.read})
+		jobs = append(jobs, &job{name, file.Fingerprint.Size, file.Fingerprint.Modified, e, o.tail, o.read})
 	}
 	return jobs
 }

@@ -68,6 +68,9 @@ func (r *run) readAll(touched []string) error {
 			stale = append(stale, file)
 		case !e.Absent.IsZero():
 			returned = append(returned, absentSince(name, e, time.Time{}))
+		case file.Row == "" && e.Session() != nil: // one copy of the path will do
+			file.Path = e.Session().File
+			listing.Files[file.Path] = file
 		}
 	}
 	for name, e := range r.writer.Entries() {

@@ -47,12 +47,15 @@ func Called(name string) func(Project) bool {
 	}
 }
 
-// Membership is the projects of a session.
+// Membership is the projects of a session. Sessions share one, so it never changes.
 type Membership struct {
 	Project Project
 	// OtherProjects are those that it moved away from, or had open beside Project.
 	OtherProjects []Project
 }
+
+// None is the Membership of a session that is in no project.
+var None = &Membership{}
 
 // AllProjects yields Project, if there is one, and then the others.
 func (m *Membership) AllProjects(yield func(Project) bool) {
@@ -62,7 +65,7 @@ func (m *Membership) AllProjects(yield func(Project) bool) {
 }
 
 // Equal reports whether both name the same projects in the same way.
-func (m *Membership) Equal(other Membership) bool {
+func (m *Membership) Equal(other *Membership) bool {
 	return m.Project == other.Project && slices.Equal(m.OtherProjects, other.OtherProjects)
 }
 
@@ -103,7 +106,7 @@ func foldersOf(s *parse.Session) iter.Seq[string] {
 // depends on the set alone, not on its order.
 type Grouping struct {
 	checkouts   *Checkouts
-	memberships map[Workplace]Membership
+	memberships map[Workplace]*Membership
 	trees       map[string]tree // by the key of their top
 }
 
@@ -124,7 +127,7 @@ func Group(workplaces iter.Seq[Workplace], checkouts *Checkouts) *Grouping {
 	f.findRoots()
 	join(f.visits, f.home)
 
-	g := &Grouping{checkouts, make(map[Workplace]Membership, len(visits)), map[string]tree{}}
+	g := &Grouping{checkouts, make(map[Workplace]*Membership, len(visits)), map[string]tree{}}
 	for w, own := range visits {
 		var all []Project
 		for _, v := range own {
@@ -133,7 +136,7 @@ func Group(workplaces iter.Seq[Workplace], checkouts *Checkouts) *Grouping {
 			}
 		}
 		if len(all) > 0 {
-			g.memberships[w] = Membership{all[0], all[1:]}
+			g.memberships[w] = &Membership{all[0], all[1:]}
 		}
 	}
 	for _, v := range f.visits {
@@ -153,7 +156,9 @@ func Alone(s *parse.Session) Project {
 }
 
 // Of returns the projects of a session whose Workplace was grouped.
-func (g *Grouping) Of(s *parse.Session) Membership { return g.memberships[WorkplaceOf(s)] }
+func (g *Grouping) Of(s *parse.Session) *Membership {
+	return cmp.Or(g.memberships[WorkplaceOf(s)], None)
+}
 
 // Differences returns the workplaces of both groupings whose projects are not the same in each.
 func (g *Grouping) Differences(other *Grouping) map[Workplace]bool {

@@ -4,7 +4,6 @@ import (
 	"cmp"
 	"slices"
 	"strings"
-	"time"
 
 	"turnlog/search/catalog"
 )
@@ -17,32 +16,30 @@ func sameAs(s *catalog.Session) func(*catalog.Session) bool {
 // origin is when a session's responses can first have been made. A copy can
 // begin with the times of its original, so descent counts as well.
 type origin struct {
-	started  time.Time
+	started  int64 // in Unix microseconds, as is activity
 	descent  int
-	activity time.Time // shared by the transcripts with its id
+	activity int64 // shared by the transcripts with its id
 }
 
 func originOf(c *catalog.Snapshot, s *catalog.Session) origin {
-	o := origin{started: s.StartedAt, activity: s.UpdatedAt}
+	o := origin{started: s.StartedAt.UnixMicro(), activity: s.UpdatedAt.UnixMicro()}
 	if s.Key != s.ID {
-		o.activity = cmp.Or(c.ByID(s.ID), s).UpdatedAt
+		o.activity = cmp.Or(c.ByID(s.ID), s).UpdatedAt.UnixMicro()
 	}
 	for _, ancestor := range c.Ancestors(s) {
-		if o.descent++; ancestor.StartedAt.After(o.started) {
-			o.started = ancestor.StartedAt
-		}
+		o.descent, o.started = o.descent+1, max(o.started, ancestor.StartedAt.UnixMicro())
 	}
 	return o
 }
 
 // byOrigin puts each session after those that it may have copied from.
 func byOrigin(a, b *sessionUsage) int {
-	if order := a.started.Compare(b.started); order != 0 {
+	if order := cmp.Compare(a.started, b.started); order != 0 {
 		return order
 	}
 	// Of two sessions that begin alike, the one that went on is taken for the
 	// copy. Of two states of one session, the later is the fuller.
-	return cmp.Or(a.descent-b.descent, a.activity.Compare(b.activity),
+	return cmp.Or(a.descent-b.descent, cmp.Compare(a.activity, b.activity),
 		strings.Compare(a.ID, b.ID), b.UpdatedAt.Compare(a.UpdatedAt), cmp.Compare(b.Size, a.Size), strings.Compare(a.Key, b.Key))
 }
 

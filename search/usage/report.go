@@ -3,6 +3,8 @@ package usage
 import (
 	"context"
 	"slices"
+
+	"turnlog/search/catalog"
 )
 
 // Report is the usage of a period. The counts and costs of each list add up to Total,
@@ -40,6 +42,8 @@ type Row struct {
 	ProjectLabel string `json:"-"`
 	URL          string `json:"url,omitempty"`
 	Totals
+
+	session *catalog.Session // while the rows are being ranked
 }
 
 // Report adds up a period.

@@ -90,7 +90,7 @@ func (t *reportBuilder) report() *Report {
 		PricesAsOf: builtin().asOf, PriceFile: t.prices.File, Mistake: t.prices.Mistake,
 		Total: t.total, Days: t.days.sorted(byName), Months: t.months.sorted(byName),
 		Models: t.models.sorted(byCost), Projects: t.projects.sorted(byCost), Agents: t.agents.sorted(byCost),
-		Sessions: firstRows(t.sessionRows, t.Sessions, byCost), SessionCount: len(t.sessions),
+		Sessions: t.costliestSessions(), SessionCount: len(t.sessions),
 		Unpriced: []Gap{},
 	}
 	for _, totals := range t.sessions {
@@ -106,15 +106,21 @@ func (t *reportBuilder) report() *Report {
 	return r
 }
 
-// sessionRows uses one Row again and again.
-func (t *reportBuilder) sessionRows(yield func(*Row) bool) {
-	var row Row
-	for s, totals := range t.sessions {
-		row = Row{Name: s.Key, Label: s.Title, Agent: s.Agent, Project: s.Project.Name, ProjectLabel: s.Project.Label, URL: s.URL(), Totals: *totals}
-		if !yield(&row) {
-			return
+// costliestSessions names only the rows that it returns, since there may be 100,000 others.
+func (t *reportBuilder) costliestSessions() []Row {
+	list := firstRows(func(yield func(*Row) bool) {
+		var row Row
+		for s, totals := range t.sessions {
+			if row.Name, row.session, row.Totals = s.Key, s, *totals; !yield(&row) {
+				return
+			}
 		}
+	}, t.Sessions, byCost)
+	for i, row := range list {
+		s := row.session
+		list[i] = Row{Name: s.Key, Label: s.Title, Agent: s.Agent, Project: s.Project.Name, ProjectLabel: s.Project.Label, URL: s.URL(), Totals: row.Totals}
 	}
+	return list
 }
 
 func (all rows) sorted(order func(a, u *Row) int) []Row {

@@ -14,6 +14,7 @@ import (
 
 	"turnlog/parse"
 	"turnlog/search/catalog"
+	"turnlog/search/projects"
 	"turnlog/static"
 	"turnlog/views/export"
 )
@@ -42,7 +43,7 @@ type turnSlice struct {
 // Paginate cuts a snapshot into pages, of which there is always one.
 func Paginate(snapshot *export.Snapshot) *Pages {
 	p := &Pages{Snapshot: snapshot, pages: [][]turnSlice{nil}}
-	p.session = &catalog.Session{Session: parse.Session{Cwd: snapshot.Cwd, Pending: snapshot.Pending}, Placement: catalog.Placement{AgentLabel: snapshot.Agent}}
+	p.session = &catalog.Session{Session: parse.Session{Cwd: snapshot.Cwd, Pending: snapshot.Pending}, Placement: catalog.Placement{AgentLabel: snapshot.Agent}, Membership: projects.None}
 	renderer, weight := p.renderer(), 0
 	for i := range snapshot.Turns {
 		turn := &snapshot.Turns[i]
