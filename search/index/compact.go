@@ -8,6 +8,7 @@ import (
 	"time"
 
 	"turnlog/search/postings"
+	"turnlog/search/store"
 )
 
 // garbage is what the index's files hold although no entry refers to it.
@@ -41,13 +42,17 @@ const (
 // eraseNow is the deadline of garbage that holds text which the person wants gone.
 var eraseNow = time.Unix(1, 0)
 
-func (g *garbage) load(records map[string]string) {
+// load takes the deadline out of the records, and returns the others.
+func (g *garbage) load(records []store.Record) []store.Record {
 	g.retired, g.lastCompacted = map[uint32]time.Time{}, time.Now()
-	if unix, err := strconv.ParseInt(records[deadlineRecord], 10, 64); err == nil {
-		g.deadline = time.Unix(unix, 0)
+	if i := slices.IndexFunc(records, func(r store.Record) bool { return r.Name == deadlineRecord }); i >= 0 {
+		if unix, err := strconv.ParseInt(records[i].Value, 10, 64); err == nil {
+			g.deadline = time.Unix(unix, 0)
+		}
+		records = slices.Delete(records, i, i+1)
 	}
 	g.savedDeadline = g.deadline
-	delete(records, deadlineRecord)
+	return records
 }
 
 // record adds the deadline to the records of a change, if the disk has another.

@@ -1,12 +1,15 @@
 package index
 
 import (
+	"runtime"
+	"sync"
 	"time"
 
 	"turnlog/search/catalog"
 	"turnlog/search/codec"
 	"turnlog/search/filestate"
 	"turnlog/search/projects"
+	"turnlog/search/store"
 )
 
 // Entry is what the index records of one file, or of one session in a database.
@@ -80,6 +83,26 @@ func decodeEntry(name, record string) *Entry {
 	c.Known = name
 	e.code(c)
 	return e
+}
+
+type namedEntry struct {
+	name string
+	*Entry
+}
+
+// decodeEntries works on every core, since it is the longest step of a command with no server.
+func decodeEntries(records []store.Record) []namedEntry {
+	entries, cores := make([]namedEntry, len(records)), runtime.GOMAXPROCS(0)
+	var decoders sync.WaitGroup
+	for core := range cores {
+		decoders.Go(func() {
+			for i := core * len(records) / cores; i < (core+1)*len(records)/cores; i++ {
+				entries[i] = namedEntry{records[i].Name, decodeEntry(records[i].Name, records[i].Value)}
+			}
+		})
+	}
+	decoders.Wait()
+	return entries
 }
 
 func (e *Entry) code(c *codec.Codec) {

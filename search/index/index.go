@@ -50,7 +50,7 @@ func open(dir string, closedAs cleanState) (_ *Writer, err error) {
 	}()
 	defer store.Guard(&err)()
 
-	var records map[string]string
+	var records []store.Record
 	if x.store, records, err = store.Open(filepath.Join(dir, "store")); err != nil {
 		return nil, err
 	}

@@ -5,13 +5,13 @@ import (
 	"fmt"
 	"iter"
 	"maps"
-	"runtime"
 	"sync"
 	"sync/atomic"
 	"time"
 
 	"turnlog/search/catalog"
 	"turnlog/search/roots"
+	"turnlog/search/store"
 )
 
 // Writer changes an Index. It is for one goroutine. After an error from any of
@@ -19,7 +19,8 @@ import (
 type Writer struct {
 	*Index
 	entries map[string]*Entry
-	lastID  uint32 // of blobs and revisions, which are numbered together
+	opened  []namedEntry // those on the disk, in its order, until SetRoots has shown them
+	lastID  uint32       // of blobs and revisions, which are numbered together
 
 	roots    []roots.Root
 	catalog  *catalog.Builder
@@ -37,31 +38,17 @@ type Writer struct {
 }
 
 // newWriter also returns the ids of the blocks that the entries refer to.
-func newWriter(x *Index, records map[string]string) (w *Writer, blocks []uint32, err error) {
+func newWriter(x *Index, records []store.Record) (w *Writer, blocks []uint32, err error) {
 	w = &Writer{
 		Index: x, entries: make(map[string]*Entry, len(records)), lastID: x.store.LastID(),
 		catalog: catalog.NewBuilder(len(records)), problems: map[string]string{}, unsaved: map[string]*Entry{},
 	}
-	w.garbage.load(records)
-	names, encoded, decoded := make([]string, 0, len(records)), make([]string, 0, len(records)), make([]*Entry, len(records))
-	for name, record := range records {
-		names, encoded = append(names, name), append(encoded, record)
-	}
-	// On every core, since this is the longest step of a command with no server.
-	var decoders sync.WaitGroup
-	for first, step := 0, runtime.GOMAXPROCS(0); first < step; first++ {
-		decoders.Go(func() {
-			for i := first; i < len(names); i += step {
-				decoded[i] = decodeEntry(names[i], encoded[i])
-			}
-		})
-	}
-	decoders.Wait()
+	w.opened = decodeEntries(w.garbage.load(records))
 
 	ids := x.store.IDs()
 	used, isBlock := make([]bool, len(ids.List)), make([]bool, len(ids.List))
-	for i, e := range decoded {
-		w.entries[names[i]] = e
+	for _, e := range w.opened {
+		w.entries[e.name] = e.Entry
 		for _, s := range e.Sessions {
 			h, ordinal := handleOf(s), -1
 			h.index = x
@@ -93,6 +80,9 @@ func (w *Writer) Entry(name string) *Entry { return w.entries[name] }
 // Entries yields all entries by name.
 func (w *Writer) Entries() iter.Seq2[string, *Entry] { return maps.All(w.entries) }
 
+// EntryCount counts those.
+func (w *Writer) EntryCount() int { return len(w.entries) }
+
 // Claimants lists the sessions that may have an id, those that are not shown included.
 func (w *Writer) Claimants(id string) []*catalog.Session { return w.catalog.Added(id) }
 
@@ -101,14 +91,15 @@ func (w *Writer) Roots() []roots.Root { return w.roots }
 
 // SetRoots places the sessions among other roots.
 func (w *Writer) SetRoots(all []roots.Root) {
-	first := w.view.Load() == nil
-	w.roots = all
-	for name, e := range w.entries {
-		if first {
-			w.show(name, e)
-		} else {
-			w.replace(name, e.Clone())
+	if w.roots = all; w.view.Load() == nil {
+		for _, e := range w.opened {
+			w.show(e.name, e.Entry)
 		}
+		w.opened = nil
+		return
+	}
+	for name, e := range w.entries {
+		w.replace(name, e.Clone())
 	}
 }
 

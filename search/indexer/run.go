@@ -61,9 +61,14 @@ func (r *run) readAll(touched []string) error {
 	slices.Sort(touched)
 	var stale []scan.File
 	var returned []index.Change
+	unlisted := r.writer.EntryCount()
 	for name, file := range listing.Files {
 		_, isTouched := slices.BinarySearch(touched, name)
-		switch e := r.writer.Entry(name); {
+		e := r.writer.Entry(name)
+		if e != nil {
+			unlisted--
+		}
+		switch {
 		case isTouched || !r.isCurrent(name, e, file):
 			stale = append(stale, file)
 		case !e.Absent.IsZero():
@@ -73,6 +78,17 @@ func (r *run) readAll(touched []string) error {
 			listing.Files[file.Path] = file
 		}
 	}
+	if unlisted > 0 {
+		r.removeUnlisted(listing)
+	}
+	if err := r.read(r.originalJobs(stale), returned); err != nil {
+		return err
+	}
+	return r.finish()
+}
+
+// removeUnlisted removes the originals that a walk has not found, unless they may still be there.
+func (r *run) removeUnlisted(listing *scan.Listing) {
 	for name, e := range r.writer.Entries() {
 		if _, there := listing.Files[name]; there || e.IsCopy {
 			continue
@@ -87,10 +103,6 @@ func (r *run) readAll(touched []string) error {
 			r.remove(index.Change{Name: name})
 		}
 	}
-	if err := r.read(r.originalJobs(stale), returned); err != nil {
-		return err
-	}
-	return r.finish()
 }
 
 func (r *run) walk() (*scan.Listing, error) {

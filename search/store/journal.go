@@ -7,7 +7,6 @@ import (
 	"hash/crc32"
 	"io"
 	"iter"
-	"maps"
 	"os"
 	"path/filepath"
 	"slices"
@@ -23,8 +22,11 @@ type entry struct {
 	lastID  uint32
 	placed  []placedBlob // new or moved, in order of id
 	dropped []uint32     // in order
-	records map[string]string
+	records []Record
 }
+
+// Record is a named value. In the journal, an empty one deletes the record.
+type Record struct{ Name, Value string }
 
 const lengthBytes = 4
 
@@ -36,19 +38,7 @@ func (e *entry) code(c *codec.Codec) {
 		}
 	})
 	codec.List(c, &e.dropped, func(id *uint32) { codec.Number(c, id) })
-	var names []string
-	if !c.Reading() {
-		names = slices.Collect(maps.Keys(e.records))
-	}
-	codec.List(c, &names, func(name *string) {
-		record := e.records[*name]
-		if c.Texts(name, &record); !c.Reading() {
-			return
-		}
-		if e.records[*name] = record; record == "" {
-			delete(e.records, *name)
-		}
-	})
+	codec.List(c, &e.records, func(r *Record) { c.Texts(&r.Name, &r.Value) })
 }
 
 func (e *entry) encode() []byte {
@@ -61,12 +51,13 @@ func (s *Store) journalPath() string { return filepath.Join(s.dir, "journal") }
 
 // replayJournal stops at the first entry that is not whole, and cuts the journal
 // there. What is left is an earlier state of the store.
-func (s *Store) replayJournal() (records map[string]string, err error) {
+func (s *Store) replayJournal() (records []Record, err error) {
 	if s.journal, err = openFile(s.journalPath(), os.O_CREATE); err != nil {
 		return nil, err
 	}
-	const usualRecordBytes, mostExpected = 700, 1 << 17
-	records = make(map[string]string, min(s.journal.size/usualRecordBytes, mostExpected))
+	const usualRecordBytes, mostExpected = 600, 1 << 17
+	expected := min(s.journal.size/usualRecordBytes, mostExpected)
+	records, places := make([]Record, 0, expected), make(map[string]int, expected)
 	r, end := bufio.NewReaderSize(s.journal, 64<<10), int64(0)
 	for s.journal.size-end > lengthBytes {
 		var length uint32
@@ -86,15 +77,22 @@ func (s *Store) replayJournal() (records map[string]string, err error) {
 		if !ok {
 			break
 		}
-		e := entry{records: records}
+		var e entry
 		e.code(codec.Reader(unsafe.String(unsafe.SliceData(encoded), len(encoded))))
+		for _, r := range e.records {
+			if place, known := places[r.Name]; known {
+				records[place] = r
+			} else {
+				places[r.Name], records = len(records), append(records, r)
+			}
+		}
 		s.apply(&e)
 		end += lengthBytes + size
 	}
 	if end < s.journal.size {
 		err = s.journal.cut(end)
 	}
-	return records, err
+	return slices.DeleteFunc(records, func(r Record) bool { return r.Value == "" }), err
 }
 
 func (s *Store) commit(e *entry) error {
@@ -137,16 +135,16 @@ func (s *Store) RewriteJournal(records iter.Seq2[string, string]) error {
 	}
 	err := userfile.Replace(s.journalPath(), func(w io.Writer) error {
 		const recordsPerEntry = 1000
-		e := &entry{lastID: s.lastID, records: map[string]string{}}
+		e := &entry{lastID: s.lastID}
 		for i, id := range s.ids.List {
 			e.placed = append(e.placed, placedBlob{id, s.locations[i]})
 		}
 		for name, record := range records {
-			if e.records[name] = record; len(e.records) == recordsPerEntry {
+			if e.records = append(e.records, Record{name, record}); len(e.records) == recordsPerEntry {
 				if _, err := w.Write(e.encode()); err != nil {
 					return err
 				}
-				e = &entry{lastID: s.lastID, records: map[string]string{}}
+				e = &entry{lastID: s.lastID}
 			}
 		}
 		_, err := w.Write(e.encode())

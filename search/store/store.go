@@ -71,8 +71,9 @@ type Change struct {
 	LastID  uint32            // the highest number that the caller has used for anything
 }
 
-// Open opens or creates the store in a folder, and returns its records.
-func Open(dir string) (_ *Store, records map[string]string, err error) {
+// Open opens or creates the store in a folder, and returns its records. They are in the order
+// in which they lie in memory, which makes going through them much quicker than any other.
+func Open(dir string) (_ *Store, records []Record, err error) {
 	if err := os.MkdirAll(dir, 0o700); err != nil {
 		return nil, nil, err
 	}
@@ -114,7 +115,11 @@ func (s *Store) Write(change Change) error {
 	if err != nil {
 		return err
 	}
-	return s.commit(&entry{lastID: max(s.lastID, change.LastID), placed: placed, records: change.Records})
+	e := &entry{lastID: max(s.lastID, change.LastID), placed: placed}
+	for name, value := range change.Records {
+		e.records = append(e.records, Record{name, value})
+	}
+	return s.commit(e)
 }
 
 // Read returns one part of a blob. It reuses the buffer if that is large enough.

@@ -24,7 +24,14 @@ func open(t *testing.T, dir string) (*Store, map[string]string) {
 	s, records, err := Open(dir)
 	must(t, err)
 	t.Cleanup(func() { s.Close() })
-	return s, records
+	byName := map[string]string{}
+	for _, r := range records {
+		byName[r.Name] = r.Value
+	}
+	if len(byName) != len(records) {
+		t.Errorf("a name is repeated in %v", records)
+	}
+	return s, byName
 }
 
 func blob(id uint32, padding int) Blob {
