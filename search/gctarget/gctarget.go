@@ -16,8 +16,9 @@ import (
 const (
 	// A heap may double up to smallHeap, and grow by leastPercent in any case.
 	smallHeap, leastPercent = 32 << 20, 20
-	// bulkHeap is what the heap may always reach during bulk work.
-	bulkHeap = 112 << 20
+	// During bulk work the heap may reach bulkHeap, or so many times its live part if that is less.
+	// The factor is bounded since it also applies to the next live heap, which may be twice as large.
+	bulkHeap, mostBulkFactor = 104 << 20, 3
 	// leastHeap is the runtime's own least target, which it scales like a live heap.
 	leastHeap = 4 << 20
 )
@@ -87,7 +88,7 @@ func adjust(change func()) {
 func target(live int64, bulk bool) int64 {
 	usual := live + max(min(live, smallHeap), live*leastPercent/100)
 	if bulk {
-		return max(usual, bulkHeap)
+		return max(usual, min(bulkHeap, mostBulkFactor*live))
 	}
 	return usual
 }

@@ -13,7 +13,7 @@ func TestTheTargetGoesByTheLiveHeap(t *testing.T) {
 		liveMB int64
 		bulk   bool
 		wantMB int64
-	}{{4, false, 8}, {32, false, 64}, {64, false, 96}, {400, false, 480}, {4, true, 112}, {100, true, 132}, {400, true, 480}} {
+	}{{4, false, 8}, {32, false, 64}, {64, false, 96}, {400, false, 480}, {4, true, 12}, {40, true, 104}, {100, true, 132}, {400, true, 480}} {
 		if got := target(c.liveMB<<20, c.bulk) >> 20; got != c.wantMB {
 			t.Errorf("%+v: got %d", c, got)
 		}
@@ -40,7 +40,7 @@ func TestTheTargetFollowsTheHeapAsItGrowsAndShrinks(t *testing.T) {
 	runtime.KeepAlive(large)
 	await(100)
 	done := Bulk()
-	await(2700)
+	await(200)
 	done()
 	await(100)
 	done = Pause()

@@ -11,7 +11,7 @@ import (
 
 // A load is full at either of these. They bound the memory that indexing takes,
 // and the work of deleting a block, since its load is then indexed again.
-const loadBytes, loadBlocks = 44 << 20, 1<<(packedBits-1) - 1000
+const loadBytes, loadBlocks = 38 << 20, 1<<(packedBits-1) - 1000
 
 // Load gathers the terms of many blocks, which Commit adds to the index at once.
 // Bleve takes several microseconds for each term that it is given, and blocks share
