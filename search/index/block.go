@@ -135,6 +135,15 @@ func (b *Buffer) reset() {
 
 // unpack adds one part of a block to what the buffer holds.
 func (b *Buffer) unpack(packed []byte) (err error) {
+	// The decoder would make room by copying all earlier blocks, each time. Their items keep the old memory instead.
+	const slack = 1 << 10 // for a part too small to state its size, and for the decoder's wide writes
+	var header zstd.Header
+	if err := header.Decode(packed); len(packed) > 0 && err != nil {
+		return err
+	}
+	if needed := int(header.FrameContentSize) + slack; cap(b.bytes)-len(b.bytes) < needed {
+		b.bytes = make([]byte, 0, needed+min(cap(b.bytes), 8*blockBytes))
+	}
 	start := len(b.bytes)
 	if b.bytes, err = decompressor().DecodeAll(packed, b.bytes); err == nil && len(b.bytes) > start {
 		b.code(codec.Reader(unsafe.String(&b.bytes[start], len(b.bytes)-start)))
