@@ -10,6 +10,7 @@ import (
 	"turnlog/parse"
 	"turnlog/search/codec"
 	"turnlog/search/facts"
+	"turnlog/search/projects"
 )
 
 // derived lists the fields that are worked out again rather than stored.
@@ -69,6 +70,7 @@ func TestEveryFieldOfAnEntryIsStored(t *testing.T) {
 	var want Entry
 	fill(reflect.ValueOf(&want).Elem(), new(int64))
 	for _, s := range want.Sessions {
+		s.Membership = projects.None
 		s.Handle = &handle{factsID: 3, blocks: []block{{1, titleBlock, 2}, {4, 0, 5}}}
 	}
 	const name = "/home/kim/.claude/projects/shop/0f8fad5b.jsonl"
