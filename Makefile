@@ -5,6 +5,7 @@ PACKAGES ?= ./...
 VERSION ?= $(shell git describe --tags --always --dirty 2>/dev/null || echo dev)
 TARGETS ?= linux/amd64 linux/arm64 darwin/amd64 darwin/arm64 windows/amd64 windows/arm64
 TESTFLAGS ?=
+SLOW ?=
 MB ?= 1000
 GIANT_MB ?= 0
 SEED ?= 1
@@ -24,12 +25,13 @@ build:
 generate:
 	go tool templ generate
 
+# SLOW=1 adds the slow tests. Many tests mostly wait, so more run at once than two cores would allow.
 test:
-	$(SCRATCH_HOME) go test $(TESTFLAGS) $(PACKAGES)
+	$(SCRATCH_HOME) go test -p 3 -parallel 4 -timeout 20m $(if $(SLOW),,-short) $(TESTFLAGS) $(PACKAGES)
 
 # The race detector also needs a C compiler on Linux and Windows.
 race:
-	$(SCRATCH_HOME) go test -race -timeout 30m $(TESTFLAGS) $(PACKAGES)
+	$(SCRATCH_HOME) go test -race -timeout 30m $(if $(SLOW),,-short) $(TESTFLAGS) $(PACKAGES)
 
 # Needs about one and a half times MB free in the temporary folder.
 bench: build

@@ -185,6 +185,9 @@ func textOf(t *testing.T, l *Library, s *catalog.Session, id int) string {
 func TestKeptTextStaysReadableAndShowsOnce(t *testing.T) {
 	agentstest.Each(t, func(t *testing.T, agent agentstest.Agent) {
 		for seed := range uint64(*seeds) {
+			if testing.Short() && seed > 0 {
+				break
+			}
 			home := t.TempDir()
 			s := &story{
 				dice: dice{rand.New(rand.NewPCG(seed, uint64(len(agent.Name))))}, t: t, agent: agent, home: home, clock: agentstest.Start, links: map[string]string{},

@@ -47,6 +47,7 @@ func (b *tab) reload() {
 }
 
 func TestBrowserKeepsThePlaceAndTheOpenCalls(t *testing.T) {
+	skipIfShort(t)
 	s := newSite(t)
 	tr := workedSession(s)
 	const bothOpen = `has("#t7-20 > [open]") && has("#t7-24 > [open]") && !has("#t7-28 > [open]")`
@@ -87,6 +88,7 @@ func TestBrowserKeepsThePlaceAndTheOpenCalls(t *testing.T) {
 }
 
 func TestBrowserReturnsToTheMiddleOfALongOutput(t *testing.T) {
+	skipIfShort(t)
 	s := newSite(t)
 	tr := workedSession(s)
 	b := newTab(t, s, true)
@@ -129,6 +131,7 @@ func TestBrowserKeepsThePlaceAtEitherEnd(t *testing.T) {
 }
 
 func TestBrowserTogglesReturnToTheTurnWithNoScript(t *testing.T) {
+	skipIfShort(t)
 	s := newSite(t)
 	tr := s.transcript(1).turns(1, 18).save()
 	b := newTab(t, s, false)
@@ -146,6 +149,7 @@ func TestBrowserTogglesReturnToTheTurnWithNoScript(t *testing.T) {
 }
 
 func TestBrowserShowsThatATurnIsGone(t *testing.T) {
+	skipIfShort(t)
 	s := newSite(t)
 	tr := workedSession(s)
 	withAndWithoutScript(t, s, func(b *tab, _ bool) {

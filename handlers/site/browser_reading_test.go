@@ -53,6 +53,7 @@ func TestBrowserFindsReadsCopiesAndLinks(t *testing.T) {
 }
 
 func TestBrowserLandsInsideALongTurn(t *testing.T) {
+	skipIfShort(t)
 	s := newSite(t)
 	tr, _ := longSession(s)
 	withAndWithoutScript(t, s, func(b *tab, _ bool) {
@@ -67,6 +68,7 @@ func TestBrowserLandsInsideALongTurn(t *testing.T) {
 }
 
 func TestBrowserLoadsTurnsByScrollingWithoutAJump(t *testing.T) {
+	skipIfShort(t)
 	s := newSite(t)
 	tr, rows := longSession(s)
 	b := newTab(t, s, true)

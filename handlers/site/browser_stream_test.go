@@ -11,6 +11,7 @@ import (
 const otherMachine = "turnlog.test"
 
 func TestBrowserWindowsShareOneStream(t *testing.T) {
+	skipIfShort(t)
 	for _, host := range []string{"127.0.0.1", otherMachine} {
 		t.Run(host, func(t *testing.T) {
 			s := newSite(t)

@@ -224,6 +224,12 @@ func (b *tab) waitForClipboard(text string) {
 	b.wait(`(navigator.clipboard.readText().then((text) => window.clipboard = text), window.clipboard?.includes(%q))`, text)
 }
 
+func skipIfShort(t *testing.T) {
+	if testing.Short() {
+		t.Skip("it takes several seconds")
+	}
+}
+
 func withAndWithoutScript(t *testing.T, s *testSite, test func(b *tab, script bool)) {
 	t.Run("script", func(t *testing.T) { test(newTab(t, s, true), true) })
 	t.Run("no script", func(t *testing.T) { test(newTab(t, s, false), false) })

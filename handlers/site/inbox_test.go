@@ -145,6 +145,7 @@ func TestAWaitShowsItsFolderAndReasonEverywhere(t *testing.T) {
 }
 
 func TestAStreamCountsAWaitWhenItBecomesLikely(t *testing.T) {
+	skipIfShort(t)
 	t.Parallel()
 	s := newSite(t)
 	tr := s.transcript(1)

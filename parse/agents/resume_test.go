@@ -56,6 +56,9 @@ func growInManyWays(t *testing.T, format *parse.Format, path, content string) {
 	defer func() { must(t, os.WriteFile(path, []byte(content), 0o600)) }() // it may be another's sidecar
 	readWhole := isDump(content) || format.Name == "goose"                 // which wrote its files anew for each message
 	for seed := range *seeds {
+		if testing.Short() && seed == 5 { // by then each kind of growth has had a turn
+			return
+		}
 		random, text := rand.New(rand.NewPCG(uint64(seed), 0)), content
 		f := parsetest.NewFollower(format, path, 1+seed%3)
 		var between func()

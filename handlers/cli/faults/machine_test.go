@@ -22,7 +22,13 @@ var (
 	thorough = flag.Bool("thorough", false, "try every case instead of a few")
 )
 
-func TestMain(m *testing.M) { clitest.Main(m) }
+func TestMain(m *testing.M) {
+	if flag.Parse(); testing.Short() {
+		fmt.Println("These tests take long, so -short leaves them out.")
+		return
+	}
+	clitest.Main(m)
+}
 
 func dice() *rand.Rand { return rand.New(rand.NewPCG(*seed, 0)) }
 
