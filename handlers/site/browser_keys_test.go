@@ -143,7 +143,7 @@ func TestBrowserRenamesAndHidesByKeyboard(t *testing.T) {
 		{kb.Enter, `has("main.session h1", "coins")`},
 		{"r", `focused("dialog[open] [name=title]")`},
 		{"Change" + kb.Enter, `!has("dialog[open]") && has("h1", "Change") && document.title.startsWith("Change")`},
-		{"H", `has("#is-hidden") && !has("#tree .entry")`},
+		{"H", `has("#is-hidden") && !has("#tree .entry") && has("#toast", "Hidden")`},
 		{"H", `!has("#is-hidden") && has("#tree", "Change")`},
 		{"h", `has("main.home")`},
 	} {
@@ -157,6 +157,8 @@ func TestBrowserShowsThatAnAnswerTakesLong(t *testing.T) {
 	tr := s.transcript(1).turns(1, 2).save()
 	b := newTab(t, s, true)
 	b.open(tr.url)
+	tr.reply("connected").save()
+	b.wait(`has("#t2", "connected")`) // so that no update redraws the controls later
 	answer := make(chan bool)
 	defer close(answer)
 	s.intercept.Store(new(func(r *http.Request) {

@@ -49,12 +49,12 @@ document.addEventListener("click", async (event) => {
     return;
   }
   event.preventDefault();
-  control.ariaBusy = "true";
+  document.body.classList.add("copying"); // not the control, which a live update may redraw
   try {
     await write(textFor(control));
     toast(control.dataset.copy === "link" ? "Link copied" : `Copied${remark}`);
   } catch (error) {
     toast(`Not copied: ${error instanceof Error ? error.message : error}`);
   }
-  control.ariaBusy = null;
+  document.body.classList.remove("copying");
 });
