@@ -5,6 +5,7 @@ import (
 	"io"
 	"os"
 	"path/filepath"
+	"runtime"
 	"strings"
 	"testing"
 
@@ -21,7 +22,7 @@ func allText(t *testing.T, dirs ...string) string {
 	for _, dir := range dirs {
 		for _, name := range filesBelow(dir) {
 			content, err := os.ReadFile(dir + name)
-			if os.IsNotExist(err) { // Bleve has merged it
+			if os.IsNotExist(err) || err != nil && runtime.GOOS == "windows" && filepath.Ext(name) == ".zap" { // Bleve has merged it, or is deleting it
 				return allText(t, dirs...)
 			}
 			must(t, err)
