@@ -3,7 +3,6 @@ package server
 import (
 	"context"
 	"net/http"
-	"net/http/httptest"
 
 	"turnlog/search"
 	"turnlog/search/catalog"
@@ -12,8 +11,11 @@ import (
 // listPages each keep a list of all sessions, which their first visit has to make.
 var listPages = []string{"/", "/search?q=is:error", "/usage", "/files"}
 
-// preload pays for those first visits as soon as the index is complete, where they would be slow.
-func preload(ctx context.Context, lib *search.Library, pages http.Handler) {
+// manySessions is about where those first visits begin to take a noticeable time.
+const manySessions = 10_000
+
+// preload makes them as soon as the index is complete, if it has at least so many short sessions.
+func preload(ctx context.Context, lib *search.Library, pages http.Handler, least int) {
 	for changed := lib.Changed(); !lib.Status().Complete; changed = lib.Changed() {
 		select {
 		case <-changed:
@@ -21,25 +23,28 @@ func preload(ctx context.Context, lib *search.Library, pages http.Handler) {
 			return
 		}
 	}
-	if !hasManyShortSessions(lib.Snapshot()) {
+	if c := lib.Snapshot(); c.Count() < least || !hasShortSessions(c) {
 		return
 	}
 	for _, path := range listPages {
 		if request, err := http.NewRequestWithContext(ctx, http.MethodGet, "http://localhost"+path, nil); err == nil {
-			pages.ServeHTTP(httptest.NewRecorder(), request)
+			pages.ServeHTTP(discardedResponse{}, request)
 		}
 	}
 }
 
-// hasManyShortSessions is true where the lists take long to make and little memory to keep.
-func hasManyShortSessions(c *catalog.Snapshot) bool {
-	const many, shortTurns = 10_000, 4
-	if c.Count() < many {
-		return false
-	}
+// hasShortSessions is true where the lists take little memory to keep, beside the catalog.
+func hasShortSessions(c *catalog.Snapshot) bool {
+	const shortTurns = 4
 	turns := 0
 	for _, s := range c.All() {
 		turns += len(s.Outline)
 	}
 	return turns <= shortTurns*len(c.All())
 }
+
+type discardedResponse struct{}
+
+func (discardedResponse) Header() http.Header            { return http.Header{} }
+func (discardedResponse) Write(body []byte) (int, error) { return len(body), nil }
+func (discardedResponse) WriteHeader(int)                {}

@@ -87,7 +87,7 @@ func Run(ctx context.Context, in *instance.Instance, lock *instance.Lock, opts O
 	}
 	background.Go(func() { renewLock(ctx, in, lock, address) })
 	background.Go(func() { logProblems(ctx, services.Library, opts.Logf) })
-	background.Go(func() { preload(ctx, services.Library, pages) })
+	background.Go(func() { preload(ctx, services.Library, pages, manySessions) })
 	background.Go(func() { sweepShares(ctx, sharing.Shares) })
 	if publicURL != "" {
 		opts.Logf("Listening on %s.", listening)
