@@ -29,13 +29,14 @@ type executor struct {
 	leading   []uint     // the turns whose passages were ranked
 	weakBelow float32
 	located   map[uint]location
+	own       *bitset.BitSet // bestOf's buffer
 
 	verifiers []*verifier
 	err       error
 }
 
 func newExecutor(ctx, closing context.Context, p *plan) *executor {
-	x := &executor{plan: p, ctx: ctx, closing: closing, matches: estimate{p.none(), p.none()}, complete: estimate{p.none(), p.none()}}
+	x := &executor{plan: p, ctx: ctx, closing: closing, own: p.none(), matches: estimate{p.none(), p.none()}, complete: estimate{p.none(), p.none()}}
 	for chunk := range p.pool.Words() {
 		x.update(uint(64 * chunk))
 	}
@@ -44,7 +45,7 @@ func newExecutor(ctx, closing context.Context, p *plan) *executor {
 
 // rank scores all candidates. A search calls it before it takes any.
 func (x *executor) rank() {
-	x.ranked, x.scores, x.located = x.rankWords(), make([]float32, len(x.slots.Turns)), map[uint]location{}
+	x.ranked, x.scores, x.located = x.rankWords(), takeZeros(len(x.slots.Turns)), map[uint]location{}
 	for _, w := range x.ranked {
 		if w.IsMarked() {
 			x.marked = append(x.marked, weighted{w.evidence, w.weight})
@@ -71,6 +72,8 @@ func (x *executor) update(slot uint) {
 }
 
 func (x *executor) release() {
+	clear(x.scores)
+	putZeros(x.scores)
 	for _, v := range x.verifiers {
 		v.release()
 	}
@@ -80,19 +83,20 @@ func (x *executor) candidate(slot uint) candidate {
 	return candidate{uint32(slot), x.scores[slot]}
 }
 
-// bestFirst yields the matches among some turns. It passes over those that skip
-// reports, if that is not nil, without reading them.
+// bestFirst yields the matches among some turns, and spoils that set. It passes over those
+// that skip reports, if that is not nil, without reading them.
 //
 // Reading a turn can only lower its score. So the first in the queue is the best
 // of all as soon as nothing about it is in doubt.
 func (x *executor) bestFirst(among *bitset.BitSet, skip func(slot uint) bool) iter.Seq[candidate] {
 	return func(yield func(candidate) bool) {
-		queue := x.newQueue(among.Intersection(x.matches.may))
+		among.InPlaceIntersection(x.matches.may)
+		queue := x.newQueue(among)
 		// Rounds start small, so as not to read past a page that fills at once,
 		// and grow to keep every core busy in a long scan.
 		var round []uint
-		for size := 2; queue.Len() > 0 || len(round) > 0; {
-			if len(round) == size || queue.Len() == 0 {
+		for size := 2; !queue.isEmpty() || len(round) > 0; {
+			if len(round) == size || queue.isEmpty() {
 				x.readOnePart(round)
 				for _, slot := range round {
 					if x.matches.may.Test(slot) {

@@ -11,7 +11,7 @@ import (
 func (x *executor) turnsInOrder(limit int) (found []candidate) {
 	var waiting []candidate
 	perSession, weak := map[int]int{}, false
-	for c := range x.bestFirst(x.pool, nil) {
+	for c := range x.bestFirst(x.pool.Clone(), nil) {
 		if !weak && x.isWeak(c) {
 			found, waiting, weak = append(found, waiting...), nil, true
 			clear(perSession)
@@ -33,7 +33,7 @@ func (x *executor) turnsInOrder(limit int) (found []candidate) {
 // sessionsInOrder returns the best match of each session.
 func (x *executor) sessionsInOrder(limit int) (found []candidate) {
 	seen := make([]bool, len(x.slots.Sessions))
-	for c := range x.bestFirst(x.pool, func(slot uint) bool { return seen[x.sessionOf(slot)] }) {
+	for c := range x.bestFirst(x.pool.Clone(), func(slot uint) bool { return seen[x.sessionOf(slot)] }) {
 		if found = append(found, c); len(found) >= limit {
 			break
 		}
@@ -45,7 +45,7 @@ func (x *executor) sessionsInOrder(limit int) (found []candidate) {
 // bestOf returns the matches that a session shows, and whether it has more. Beside
 // a good hit, those that are weak and lack a word would only be clutter.
 func (x *executor) bestOf(s *catalog.Session, first candidate) (shown []candidate, more bool) {
-	own := x.none()
+	own := x.own.ClearAll()
 	x.addWithVersions(own, s)
 	shown = []candidate{first}
 	for c := range x.bestFirst(own.Clear(uint(first.slot)), nil) {

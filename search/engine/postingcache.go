@@ -2,7 +2,6 @@ package engine
 
 import (
 	"context"
-	"sync"
 
 	"github.com/bits-and-blooms/bitset"
 	lru "github.com/hashicorp/golang-lru/v2"
@@ -39,18 +38,12 @@ type termTurns struct {
 	withWord *bitset.BitSet
 }
 
-// idleCounts hold a zero for each slot.
-var idleCounts = sync.Pool{New: func() any { return new([]float32) }}
-
 func (c *caches) termTurns(ctx context.Context, terms *index.Terms, key termsIn) (*termTurns, error) {
 	if found, cached := c.postings.Get(key); cached {
 		return found, nil
 	}
-	slots, idle := c.discounts(), idleCounts.Get().(*[]float32)
-	if len(*idle) < len(slots) {
-		*idle = make([]float32, len(slots)+len(slots)/8)
-	}
-	counts, turns, withWord := *idle, bitset.New(uint(len(slots))), bitset.New(uint(len(slots)))
+	slots := c.discounts()
+	counts, turns, withWord := takeZeros(len(slots)), bitset.New(uint(len(slots))), bitset.New(uint(len(slots)))
 	formOf := memoized(key.Terms)
 	for scope := range key.scopes.Each {
 		for _, r := range key.Ranges() {
@@ -69,7 +62,7 @@ func (c *caches) termTurns(ctx context.Context, terms *index.Terms, key termsIn)
 		count, counts[slot] = counts[slot], 0
 		return count
 	})}
-	idleCounts.Put(idle)
+	putZeros(counts)
 	c.postings.Add(key, found)
 	return found, nil
 }

@@ -241,7 +241,7 @@ func (x *executor) rankPassages() {
 	if len(x.marked) < 2 {
 		count, share = 1, weakShareOfOneWord // one word has nothing to be close to
 	}
-	for c := range x.bestFirst(x.pool, nil) {
+	for c := range x.bestFirst(x.pool.Clone(), nil) {
 		if x.leading = append(x.leading, uint(c.slot)); len(x.leading) == 1 {
 			x.weakBelow = share * c.score
 		}

@@ -16,6 +16,9 @@ import (
 const (
 	// A heap may double up to smallHeap, and grow by leastPercent in any case.
 	smallHeap, leastPercent = 32 << 20, 20
+	// The garbage of searching and indexing grows with the index. So beyond
+	// smallIndex, a heap counts as small for one byte more with each indexBytesPerByte.
+	smallIndex, indexBytesPerByte = 256 << 20, 8
 	// During bulk work the heap may reach bulkHeap, or so many times its live part if that is less.
 	// The factor is bounded since it also applies to the next live heap, which may be twice as large.
 	bulkHeap, mostBulkFactor = 104 << 20, 3
@@ -29,7 +32,8 @@ var state struct {
 	// These count pieces of work.
 	bulk, paused int
 	// kept is the heap at the end of a pause, until the next collection.
-	kept int64
+	kept       int64
+	indexBytes int64
 }
 
 // Start takes over the process's target, unless GOGC sets one.
@@ -40,6 +44,13 @@ func Start() {
 		state.started = true
 		afterNextCollection()
 	}
+}
+
+// SetIndexSize says how many bytes of text the index holds on the disk.
+func SetIndexSize(bytes int64) {
+	state.Lock()
+	defer state.Unlock()
+	state.indexBytes = bytes // which counts from the next collection
 }
 
 // Bulk trades memory for time until done is called. That hands back what is free,
@@ -81,12 +92,13 @@ func adjust(change func()) {
 		debug.SetGCPercent(-1)
 	default:
 		live := max(heapBytes("/gc/heap/live:bytes"), leastHeap)
-		debug.SetGCPercent(int(math.Round(100*float64(target(max(live, state.kept), state.bulk > 0))/float64(live))) - 100)
+		debug.SetGCPercent(int(math.Round(100*float64(target(max(live, state.kept), state.indexBytes, state.bulk > 0))/float64(live))) - 100)
 	}
 }
 
-func target(live int64, bulk bool) int64 {
-	usual := live + max(min(live, smallHeap), live*leastPercent/100)
+func target(live, indexBytes int64, bulk bool) int64 {
+	small := smallHeap + max(0, indexBytes-smallIndex)/indexBytesPerByte
+	usual := live + max(min(live, small), live*leastPercent/100)
 	if bulk {
 		return max(usual, min(bulkHeap, mostBulkFactor*live))
 	}

@@ -14,8 +14,16 @@ func TestTheTargetGoesByTheLiveHeap(t *testing.T) {
 		bulk   bool
 		wantMB int64
 	}{{4, false, 8}, {32, false, 64}, {64, false, 96}, {400, false, 480}, {4, true, 12}, {40, true, 104}, {100, true, 132}, {400, true, 480}} {
-		if got := target(c.liveMB<<20, c.bulk) >> 20; got != c.wantMB {
+		if got := target(c.liveMB<<20, 200<<20, c.bulk) >> 20; got != c.wantMB {
 			t.Errorf("%+v: got %d", c, got)
+		}
+	}
+}
+
+func TestALargeIndexAllowsMoreGarbage(t *testing.T) {
+	for indexMB, wantMB := range map[int64]int64{0: 132, 256: 132, 576: 172, 2000: 200} {
+		if got := target(100<<20, indexMB<<20, false) >> 20; got != wantMB {
+			t.Errorf("with an index of %d MB: got %d, want %d", indexMB, got, wantMB)
 		}
 	}
 }

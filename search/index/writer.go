@@ -164,6 +164,9 @@ func (w *Writer) Unindexed() int { return max(w.unindexed[Messages].len(), w.uni
 // Stored counts the blobs on the disk.
 func (w *Writer) Stored() int { return len(w.store.IDs().List) }
 
+// StoredBytes is the size of those and of the entries.
+func (w *Writer) StoredBytes() int64 { return w.store.Bytes() }
+
 // Intact reports ErrDamaged if something else has changed the index's files.
 func (w *Writer) Intact() error {
 	return errors.Join(w.store.Intact(), w.terms[Messages].Intact(), w.terms[Details].Intact())

@@ -4,6 +4,7 @@ import (
 	"errors"
 	"time"
 
+	"turnlog/search/gctarget"
 	"turnlog/search/index"
 	"turnlog/search/scan"
 )
@@ -234,7 +235,7 @@ func (l *loop) settle() {
 
 // publish shows what a writer has committed, if that is news.
 func (l *loop) publish(w *index.Writer) {
-	if w.Publish() {
+	if gctarget.SetIndexSize(w.StoredBytes()); w.Publish() {
 		stored, left := w.Stored(), w.Unindexed()
 		l.update(func(s *state) { s.TurnsToIndex, s.TurnsIndexed = stored, stored-left })
 	}
