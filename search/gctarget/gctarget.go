@@ -18,7 +18,7 @@ const (
 	smallHeap, leastPercent = 32 << 20, 20
 	// The garbage of searching and indexing grows with the index. So beyond
 	// smallIndex, a heap counts as small for one byte more with each indexBytesPerByte.
-	smallIndex, indexBytesPerByte = 256 << 20, 8
+	smallIndex, indexBytesPerByte = 256 << 20, 16
 	// During bulk work the heap may reach bulkHeap, or so many times its live part if that is less.
 	// The factor is bounded since it also applies to the next live heap, which may be twice as large.
 	bulkHeap, mostBulkFactor = 104 << 20, 3

@@ -21,7 +21,7 @@ func TestTheTargetGoesByTheLiveHeap(t *testing.T) {
 }
 
 func TestALargeIndexAllowsMoreGarbage(t *testing.T) {
-	for indexMB, wantMB := range map[int64]int64{0: 132, 256: 132, 576: 172, 2000: 200} {
+	for indexMB, wantMB := range map[int64]int64{0: 132, 256: 132, 576: 152, 2000: 200} {
 		if got := target(100<<20, indexMB<<20, false) >> 20; got != wantMB {
 			t.Errorf("with an index of %d MB: got %d, want %d", indexMB, got, wantMB)
 		}
