@@ -158,7 +158,7 @@ func splitJoined(text string, offset int64, line int) (records []*Record, rest s
 		if err != nil {
 			break
 		}
-		records = append(records, &Record{Fields: fields, Raw: lazyjson.Value(raw), Line: line, span: SpanOf(one, offset+int64(next-len(one)))})
+		records = append(records, &Record{Fields: fields, Raw: lazyjson.Value(raw), Line: line, SharesLine: true, span: SpanOf(one, offset+int64(next-len(one)))})
 		end = next
 	}
 	return records, strings.TrimSpace(text[end:])

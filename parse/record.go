@@ -16,6 +16,8 @@ type Record struct {
 	Fields
 	Raw  lazyjson.Value
 	Line int
+	// SharesLine says that the line holds more than this record.
+	SharesLine bool
 
 	// The reader sets these, and the record's items take them over.
 	Time         time.Time

@@ -23,6 +23,8 @@ type reader struct {
 	responses   responses
 	clearedPlan clearedPlan
 	forkPoint   parse.Ref // until a copied record shows that it came too early
+	// onSharedLines has the items of each record that shares its line, by uuid.
+	onSharedLines *parse.Table[[]parse.Ref]
 
 	states      map[string]lazyjson.Value // the latest bookkeeping record of each type
 	pulls       map[string]bool           // the addresses of the pull requests that are linked
@@ -53,6 +55,8 @@ func read(src *parse.Source, b *parse.Builder) error {
 		responses: responses{latest: parse.NewTable[*response](b), inputs: map[speaker]int{}, lastOf: map[speaker]*response{}},
 		pulls:     map[string]bool{},
 		states:    map[string]lazyjson.Value{},
+
+		onSharedLines: parse.NewTable[[]parse.Ref](b),
 	})
 }
 
@@ -72,8 +76,10 @@ func (r *reader) Record(line *parse.Record) {
 	// A record of any type, even an unknown one, may be another's parent.
 	uuid := line.Text("uuid")
 	if r.tree.places.Has(uuid) {
+		r.pointToRepeat(uuid, line)
 		return // written again, as part of a replayed history
 	}
+	start := r.b.Len()
 	rec := &record{Record: line, kind: line.Text("type"), place: r.tree.locate(line.Get("parentUuid"))}
 	if uuid != "" || rec.Has("message") && !redundantTypes[rec.kind] {
 		r.placeSidechain(rec)
@@ -103,6 +109,21 @@ func (r *reader) Record(line *parse.Record) {
 		r.bookkeeping(rec)
 	}
 	r.tree.places.Put(uuid, rec.place)
+	if line.SharesLine {
+		r.onSharedLines.Put(uuid, slices.Collect(r.b.Since(start)))
+	}
+}
+
+// pointToRepeat gives the items of a record that shared its line the place of its repeat.
+// The client writes that because it cannot read such a line, and nor can most other tools.
+func (r *reader) pointToRepeat(uuid string, repeat *parse.Record) {
+	if refs := r.onSharedLines.Get(uuid); len(refs) > 0 && !repeat.SharesLine {
+		for _, ref := range refs {
+			item := ref.Item()
+			item.Line, item.Record = repeat.Line, repeat.Span()
+		}
+		r.onSharedLines.Put(uuid, nil)
+	}
 }
 
 func (r *reader) unknown(rec *record, kind string) { r.b.AddUnknown(rec, kind, rec.Text("content")) }

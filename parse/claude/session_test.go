@@ -1,6 +1,7 @@
 package claude
 
 import (
+	"strings"
 	"testing"
 
 	"turnlog/parse"
@@ -29,6 +30,16 @@ func TestTokensCountOncePerResponse(t *testing.T) {
 	parsetest.Equal(t, "unknown is not zero", *counts[1].Usage, parse.Usage{Output: new(int64(5))})
 	parsetest.Equal(t, "thoughts", parsetest.Contents(s, parse.Thought), []string{"hm"})
 	parsetest.Equal(t, "model of a reply", parsetest.Items(s, parse.Assistant)[0].Model, "claude-sonnet-4-5")
+}
+
+func TestARecordThatSharedItsLineTakesThePlaceOfItsRepeat(t *testing.T) {
+	lines := strings.Split(transcript(user("go"), reply("done"), obj{"type": "summary", "summary": "Going"}), "\n")
+	joined := lines[0] + "\n" + lines[1] + lines[2] + "\n"
+	for text, want := range map[string]int{joined: 2, joined + lines[1] + "\n": 3, joined + lines[1] + "\n" + lines[1] + "\n": 3} {
+		s := parsetest.Read(t, Format, parsetest.Write(t, t.TempDir(), sessionID+".jsonl", text))
+		parsetest.Equal(t, "replies", parsetest.Contents(s, parse.Assistant), []string{"done"})
+		parsetest.Equal(t, "its line", parsetest.Items(s, parse.Assistant)[0].Line, want)
+	}
 }
 
 func TestRewinds(t *testing.T) {
