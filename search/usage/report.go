@@ -3,8 +3,6 @@ package usage
 import (
 	"context"
 	"slices"
-
-	"turnlog/search/catalog"
 )
 
 // Report is the usage of a period. The counts and costs of each list add up to Total,
@@ -42,8 +40,6 @@ type Row struct {
 	ProjectLabel string `json:"-"`
 	URL          string `json:"url,omitempty"`
 	Totals
-
-	session *catalog.Session // while the rows are being ranked
 }
 
 // Report adds up a period.

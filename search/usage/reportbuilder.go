@@ -2,9 +2,6 @@ package usage
 
 import (
 	"cmp"
-	"iter"
-	"maps"
-	"math"
 	"slices"
 	"strings"
 
@@ -19,8 +16,8 @@ type reportBuilder struct {
 
 	total                                  Totals
 	days, months, models, projects, agents rows
-	sessions                               map[*catalog.Session]*Totals // only the costliest get a Row
-	day                                    Day                          // of the last run, whose rows the next mostly shares
+	sessions                               sessionRows
+	day                                    Day // of the last run, whose rows the next mostly shares
 	ofDay, ofMonth                         *Totals
 	first, last                            Day                // of the days that have a row
 	needs                                  map[string]kindSet // by model
@@ -42,24 +39,19 @@ func (all rows) totals(heading Row) *Totals {
 func newReportBuilder(q Query, prices *Prices) *reportBuilder {
 	return &reportBuilder{
 		Query: q, prices: prices,
-		days: rows{}, months: rows{}, models: rows{}, projects: rows{}, agents: rows{}, sessions: map[*catalog.Session]*Totals{},
+		days: rows{}, months: rows{}, models: rows{}, projects: rows{}, agents: rows{}, sessions: sessionRows{wanted: q.Sessions, shared: map[*catalog.Session]*Totals{}},
 		first: latest, last: earliest, needs: map[string]kindSet{}, uncounted: map[*Totals]*catalog.Session{},
 	}
 }
 
 func (t *reportBuilder) addRun(r *run) {
-	s, top := r.session, r.top
+	s := r.session
 	if t.ofDay == nil || r.day != t.day {
 		date := r.day.String()
 		t.day, t.ofDay, t.ofMonth = r.day, t.days.totals(Row{Name: date}), t.months.totals(Row{Name: date[:len(date)-len("-01")]})
 	}
-	ofSession := t.sessions[top]
-	if ofSession == nil {
-		ofSession = &Totals{}
-		t.sessions[top] = ofSession
-	}
 	for _, row := range [...]*Totals{
-		&t.total, t.ofDay, t.ofMonth, ofSession,
+		&t.total, t.ofDay, t.ofMonth, t.sessions.totals(r),
 		t.models.totals(Row{Name: r.model.name}), t.projects.totals(projectRow(s.Project)), t.agents.totals(Row{Name: s.Agent, Label: s.AgentLabel}),
 	} {
 		part := r.Totals
@@ -85,18 +77,14 @@ func projectRow(p projects.Project) Row {
 
 func (t *reportBuilder) report() *Report {
 	t.total.finish()
+	costliest := t.sessions.costliest()
 	r := &Report{
 		Dates:      t.Period.dates(t.first, t.last),
 		PricesAsOf: builtin().asOf, PriceFile: t.prices.File, Mistake: t.prices.Mistake,
 		Total: t.total, Days: t.days.sorted(byName), Months: t.months.sorted(byName),
 		Models: t.models.sorted(byCost), Projects: t.projects.sorted(byCost), Agents: t.agents.sorted(byCost),
-		Sessions: t.costliestSessions(), SessionCount: len(t.sessions),
+		Sessions: costliest, SessionCount: t.sessions.count, lowerBoundSessions: t.sessions.lowerBounds,
 		Unpriced: []Gap{},
-	}
-	for _, totals := range t.sessions {
-		if totals.LowerBound() {
-			r.lowerBoundSessions++
-		}
 	}
 	for _, row := range r.Models {
 		if row.Unpriced > 0 {
@@ -106,45 +94,13 @@ func (t *reportBuilder) report() *Report {
 	return r
 }
 
-// costliestSessions names only the rows that it returns, since there may be 100,000 others.
-func (t *reportBuilder) costliestSessions() []Row {
-	list := firstRows(func(yield func(*Row) bool) {
-		var row Row
-		for s, totals := range t.sessions {
-			if row.Name, row.session, row.Totals = s.Key, s, *totals; !yield(&row) {
-				return
-			}
-		}
-	}, t.Sessions, byCost)
-	for i, row := range list {
-		s := row.session
-		list[i] = Row{Name: s.Key, Label: s.Title, Agent: s.Agent, Project: s.Project.Name, ProjectLabel: s.Project.Label, URL: s.URL(), Totals: row.Totals}
-	}
-	return list
-}
-
 func (all rows) sorted(order func(a, u *Row) int) []Row {
-	return firstRows(maps.Values(all), math.MaxInt, order)
-}
-
-// firstRows returns finished copies of the rows that come first in an order. It sorts few of the others.
-func firstRows(all iter.Seq[*Row], count int, order func(a, u *Row) int) []Row {
-	var best []*Row
-	var tooLate *Row // count rows are known to come before it
-	for row := range all {
-		if row.finish(); tooLate != nil && order(row, tooLate) > 0 {
-			continue
-		}
-		if best = append(best, new(*row)); len(best)/2 > count {
-			slices.SortFunc(best, order)
-			best, tooLate = best[:count], best[count]
-		}
+	list := make([]Row, 0, len(all))
+	for _, row := range all {
+		row.finish()
+		list = append(list, *row)
 	}
-	slices.SortFunc(best, order)
-	list := make([]Row, min(count, len(best)))
-	for i := range list {
-		list[i] = *best[i]
-	}
+	slices.SortFunc(list, func(a, b Row) int { return order(&a, &b) })
 	return list
 }
 

@@ -31,6 +31,7 @@ func matchesFilter(filter, value string) bool {
 // run is consecutive responses of one session, day and model, which go into the same rows.
 type run struct {
 	session, top *catalog.Session // top is the one in whose row they go
+	sharesRow    bool             // with other sessions
 	day          Day
 	firstUnix    int64
 	model        *model
@@ -46,6 +47,13 @@ func (r *Reporter) eachRun(ctx context.Context, q Query, prices *Prices, visit f
 		return err
 	}
 	sessions = withoutRepeatsOfSubAgents(c, sessions)
+
+	withSubAgents := map[*catalog.Session]bool{}
+	for _, u := range sessions {
+		if u.descent > 0 && c.Top(u.Session) != u.Session {
+			withSubAgents[c.Top(u.Session)] = true
+		}
+	}
 
 	known := map[string]*model{}
 	modelOf := func(id string) *model {
@@ -91,6 +99,7 @@ func (r *Reporter) eachRun(ctx context.Context, q Query, prices *Prices, visit f
 			if on != current.day || m != current.model {
 				finish()
 				current = run{session: s, top: c.Top(s), day: on, firstUnix: response.Unix, model: m}
+				current.sharesRow = withSubAgents[current.top]
 			}
 			current.needs |= current.count(response, m)
 		}
