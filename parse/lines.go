@@ -17,18 +17,14 @@ import (
 // Broken lines are reported to b, unless that is nil. It is for looking ahead and
 // for other files: read a transcript itself with Builder.ReadLog.
 func (s *Source) Records(b *Builder, each func(*Record) bool) error {
-	size, err := s.size()
-	if err == nil {
-		err = s.checkLimits(size, position{})
-	}
-	if err != nil {
-		return err
-	}
-	r, err := s.Open()
+	r, size, err := s.open(bufferBytes)
 	if err != nil {
 		return err
 	}
 	defer r.Close()
+	if err := s.checkLimits(size, position{}); err != nil {
+		return err
+	}
 	if b == nil {
 		b = newBuilder(s)
 	}
@@ -61,7 +57,7 @@ type lineReader struct {
 
 // read passes over blank lines and a half-written last line. Size is about that of the text.
 func (l *lineReader) read(text io.Reader, size int64, each func(*Record) bool) {
-	buffered := bufio.NewReaderSize(text, int(min(size+512, 64<<10)))
+	buffered := bufio.NewReaderSize(text, int(min(size+512, bufferBytes)))
 	var one [1]*Record
 	for more := true; more; {
 		line, err := readLine(buffered)

@@ -15,6 +15,9 @@ import (
 // HeadBytes is how much of a file a format gets to recognise it by.
 const HeadBytes = 256 << 10
 
+// bufferBytes is how much of a large file is read at once.
+const bufferBytes = 64 << 10
+
 // Source is a transcript. It remembers the sidecars that a reader asks for,
 // so that a change in one can be noticed, and a copy can include them.
 type Source struct {
@@ -53,7 +56,7 @@ func (s *Source) size() (int64, error) {
 
 // Open returns the transcript's text, unpacked and in UTF-8.
 func (s *Source) Open() (io.ReadCloser, error) {
-	text, _, err := s.open(64 << 10)
+	text, _, err := s.open(bufferBytes)
 	return text, err
 }
 
@@ -149,7 +152,7 @@ func (s *Source) unpackedSize(limit int64) (int64, error) {
 }
 
 func (s *Source) read(limit int) (string, error) {
-	r, size, err := s.open(min(limit, 64<<10))
+	r, size, err := s.open(min(limit, bufferBytes))
 	if err != nil {
 		return "", err
 	}
