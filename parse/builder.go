@@ -18,6 +18,7 @@ type Builder struct {
 	src *Source
 
 	cells      []cell // the items that have not been released
+	freeItems  []Item // lent by Buffers
 	calls      *Table[Ref]
 	callIDs    map[string]int    // how often UniqueCallID has met each repeated id
 	shownFiles map[string]bool   // by SavedOutput
@@ -55,22 +56,24 @@ func newBuilder(src *Source) *Builder {
 }
 
 // Add appends an item. Its strings are copied, so that it does not keep its whole line in memory.
-func (b *Builder) Add(item Item) Ref {
-	b.countMemory(&item)
-	item.cloneStrings()
+func (b *Builder) Add(given Item) Ref {
+	item := b.newItem()
+	*item = given
+	b.countMemory(item)
+	item.cloneStrings(b.tail != nil)
 	item.Branch = b.branch
-	added, c := Ref{b, b.Len()}, cell{item: &item, call: noCall, changed: true}
+	added, c := Ref{b, b.Len()}, cell{item: item, call: noCall, changed: true}
 	if item.Type == ToolOutput {
 		if call := b.Call(item.CallID); call.Exists() {
 			c.call = call.index
-			pair(call, &item)
+			pair(call, item)
 			b.noteHandle(call.Item(), item.Content)
 		}
 	}
 	b.cells, b.hasConversation = append(b.cells, c), b.hasConversation || item.Type != Meta
 	if item.Type == ToolCall {
 		b.calls.put(item.CallID, added)
-		item.Polls = cmp.Or(item.Polls, b.polledCommand(&item))
+		item.Polls = cmp.Or(item.Polls, b.polledCommand(item))
 	}
 	return added
 }
@@ -85,11 +88,14 @@ func pair(ref Ref, output *Item) {
 	call.ExitCode = cmp.Or(call.ExitCode, output.ExitCode)
 }
 
-func (it *Item) cloneStrings() {
-	for _, text := range []*string{
+func (it *Item) cloneStrings(keptForLong bool) {
+	for _, text := range [...]*string{
 		&it.Content, &it.Name, &it.CallID, &it.ParentCallID, &it.Model, &it.Command, &it.Subject, &it.Child, &it.ResponseID, &it.Tier,
 	} {
-		*text = strings.Clone(*text)
+		// Text with a line break is no part of a line, and so was copied when it was unescaped.
+		if *text != "" && (keptForLong || !strings.Contains(*text, "\n")) {
+			*text = strings.Clone(*text)
+		}
 	}
 }
 

@@ -74,6 +74,7 @@ func (b *Builder) deriveTurn(slots []slot) {
 // executions finds the calls of a turn that may have outcomes, and gives each its outputs.
 // What a poll fetches counts for the call that started the command, or for the first poll if that call is in an earlier turn.
 func (b *Builder) executions(slots []slot) (cells []*cell, all []execution) {
+	cells, all = make([]*cell, 0, len(slots)/3), make([]execution, 0, len(slots)/3) // a call as a rule has an output and a count
 	for _, s := range slots {
 		if s.index == noCell {
 			continue

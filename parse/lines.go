@@ -17,7 +17,7 @@ import (
 // Broken lines are reported to b, unless that is nil. It is for looking ahead and
 // for other files: read a transcript itself with Builder.ReadLog.
 func (s *Source) Records(b *Builder, each func(*Record) bool) error {
-	r, size, err := s.open(bufferBytes)
+	r, size, err := s.open()
 	if err != nil {
 		return err
 	}
@@ -29,7 +29,7 @@ func (s *Source) Records(b *Builder, each func(*Record) bool) error {
 		b = newBuilder(s)
 	}
 	lines := lineReader{b: b}
-	lines.read(r, size, each)
+	lines.read(r, each)
 	return nil
 }
 
@@ -55,9 +55,10 @@ type lineReader struct {
 	members lazyjson.Object // a buffer
 }
 
-// read passes over blank lines and a half-written last line. Size is about that of the text.
-func (l *lineReader) read(text io.Reader, size int64, each func(*Record) bool) {
-	buffered := bufio.NewReaderSize(text, int(min(size+512, bufferBytes)))
+// read passes over blank lines and a half-written last line.
+func (l *lineReader) read(text io.Reader, each func(*Record) bool) {
+	buffered := newBuffered(text)
+	defer freeBuffered(buffered)
 	var one [1]*Record
 	for more := true; more; {
 		line, err := readLine(buffered)

@@ -5,11 +5,15 @@ import (
 )
 
 // Read reads one transcript in the given format.
-func Read(format *Format, src *Source) (*Session, error) {
+func Read(format *Format, src *Source) (*Session, error) { return (*Buffers)(nil).Read(format, src) }
+
+// Read is the function Read, with turns that last only until Release. The buffers may be nil.
+func (m *Buffers) Read(format *Format, src *Source) (*Session, error) {
 	var update Update
 	err := catchPanics(format, func() error {
 		b := newBuilder(src)
 		b.Agent = format.Name
+		m.lend(b)
 		err := format.Read(src, b)
 		if err == nil {
 			update = b.assemble()

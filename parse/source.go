@@ -6,6 +6,7 @@ import (
 	"io"
 	"math"
 	"strings"
+	"sync"
 
 	"github.com/klauspost/compress/zstd"
 	"golang.org/x/text/encoding/unicode"
@@ -15,8 +16,19 @@ import (
 // HeadBytes is how much of a file a format gets to recognise it by.
 const HeadBytes = 256 << 10
 
-// bufferBytes is how much of a large file is read at once.
-const bufferBytes = 64 << 10
+var bufferedReaders = sync.Pool{New: func() any { return bufio.NewReaderSize(nil, 32<<10) }}
+
+// newBuffered returns a reader that should be given to freeBuffered afterwards.
+func newBuffered(r io.Reader) *bufio.Reader {
+	buffered := bufferedReaders.Get().(*bufio.Reader)
+	buffered.Reset(r)
+	return buffered
+}
+
+func freeBuffered(r *bufio.Reader) {
+	r.Reset(nil)
+	bufferedReaders.Put(r)
+}
 
 // Source is a transcript. It remembers the sidecars that a reader asks for,
 // so that a change in one can be noticed, and a copy can include them.
@@ -56,7 +68,7 @@ func (s *Source) size() (int64, error) {
 
 // Open returns the transcript's text, unpacked and in UTF-8.
 func (s *Source) Open() (io.ReadCloser, error) {
-	text, _, err := s.open(bufferBytes)
+	text, _, err := s.open()
 	return text, err
 }
 
@@ -73,13 +85,13 @@ func (s *Source) openAt(offset int64) (io.ReadCloser, error) {
 }
 
 // open also returns the size of the file.
-func (s *Source) open(mostBuffered int) (io.ReadCloser, int64, error) {
+func (s *Source) open() (io.ReadCloser, int64, error) {
 	file, size, err := s.files().Open(s.Path)
 	if err != nil {
 		return nil, 0, err
 	}
-	text := &textReader{file: file}
-	var packed io.Reader = bufio.NewReaderSize(file, int(min(size, int64(mostBuffered))))
+	text := &textReader{file: file, buffer: newBuffered(file)}
+	var packed io.Reader = text.buffer
 	if s.compressed() {
 		text.unpacker, err = zstd.NewReader(packed, zstd.WithDecoderConcurrency(1), zstd.WithDecoderMaxWindow(maxZstdWindow))
 		if err != nil {
@@ -96,12 +108,17 @@ func (s *Source) compressed() bool { return strings.HasSuffix(s.Path, ".zst") }
 type textReader struct {
 	io.Reader
 	file     io.Closer
+	buffer   *bufio.Reader
 	unpacker *zstd.Decoder
 }
 
 func (r *textReader) Close() error {
 	if r.unpacker != nil {
 		r.unpacker.Close()
+	}
+	if r.buffer != nil {
+		freeBuffered(r.buffer)
+		r.buffer = nil
 	}
 	return r.file.Close()
 }
@@ -152,7 +169,7 @@ func (s *Source) unpackedSize(limit int64) (int64, error) {
 }
 
 func (s *Source) read(limit int) (string, error) {
-	r, size, err := s.open(min(limit, bufferBytes))
+	r, size, err := s.open()
 	if err != nil {
 		return "", err
 	}

@@ -166,7 +166,7 @@ func (t *Tail) readAppended(file *os.File, info fs.FileInfo) (Update, error) {
 		return Update{}, err
 	}
 	t.file, b.src.finishSidecars = info, nil
-	t.lines.read(io.NewSectionReader(file, t.prefix.size, unread), unread, func(record *Record) bool {
+	t.lines.read(io.NewSectionReader(file, t.prefix.size, unread), func(record *Record) bool {
 		t.reader.Record(record)
 		return true
 	})

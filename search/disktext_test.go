@@ -2,6 +2,8 @@ package search
 
 import (
 	"bytes"
+	"encoding/binary"
+	"hash/crc32"
 	"io"
 	"os"
 	"path/filepath"
@@ -11,7 +13,8 @@ import (
 
 	zap "github.com/blevesearch/zapx/v17"
 	"github.com/klauspost/compress/zip"
-	"github.com/klauspost/compress/zstd"
+
+	"turnlog/search/store"
 )
 
 // allText returns whatever a determined person could get out of the files below
@@ -31,7 +34,7 @@ func allText(t *testing.T, dirs ...string) string {
 			case ".zip":
 				text.WriteString(unzipped(t, content))
 			case ".pack":
-				text.WriteString(zstdFrames(t, content))
+				text.WriteString(packedParts(t, content))
 			case ".zap":
 				text.WriteString(segmentTerms(t, content))
 			}
@@ -53,17 +56,18 @@ func unzipped(t *testing.T, content []byte) (text string) {
 	return text
 }
 
-func zstdFrames(t *testing.T, content []byte) (text string) {
-	const magic = "\x28\xb5\x2f\xfd"
-	decoder, err := zstd.NewReader(nil, zstd.WithDecoderConcurrency(1))
-	must(t, err)
-	defer decoder.Close()
-	for frame := range strings.SplitSeq(string(content), magic) {
-		must(t, decoder.Reset(strings.NewReader(magic+frame)))
-		unpacked, _ := io.ReadAll(decoder) // which fails at the checksum after the frame
-		text += string(unpacked)
+// packedParts finds the parts of a pack by the checksum that follows each, and so without the journal.
+func packedParts(t *testing.T, content []byte) string {
+	var text []byte
+	for start, end, sum := 0, 1, uint32(0); end+crc32.Size <= len(content); end++ {
+		if sum = crc32.Update(sum, crc32.IEEETable, content[end-1:end]); sum^0x7475726e == binary.BigEndian.Uint32(content[end:]) {
+			var err error
+			text, err = store.AppendData(text, content[start:end])
+			must(t, err)
+			start, end, sum = end+crc32.Size, end+crc32.Size, 0
+		}
 	}
-	return text
+	return string(text)
 }
 
 func segmentTerms(t *testing.T, content []byte) string {

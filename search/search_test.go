@@ -180,7 +180,7 @@ func TestAnUnfinishedIndexSaysSo(t *testing.T) {
 		t.Errorf("before the second: %d, %+v", found.Total.Turns, now)
 	}
 	expectHits(t, l, "cache -quince", "s/1")
-	must(t, w.IndexDetails(t.Context(), nil))
+	must(t, w.WorkOffBacklog(t.Context(), t.Context(), func(int) {}))
 	w.Publish()
 	if found := search(t, l, "quince"); found.Unfinished || !found.Total.Exact || found.Total.Turns != 1 || !l.Status().Complete {
 		t.Errorf("at the end: %+v", l.Status())

@@ -83,11 +83,11 @@ func (v Value) Object() Object {
 	if !v.IsObject() {
 		return nil
 	}
-	o := make(Object, 0, 8)
-	for key, found := range v.Members() {
-		o = append(o, Member{key, found})
+	members := make(Object, 0, 24) // on the stack
+	for part, ok := v.partAfter(1); ok; part, ok = v.partAfter(part.Start + len(part.Value)) {
+		members = append(members, Member{part.Key, part.Value})
 	}
-	return o
+	return append(make(Object, 0, len(members)), members...)
 }
 
 // Get returns the first member with this key.

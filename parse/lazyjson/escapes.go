@@ -1,10 +1,14 @@
 package lazyjson
 
 import (
+	"encoding/binary"
+	"math/bits"
+	"slices"
 	"strconv"
 	"strings"
 	"unicode/utf16"
 	"unicode/utf8"
+	"unsafe"
 )
 
 // UnescapeJavaScript decodes the inside of a JavaScript string, whose escapes
@@ -14,29 +18,41 @@ func UnescapeJavaScript(text string) string { return unescape(text, cutJavaScrip
 // noCharacter is what a continued line stands for.
 const noCharacter rune = -1
 
-// unescape copies the runs between escapes whole, which matters for tool output.
-// cutRare reads an escape that is more than a letter for a character.
+// unescape copies eight bytes at a time, and takes back those from a backslash on: tool
+// output has an escape every few words. cutRare reads one that is more than a letter for a character.
 func unescape(text string, cutRare func(string) (char rune, rest string)) string {
 	at := strings.IndexByte(text, '\\')
 	if at < 0 {
 		return text
 	}
-	var out strings.Builder
-	out.Grow(len(text))
-	for ; at >= 0 && at+1 < len(text); at = strings.IndexByte(text, '\\') {
-		out.WriteString(text[:at])
-		if char := letterEscapes[text[at+1]]; char != 0 {
-			out.WriteByte(char)
-			text = text[at+2:]
-			continue
+	out := make([]byte, len(text))
+	size := copy(out, text[:at])
+	for at < len(text) {
+		if at+8 <= len(text) {
+			word := wordAt(text, at)
+			binary.LittleEndian.PutUint64(out[size:], word)
+			found := ((word ^ ones*'\\') - ones) &^ word & highBits
+			if found == 0 {
+				at, size = at+8, size+8
+				continue
+			}
+			plain := bits.TrailingZeros64(found) / 8
+			at, size = at+plain, size+plain
 		}
-		var char rune
-		if char, text = cutRare(text[at:]); char != noCharacter {
-			out.WriteRune(char) // half a surrogate pair becomes U+FFFD
+		if text[at] != '\\' || at+1 == len(text) {
+			out[size], at, size = text[at], at+1, size+1
+		} else if char := letterEscapes[text[at+1]]; char != 0 {
+			out[size], at, size = char, at+2, size+1
+		} else {
+			char, rest := cutRare(text[at:])
+			if at = len(text) - len(rest); char != noCharacter {
+				// Half a surrogate pair becomes U+FFFD, and so does an invalid byte, which takes more room than it had.
+				out = utf8.AppendRune(out[:size], char)
+				size, out = len(out), slices.Grow(out, len(rest))[:len(out)+len(rest)]
+			}
 		}
 	}
-	out.WriteString(text)
-	return out.String()
+	return unsafe.String(unsafe.SliceData(out), size)
 }
 
 var letterEscapes = [256]byte{'n': '\n', 't': '\t', 'r': '\r', 'b': '\b', 'f': '\f', '"': '"', '\\': '\\', '/': '/'}

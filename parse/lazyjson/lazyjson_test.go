@@ -2,7 +2,9 @@ package lazyjson_test
 
 import (
 	"encoding/json"
+	"math/rand/v2"
 	"slices"
+	"strings"
 	"testing"
 	"time"
 	"unicode/utf8"
@@ -114,4 +116,26 @@ func TestTextThatBreaksOff(t *testing.T) {
 
 func TestUnescapeJavaScript(t *testing.T) {
 	parsetest.Equal(t, "text", lazyjson.UnescapeJavaScript(`\x41\u{1F680}\ud83d\ude80\'\$\é\n`+"a\\\nb"), "A🚀🚀'$é\nab")
+}
+
+func TestEscapesAtEveryPlaceInAWord(t *testing.T) {
+	dice := rand.New(rand.NewPCG(1, 2))
+	pieces := []string{"a", "bcdefgh", "]", "é", `\n`, `\\`, `\"`, `\u00e9`, `\ud83d\ude80`, `\ud83d `}
+	for range 3000 {
+		quoted := `"`
+		for range dice.IntN(12) {
+			quoted += pieces[dice.IntN(len(pieces))]
+		}
+		var want string
+		if err := json.Unmarshal([]byte(quoted+`"`), &want); err != nil {
+			t.Fatal(err)
+		}
+		if got := lazyjson.Value(quoted + `"`).Text(); got != want {
+			t.Fatalf("%s\" gives %q, want %q", quoted, got, want)
+		}
+	}
+	// An invalid byte is the one thing that grows.
+	if got := lazyjson.UnescapeJavaScript(strings.Repeat("\\\xff", 20) + " and the rest"); got != strings.Repeat("\uFFFD", 20)+" and the rest" {
+		t.Errorf("got %q", got)
+	}
 }

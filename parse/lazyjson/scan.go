@@ -27,20 +27,32 @@ func (v Value) Parts() iter.Seq[Part] {
 }
 
 func (v Value) partAfter(at int) (part Part, ok bool) {
-	start, end, whole := nextToken(string(v), at)
 	if v.IsObject() {
-		key := v[start:end]
-		if !key.IsString() {
+		if part.Key, at, ok = nextKey(string(v), at); !ok {
 			return Part{}, false
 		}
-		part.Key = key.Text()
-		start, end, whole = nextToken(string(v), end)
 	}
+	start, end, whole := nextToken(string(v), at)
 	part.Value, part.Start, part.Cut = v[start:end], start, !whole
 	return part, end > start
 }
 
-// nextToken finds the next key or value. It is empty at a closing bracket.
+// nextKey returns the next key, and the index after it.
+func nextKey(text string, at int) (key string, end int, ok bool) {
+	for at < len(text) && isSeparator(text[at]) {
+		at++
+	}
+	if !hasAt(text, at, '"') {
+		return "", 0, false
+	}
+	if end = skipPlain(text, at+1); hasAt(text, end, '"') { // as for nearly all
+		return text[at+1 : end], end + 1, true
+	}
+	end, _ = StringEnd(text, at)
+	return Value(text[at:end]).Text(), end, true
+}
+
+// nextToken finds the next value. It is empty at a closing bracket.
 func nextToken(text string, at int) (start, end int, whole bool) {
 	for at < len(text) && isSeparator(text[at]) {
 		at++

@@ -1,6 +1,7 @@
 package lazyjson
 
 import (
+	"encoding/binary"
 	"encoding/json"
 	"errors"
 	"fmt"
@@ -43,9 +44,13 @@ func check(text string, members *Object) error {
 	i, valueStart := 0, 0
 	for {
 		if i = skipSpace(text, i); len(closers) > 0 && closers[len(closers)-1] == '}' {
-			end := skipString(text, i)
-			if len(closers) == 1 && end >= 0 {
-				key = text[i:end]
+			end := skipPlain(text, i+1) + 1
+			if hasAt(text, i, '"') && hasAt(text, end-1, '"') { // as for nearly all keys
+				if len(closers) == 1 {
+					key = text[i+1 : end-1]
+				}
+			} else if end = skipString(text, i); len(closers) == 1 && end >= 0 {
+				key = Value(text[i:end]).Text()
 			}
 			if end = skipSpace(text, end); !hasAt(text, end, ':') {
 				return errSyntax
@@ -73,7 +78,7 @@ func check(text string, members *Object) error {
 		// A value has ended. Each closing bracket that follows ends another.
 		for {
 			if members != nil && len(closers) == 1 && closers[0] == '}' {
-				*members = append(*members, Member{Value(key).Text(), Value(text[valueStart:i])})
+				*members = append(*members, Member{key, Value(text[valueStart:i])})
 			}
 			if i = skipSpace(text, i); len(closers) == 0 || !hasAt(text, i, closers[len(closers)-1]) {
 				break
@@ -162,11 +167,8 @@ func skipString(text string, i int) int {
 // skipPlain goes to the next quote, backslash or control character. It tests
 // eight bytes at a time, since strings are most of a transcript.
 func skipPlain(text string, i int) int {
-	const ones, highBits = 0x0101010101010101, 0x8080808080808080
 	for ; i+8 <= len(text); i += 8 {
-		s := text[i : i+8]
-		word := uint64(s[0]) | uint64(s[1])<<8 | uint64(s[2])<<16 | uint64(s[3])<<24 |
-			uint64(s[4])<<32 | uint64(s[5])<<40 | uint64(s[6])<<48 | uint64(s[7])<<56
+		word := wordAt(text, i)
 		// A byte's high bit becomes set when more is subtracted from it than it holds.
 		if found := (((word ^ ones*'"') - ones) | ((word ^ ones*'\\') - ones) | (word - ones*' ')) &^ word & highBits; found != 0 {
 			return i + bits.TrailingZeros64(found)/8
@@ -176,4 +178,11 @@ func skipPlain(text string, i int) int {
 		i++
 	}
 	return i
+}
+
+const ones, highBits = 0x0101010101010101, 0x8080808080808080
+
+// wordAt returns eight bytes, the first of them lowest.
+func wordAt(text string, i int) uint64 {
+	return binary.LittleEndian.Uint64([]byte(text[i : i+8]))
 }

@@ -80,6 +80,13 @@ func Conform(t *testing.T, format *parse.Format, path string) {
 	if len(session.Errors) > 0 {
 		t.Errorf("errors in a healthy file: %v", session.Errors)
 	}
+	buffers := new(parse.Buffers)
+	for range 2 {
+		if again, err := buffers.Read(format, &parse.Source{Path: path}); err != nil || !reflect.DeepEqual(again, session) {
+			t.Errorf("it reads differently into buffers (%v)", err)
+		}
+		buffers.Release()
+	}
 	calls := map[string]bool{}
 	for _, turn := range session.Turns {
 		for _, item := range turn.Items {

@@ -1,6 +1,9 @@
 package shell
 
-import "strings"
+import (
+	"slices"
+	"strings"
+)
 
 // Lines past these limits are no commands that a person or a model wrote. The rest of such a line is not read.
 const (
@@ -38,7 +41,9 @@ type heredoc struct {
 func (s *splitter) list(joined Operator) {
 	s.current.Joined = joined
 	for parens := 0; s.text != "" && len(*s.commands) < maxCommands; {
-		switch {
+		switch first := s.text[0]; {
+		case 'a' <= first && first <= 'z' || first == '-' || first == '.': // as most words start
+			s.addWord()
 		case s.skip(" ", "\t", "\r", "\\\n", "\\\r\n", "`\n", "`\r\n"):
 		case s.skip("\n"):
 			s.endCommand(Then)
@@ -63,22 +68,27 @@ func (s *splitter) list(joined Operator) {
 			}
 			parens = max(0, parens-1)
 		default:
-			if word := s.word(); len(s.words) < maxWords {
-				s.words = append(s.words, word)
-			}
+			s.addWord()
 		}
 	}
 	s.endCommand(Then)
 }
 
+func (s *splitter) addWord() {
+	if word := s.word(); len(s.words) < maxWords {
+		s.words = append(slices.Grow(s.words, max(1, 8-len(s.words))), word)
+	}
+}
+
 // skip passes over the first of the prefixes that the text starts with.
-func (s *splitter) skip(prefixes ...string) (found bool) {
+func (s *splitter) skip(prefixes ...string) bool {
 	for _, prefix := range prefixes {
-		if s.text, found = strings.CutPrefix(s.text, prefix); found {
-			break
+		if s.text != "" && s.text[0] == prefix[0] && strings.HasPrefix(s.text, prefix) {
+			s.text = s.text[len(prefix):]
+			return true
 		}
 	}
-	return found
+	return false
 }
 
 func indexOrEnd(text, chars string) int {

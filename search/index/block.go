@@ -3,15 +3,13 @@ package index
 import (
 	"hash/crc32"
 	"slices"
-	"sync"
 	"time"
 	"unsafe"
-
-	"github.com/klauspost/compress/zstd"
 
 	"turnlog/parse"
 	"turnlog/search/codec"
 	"turnlog/search/query"
+	"turnlog/search/store"
 )
 
 // Part names one of the two parts in which a block is stored and indexed. Most
@@ -33,27 +31,23 @@ func (p Part) Scopes() query.Scope { return [...]query.Scope{query.Messages, que
 // stores and indexes one block again, however long its turn is.
 const blockBytes = 256 << 10
 
-// content is one part of a block. The turn's own fields and the terms of filters are in Messages.
-type content struct {
-	startedAt time.Time
+// header starts each part of a block, before its items. It is empty in Details.
+type header struct {
+	startedAt time.Time // of the turn
 	withdrawn bool
-	facts     []string
-	items     []parse.Item
+	facts     []string // the terms of filters
 }
 
-func (b *content) code(c *codec.Codec) {
-	c.Time(&b.startedAt)
-	c.Flags(&b.withdrawn)
-	c.Strings(&b.facts)
-	codec.List(c, &b.items, c.Item)
+func (h *header) code(c *codec.Codec) {
+	c.Time(&h.startedAt)
+	c.Flags(&h.withdrawn)
+	c.Strings(&h.facts)
 }
 
-func textBytes(items []parse.Item) (size int) {
-	for i := range items {
-		size += len(items[i].Content)
-		for _, edit := range items[i].Edits {
-			size += len(edit.Diff)
-		}
+func itemBytes(item *parse.Item) int {
+	size := len(item.Content)
+	for i := range item.Edits {
+		size += len(item.Edits[i].Diff)
 	}
 	return size
 }
@@ -64,32 +58,42 @@ func cutBlock(items []parse.Item) (block, rest []parse.Item) {
 	const otherFields = 100
 	count := 0
 	for size := 0; count < len(items) && size < blockBytes; count++ {
-		size += textBytes(items[count:count+1]) + otherFields
+		size += itemBytes(&items[count]) + otherFields
 	}
 	return items[:count], items[count:]
 }
 
 func (e *Encoder) encode(part Part) {
-	// Growing bit by bit would take several times the memory of a huge item.
-	b := &e.parts[part]
-	c := codec.Writer(slices.Grow(e.encoded[part][:0], textBytes(b.items)+200*len(b.items)))
+	size := 0 // growing bit by bit would take several times the memory of a huge item
+	for _, item := range e.items[part] {
+		size += itemBytes(item) + 200
+	}
+	c := codec.Writer(slices.Grow(e.encoded[part][:0], size))
 	c.Compact = true
-	b.code(c)
+	if part == Messages {
+		e.header.code(c)
+	} else {
+		new(header).code(c)
+	}
+	codec.List(c, &e.items[part], func(item **parse.Item) { c.Item(*item) })
 	e.encoded[part] = c.Bytes()
 }
 
 var castagnoli = crc32.MakeTable(crc32.Castagnoli)
 
 // split makes a block the one at hand, and returns a hash that identifies its content.
-func (e *Encoder) split(whole *content) (hash uint64) {
-	messages, details := &e.parts[Messages], &e.parts[Details]
-	*messages, *details = content{startedAt: whole.startedAt, withdrawn: whole.withdrawn, items: messages.items[:0]}, content{items: details.items[:0]}
-	for i := range whole.items {
-		if item := &whole.items[i]; query.Messages.Has(item) {
-			messages.items = append(messages.items, *item)
-		} else {
-			details.items = append(details.items, *item)
+func (e *Encoder) split(h header, items []parse.Item) (hash uint64) {
+	e.header = h
+	for _, part := range Parts {
+		clear(e.items[part])
+		e.items[part] = e.items[part][:0]
+	}
+	for i := range items {
+		part := Details
+		if query.Messages.Has(&items[i]) {
+			part = Messages
 		}
+		e.items[part] = append(e.items[part], &items[i])
 	}
 	var high, low uint32
 	for _, part := range Parts {
@@ -101,22 +105,18 @@ func (e *Encoder) split(whole *content) (hash uint64) {
 
 // pack adds the terms of filters to the block at hand, and compresses its parts.
 func (e *Encoder) pack() (packed [2][]byte, messages int) {
-	var facts []string
 	for _, part := range Parts {
-		for i := range e.parts[part].items {
-			item := &e.parts[part].items[i]
-			if facts = append(facts, query.FactsOf(item)...); part == Messages && item.Type != query.Title {
+		for _, item := range e.items[part] {
+			if e.facts.Add(item); part == Messages && item.Type != query.Title {
 				messages++
 			}
 		}
 	}
-	slices.Sort(facts)
-	e.parts[Messages].facts = slices.Compact(facts)
+	e.header.facts = e.facts.Take()
 	e.encode(Messages)
 	for _, part := range Parts {
-		if part == Messages || len(e.parts[part].items) > 0 {
-			e.packed = compressor().EncodeAll(e.encoded[part], e.packed[:0])
-			packed[part] = slices.Clone(e.packed)
+		if part == Messages || len(e.items[part]) > 0 {
+			packed[part] = e.compressor.Compress(e.encoded[part])
 		}
 	}
 	return packed, messages
@@ -126,40 +126,29 @@ func (e *Encoder) pack() (packed [2][]byte, messages int) {
 // by using one again, which overwrites those items and every string in them.
 type Buffer struct {
 	packed, bytes []byte
-	content
+	header
+	items []parse.Item
 }
 
 func (b *Buffer) reset() {
-	b.bytes, b.content = b.bytes[:0], content{facts: b.facts[:0], items: b.items[:0]}
+	b.bytes, b.header, b.items = b.bytes[:0], header{facts: b.facts[:0]}, b.items[:0]
 }
 
 // unpack adds one part of a block to what the buffer holds.
 func (b *Buffer) unpack(packed []byte) (err error) {
 	// The decoder would make room by copying all earlier blocks, each time. Their items keep the old memory instead.
-	const slack = 1 << 10 // for a part too small to state its size, and for the decoder's wide writes
-	var header zstd.Header
-	if err := header.Decode(packed); len(packed) > 0 && err != nil {
+	needed, err := store.RoomFor(packed)
+	if err != nil {
 		return err
 	}
-	if needed := int(header.FrameContentSize) + slack; cap(b.bytes)-len(b.bytes) < needed {
+	if cap(b.bytes)-len(b.bytes) < needed {
 		b.bytes = make([]byte, 0, needed+min(cap(b.bytes), 8*blockBytes))
 	}
 	start := len(b.bytes)
-	if b.bytes, err = decompressor().DecodeAll(packed, b.bytes); err == nil && len(b.bytes) > start {
-		b.code(codec.Reader(unsafe.String(&b.bytes[start], len(b.bytes)-start)))
+	if b.bytes, err = store.AppendData(b.bytes, packed); err == nil && len(b.bytes) > start {
+		c := codec.Reader(unsafe.String(&b.bytes[start], len(b.bytes)-start))
+		b.header.code(c)
+		codec.List(c, &b.items, c.Item)
 	}
 	return err
 }
-
-// These constructors fail on invalid options only.
-var (
-	compressor = sync.OnceValue(func() *zstd.Encoder {
-		encoder, _ := zstd.NewWriter(nil, zstd.WithEncoderLevel(zstd.SpeedFastest), zstd.WithEncoderCRC(false),
-			zstd.WithWindowSize(1<<20), zstd.WithLowerEncoderMem(true), zstd.WithSingleSegment(false))
-		return encoder
-	})
-	decompressor = sync.OnceValue(func() *zstd.Decoder {
-		decoder, _ := zstd.NewReader(nil, zstd.WithDecoderConcurrency(0))
-		return decoder
-	})
-)

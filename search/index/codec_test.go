@@ -55,14 +55,15 @@ func fill(v reflect.Value, n *int64) {
 }
 
 func TestEveryFieldOfAnItemIsStored(t *testing.T) {
-	want := content{startedAt: time.Unix(5, 6).UTC(), withdrawn: true, facts: []string{"is:error"}}
+	want := Buffer{header: header{startedAt: time.Unix(5, 6).UTC(), withdrawn: true, facts: []string{"is:error"}}}
 	fill(reflect.ValueOf(&want.items).Elem(), new(int64))
 	want.items[1] = parse.Item{Content: `{"cwd":"/","cmd":"echo \"\u00e9\"\n"}`, Command: "echo \"é\"\n"}
-	var got content
-	e := Encoder{parts: [2]content{want}}
+	var got Buffer
+	e := Encoder{header: want.header, items: [2][]*parse.Item{{&want.items[0], &want.items[1]}}}
 	e.encode(Messages)
-	if got.code(codec.Reader(string(e.encoded[Messages]))); !reflect.DeepEqual(got, want) {
-		t.Errorf("got %+v\nwant %+v", got, want)
+	err := got.unpack(e.compressor.Compress(e.encoded[Messages]))
+	if got.bytes = nil; err != nil || !reflect.DeepEqual(got, want) {
+		t.Errorf("got %+v, %v\nwant %+v", got, err, want)
 	}
 }
 

@@ -41,7 +41,7 @@ const (
 )
 
 // Commit applies changes, which Publish then shows. Afterwards their messages can
-// be searched. Their details can too, unless they are many: see IndexDetails.
+// be searched. Their details can too, unless they are many: see WorkOffBacklog.
 func (w *Writer) Commit(ctx context.Context, changes []Change) error {
 	size, appends := w.apply(changes)
 	waiting := w.unindexed[Messages].len() > 0
@@ -128,9 +128,9 @@ func (w *Writer) save(ctx context.Context, withDetails bool) error {
 		return err
 	}
 	var parts errgroup.Group
-	parts.Go(func() error { return w.indexTerms(ctx, Messages, nil) })
+	parts.Go(func() error { return w.indexAll(ctx, Messages) })
 	if withDetails {
-		parts.Go(func() error { return w.indexTerms(ctx, Details, nil) })
+		parts.Go(func() error { return w.indexAll(ctx, Details) })
 	}
 	return parts.Wait()
 }
@@ -141,6 +141,7 @@ func (w *Writer) saveToStore() error {
 	}
 	change := store.Change{Records: map[string]string{}}
 	var blocks, replaced []uint32
+	var compressor store.Compressor
 	saved := map[string]*Entry{}
 	for name, old := range w.unsaved {
 		e := w.entries[name]
@@ -155,7 +156,7 @@ func (w *Writer) saveToStore() error {
 					h.factsID = handleOf(was).factsID
 				} else if h.unsavedFacts != nil {
 					w.lastID++
-					h.factsID, change.Blobs = w.lastID, append(change.Blobs, store.Blob{ID: w.lastID, Parts: [2][]byte{h.unsavedFacts.encode()}})
+					h.factsID, change.Blobs = w.lastID, append(change.Blobs, store.Blob{ID: w.lastID, Parts: [2][]byte{compressor.Compress(h.unsavedFacts.encode())}})
 				}
 				h.unsaved, h.unsavedFacts = nil, nil
 			}
@@ -180,6 +181,7 @@ func (w *Writer) saveToStore() error {
 	for part := range w.unindexed {
 		w.unindexed[part].ids = append(w.unindexed[part].ids, blocks...)
 	}
+	w.deferMerges()
 	return nil
 }
 

@@ -11,15 +11,19 @@ import (
 	"turnlog/search/codec"
 	"turnlog/search/projects"
 	"turnlog/search/query"
+	"turnlog/search/store"
 )
 
 // Encoder turns transcripts into what Commit takes. It reuses its buffers, so each
 // goroutine needs its own. It needs no access to the index.
 type Encoder struct {
 	// These are of the block at hand.
-	parts   [2]content
+	header  header
+	items   [2][]*parse.Item
 	encoded [2][]byte
-	packed  []byte
+
+	facts      query.FactSet
+	compressor store.Compressor
 }
 
 // Transcript is what was read of one session.
@@ -58,8 +62,8 @@ func (e *Encoder) Encode(t Transcript) Encoded {
 	}
 	result := Encoded{Session: s}
 	h.blocks = make([]block, 0, old.firstBlock(t.Unchanged)+len(t.Turns)+2)
-	add := func(turn int, whole *content, before []block) (changed bool) {
-		b := block{turn: int32(turn), hash: e.split(whole)}
+	add := func(turn int, turnHeader header, items []parse.Item, before []block) (changed bool) {
+		b := block{turn: int32(turn), hash: e.split(turnHeader, items)}
 		if changed = len(before) == 0 || before[0].hash != b.hash; changed {
 			packed, messages := e.pack()
 			result.fresh = append(result.fresh, &unsavedBlock{packed: packed})
@@ -71,7 +75,7 @@ func (e *Encoder) Encode(t Transcript) Encoded {
 		return changed
 	}
 	if !s.Untitled && t.Unchanged+len(t.Turns) > 0 && t.Anchors == nil {
-		add(titleBlock, &content{items: []parse.Item{{Type: query.Title, Content: s.Title}}}, old.blocksOf(titleBlock))
+		add(titleBlock, header{}, []parse.Item{titleItem(s.Title)}, old.blocksOf(titleBlock))
 	}
 	h.blocks = append(h.blocks, old.blocks[old.firstBlock(0):old.firstBlock(t.Unchanged)]...)
 
@@ -90,11 +94,11 @@ func (e *Encoder) Encode(t Transcript) Encoded {
 			}
 		}
 		for items := turn.Items; len(items) > 0; before = before[min(1, len(before)):] {
-			whole := content{startedAt: turn.StartedAt, withdrawn: turn.Withdrawn}
-			whole.items, items = cutBlock(items)
+			var some []parse.Item
+			some, items = cutBlock(items)
 			if i == 0 && len(items) > 0 && len(turn.Items)-len(items) <= t.UnchangedItems {
 				h.blocks = append(h.blocks, before[0]) // which spares hashing all of a long turn at each append
-			} else if add(len(s.Outline), &whole, before) {
+			} else if add(len(s.Outline), header{startedAt: turn.StartedAt, withdrawn: turn.Withdrawn}, some, before) {
 				info.Revision = 0
 			}
 		}
@@ -110,11 +114,13 @@ func (e *Encoder) Encode(t Transcript) Encoded {
 // measure sets the sizes of a turn's text.
 func measure(info *catalog.Turn, items []parse.Item) {
 	var bytes [query.AllScopes]int
+	total := 0
 	for i := range items {
+		total += itemBytes(&items[i])
 		bytes[query.ScopeOf(&items[i])] += len(items[i].Content)
 	}
 	capped := func(n int) uint32 { return uint32(min(n, math.MaxUint32)) }
-	info.Bytes, info.PromptBytes, info.ReplyBytes = capped(textBytes(items)), capped(bytes[query.InUser]), capped(bytes[query.InAssistant])
+	info.Bytes, info.PromptBytes, info.ReplyBytes = capped(total), capped(bytes[query.InUser]), capped(bytes[query.InAssistant])
 }
 
 func startOf(s *catalog.Session, turn *parse.Turn) int64 {

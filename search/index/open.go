@@ -20,7 +20,7 @@ import (
 
 // layoutVersion must rise whenever the same sessions would be stored or indexed
 // differently. A change in one format's reader needs only a new parse.Format.Version.
-const layoutVersion = 11
+const layoutVersion = 12
 
 // Each index has a folder named v<version>-<time>. Two files in it say how it was left.
 const (

@@ -142,6 +142,9 @@ func (r Reader) Facts(s *catalog.Session) (f *facts.Session, err error) {
 			f = h.unsavedFacts.clone()
 		} else if h.factsID != 0 {
 			encoded, err := h.index.store.Read(h.factsID, 0, nil)
+			if err == nil {
+				encoded, err = store.AppendData(nil, encoded)
+			}
 			if err != nil {
 				return h.index.readError(err)
 			}

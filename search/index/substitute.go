@@ -13,7 +13,7 @@ type Substitute struct{ block unsavedBlock }
 func NewSubstitute(items []parse.Item) *Substitute {
 	s := new(Substitute)
 	var e Encoder
-	e.split(&content{items: items})
+	e.split(header{}, items)
 	s.block.packed, _ = e.pack()
 	s.block.start(1)
 	return s

@@ -34,6 +34,7 @@ type Writer struct {
 	unsavedSince time.Time
 	unindexed    [len(Parts)]backlog // stored blocks whose terms Bleve lacks
 	incomplete   atomic.Bool         // it lacks those of some others too
+	finishing    bool                // a load from the backlog awaits its recompression and merge
 	garbage      garbage
 }
 
@@ -148,7 +149,7 @@ func (w *Writer) Publish() (changed bool) {
 	overlay := w.overlay()
 	w.catalog.SetOverlay(overlay.Overlay)
 	w.given = w.given.updated(overlay)
-	next := &View{given: w.given, Catalog: w.catalog.Snapshot(), Problems: w.problems, Partial: w.Unindexed() > 0, index: w.Index, ids: w.store.IDs()}
+	next := &View{given: w.given, Catalog: w.catalog.Snapshot(), Problems: w.problems, Partial: w.Unindexed() > 0 || w.finishing, index: w.Index, ids: w.store.IDs()}
 	last := w.view.Load()
 	if last != nil && w.shared && last.Catalog == next.Catalog && last.given == next.given && last.Partial == next.Partial && last.ids.Generation == next.ids.Generation {
 		return false
@@ -157,9 +158,6 @@ func (w *Writer) Publish() (changed bool) {
 	w.view.Store(next)
 	return true
 }
-
-// Unindexed counts the blocks whose terms are still to be indexed.
-func (w *Writer) Unindexed() int { return max(w.unindexed[Messages].len(), w.unindexed[Details].len()) }
 
 // Stored counts the blobs on the disk.
 func (w *Writer) Stored() int { return len(w.store.IDs().List) }

@@ -17,14 +17,14 @@ func (l *loop) hasBackgroundWork() bool {
 	w := l.folder.Writer()
 	at, routine := w.CompactAt()
 	// A command does not keep its user waiting for routine work.
-	return w.Unindexed() > 0 || isDue(at) && (!routine || l.follower != nil)
+	return w.HasBacklog() || isDue(at) && (!routine || l.follower != nil)
 }
 
 // Background work goes on for at least the shorter time, so that running
 // agents do not starve it, and at most the longer, so that polling is not starved.
 const shortestSlice, longestSlice = 700 * time.Millisecond, 5 * time.Second
 
-// workInBackground indexes details, or else compacts the index, until something else is to be done.
+// workInBackground works off the backlog, or else compacts the index, until something else is to be done.
 func (l *loop) workInBackground() error {
 	stop, cancel := context.WithCancel(l.ctx)
 	until := earliest(time.Now().Add(longestSlice), l.follower.nextRead())
@@ -42,8 +42,8 @@ func (l *loop) workInBackground() error {
 
 	w := l.folder.Writer()
 	defer l.publish(w)
-	if w.Unindexed() > 0 {
-		return l.indexDetails(w, stop)
+	if w.HasBacklog() {
+		return l.workOffBacklog(w, stop)
 	}
 	err := w.Compact(l.ctx, stop)
 	if errors.Is(err, index.ErrPostponed) {
@@ -58,18 +58,17 @@ func (l *loop) workInBackground() error {
 	return err
 }
 
-func (l *loop) indexDetails(w *index.Writer, stop context.Context) error {
+func (l *loop) workOffBacklog(w *index.Writer, stop context.Context) error {
 	const manyBlocks = 1000 // a second's work or so
 	if w.Unindexed() > manyBlocks {
 		l.beginBulk()
 	}
 	told := time.Now()
-	return w.IndexDetails(l.ctx, func(left int) bool {
+	return w.WorkOffBacklog(l.ctx, stop, func(left int) {
 		if time.Since(told) > progressEvery {
 			told = time.Now()
 			l.update(func(s *state) { s.TurnsIndexed = s.TurnsToIndex - left })
 		}
-		return stop.Err() == nil
 	})
 }
 

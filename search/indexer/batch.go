@@ -124,21 +124,26 @@ func startJobs(ctx context.Context, jobs []*job) (next func() (parseResult, erro
 	ready := semaphore.NewWeighted(batchBytes)
 	weight := func(r *parseResult) int64 { return int64(min(r.Bytes(), batchBytes)) }
 	var room *memoryBudget
-	for range min(len(jobs), runtime.GOMAXPROCS(0), 6) {
+	many := len(jobs) > manyFiles
+	for range min(len(jobs), runtime.GOMAXPROCS(0), 16) {
 		if room == nil {
 			room = newMemoryBudget()
 		}
 		go func() {
-			var encoder index.Encoder
+			var w worker
+			if many {
+				w.buffers = new(parse.Buffers)
+			}
 			for j := range queue {
 				held := reservation{memoryBudget: room}
+				w.reserve = held.growTo
 				if held.growTo(parse.MemoryPerByte * j.size); ctx.Err() == nil {
-					if read := j.do(&encoder, held.growTo); ready.Acquire(ctx, weight(&read)) == nil {
+					if read := j.do(&w); ready.Acquire(ctx, weight(&read)) == nil {
 						results <- &read
 					}
 				}
 				if held.bytes == room.total {
-					encoder = index.Encoder{} // its buffer may be huge
+					w.encoder = index.Encoder{} // its buffer may be huge
 				}
 				room.Release(held.bytes)
 			}

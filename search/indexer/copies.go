@@ -100,14 +100,14 @@ func dropsVersions(old *index.Entry, change index.Change) bool {
 }
 
 func copyJob(a *archive.Archive, c *archive.Copy, e, old *index.Entry) *job {
-	return &job{c.Zip, c.Fingerprint.Size, c.Modified.UnixNano(), *e, nil, func(e *index.Entry, encoder *index.Encoder, reserve func(int64)) (sessions []index.Encoded, err error) {
+	return &job{c.Zip, c.Fingerprint.Size, c.Modified.UnixNano(), *e, nil, func(e *index.Entry, w *worker) (sessions []index.Encoded, err error) {
 		reader, err := archive.OpenCopy(c.Zip)
 		if err != nil {
 			return nil, err
 		}
 		defer reader.Close()
 		originalExists := e.Fingerprint.Size == withOriginal
-		versions, err := reader.Parse(originalExists, reserve)
+		versions, err := reader.Parse(originalExists, w.reserve)
 		for _, v := range versions {
 			t := index.Transcript{Session: v.Session, Anchors: v.Anchors, Source: catalog.Source{
 				File: v.Path, Row: v.Row, Format: v.Format, Size: v.Size, Modified: v.Modified, Archive: c.Zip,
@@ -121,7 +121,7 @@ func copyJob(a *archive.Archive, c *archive.Copy, e, old *index.Entry) *job {
 			default:
 				t.Old, t.Facts, t.Source.Kept = old.Session(), new(index.LiveFacts), true
 			}
-			encoded := encoder.Encode(t)
+			encoded := w.encoder.Encode(t)
 			if encoded.Version = v.Version; v.Version == nil {
 				a.SetFirstPrompt(c, encoded.FirstPrompt()) // by which its original is found if that has moved
 			}

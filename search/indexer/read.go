@@ -25,7 +25,14 @@ type job struct {
 	// entry is the start of the file's new entry, which read completes.
 	entry index.Entry
 	tail  *tail // which read goes on from, if the file is followed
-	read  func(e *index.Entry, encoder *index.Encoder, reserve func(int64)) ([]index.Encoded, error)
+	read  func(*index.Entry, *worker) ([]index.Encoded, error)
+}
+
+// worker is what one goroutine keeps from job to job.
+type worker struct {
+	encoder index.Encoder
+	buffers *parse.Buffers // nil for a few jobs
+	reserve func(int64)    // see parse.Source
 }
 
 // parseResult is the outcome of a job.
@@ -37,8 +44,8 @@ type parseResult struct {
 	took    time.Duration
 }
 
-// do reads the file. For reserve, see parse.Source.
-func (j *job) do(encoder *index.Encoder, reserve func(int64)) (r parseResult) {
+// do reads the file.
+func (j *job) do(w *worker) (r parseResult) {
 	e, start := new(j.entry), time.Now() // a copy, or each entry would keep its job and so the entry before it
 	e.Reader, r.Name, r.Entry = agents.Version(), j.name, e
 	defer func() {
@@ -47,8 +54,9 @@ func (j *job) do(encoder *index.Encoder, reserve func(int64)) (r parseResult) {
 		}
 		r.took = time.Since(start)
 	}()
+	defer w.buffers.Release()
 	var err error
-	r.Sessions, err = j.read(e, encoder, reserve)
+	r.Sessions, err = j.read(e, w)
 	_, unreadable := errors.AsType[*fs.PathError](err)
 	switch {
 	case errors.Is(err, fs.ErrNotExist):
@@ -139,10 +147,10 @@ func (o original) isActive() bool {
 	return time.Since(now.Time()) < activeFor || o.old != nil && o.old.Fingerprint.Modified == now.Modified && o.old.Fingerprint.Size < now.Size
 }
 
-func (o original) read(e *index.Entry, encoder *index.Encoder, reserve func(int64)) ([]index.Encoded, error) {
+func (o original) read(e *index.Entry, w *worker) ([]index.Encoded, error) {
 	// A session in a database has a checksum of its rows in its fingerprint.
 	e.Unverified = o.file.Row == "" && o.file.Fingerprint.Racy()
-	src := &parse.Source{Path: o.file.Path, Key: o.file.Row, Reserve: reserve}
+	src := &parse.Source{Path: o.file.Path, Key: o.file.Row, Reserve: w.reserve}
 	format, err := o.detect(src)
 	if err != nil {
 		return nil, err
@@ -152,13 +160,13 @@ func (o original) read(e *index.Entry, encoder *index.Encoder, reserve func(int6
 	var update parse.Update
 	facts := new(index.LiveFacts)
 	if t := o.tail; t == nil {
-		update.Session, err = parse.Read(format, src)
+		update.Session, err = w.buffers.Read(format, src)
 		update.Sidecars = src.Sidecars()
 	} else {
 		if t.Tail == nil || t.Format != format {
 			t.Tail = parse.NewTail(format, o.file.Path)
 		}
-		update, err = t.read(o.file, o.old, o.verify, reserve)
+		update, err = t.read(o.file, o.old, o.verify, w.reserve)
 		facts, e.Unverified = t.facts, e.Unverified || !t.Verified()
 	}
 	if err != nil {
@@ -171,7 +179,7 @@ func (o original) read(e *index.Entry, encoder *index.Encoder, reserve func(int6
 		source.Sidecars, e.Sidecars = append(source.Sidecars, sidecar.Path), append(e.Sidecars, fingerprint)
 		e.Unverified = e.Unverified || fingerprint.Racy()
 	}
-	encoded := encoder.Encode(index.Transcript{
+	encoded := w.encoder.Encode(index.Transcript{
 		Session: update.Session, Source: source, Old: o.old.Session(), Unchanged: update.Unchanged, UnchangedItems: update.UnchangedItems, Facts: facts,
 	})
 	if encoded.State = stateOf(e, encoded.Session); o.tail != nil {

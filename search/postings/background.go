@@ -50,15 +50,25 @@ const (
 // mayMerge refuses damaged segments, which would come out with a good checksum.
 // Bleve asks again as soon as it is refused.
 func (x *Index) mayMerge() bool {
+	if x.holds.Load() > 0 || x.deferred.Load() && x.segmentCount() < segmentsPerMerge {
+		x.pause(10 * time.Millisecond)
+		return false
+	}
 	if x.Intact() != nil {
 		x.pause(longestMergePause)
 		return false
 	}
-	if x.holds.Load() > 0 {
-		x.pause(10 * time.Millisecond)
-		return false
-	}
 	return true
+}
+
+// DeferMerges says whether more loads are about to follow. If so, Bleve merges only once it has
+// segmentsPerMerge. That is no more work than a merge for each load, and leaves fewer copies of each term.
+func (x *Index) DeferMerges(deferred bool) { x.deferred.Store(deferred) }
+
+func (x *Index) segmentCount() int {
+	x.checking.Lock()
+	defer x.checking.Unlock()
+	return len(x.seen)
 }
 
 // segmentsPerMerge is large because a merge costs as much for a few segments as writing them did.

@@ -154,6 +154,23 @@ func TestMergesCanBeHeldBack(t *testing.T) {
 	}
 }
 
+func TestDeferredMergesCanBeAwaited(t *testing.T) {
+	x := newIndex(t)
+	x.DeferMerges(true)
+	const loads = 20
+	for id := range uint32(loads) {
+		must(t, loadOf(x.NewLoad(), false, id, "word").Commit(t.Context()))
+	}
+	if x.segmentCount() != loads {
+		t.Fatalf("%d segments are left", x.segmentCount())
+	}
+	x.DeferMerges(false)
+	must(t, x.AwaitMerges(t.Context()))
+	if files, _ := filepath.Glob(filepath.Join(segmentsDir(x.dir), "*.zap")); len(files) > 2 {
+		t.Errorf("%d files are left", len(files))
+	}
+}
+
 func TestJoinsAreStoredThroughAMerge(t *testing.T) {
 	x := newIndex(t)
 	for id, text := range []string{"exit code", "code exit"} {

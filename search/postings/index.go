@@ -40,6 +40,7 @@ type Index struct {
 	deleted                    int64         // documents, since Reclaim last merged all segments
 	mergePause                 time.Duration // belongs to the goroutine that merges
 	holds                      atomic.Int32  // on merging
+	deferred                   atomic.Bool   // see DeferMerges
 	closing                    chan struct{}
 	crashed                    context.Context // ends if one of Bleve's goroutines dies
 	crash                      context.CancelCauseFunc

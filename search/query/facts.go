@@ -1,6 +1,7 @@
 package query
 
 import (
+	"slices"
 	"strings"
 	"unicode"
 
@@ -12,12 +13,38 @@ const maxFactBytes = 1024
 
 // FactsOf lists what filters can ask of an item, each as name:value.
 func FactsOf(item *parse.Item) []string {
-	var facts []string
-	add := func(name, value string) {
-		if value != "" && len(value) <= maxFactBytes {
-			facts = append(facts, name+":"+foldValue(value))
-		}
+	var set FactSet
+	set.Add(item)
+	return set.Take()
+}
+
+// FactSet gathers the facts of many items. Most are repeats, which are not worth folding.
+type FactSet struct{ facts []fact }
+
+type fact struct{ name, value string }
+
+// Take empties the set, and returns its facts in order, each as name:value.
+func (s *FactSet) Take() []string {
+	all := make([]string, len(s.facts))
+	for i, f := range s.facts {
+		all[i] = f.name + ":" + foldValue(f.value)
 	}
+	clear(s.facts)
+	s.facts = s.facts[:0]
+	slices.Sort(all)
+	return slices.Compact(all)
+}
+
+func (s *FactSet) add(name, value string) {
+	const recent = 32
+	if value != "" && len(value) <= maxFactBytes && !slices.Contains(s.facts[max(0, len(s.facts)-recent):], fact{name, value}) {
+		s.facts = append(s.facts, fact{name, value})
+	}
+}
+
+// Add adds an item's facts.
+func (s *FactSet) Add(item *parse.Item) {
+	add := s.add
 	add("in", scopeNames[ScopeOf(item)])
 	add("model", item.Model)
 	add("branch", item.Branch)
@@ -43,10 +70,12 @@ func FactsOf(item *parse.Item) []string {
 			add("file", word)
 		}
 	}
-	return facts
 }
 
 func looksLikeFile(word string) bool {
+	if !strings.Contains(word, ".") {
+		return false
+	}
 	name := parse.BaseName(word)
 	dot := strings.LastIndexByte(name, '.')
 	return dot >= 0 && dot+1 < len(name) && unicode.IsLetter(rune(name[dot+1])) &&

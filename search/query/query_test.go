@@ -141,7 +141,7 @@ func TestFacts(t *testing.T) {
 		Type: parse.ToolCall, Name: "Bash", Failed: true, Edits: []parse.Edit{{Path: `C:\Src\A.go`}},
 		Command: "sed -n '1,9p' 'src/cart.js' v1.2 *.go https://a.example/b.js\nbody.txt",
 	})
-	want := []string{"in:tool", "is:error", "tool:bash", "file:c:/src/a.go", "file:src/cart.js"}
+	want := []string{"file:c:/src/a.go", "file:src/cart.js", "in:tool", "is:error", "tool:bash"}
 	if !reflect.DeepEqual(got, want) {
 		t.Errorf("got %v", got)
 	}

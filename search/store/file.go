@@ -1,7 +1,6 @@
 package store
 
 import (
-	"cmp"
 	"encoding/binary"
 	"errors"
 	"fmt"
@@ -14,8 +13,9 @@ import (
 // file is a file that is only ever appended to.
 type file struct {
 	*os.File
-	size int64       // up to the end of the last whole write
-	seen fs.FileInfo // after that write
+	size   int64       // up to the end of the last whole write
+	seen   fs.FileInfo // after that write
+	synced int64       // how much of it is surely on the disk
 }
 
 func openFile(path string, flag int) (*file, error) {
@@ -27,7 +27,7 @@ func openFile(path string, flag int) (*file, error) {
 	if err != nil {
 		return nil, errors.Join(err, opened.Close())
 	}
-	return &file{opened, info.Size(), info}, nil
+	return &file{opened, info.Size(), info, info.Size()}, nil
 }
 
 func (f *file) close() error {
@@ -37,14 +37,13 @@ func (f *file) close() error {
 	return f.Close()
 }
 
-// append returns once the data is on the disk. If that fails, none of it stays.
+// append leaves none of the data if it fails.
 func (f *file) append(data []byte) error {
 	// After the write, damage could no longer be told from it.
 	if err := f.intact(); err != nil {
 		return err
 	}
-	_, err := f.WriteAt(data, f.size)
-	if err = cmp.Or(err, f.Sync()); err != nil {
+	if _, err := f.WriteAt(data, f.size); err != nil {
 		_ = f.cut(f.size) // the next opening cuts it too
 		return err
 	}
@@ -53,9 +52,26 @@ func (f *file) append(data []byte) error {
 	return nil
 }
 
+// sync waits until all that was appended is on the disk. If that fails, none of it stays.
+func (f *file) sync() error {
+	if f.synced == f.size {
+		return nil
+	}
+	if err := f.intact(); err != nil {
+		return err
+	}
+	if err := f.Sync(); err != nil {
+		_ = f.cut(f.synced)
+		return err
+	}
+	f.synced = f.size
+	f.seen, _ = Unchanged(f.Name(), nil) // a network file system sets the time only now
+	return nil
+}
+
 func (f *file) cut(size int64) error {
 	err := f.Truncate(size)
-	f.size = size
+	f.size, f.synced = size, min(f.synced, size)
 	f.seen, _ = Unchanged(f.Name(), nil)
 	return err
 }

@@ -33,7 +33,8 @@ const lengthBytes = 4
 func (e *entry) code(c *codec.Codec) {
 	codec.Number(c, &e.lastID)
 	codec.List(c, &e.placed, func(b *placedBlob) {
-		for _, n := range [...]*uint32{&b.id, &b.pack, &b.offset, &b.sizes[0], &b.sizes[1]} {
+		codec.Number(c, &b.pack)
+		for _, n := range [...]*uint32{&b.id, &b.offset, &b.sizes[0], &b.sizes[1]} {
 			codec.Number(c, n)
 		}
 	})
@@ -95,8 +96,17 @@ func (s *Store) replayJournal() (records []Record, err error) {
 	return slices.DeleteFunc(records, func(r Record) bool { return r.Value == "" }), err
 }
 
+// commit returns once a change is on the disk. Its blobs get there before the journal names them.
 func (s *Store) commit(e *entry) error {
+	for _, pack := range s.packs {
+		if err := pack.sync(); err != nil {
+			return err
+		}
+	}
 	if err := s.journal.append(e.encode()); err != nil {
+		return err
+	}
+	if err := s.journal.sync(); err != nil {
 		return err
 	}
 	s.apply(e)

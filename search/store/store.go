@@ -31,12 +31,14 @@ type Store struct {
 	lock    *flock.Flock
 	journal *file
 	lastID  uint32
-	active  uint32 // the pack that takes new blobs, which need not exist yet
+	// active has the packs that take the next blobs, which need not exist yet.
+	active      [packKinds]packID
+	writeBuffer []byte
 
 	mu        sync.RWMutex
 	ids       IDs
 	locations []location // in the order of ids
-	packs     map[uint32]*file
+	packs     map[packID]*file
 }
 
 // IDs lists the stored blobs in order. A blob's index in the list is its ordinal.
@@ -58,7 +60,7 @@ func (ids IDs) Ordinal(id uint32, last int) int {
 	return -1
 }
 
-// Blob is two byte strings that can be read apart. Either may be empty.
+// Blob is two parts that can be read apart. Each is empty, or comes from a Compressor.
 type Blob struct {
 	ID    uint32
 	Parts [2][]byte
@@ -77,7 +79,7 @@ func Open(dir string) (_ *Store, records []Record, err error) {
 	if err := os.MkdirAll(dir, 0o700); err != nil {
 		return nil, nil, err
 	}
-	s := &Store{dir: dir, lock: flock.New(filepath.Join(dir, "lock")), packs: map[uint32]*file{}}
+	s := &Store{dir: dir, lock: flock.New(filepath.Join(dir, "lock")), packs: map[packID]*file{}}
 	if locked, err := s.lock.TryLock(); !locked {
 		return nil, nil, cmp.Or(err, ErrInUse)
 	}
@@ -109,9 +111,9 @@ func (s *Store) IDs() IDs {
 // LastID returns the highest Change.LastID that was written.
 func (s *Store) LastID() uint32 { return s.lastID }
 
-// Write applies a change. The blobs reach the disk before the journal names them.
+// Write applies a change.
 func (s *Store) Write(change Change) error {
-	placed, err := s.appendBlobs(change.Blobs)
+	placed, err := s.appendBlobs(change.Blobs, draftPack)
 	if err != nil {
 		return err
 	}
@@ -122,7 +124,7 @@ func (s *Store) Write(change Change) error {
 	return s.commit(e)
 }
 
-// Read returns one part of a blob. It reuses the buffer if that is large enough.
+// Read returns one part of a blob, for AppendData. It reuses the buffer if that is large enough.
 func (s *Store) Read(id uint32, part int, buffer []byte) ([]byte, error) {
 	s.mu.RLock()
 	defer s.mu.RUnlock()
@@ -130,7 +132,7 @@ func (s *Store) Read(id uint32, part int, buffer []byte) ([]byte, error) {
 	if !found {
 		return nil, ErrMissing
 	}
-	return s.readPart(s.locations[i], part, buffer)
+	return readPart(s.packs[s.locations[i].pack], s.locations[i], part, buffer)
 }
 
 // Size returns the bytes that a blob takes on the disk, or 0 if it is not stored.
@@ -160,7 +162,7 @@ func (s *Store) Verify() (err error) {
 	var buffer []byte
 	for _, at := range s.locations {
 		for part := range at.sizes {
-			if buffer, err = s.readPart(at, part, buffer); err != nil {
+			if buffer, err = readPart(s.packs[at.pack], at, part, buffer); err != nil {
 				return err
 			}
 		}

@@ -153,3 +153,91 @@ func TestAStoreOpensOnce(t *testing.T) {
 		t.Errorf("got %v", err)
 	}
 }
+
+func TestRecompressingShrinksBlobsAndKeepsTheirData(t *testing.T) {
+	dice, dir := rand.New(rand.NewPCG(3, 4)), t.TempDir()
+	s, _ := open(t, dir)
+	want, last := map[uint32][2][]byte{}, uint32(0)
+	add := func(count int) {
+		var c Compressor
+		var change Change
+		for range count {
+			last++
+			var data, parts [2][]byte
+			for i := range data {
+				for range []int{0, 3, 3000}[dice.IntN(3)] {
+					data[i] = fmt.Appendf(data[i], "line %d\n", dice.IntN(1e6))
+				}
+				if data[i] != nil {
+					parts[i] = c.Compress(data[i])
+				}
+			}
+			want[last], change.Blobs, change.LastID = data, append(change.Blobs, Blob{last, parts}), last
+		}
+		must(t, s.Write(change))
+	}
+	check := func() {
+		t.Helper()
+		must(t, errors.Join(s.Verify(), s.Intact()))
+		for id, data := range want {
+			for i := range data {
+				part, err := s.Read(id, i, nil)
+				must(t, err)
+				if got, err := AppendData([]byte("x"), part); err != nil || string(got) != "x"+string(data[i]) {
+					t.Fatalf("part %d of blob %d has %d bytes, want %d: %v", i, id, len(got)-1, len(data[i]), err)
+				}
+			}
+		}
+	}
+
+	if add(2); s.HasDrafts() {
+		t.Error("a small draft is to be recompressed")
+	}
+	for round := range 3 {
+		first, before := s.IDs().List[0], s.Bytes()
+		add(150)
+		added := s.Bytes() - before
+		if done, err := s.RecompressSome(first); !done || err != nil || !s.HasDrafts() {
+			t.Fatalf("a draft of later blobs was not left alone: %v", err)
+		}
+		for done, err := false, error(nil); !done; must(t, err) {
+			done, err = s.RecompressSome(last + 1)
+		}
+		if grown := s.Bytes() - before; grown > added*3/4 || s.HasDrafts() {
+			t.Errorf("round %d: %d bytes are left of %d", round, grown, added)
+		}
+		check()
+		for done, err := false, error(nil); !done; must(t, err) {
+			done, err = s.DropSome(func(id uint32) bool { return id == last })
+		}
+		delete(want, last)
+		must(t, s.Close())
+		s, _ = open(t, dir)
+		check()
+	}
+}
+
+func TestACrashWhileRecompressingLeavesTheDraft(t *testing.T) {
+	dir, crashed := t.TempDir(), t.TempDir()
+	s, _ := open(t, dir)
+	data := make([]byte, 2*leastRecompressed)
+	for i := range data {
+		data[i] = 'a' + byte(rand.New(rand.NewPCG(5, uint64(i))).IntN(16))
+	}
+	must(t, s.Write(Change{Blobs: []Blob{{1, [2][]byte{new(Compressor).Compress(data)}}}, LastID: 1}))
+	must(t, s.Close())
+	must(t, os.CopyFS(crashed, os.DirFS(dir)))
+	s, _ = open(t, dir)
+	_, err := s.RecompressSome(2)
+	must(t, err)
+	final, err := os.ReadFile(s.packPath(2))
+	must(t, errors.Join(err, os.WriteFile(filepath.Join(crashed, "2.pack"), final[:len(final)/2], 0o600)))
+
+	s, _ = open(t, crashed)
+	part, err := s.Read(1, 0, nil)
+	must(t, err)
+	got, err := AppendData(nil, part)
+	if _, stray := os.Stat(s.packPath(2)); err != nil || !bytes.Equal(got, data) || stray == nil || !s.HasDrafts() {
+		t.Errorf("got %d bytes, %v; the half-written pack: %v", len(got), err, stray)
+	}
+}
