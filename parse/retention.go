@@ -23,7 +23,7 @@ type Retention struct {
 
 // ForSessions returns a function that gives each session its rule. Projects are the
 // folders in which the agent is likely to be started again.
-func (r Retention) ForSessions(projects []string) func(*Session) Retention {
+func (r Retention) ForSessions(projects []string) func(cwd string, inDesktopApp bool) Retention {
 	known := map[string]Retention{}
 	in := func(dir string) Retention {
 		if _, read := known[dir]; !read {
@@ -41,13 +41,13 @@ func (r Retention) ForSessions(projects []string) func(*Session) Retention {
 			shortest = rule
 		}
 	}
-	return func(s *Session) Retention {
+	return func(cwd string, inDesktopApp bool) Retention {
 		switch {
-		case s.InDesktopApp && r.InDesktopApp != nil:
+		case inDesktopApp && r.InDesktopApp != nil:
 			return *r.InDesktopApp
 		case r.SweepsAll:
 			return shortest
 		}
-		return in(s.Cwd)
+		return in(cwd)
 	}
 }

@@ -45,6 +45,7 @@ type Source struct {
 	// and may wait until that is free. Optional.
 	Reserve func(bytes int64)
 
+	whole    string // the text, if Start came to its end, which spares a small file its second opening
 	sidecars map[string]Sidecar
 	// While a Tail calls Reader.Finish, the sidecars go here, since the next Finish reads them again.
 	finishSidecars map[string]Sidecar
@@ -86,6 +87,9 @@ func (s *Source) openAt(offset int64) (io.ReadCloser, error) {
 
 // open also returns the size of the file.
 func (s *Source) open() (io.ReadCloser, int64, error) {
+	if s.whole != "" {
+		return io.NopCloser(strings.NewReader(s.whole)), int64(len(s.whole)), nil
+	}
 	file, size, err := s.files().Open(s.Path)
 	if err != nil {
 		return nil, 0, err
@@ -130,6 +134,9 @@ func (s *Source) Head() (string, error) { return s.Start(HeadBytes) }
 // that, it returns what there is, and reading the whole reports the damage.
 func (s *Source) Start(size int) (string, error) {
 	start, err := s.read(size)
+	if err == nil && len(start) < size && !s.followed {
+		s.whole = start
+	}
 	if start != "" {
 		return start, nil
 	}
@@ -176,6 +183,8 @@ func (s *Source) read(limit int) (string, error) {
 	defer r.Close()
 	var text strings.Builder
 	text.Grow(int(min(size, int64(limit))))
-	_, err = io.CopyBuffer(&text, io.LimitReader(r, int64(limit)), make([]byte, min(size+1, int64(limit), 32<<10)))
+	buffered := newBuffered(io.LimitReader(r, int64(limit)))
+	defer freeBuffered(buffered)
+	_, err = buffered.WriteTo(&text)
 	return text.String(), err
 }

@@ -142,7 +142,7 @@ func keeperOf(t *testing.T, l *Library) *archive.Keeper {
 
 // readWhole returns a session with all its turns, and with the bytes of its images.
 func readWhole(l *Library, s *catalog.Session) (*parse.Session, error) {
-	session := s.Session
+	session := *s.Fields()
 	for _, info := range s.Outline {
 		turn, err := l.Turn(s, info.ID)
 		if err != nil {

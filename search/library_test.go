@@ -62,7 +62,7 @@ func TestSessionsThatClaimOneID(t *testing.T) {
 	expectHits(t, l, "twin", "same/1")
 	expectHits(t, l, "earlier", "clash/1")
 	expectHits(t, l, "odd", "odd-name-/1")
-	if key := search(t, l, "later").Hits[0].Session.Key; !strings.HasPrefix(key, "clash~") || l.Snapshot().Session(key).Preview != "later" {
+	if key := search(t, l, "later").Hits[0].Session.Key; !strings.HasPrefix(key, "clash~") || l.Snapshot().Session(key).Fields().Preview != "later" {
 		t.Errorf("the later is %s", key)
 	}
 	if l.Snapshot().ByFileID(filepath.Base(second)+":same.jsonl") != l.Snapshot().Session("same") || l.Snapshot().ByFileID("same.jsonl") != l.Snapshot().Session("same") {

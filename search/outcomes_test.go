@@ -55,7 +55,7 @@ func expectOutcomes(t *testing.T, l *Library) {
 	for _, turn := range facts.Turns {
 		byTurn += describeOutcomes(turn.Outcomes)
 	}
-	if got, ofItems := describeOutcomes(s.Outcomes), describeOutcomes(parse.OutcomesOf(whole(t, l, s).Turns)); got != made+passed || ofItems != got {
+	if got, ofItems := describeOutcomes(s.Outcomes()), describeOutcomes(parse.OutcomesOf(whole(t, l, s).Turns)); got != made+passed || ofItems != got {
 		t.Errorf("the session has %s\nand its items %s", got, ofItems)
 	}
 	if byTurn != "1: 2 tests failed, 41 passed; "+made+passed {

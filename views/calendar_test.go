@@ -18,10 +18,10 @@ func TestAnUpdatedCalendarEqualsAFreshOne(t *testing.T) {
 	sometimes := func() string { return []string{id(), "", ""}[random.IntN(3)] }
 	var updated *Calendar
 	for step := range 1000 {
-		s := &catalog.Session{Session: parse.Session{
+		s := catalog.NewSession(&parse.Session{
 			ID: id(), Agent: fmt.Sprint(random.IntN(3)), Parent: sometimes(), Continues: sometimes(),
 			StartedAt: time.Unix(1e9+random.Int64N(4e5), 0), Scripted: random.IntN(5) > 0, Unlisted: random.IntN(8) == 0,
-		}}
+		}, nil, catalog.Source{})
 		s.AgentLabel = s.Agent
 		for _, old := range slices.Clone(all.Added(s.ID)) {
 			all.Remove(old)

@@ -44,7 +44,7 @@ func (h SessionHead) listLink(filter Filter) string { return filter.Link("/", h.
 // ownFolder is where the session worked, if that is a worktree or a part of its project.
 func (h SessionHead) ownFolder() string {
 	s := h.Session
-	folder := cmp.Or(s.MovedTo, s.Cwd)
+	folder := cmp.Or(s.Fields().MovedTo, s.Cwd)
 	for p := range s.AllProjects {
 		if strings.EqualFold(path.Base(projects.Clean(folder)), p.Name) {
 			return ""

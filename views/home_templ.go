@@ -521,15 +521,15 @@ func (h Home) row(row Row) templ.Component {
 		if templ_7745c5c3_Err != nil {
 			return templ_7745c5c3_Err
 		}
-		if !s.Untitled && s.Preview != "" && s.Preview != s.Title {
+		if preview := s.Fields().Preview; !s.Untitled && preview != "" && preview != s.Title {
 			templ_7745c5c3_Err = templruntime.WriteString(templ_7745c5c3_Buffer, 38, "<span class=\"preview\">")
 			if templ_7745c5c3_Err != nil {
 				return templ_7745c5c3_Err
 			}
 			var templ_7745c5c3_Var24 string
-			templ_7745c5c3_Var24, templ_7745c5c3_Err = templ.JoinStringErrs(s.Preview)
+			templ_7745c5c3_Var24, templ_7745c5c3_Err = templ.JoinStringErrs(preview)
 			if templ_7745c5c3_Err != nil {
-				return templ.Error{Err: templ_7745c5c3_Err, FileName: `views/home.templ`, Line: 111, Col: 37}
+				return templ.Error{Err: templ_7745c5c3_Err, FileName: `views/home.templ`, Line: 111, Col: 35}
 			}
 			_, templ_7745c5c3_Err = templ_7745c5c3_Buffer.WriteString(templ.EscapeString(templ_7745c5c3_Var24))
 			if templ_7745c5c3_Err != nil {
@@ -806,7 +806,7 @@ func rowOutcomes(s *catalog.Session) templ.Component {
 				return templ_7745c5c3_Err
 			}
 		}
-		if n := len(s.PullRequests); n > 0 {
+		if n := len(s.Outcomes().PullRequests); n > 0 {
 			templ_7745c5c3_Err = templruntime.WriteString(templ_7745c5c3_Buffer, 65, "<span class=\"made\">")
 			if templ_7745c5c3_Err != nil {
 				return templ_7745c5c3_Err
@@ -825,7 +825,7 @@ func rowOutcomes(s *catalog.Session) templ.Component {
 				return templ_7745c5c3_Err
 			}
 		}
-		if run := s.LastTests; run != nil && run.Outcome != testrun.Unknown {
+		if run := s.Outcomes().LastTests; run != nil && run.Outcome != testrun.Unknown {
 			{
 				templ_7745c5c3_ElementWriter := templ_7745c5c3_Buffer
 				templ_7745c5c3_Buffer := templ.GetBuffer()

@@ -29,7 +29,7 @@ func resume(s *catalog.Session) templ.Component {
 		}
 		ctx = templ.InitializeContext(ctx)
 		ctx = templ.ClearChildren(ctx)
-		if command := ResumeCommand(&s.Session); command != "" {
+		if command := ResumeCommand(s.Fields()); command != "" {
 			templ_7745c5c3_Err = templruntime.WriteString(templ_7745c5c3_Buffer, 1, "<p class=\"resume\"><span>Resume</span> <code>")
 			if templ_7745c5c3_Err != nil {
 				return templ_7745c5c3_Err
@@ -48,7 +48,7 @@ func resume(s *catalog.Session) templ.Component {
 				return templ_7745c5c3_Err
 			}
 		}
-		if link := editorLink(&s.Session); link != "" {
+		if link := editorLink(s.Fields()); link != "" {
 			templ_7745c5c3_Err = templruntime.WriteString(templ_7745c5c3_Buffer, 3, "<p class=\"resume\"><a href=\"")
 			if templ_7745c5c3_Err != nil {
 				return templ_7745c5c3_Err

@@ -50,7 +50,7 @@ func (t Tree) branchLink(branch *catalog.DateGroup) string {
 
 // rows returns the first rows of a day, and how many sessions the others stand for.
 func (t Tree) rows(day *catalog.DateGroup) (rows []Row, left int) {
-	all := t.Calendar.rows(day.Sessions, func(s *catalog.Session) bool { return t.hasAttended && s != t.Current && s.IsScriptedRun() })
+	all := t.Calendar.rows(day.Sessions, len(day.Sessions), func(s *catalog.Session) bool { return t.hasAttended && s != t.Current && s.IsScriptedRun() })
 	rows, _ = display.First(all, maxDayRows)
 	for _, row := range all[len(rows):] {
 		left += max(row.Runs, 1+len(row.Steps))

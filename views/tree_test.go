@@ -13,7 +13,7 @@ func TestEverySessionIsFiledOnce(t *testing.T) {
 	all := catalog.NewBuilder(0)
 	for id, parent := range map[string]string{"top": "", "child": "top", "grandchild": "child", "orphan": "gone", "hen": "egg", "egg": "hen", "self": "self"} {
 		started := time.Date(2025, 3, 1, 12, 0, 0, 0, time.Local)
-		sessions[id] = &catalog.Session{Session: parse.Session{ID: id, Parent: parent, StartedAt: started}}
+		sessions[id] = catalog.NewSession(&parse.Session{ID: id, Parent: parent, StartedAt: started}, nil, catalog.Source{})
 		all.Add(sessions[id])
 	}
 	calendar := NewCalendar(all.Snapshot(), nil)

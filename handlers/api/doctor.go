@@ -57,7 +57,7 @@ type UnknownRecord struct {
 }
 
 func (a *api) doctor(c echo.Context) error {
-	sessions := a.lib.Snapshot().Sessions()
+	sessions := slices.DeleteFunc(slices.Clone(a.lib.Snapshot().Sessions()), func(s *catalog.Session) bool { return !s.Flawed })
 	answer := Diagnosis{
 		Status: a.currentStatus(), IndexBytes: a.lib.DiskBytes(), Roots: a.roots(),
 		Skipped: []Skipped{}, Damaged: []Damaged{}, Unknown: unknownRecords(sessions),
@@ -66,8 +66,8 @@ func (a *api) doctor(c echo.Context) error {
 		answer.Skipped = append(answer.Skipped, Skipped{Path: skipped.Path, Reason: skipped.Reason})
 	}
 	for _, s := range sessions {
-		if len(s.Errors) > 0 {
-			answer.Damaged = append(answer.Damaged, Damaged{Path: s.File, URL: s.URL(), Errors: len(s.Errors), First: s.Errors[0]})
+		if all := s.Fields().Errors; len(all) > 0 {
+			answer.Damaged = append(answer.Damaged, Damaged{Path: s.File, URL: s.URL(), Errors: len(all), First: all[0]})
 		}
 	}
 	return c.JSON(http.StatusOK, answer)
@@ -97,7 +97,7 @@ func (a *api) rootProblem(r status.Root) string {
 func unknownRecords(sessions []*catalog.Session) []UnknownRecord {
 	counts := map[UnknownRecord]int{}
 	for _, s := range sessions {
-		for kind, count := range s.Unknown {
+		for kind, count := range s.Fields().Unknown {
 			counts[UnknownRecord{Agent: s.Agent, Type: kind}] += count
 		}
 	}

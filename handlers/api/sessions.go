@@ -1,6 +1,9 @@
 package api
 
 import (
+	"bufio"
+	"bytes"
+	"fmt"
 	"io/fs"
 	"net/http"
 	"slices"
@@ -13,30 +16,7 @@ import (
 	"turnlog/search/raw"
 )
 
-// Tree is the answer of /api/sessions. Every level is newest first.
-type Tree struct {
-	Root  string `json:"root"`
-	Roots []Root `json:"roots"`
-	Years []Year `json:"years"`
-}
-
-// Year, Month and Day are the branches of a Tree, by the server's time zone.
-type (
-	Year struct {
-		Year   string  `json:"year"`
-		Months []Month `json:"months"`
-	}
-	Month struct {
-		Month string `json:"month"`
-		Days  []Day  `json:"days"`
-	}
-	Day struct {
-		Day   string `json:"day"`
-		Files []File `json:"files"`
-	}
-)
-
-// File is a transcript in a Tree.
+// File is a transcript in the answer of /api/sessions.
 type File struct {
 	ID         string    `json:"id"`
 	Session    string    `json:"session"`
@@ -55,20 +35,41 @@ type File struct {
 	URL        string    `json:"url"`
 }
 
+// sessions answers with a tree of years, months and days in the server's time zone, newest first.
+// It writes a day at a time, since 100,000 sessions would take 130 MB of memory at once.
 func (a *api) sessions(c echo.Context) error {
-	tree := Tree{Root: a.mainRoot(), Roots: a.roots(), Years: []Year{}}
-	for _, year := range catalog.GroupByDate(slices.SortedFunc(slices.Values(a.lib.Snapshot().Sessions()), catalog.ByStart)) {
-		var months []Month
-		for _, month := range year.Groups {
-			var days []Day
-			for _, day := range month.Groups {
-				days = append(days, Day{strings.TrimPrefix(day.Date, month.Date+"-"), newFiles(day.Sessions)})
-			}
-			months = append(months, Month{strings.TrimPrefix(month.Date, year.Date+"-"), days})
+	years := catalog.GroupByDate(slices.SortedFunc(slices.Values(a.lib.Snapshot().Sessions()), catalog.ByStart))
+	c.Response().Header().Set(echo.HeaderContentType, echo.MIMEApplicationJSON)
+	w := bufio.NewWriter(c.Response())
+	writeValue(w, `{"root":`, a.mainRoot())
+	writeValue(w, `,"roots":`, a.roots())
+	writeGroups(w, years, "year", "month", "day")
+	w.WriteString("}\n")
+	return w.Flush()
+}
+
+// writeGroups writes the member that lists one level of the tree. Levels names that one, and those below it.
+func writeGroups(w *bufio.Writer, groups []*catalog.DateGroup, levels ...string) {
+	fmt.Fprintf(w, `,"%ss":[`, levels[0])
+	for i, group := range groups {
+		if i > 0 {
+			w.WriteByte(',')
 		}
-		tree.Years = append(tree.Years, Year{year.Date, months})
+		writeValue(w, `{"`+levels[0]+`":`, group.Date[strings.LastIndexByte(group.Date, '-')+1:])
+		if len(levels) > 1 {
+			writeGroups(w, group.Groups, levels[1:]...)
+		} else {
+			writeValue(w, `,"files":`, newFiles(group.Sessions))
+		}
+		w.WriteByte('}')
 	}
-	return c.JSON(http.StatusOK, tree)
+	w.WriteByte(']')
+}
+
+func writeValue(w *bufio.Writer, before string, value any) {
+	encoded := bytes.NewBufferString(before)
+	_ = Encode(encoded, value) // these values always encode
+	w.Write(bytes.TrimSuffix(encoded.Bytes(), []byte("\n")))
 }
 
 func newFiles(sessions []*catalog.Session) (files []File) {
@@ -76,7 +77,7 @@ func newFiles(sessions []*catalog.Session) (files []File) {
 		files = append(files, File{
 			ID: s.FileID(), Session: s.Key, Agent: s.Agent, Title: s.Title, Project: s.Project.Name, ProjectKey: s.Project.Key, Parent: s.Parent,
 			Hidden: s.Hidden, Renamed: s.Renamed(), Scripted: s.Scripted, Continues: s.Continues,
-			Size: s.Size, Timestamp: s.StartedAt, Preview: s.Preview, URL: s.URL(),
+			Size: s.Size, Timestamp: s.StartedAt, Preview: s.Fields().Preview, URL: s.URL(),
 		})
 	}
 	return files

@@ -19,8 +19,8 @@ var ErrTooLarge = errors.New("too large")
 // Load reads the chosen part of an indexed session, and masks it unless the choice keeps
 // secrets. If maxBytes is not 0, it returns ErrTooLarge as soon as the part is larger.
 func Load(ctx context.Context, lib *search.Library, cache *secrets.Cache, entry *catalog.Session, choice export.Choice, maxBytes int) (export.Document, error) {
-	session, weight := entry.Session, 0
-	session.Turns, session.ProjectKey = nil, entry.Project.Key
+	session, weight := entry.Fields(), 0
+	session.ProjectKey = entry.Project.Key
 	noteOn := func(turn int) string {
 		if !choice.Notes {
 			return ""
@@ -54,7 +54,7 @@ func Load(ctx context.Context, lib *search.Library, cache *secrets.Cache, entry 
 		session.Turns = append(session.Turns, turn)
 	}
 	if choice.Secrets {
-		return export.Prepare(&session, choice, nil)
+		return export.Prepare(session, choice, nil)
 	}
 	elsewhere := cache.OfRelatives
 	if choice.Turns.Limited { // a chosen turn may repeat a secret that only another names
@@ -64,7 +64,7 @@ func Load(ctx context.Context, lib *search.Library, cache *secrets.Cache, entry 
 	if err != nil {
 		return export.Document{}, err
 	}
-	return export.Prepare(&session, choice, known)
+	return export.Prepare(session, choice, known)
 }
 
 // loadImages returns a copy of the images, with their data if withData is set and it is not damaged.

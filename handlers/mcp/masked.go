@@ -33,7 +33,7 @@ func (a *answerer) newMasked(s *catalog.Session) (*masked, error) {
 	if err != nil {
 		return nil, err
 	}
-	m := &masked{entry: s, facts: s.Session, lib: a.lib, masker: masker}
+	m := &masked{entry: s, facts: *s.Fields(), lib: a.lib, masker: masker}
 	if _, hasPrompt := s.Turn(1); s.Untitled { // the catalog's title was cut before it could be masked
 		m.facts.Title = ""
 		if hasPrompt {

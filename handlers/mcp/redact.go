@@ -26,7 +26,7 @@ func (a *answerer) redact(s *catalog.Session) (engine.Redacted, error) {
 	if err != nil {
 		return engine.Redacted{}, err
 	}
-	fields, _ := json.Marshal(s.Session) // it has nothing that JSON lacks
+	fields, _ := json.Marshal(s.Fields()) // it has nothing that JSON lacks
 	key := sha256.Sum256(fmt.Append(fields, s.Digest, known))
 	redacted, cached := redactions.Get(key)
 	if !cached {

@@ -76,7 +76,7 @@ func (s Scope) in(c *catalog.Snapshot) visibility {
 	}
 	v := visibility{grouping: c.Projects().With(s.Folders), projects: map[string]projects.Project{}}
 	for dir := range s.Folders {
-		v.projects[dir] = v.grouping.Of(&parse.Session{Cwd: dir}).Project
+		v.projects[dir] = v.grouping.Of(projects.WorkplaceOf(&parse.Session{Cwd: dir})).Project
 	}
 	return v
 }
@@ -86,7 +86,7 @@ func (v visibility) holds(s *catalog.Session) bool {
 	if v.all {
 		return true
 	}
-	membership := v.grouping.Of(&s.Session)
+	membership := v.grouping.Of(s.Workplace())
 	for theirs := range membership.AllProjects {
 		for _, ours := range v.projects {
 			if ours.Key == theirs.Key {

@@ -109,12 +109,12 @@ func (a *answerer) findCommit(args CommitArgs) (string, error) {
 	}
 	var found []made
 	for _, s := range a.lib.Snapshot().Sessions() {
-		for _, commit := range s.Commits {
+		for _, commit := range s.Outcomes().Commits {
 			if git.IsHash(text) && git.SameHash(commit.Hash, text) && a.visible.holds(s) {
 				found = append(found, made{s, commit.Place, "commit", commit.Hash, commit.Subject})
 			}
 		}
-		for _, pull := range s.PullRequests {
+		for _, pull := range s.Outcomes().PullRequests {
 			if url, n := git.PullAddress(strings.ToLower(pull.URL)); n > 0 && (n == number || url == address) && a.visible.holds(s) {
 				found = append(found, made{s, pull.Place, "pull request", pull.URL, pull.Title})
 			}

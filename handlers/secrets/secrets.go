@@ -87,7 +87,7 @@ func scan(ctx context.Context, s *catalog.Session, part string, read func(*catal
 		return cached.secrets, nil
 	}
 	var masker mask.Masker
-	masker.Learn(&s.Session)
+	masker.Learn(s.Fields())
 	// Several turns at a time keep all cores busy, and a huge session out of memory.
 	for infos := range slices.Chunk(s.Outline, 32) {
 		turns := make([]parse.Turn, len(infos))

@@ -74,7 +74,7 @@ func TestARangeTellsNothingOfOtherTurns(t *testing.T) {
 	for _, session := range s.lib.Snapshot().Sessions() {
 		if last := session.Prompts(); last > 1 {
 			for form, text := range s.outgoing(session, last) {
-				if strings.Contains(letters(text), letters(session.Preview)) {
+				if strings.Contains(letters(text), letters(session.Fields().Preview)) {
 					t.Errorf("the last turn of %s as %s has its first prompt", session.Key, form)
 				}
 			}

@@ -57,7 +57,7 @@ var features = []struct {
 			}
 		})
 		s := f.write(agentstest.Turn{Prompt: "Check it", Output: "fine", Reply: "Done."}, agentstest.Turn{Prompt: "Again"})
-		return s.TypedPrompts == 2 && len(typed) > 0 && !slices.ContainsFunc(f.sessions, func(s *catalog.Session) bool { return s.TypedPrompts != typed[s] })
+		return s.Fields().TypedPrompts == 2 && len(typed) > 0 && !slices.ContainsFunc(f.sessions, func(s *catalog.Session) bool { return s.Fields().TypedPrompts != typed[s] })
 	}},
 	{"Project", onSomePage("", func(s *catalog.Session, p *page) bool {
 		return s.Project.Key != "" && p.Find("#session-head .facts a[href*='project=']").Length() > 0

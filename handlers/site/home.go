@@ -60,7 +60,7 @@ func (s *site) listing(r *request) views.Home {
 	if home.Hidden = len(hidden); home.Filter.Show == views.ShowHidden {
 		sessions = hidden
 	}
-	rows := home.Group(sessions)
+	rows := home.Group(sessions, home.Page*sessionsPerPage+1)
 	start := min((home.Page-1)*sessionsPerPage, len(rows))
 	end := min(start+sessionsPerPage, len(rows))
 	home.Rows, home.Total, home.More = rows[start:end], len(sessions), end < len(rows)

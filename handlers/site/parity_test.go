@@ -206,7 +206,7 @@ func awkwardSite(t *testing.T) (*testSite, []*catalog.Session) {
 	var pairs, markdownPairs, keys []string
 	plain := everyAgentSite(t, nil)
 	for _, session := range plain.lib.Snapshot().Sessions() {
-		if words := strings.Fields(session.Preview); session.Parent == "" && len(words) > 8 {
+		if words := strings.Fields(session.Fields().Preview); session.Parent == "" && len(words) > 8 {
 			start := strings.Join(words[2:8], " ")
 			pairs, keys = append(pairs, start, start+inJSON("\n"+awkward+"\n")), append(keys, session.Key)
 			markdownPairs = append(markdownPairs, start, start+strings.ReplaceAll("\n"+awkward+"\n", "\n", "  \n#### "))

@@ -69,12 +69,15 @@ func claims(path string) bool {
 }
 
 func excludes(path string) bool {
-	dir, slashed := filepath.Dir(path), "/"+filepath.ToSlash(path)
+	passes := func(folder string) bool {
+		slashed := filepath.ToSlash(path)
+		return strings.Contains(slashed, folder) && strings.Contains("/"+slashed, "/"+folder+"/") // the first test takes no memory
+	}
 	switch name := filepath.Base(path); {
-	case name == "journal.jsonl" && strings.Contains(slashed, "/subagents/"),
-		name == "history.jsonl" && filepath.Base(dir) == ".claude":
+	case name == "journal.jsonl" && passes("subagents"),
+		name == "history.jsonl" && parse.Ancestor(path, 1) == ".claude":
 		return true
-	case strings.Contains(slashed, "/"+desktopFolder+"/") && !strings.Contains(slashed, "/.claude/projects/"):
+	case passes(desktopFolder) && !passes(".claude/projects"):
 		return true // the app's own logs, and the files that it worked on
 	}
 	return false

@@ -51,7 +51,7 @@ func TestRetentionFollowsTheOrderOfSettings(t *testing.T) {
 		{".claude/remote-settings.json", "7", 7},
 	} {
 		path := parsetest.Write(t, env.Home, step.file, `{"cleanupPeriodDays":`+step.days+`}`)
-		rule := Format.Retention(env, Format.Roots(env)[0]).ForSessions([]string{shop})(&parse.Session{Cwd: shop})
+		rule := Format.Retention(env, Format.Roots(env)[0]).ForSessions([]string{shop})(shop, false)
 		parsetest.Equal(t, step.file, []any{rule.MaxAge, rule.Setting}, []any{step.want * parse.Day, "cleanupPeriodDays in " + path})
 	}
 }
@@ -60,7 +60,7 @@ func TestOneProjectsShortPeriodAppliesToAll(t *testing.T) {
 	env := emptyMachine(t)
 	shop, blog := filepath.Join(env.Home, "shop"), filepath.Join(env.Home, "blog")
 	parsetest.Write(t, shop, ".claude/settings.json", `{"cleanupPeriodDays":5}`)
-	rule := Format.Retention(env, Format.Roots(env)[0]).ForSessions([]string{blog, shop})(&parse.Session{Cwd: blog})
+	rule := Format.Retention(env, Format.Roots(env)[0]).ForSessions([]string{blog, shop})(blog, false)
 	parsetest.Equal(t, "period", rule.MaxAge, 5*parse.Day)
 }
 
@@ -68,7 +68,7 @@ func TestRetentionInTheDesktopApp(t *testing.T) {
 	env := emptyMachine(t)
 	periods := func() []time.Duration {
 		all := Format.Roots(env)
-		amongOthers := Format.Retention(env, all[0]).ForSessions(nil)(&parse.Session{InDesktopApp: true})
+		amongOthers := Format.Retention(env, all[0]).ForSessions(nil)("", true)
 		return []time.Duration{amongOthers.MaxAge, Format.Retention(env, all[len(all)-1]).MaxAge}
 	}
 	parsetest.Equal(t, "by default", periods(), []time.Duration{0, 0})

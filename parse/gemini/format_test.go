@@ -154,7 +154,7 @@ func TestRetentionFollowsTheOrderOfSettings(t *testing.T) {
 	} {
 		parsetest.Write(t, home, step.file, `{"general":{"sessionRetention":{"maxAge":"`+step.maxAge+`"}}}`)
 		ruleFor := retentionIn(home).ForSessions([]string{shop, blog})
-		got := []time.Duration{ruleFor(&parse.Session{Cwd: shop}).MaxAge, ruleFor(&parse.Session{Cwd: blog}).MaxAge}
+		got := []time.Duration{ruleFor(shop, false).MaxAge, ruleFor(blog, false).MaxAge}
 		parsetest.Equal(t, step.file, got, []time.Duration{step.inShop * parse.Day, step.inBlog * parse.Day})
 	}
 }

@@ -40,7 +40,12 @@ const (
 )
 
 // databaseVariable returns the name of the variable that moves a client's database.
-func databaseVariable(client string) string { return strings.ToUpper(client) + "_DB" }
+func databaseVariable(client string) string {
+	if client == kilo {
+		return "KILO_DB"
+	}
+	return "OPENCODE_DB"
+}
 
 func roots(env parse.Env) []parse.Root {
 	kilos := rootsOf(kilo, env)

@@ -223,6 +223,9 @@ func (a *Archive) Copies() []*Copy {
 func (a *Archive) WithID(agent, id string) []*Copy {
 	a.mu.Lock()
 	defer a.mu.Unlock()
+	if len(a.byStem) == 0 {
+		return nil
+	}
 	var copies []*Copy
 	for _, c := range a.byStem[stemOf(agent, id)] {
 		if c.ID == "" || c.ID == id && c.Agent == agent {

@@ -52,7 +52,8 @@ func (k *Keeper) copiesOf(c *catalog.Snapshot, s *catalog.Session) []*Copy {
 func hasOwnOriginal(c *catalog.Snapshot, copied *Copy) bool {
 	for _, s := range c.WithID(copied.ID) {
 		for _, file := range append([]*catalog.Session{s}, s.Duplicates()...) {
-			superseded := file.Copy.Of != "" && file.Copy.Of == s.Copy.Of && file.Copy.Rank < s.Copy.Rank
+			its, shown := file.Fields().Copy, s.Fields().Copy
+			superseded := its.Of != "" && its.Of == shown.Of && its.Rank < shown.Rank
 			if !file.Kept && !superseded && file.File == copied.Path && file.Row == copied.Row {
 				return true
 			}

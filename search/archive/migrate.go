@@ -63,7 +63,7 @@ func (k *Keeper) migrate(c *catalog.Snapshot, star marks.Star) marks.Star {
 	for _, copied := range copies {
 		states = append(states, stateIn(copied, star.Turn)...)
 	}
-	turn, stays := s.Renumbering.Now(star.Turn)
+	turn, stays := s.Fields().Renumbering.Now(star.Turn)
 	if i, found := s.Turn(turn); stays && found && !onCopy && !s.Kept {
 		states = append(states, turnState{s.Modified, s.Outline[i].Unix, s.Outline[i].Anchor})
 	}

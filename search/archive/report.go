@@ -56,7 +56,7 @@ func (k *Keeper) Expiring(by time.Time) (expiring []status.Expiry) {
 			if s.Root != root.Name || s.Parent != "" {
 				continue
 			}
-			rule := ruleFor(&s.Session)
+			rule := ruleFor(s.Cwd, s.InDesktopApp)
 			if rule.MaxAge == 0 || !s.Modified.Add(rule.MaxAge).Before(by) || m.Keeps(c, s) || m.IsForgotten(s.Key) {
 				continue
 			}

@@ -100,7 +100,7 @@ func later(a, b time.Time) time.Time {
 // abandoned reports whether the session's client is known to be gone. A process
 // id in a folder that came from another machine means nothing here.
 func (s *Session) abandoned() bool {
-	return s.Archive != "" || s.Process == parse.ProcessGone || s.Local && s.Process > 0 && processGone(s.Process)
+	return s.Archive != "" || s.process == parse.ProcessGone || s.Local && s.process > 0 && processGone(int(s.process))
 }
 
 // Activity is what a session's agent is doing.

@@ -9,9 +9,11 @@ import (
 	"slices"
 	"strings"
 	"sync/atomic"
+	"unique"
 
 	"github.com/tidwall/btree"
 
+	"turnlog/parse"
 	"turnlog/search/projects"
 )
 
@@ -20,20 +22,14 @@ import (
 // came, so a followed catalog always equals a fresh one. It is for one goroutine.
 type Builder struct {
 	tables
-	claims    map[string]*claim // by KeyOf their id
+	added     sessionsByKey // by KeyOf their id, which is the key that they want
 	relations relations
-	dirty     []*claim
+	dirty     []string // the keys that the next Snapshot looks at again
+	isDirty   map[string]struct{}
 	latest    *Snapshot
 
 	overlay    Overlay
 	workplaces workplaces
-}
-
-// claim is the sessions that want one key.
-type claim struct {
-	key         string
-	read, shown []*Session
-	dirty       bool // the next Snapshot looks at it again
 }
 
 var lastChange atomic.Uint64
@@ -41,7 +37,7 @@ var lastChange atomic.Uint64
 // NewBuilder returns a Builder with no sessions, and room for so many.
 func NewBuilder(expected int) *Builder {
 	options, isLater := btree.Options{NoLocks: true}, func(a, b *Session) bool { return ByActivity(a, b) < 0 }
-	b := &Builder{claims: make(map[string]*claim, expected), relations: newRelations(), tables: tables{
+	b := &Builder{added: newSessionsByKey(expected), dirty: make([]string, 0, expected), isDirty: make(map[string]struct{}, expected), relations: newRelations(expected), tables: tables{
 		byKey:      new(btree.Map[string, *Session]),
 		byChange:   new(btree.Map[uint64, *Session]),
 		byActivity: btree.NewBTreeGOptions(isLater, options),
@@ -51,77 +47,58 @@ func NewBuilder(expected int) *Builder {
 		change:     lastChange.Add(1),
 	}}
 	b.firstChange = b.change
-	b.workplaces = workplaces{sessions: map[projects.Workplace]int{}, stale: true}
+	b.workplaces = workplaces{sessions: map[unique.Handle[projects.Workplace]]int{}, stale: true}
 	return b
 }
 
 // Add enters a session or an earlier version, which the caller must not change afterwards.
 func (b *Builder) Add(s *Session) {
 	b.workplaces.add(s)
-	key := KeyOf(s.ID)
-	c := b.claims[key]
-	if c == nil {
-		c = &claim{key: key}
-		b.claims[key] = c
-	}
-	c.read = append(c.read, s)
-	b.mark(c)
+	b.added.add(KeyOf(s.ID), s)
+	b.markSession(s)
 	b.relations.add(s)
 	b.markSeekers(s)
 }
 
 // Remove takes back an Add, if there was one.
 func (b *Builder) Remove(s *Session) {
-	if c := b.claims[KeyOf(s.ID)]; c != nil && slices.Contains(c.read, s) {
+	if slices.Contains(b.Added(s.ID), s) {
 		b.workplaces.remove(s)
-		c.read = slices.DeleteFunc(c.read, func(other *Session) bool { return other == s })
-		b.mark(c)
+		b.added.remove(KeyOf(s.ID), s)
+		b.markSession(s)
 		b.relations.remove(s)
 		b.markSeekers(s)
 	}
 }
 
-func (b *Builder) mark(c *claim) {
-	if !c.dirty {
-		c.dirty, b.dirty = true, append(b.dirty, c)
-	}
-}
-
-// markSession has the next Snapshot look again at a session that was added.
+// markSession has the next Snapshot look again at a session that was added, and at its rivals.
 func (b *Builder) markSession(s *Session) {
-	if c := b.claims[KeyOf(s.ID)]; c != nil {
-		b.mark(c)
+	key, before := KeyOf(s.ID), len(b.isDirty)
+	if b.isDirty[key] = struct{}{}; len(b.isDirty) > before {
+		b.dirty = append(b.dirty, key)
 	}
 }
 
 // Added lists what was added with an id like this one, whether it is shown or not.
-func (b *Builder) Added(id string) []*Session {
-	if c := b.claims[KeyOf(id)]; c != nil {
-		return c.read
-	}
-	return nil
-}
+func (b *Builder) Added(id string) []*Session { return b.added.get(KeyOf(id)) }
 
 // Snapshot returns the catalog as it now stands.
 func (b *Builder) Snapshot() *Snapshot {
 	if b.regroup(); len(b.dirty) == 0 && b.latest != nil {
 		return b.latest
 	}
-	for _, c := range b.dirty {
-		c.dirty, b.change = false, lastChange.Add(1)
-		for _, s := range c.shown {
-			b.hide(s)
+	wasEmpty := b.byKey.Len() == 0
+	for _, key := range b.dirty {
+		if b.change = lastChange.Add(1); !wasEmpty {
+			for _, s := range b.wanting(key) {
+				b.hide(s)
+			}
 		}
-		c.shown = resolve(c.key, c.read)
-		for i, s := range c.shown {
-			c.shown[i] = b.withRelations(b.withOverlay(s))
-			b.show(c.shown[i])
-		}
-		if len(c.read) == 0 {
-			delete(b.claims, c.key)
+		for _, s := range resolve(key, b.added.get(key)) {
+			b.show(b.withRelations(b.withOverlay(s)))
 		}
 	}
-	b.dirty = nil
+	b.dirty, b.isDirty = nil, map[string]struct{}{}
 	b.latest = newSnapshot(tables{
 		b.byKey.Copy(), b.byChange.Copy(), b.byActivity.Copy(), b.links.Copy(), b.unfinished.Copy(), maps.Clone(b.perRoot), b.projects, b.change, b.firstChange,
 	})
@@ -159,20 +136,22 @@ func (b *Builder) hide(s *Session) {
 }
 
 // resolve decides which of the sessions that want one key are shown, and gives
-// each its Key. The one that started first gets the plain key.
+// each its Key. The one that started first gets the plain key. It may use the slice.
 func resolve(key string, read []*Session) (shown []*Session) {
 	if len(read) == 1 && read[0].Version == nil { // as nearly always
-		return []*Session{withKey(read[0], key)}
+		return append(read[:0], withKey(read[0], key))
 	}
 	rivals := slices.SortedFunc(slices.Values(read), func(a, b *Session) int {
 		return cmp.Or(a.StartedAt.Compare(b.StartedAt), b.rank()-a.rank(), cmp.Compare(a.RootRank, b.RootRank),
 			strings.Compare(a.name(), b.name()), a.Modified.Compare(b.Modified))
 	})
-	best := map[string]int64{} // the highest Copy.Rank
+	copies, best := map[*Session]parse.Copy{}, map[string]int64{} // the highest Rank
 	for _, s := range rivals {
-		if rank, seen := best[s.Copy.Of]; !seen || s.Copy.Rank > rank {
-			best[s.Copy.Of] = s.Copy.Rank
+		c := s.Fields().Copy
+		if rank, seen := best[c.Of]; !seen || c.Rank > rank {
+			best[c.Of] = c.Rank
 		}
+		copies[s] = c
 	}
 	type content struct {
 		agent  string
@@ -181,21 +160,23 @@ func resolve(key string, read []*Session) (shown []*Session) {
 	byContent, byCopy, taken := map[content]*Session{}, map[string]*Session{}, map[string]bool{}
 	var superseded, versions []*Session
 	for _, s := range rivals {
+		c := copies[s]
 		switch same := byContent[content{s.Agent, s.Digest}]; {
 		case s.Version != nil:
 			versions = append(versions, s)
-		case s.Copy.Of != "" && s.Copy.Rank < best[s.Copy.Of]:
+		case c.Of != "" && c.Rank < best[c.Of]:
 			superseded = append(superseded, s)
 		case same != nil:
-			same.duplicates, byCopy[s.Copy.Of] = append(same.duplicates, s), same
+			same.addDuplicate(s)
+			byCopy[c.Of] = same
 		default:
 			s = withKey(s, freeKey(key, s, taken))
 			shown, taken[s.Key] = append(shown, s), true
-			byContent[content{s.Agent, s.Digest}], byCopy[s.Copy.Of] = s, s
+			byContent[content{s.Agent, s.Digest}], byCopy[c.Of] = s, s
 		}
 	}
 	for _, s := range superseded {
-		byCopy[s.Copy.Of].duplicates = append(byCopy[s.Copy.Of].duplicates, s)
+		byCopy[copies[s].Of].addDuplicate(s)
 	}
 	attachVersions(shown, versions)
 	return shown
@@ -264,13 +245,22 @@ func attachVersions(shown, versions []*Session) {
 
 var unsafeInKey = regexp.MustCompile(`[^A-Za-z0-9_.-]+|^\.+`)
 
+var plainInKey = func() (plain [256]bool) {
+	for _, c := range "abcdefghijklmnopqrstuvwxyz0123456789-" {
+		plain[c] = true
+	}
+	return plain
+}()
+
 const maxKeyBytes = 128
 
 // KeyOf folds an agent's id into the characters that are safe in an address and a file name.
 func KeyOf(id string) string {
-	plain := func(r rune) bool { return 'a' <= r && r <= 'z' || '0' <= r && r <= '9' || r == '-' }
-	if strings.TrimFunc(id, plain) != "" { // the usual ids skip the slow expression
-		id = unsafeInKey.ReplaceAllString(id, "-")
+	for i := range len(id) { // the usual ids skip the slow expression
+		if !plainInKey[id[i]] {
+			id = unsafeInKey.ReplaceAllString(id, "-")
+			break
+		}
 	}
 	return cmp.Or(id[:min(len(id), maxKeyBytes)], "-")
 }

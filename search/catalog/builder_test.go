@@ -8,7 +8,9 @@ import (
 	"turnlog/parse"
 )
 
-func sessionIn(id, cwd string) *Session { return &Session{Session: parse.Session{ID: id, Cwd: cwd}} }
+func sessionIn(id, cwd string) *Session {
+	return NewSession(&parse.Session{ID: id, Cwd: cwd}, nil, Source{})
+}
 
 func TestAnAppendKeepsTheProjects(t *testing.T) {
 	b, running := NewBuilder(0), sessionIn("a", "/home/kim/work/api")

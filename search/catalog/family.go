@@ -36,7 +36,7 @@ func linksOf(s *Session) (links []link) {
 	if s.Continues != "" {
 		links = append(links, link{KeyOf(s.Continues), continuation, s})
 	}
-	for _, file := range append([]*Session{s}, s.duplicates...) {
+	for _, file := range append([]*Session{s}, s.Duplicates()...) {
 		if file.Parent != "" {
 			links = append(links, link{KeyOf(file.Parent), subAgent, s})
 		}

@@ -14,10 +14,11 @@ type sessionsByKey struct {
 
 var keySeed = maphash.MakeSeed()
 
-func newSessionsByKey() sessionsByKey {
-	return sessionsByKey{map[uint64]*Session{}, map[uint64][]*Session{}}
+func newSessionsByKey(expected int) sessionsByKey {
+	return sessionsByKey{make(map[uint64]*Session, expected), map[uint64][]*Session{}}
 }
 
+// get returns a slice of its own.
 func (m sessionsByKey) get(key string) []*Session {
 	hash := maphash.String(keySeed, key)
 	if first := m.first[hash]; first != nil {

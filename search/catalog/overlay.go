@@ -2,7 +2,10 @@ package catalog
 
 import (
 	"maps"
+	"slices"
+	"unique"
 
+	"turnlog/parse"
 	"turnlog/search/projects"
 )
 
@@ -36,22 +39,31 @@ func (b *Builder) SetOverlay(next Overlay) {
 // workplaces counts the sessions in each workplace. Projects are worked out again
 // only when one comes or goes, so an append costs nothing here.
 type workplaces struct {
-	sessions map[projects.Workplace]int
-	emptied  []projects.Workplace // since the last Snapshot, although an append fills its own again
+	sessions map[unique.Handle[projects.Workplace]]int
+	emptied  []unique.Handle[projects.Workplace] // since the last Snapshot, although an append fills its own again
 	stale    bool
 }
 
 func (w *workplaces) add(s *Session) {
-	at := projects.WorkplaceOf(&s.Session)
+	at := s.workplace
 	count, known := w.sessions[at]
 	w.sessions[at], w.stale = count+1, w.stale || !known
 }
 
 func (w *workplaces) remove(s *Session) {
-	at := projects.WorkplaceOf(&s.Session)
+	at := s.workplace
 	if w.sessions[at]--; w.sessions[at] == 0 {
 		w.emptied = append(w.emptied, at)
 	}
+}
+
+// Workplaces lists where the sessions that were added ran.
+func (b *Builder) Workplaces() []projects.Workplace {
+	all := make([]projects.Workplace, 0, len(b.workplaces.sessions))
+	for at := range b.workplaces.sessions {
+		all = append(all, at.Value())
+	}
+	return all
 }
 
 // regroup brings the projects up to date, and marks the sessions that this concerns.
@@ -67,14 +79,14 @@ func (b *Builder) regroup() {
 		return
 	}
 	before := b.projects
-	b.projects, w.stale = projects.Group(maps.Keys(w.sessions), b.overlay.Checkouts), false
+	b.projects, w.stale = projects.Group(slices.Values(b.Workplaces()), b.overlay.Checkouts), false
 	b.change, b.latest = lastChange.Add(1), nil
 	if before == nil {
 		return
 	}
 	if differing := b.projects.Differences(before); len(differing) > 0 {
 		b.byKey.Scan(func(_ string, s *Session) bool {
-			if differing[projects.WorkplaceOf(&s.Session)] {
+			if differing[s.Workplace()] {
 				b.markSession(s)
 			}
 			return true
@@ -83,10 +95,10 @@ func (b *Builder) regroup() {
 }
 
 // withOverlay completes a session that no snapshot holds yet. A title goes on a
-// copy, since the index stores the session as it was read.
+// copy, since the Builder needs the session as it was read if the title is taken back.
 func (b *Builder) withOverlay(s *Session) *Session {
 	said := b.overlay.Annotations[s.Key]
-	s.Membership, s.Hidden = b.projects.Of(&s.Session), said.Hidden
+	s.Membership, s.Hidden = b.projects.Of(s.Workplace()), said.Hidden
 	for _, version := range s.Earlier {
 		version.Membership, version.Hidden = s.Membership, s.Hidden
 		version.rename(said.Title)
@@ -100,23 +112,17 @@ func (b *Builder) withOverlay(s *Session) *Session {
 
 func (s *Session) rename(title string) {
 	if title != "" {
-		s.ownTitle = &ownTitle{s.Title, s.Untitled}
-		s.Title, s.Untitled = title, false
+		s.Title, s.Untitled, s.renamed = title, false, true
 	}
-}
-
-type ownTitle struct {
-	text     string
-	untitled bool
 }
 
 // Renamed reports whether the person gave the session its Title.
-func (s *Session) Renamed() bool { return s.ownTitle != nil }
+func (s *Session) Renamed() bool { return s.renamed }
 
 // OwnTitle returns the Title and Untitled of the transcript itself.
 func (s *Session) OwnTitle() (title string, untitled bool) {
-	if s.Renamed() {
-		return s.ownTitle.text, s.ownTitle.untitled
-	}
-	return s.Title, s.Untitled
+	var own parse.Session
+	d := s.decoder()
+	d.start(&own)
+	return own.Title, own.Untitled
 }

@@ -14,7 +14,9 @@ type relations struct {
 	offers, seekers sessionsByKey
 }
 
-func newRelations() relations { return relations{newSessionsByKey(), newSessionsByKey()} }
+func newRelations(expected int) relations {
+	return relations{newSessionsByKey(expected), newSessionsByKey(expected)}
+}
 
 func (c relations) table(role parse.RelationRole) sessionsByKey {
 	if role == parse.Offers {
@@ -24,13 +26,13 @@ func (c relations) table(role parse.RelationRole) sessionsByKey {
 }
 
 func (c relations) add(s *Session) {
-	for _, relation := range s.Relations {
+	for relation := range s.relations {
 		c.table(relation.Role).add(relation.Key, s)
 	}
 }
 
 func (c relations) remove(s *Session) {
-	for _, relation := range s.Relations {
+	for relation := range s.relations {
 		c.table(relation.Role).remove(relation.Key, s)
 	}
 }
@@ -43,7 +45,7 @@ func (b *Builder) markSeekers(s *Session) {
 		}
 	}
 	mark(s.ID)
-	for _, relation := range s.Relations {
+	for relation := range s.relations {
 		if relation.Role == parse.Offers {
 			mark(relation.Key)
 		}
@@ -51,10 +53,10 @@ func (b *Builder) markSeekers(s *Session) {
 }
 
 // withRelations returns the session with the links that its relations give. That is a copy if they
-// give any, since the index stores the session as it was read.
+// give any, since the Builder needs the session as it was read when they change.
 func (b *Builder) withRelations(s *Session) *Session {
 	continues, forkedFrom, unlisted, revertedFrom := s.Continues, s.ForkedFrom, s.Unlisted, 0
-	for _, relation := range s.Relations {
+	for relation := range s.relations {
 		switch relation.Role {
 		case parse.SeeksPlanner:
 			continues = cmp.Or(continues, b.relations.firstToOffer(relation.Key, s))
@@ -90,15 +92,20 @@ func (c relations) firstToOffer(key string, s *Session) string {
 
 // firstReverted returns the first turn of s that a later session has cut off, or 0.
 func (c relations) firstReverted(key string, s *Session) int {
-	kept := len(s.TurnOrdinals)
-	for _, revert := range c.offers.get(key) {
-		for _, relation := range revert.Relations {
+	reverts := c.offers.get(key)
+	if len(reverts) == 0 {
+		return 0
+	}
+	ordinals := s.Fields().TurnOrdinals
+	kept := len(ordinals)
+	for _, revert := range reverts {
+		for relation := range revert.relations {
 			if relation.Role == parse.Offers && relation.Key == key && isOther(revert, s) && revert.StartedAt.After(s.StartedAt) {
-				kept, _ = slices.BinarySearch(s.TurnOrdinals[:kept], relation.Ordinal)
+				kept, _ = slices.BinarySearch(ordinals[:kept], relation.Ordinal)
 			}
 		}
 	}
-	if kept == len(s.TurnOrdinals) {
+	if kept == len(ordinals) {
 		return 0
 	}
 	return kept + 1

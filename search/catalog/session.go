@@ -8,6 +8,7 @@ import (
 	"fmt"
 	"slices"
 	"sort"
+	"strconv"
 	"time"
 
 	"turnlog/parse"
@@ -15,19 +16,15 @@ import (
 )
 
 // Session describes one transcript. It never changes once it is in a Snapshot:
-// a transcript that changes gets a new Session. There may be 100,000 in memory, so its flags stand together.
+// a transcript that changes gets a new Session. There may be 100,000 in memory, so it is kept small.
 type Session struct {
-	// Session holds the transcript's own fields, with no Turns. Its ID is the
-	// agent's id, which several transcripts may claim. StartedAt and UpdatedAt
-	// are always set.
-	parse.Session
+	Header
 	Source
 	Placement
 	*projects.Membership // never nil
 
-	Models  []string // in order of first use
-	Outline []Turn   // in order
-	Digest  uint64   // equal for sessions with the same turns
+	Outline []Turn // in order
+	Digest  uint64 // equal for sessions with the same turns
 
 	// Key names the session in addresses. It is URL-safe and unique, and equals
 	// ID unless another transcript has that ID too.
@@ -40,13 +37,14 @@ type Session struct {
 	// Handle is the index's reference to the stored turns.
 	Handle any
 
-	ownTitle   *ownTitle  // if the person gave it another
-	duplicates []*Session // identical or superseded files, which are not shown
-	change     uint64     // the Snapshot.Change that added it
+	duplicates *[]*Session // identical or superseded files, which are not shown
+	change     uint64      // the Snapshot.Change that added it
 
 	// These come from the session's relations.
 	revertedFrom   int32
 	originInferred bool
+
+	renamed bool // the person gave it its Title
 
 	// Hidden says that the person has taken the session out of the lists.
 	Hidden bool
@@ -156,7 +154,14 @@ func (s *Session) FirstPrompt() uint32 {
 
 // Duplicates lists the other files that hold this session and are not shown,
 // because they are identical or their agent has superseded them.
-func (s *Session) Duplicates() []*Session { return s.duplicates }
+func (s *Session) Duplicates() []*Session {
+	if s.duplicates == nil {
+		return nil
+	}
+	return *s.duplicates
+}
+
+func (s *Session) addDuplicate(other *Session) { s.duplicates = new(append(s.Duplicates(), other)) }
 
 // HasOriginal reports whether the session or one of its Duplicates comes from this file.
 func (s *Session) HasOriginal(file, row string) bool {
@@ -164,7 +169,7 @@ func (s *Session) HasOriginal(file, row string) bool {
 }
 
 func (s *Session) matches(test func(*Session) bool) bool {
-	return test(s) || slices.ContainsFunc(s.duplicates, test)
+	return test(s) || slices.ContainsFunc(s.Duplicates(), test)
 }
 
 // URL is the address of the session's page.
@@ -174,7 +179,7 @@ func (s *Session) URL() string { return "/s/" + s.Key }
 // if seq is not zero. For an address that people keep, use Permalink.
 func (s *Session) TurnURL(turn, seq int) string {
 	if seq == 0 {
-		return fmt.Sprintf("%s/%d", s.URL(), turn)
+		return s.URL() + "/" + strconv.Itoa(turn)
 	}
 	return fmt.Sprintf("%s/%d?at=%d", s.URL(), turn, seq)
 }

@@ -115,24 +115,29 @@ func (c *Snapshot) Candidates(id string, visible func(*Session) bool) (found []*
 }
 
 // WithID lists the sessions that have this id of an agent's. Usually there is one.
-func (c *Snapshot) WithID(id string) (sessions []*Session) {
-	key := KeyOf(id)
-	if s := c.Session(key); s != nil {
+func (c *Snapshot) WithID(id string) []*Session {
+	return slices.DeleteFunc(c.wanting(KeyOf(id)), func(s *Session) bool { return s.ID != id })
+}
+
+// wanting lists the session that has a key, and those that have it with a suffix.
+func (t *tables) wanting(key string) (sessions []*Session) {
+	if s, found := t.byKey.Get(key); found {
 		sessions = append(sessions, s)
 	}
-	c.byKey.Ascend(key+suffixMark, func(other string, s *Session) bool {
-		rival := strings.HasPrefix(other, key+suffixMark)
+	suffixed := key + suffixMark
+	t.byKey.Ascend(suffixed, func(other string, s *Session) bool {
+		rival := strings.HasPrefix(other, suffixed)
 		if rival {
 			sessions = append(sessions, s)
 		}
 		return rival
 	})
-	return slices.DeleteFunc(sessions, func(s *Session) bool { return s.ID != id })
+	return sessions
 }
 
 // ByAlias returns the session with this second address, or nil.
 func (c *Snapshot) ByAlias(alias string) *Session {
-	return c.find(func(s *Session) bool { return alias != "" && s.Alias == alias })
+	return c.find(func(s *Session) bool { return s.hasAlias && s.Fields().Alias == alias })
 }
 
 // ByFileID returns the session in this file, or nil.

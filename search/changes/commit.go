@@ -20,7 +20,7 @@ func (c *NextCommit) URL() string { return c.Session.TurnURL(c.Turn, c.Seq) }
 // nextCommit looks in the edit's session, and for a sub-agent's then in those above it. It may return nil.
 func nextCommit(snapshot *catalog.Snapshot, c *Change) *NextCommit {
 	for _, s := range append([]*catalog.Session{c.Session}, snapshot.Parents(c.Session)...) {
-		for _, commit := range s.Commits {
+		for _, commit := range s.Outcomes().Commits {
 			follows := commit.Time.Unix() >= c.Unix
 			if s == c.Session {
 				follows = cmp.Or(commit.Turn-c.Turn, commit.Seq-c.Seq) >= 0

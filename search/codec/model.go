@@ -7,36 +7,55 @@ import (
 	"turnlog/parse/lazyjson"
 )
 
-// Session codes a transcript's own fields, without its turns.
-func (c *Codec) Session(s *parse.Session) {
-	c.Texts(&s.ID, &s.Agent, &s.Title, &s.Cwd, &s.Branch, &s.Parent, &s.ForkedFrom, &s.Alias, &s.Resume.URL, &s.Copy.Of)
-	c.Texts(&s.Continues, &s.Repository, &s.Preview)
-	c.Strings(&s.Branches)
+// SessionStart codes those of a transcript's own fields that the catalog decodes at once.
+func (c *Codec) SessionStart(s *parse.Session) {
+	c.Texts(&s.ID, &s.Agent, &s.Title, &s.Cwd, &s.Branch, &s.Parent, &s.ForkedFrom, &s.Continues, &s.Repository, &s.MovedTo)
 	c.Strings(&s.Folders)
-	c.Texts(&s.MovedTo)
 	c.Time(&s.StartedAt)
 	c.Time(&s.UpdatedAt)
 	c.Flags(&s.Working, &s.Unlisted, &s.Untitled, &s.EarlierVersion, &s.Scripted, &s.AutoApproves, &s.InDesktopApp)
 	Number(c, &s.Process)
+	List(c, &s.Pending, c.pending)
+	c.Outcomes(&s.Outcomes)
+}
+
+// SessionRest codes the others, without the turns and relations. It must follow SessionStart.
+func (c *Codec) SessionRest(s *parse.Session) {
+	c.Texts(&s.Alias, &s.Resume.URL, &s.Copy.Of)
+	c.textAfter(s.Title, &s.Preview)
+	c.Strings(&s.Branches)
 	Number(c, &s.Copy.Rank)
 	Number(c, &s.TypedPrompts)
 	Number(c, &s.Renumbering.Dropped)
 	List(c, &s.Renumbering.Added, func(turn *int) { Number(c, turn) })
 	List(c, &s.TurnOrdinals, func(ordinal *int) { Number(c, ordinal) })
-	List(c, &s.Relations, func(relation *parse.Relation) {
-		Number(c, &relation.Role)
-		Text(c, &relation.Key)
-		Number(c, &relation.Ordinal)
-	})
 	Optional(c, &s.Usage, c.usage)
 	List(c, &s.Resume.Commands, c.Strings)
-	List(c, &s.Pending, c.pending)
 	List(c, &s.Errors, func(e *parse.Error) {
 		Number(c, &e.Line)
 		Text(c, &e.Message)
 	})
 	c.Counts(&s.Unknown)
-	c.Outcomes(&s.Outcomes)
+}
+
+// textAfter codes a string without the start that it shares with another.
+func (c *Codec) textAfter(other string, s *string) {
+	shared := 0
+	for shared < min(len(other), len(*s)) && other[shared] == (*s)[shared] {
+		shared++
+	}
+	rest := (*s)[shared:]
+	Number(c, &shared)
+	if Text(c, &rest); c.reading {
+		*s = other[:shared] + rest
+	}
+}
+
+// Relation codes a relation.
+func (c *Codec) Relation(r *parse.Relation) {
+	Number(c, &r.Role)
+	Text(c, &r.Key)
+	Number(c, &r.Ordinal)
 }
 
 func (c *Codec) pending(p *parse.Pending) {

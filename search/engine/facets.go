@@ -71,6 +71,7 @@ type facet[V comparable] struct {
 func facetOf[V comparable](view *index.View, value func(*catalog.Session) V) func() facet[V] {
 	return sync.OnceValue(func() (f facet[V]) {
 		numbers := map[V]int32{}
+		f.bySession = make([]int32, 0, len(view.Slots().Sessions))
 		for _, s := range view.Slots().Sessions {
 			number, seen := numbers[value(s)]
 			if !seen {

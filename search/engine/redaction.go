@@ -149,9 +149,9 @@ func (r *redaction) agrees(holds query.SessionTest, s *catalog.Session) bool {
 	if r == nil || r.fields[s] == nil {
 		return true
 	}
-	redacted := *s
-	if redacted.Session = *r.fields[s]; redacted.Cwd != s.Cwd || !slices.Equal(redacted.Folders, s.Folders) {
+	redacted := s.WithFields(r.fields[s])
+	if redacted.Cwd != s.Cwd || !slices.Equal(r.fields[s].Folders, s.Fields().Folders) {
 		redacted.Membership = projects.None // its names are made from those paths
 	}
-	return holds(&redacted)
+	return holds(redacted)
 }

@@ -15,13 +15,17 @@ import (
 
 const (
 	// A heap may double up to smallHeap, and grow by leastPercent in any case.
-	smallHeap, leastPercent = 32 << 20, 20
+	smallHeap, leastPercent = 32 << 20, 15
 	// The garbage of searching and indexing grows with the index. So beyond
 	// smallIndex, a heap counts as small for one byte more with each indexBytesPerByte.
 	smallIndex, indexBytesPerByte = 256 << 20, 16
 	// During bulk work the heap may reach bulkHeap, or so many times its live part if that is less.
 	// The factor is bounded since it also applies to the next live heap, which may be twice as large.
 	bulkHeap, mostBulkFactor = 104 << 20, 3
+	// Each transcript that is being read will take more than this in the catalog, so its room can hold garbage until then.
+	bytesPerTranscript = 1000
+	// pausedHeap is a little more than it takes to load the catalog of 100,000 sessions.
+	pausedHeap = 304 << 20
 	// leastHeap is the runtime's own least target, which it scales like a live heap.
 	leastHeap = 4 << 20
 )
@@ -32,8 +36,9 @@ var state struct {
 	// These count pieces of work.
 	bulk, paused int
 	// kept is the heap at the end of a pause, until the next collection.
-	kept       int64
-	indexBytes int64
+	kept        int64
+	indexBytes  int64
+	transcripts int64 // that bulk work reads
 }
 
 // Start takes over the process's target, unless GOGC sets one.
@@ -54,11 +59,12 @@ func SetIndexSize(bytes int64) {
 }
 
 // Bulk trades memory for time until done is called. That hands back what is free,
-// which the runtime would take minutes over.
-func Bulk() (done func()) {
-	adjust(func() { state.bulk++ })
+// which the runtime would take minutes over. The work reads so many transcripts.
+func Bulk(transcripts int) (done func()) {
+	adjust(func() { state.bulk, state.transcripts = state.bulk+1, state.transcripts+int64(transcripts) })
 	return func() {
 		adjust(func() {
+			state.transcripts -= int64(transcripts)
 			if state.bulk--; state.bulk == 0 && state.started {
 				go debug.FreeOSMemory()
 			}
@@ -66,8 +72,8 @@ func Bulk() (done func()) {
 	}
 }
 
-// Pause is for work that keeps nearly all that it allocates. Until done is called, only the
-// memory limit starts a collection. Afterwards the heap counts as live until the next one.
+// Pause is for work that keeps nearly all that it allocates. Until done is called, no collection
+// starts below pausedHeap. Afterwards the heap counts as live until the next one.
 func Pause() (done func()) {
 	adjust(func() { state.paused++ })
 	return func() {
@@ -86,23 +92,31 @@ func afterNextCollection() {
 func adjust(change func()) {
 	state.Lock()
 	defer state.Unlock()
-	switch change(); {
-	case !state.started:
-	case state.paused > 0:
-		debug.SetGCPercent(-1)
-	default:
-		live := max(heapBytes("/gc/heap/live:bytes"), leastHeap)
-		debug.SetGCPercent(int(math.Round(100*float64(target(max(live, state.kept), state.indexBytes, state.bulk > 0))/float64(live))) - 100)
+	if change(); !state.started {
+		return
 	}
+	live := max(heapBytes("/gc/heap/live:bytes"), leastHeap)
+	goal := target(live, state.indexBytes, bulkTarget())
+	if state.paused > 0 {
+		goal = max(goal, pausedHeap)
+	} else if state.kept > 0 {
+		goal = max(goal, min(target(state.kept, state.indexBytes, bulkTarget()), pausedHeap))
+	}
+	debug.SetGCPercent(int(math.Round(100*float64(goal)/float64(live))) - 100)
 }
 
-func target(live, indexBytes int64, bulk bool) int64 {
+// bulkTarget is 0 unless there is bulk work.
+func bulkTarget() int64 {
+	if state.bulk == 0 {
+		return 0
+	}
+	return bulkHeap + bytesPerTranscript*state.transcripts
+}
+
+func target(live, indexBytes, bulk int64) int64 {
 	small := smallHeap + max(0, indexBytes-smallIndex)/indexBytesPerByte
 	usual := live + max(min(live, small), live*leastPercent/100)
-	if bulk {
-		return max(usual, min(bulkHeap, mostBulkFactor*live))
-	}
-	return usual
+	return max(usual, min(bulk, mostBulkFactor*live))
 }
 
 func heapBytes(metric string) int64 {

@@ -1,7 +1,6 @@
 package gctarget
 
 import (
-	"math"
 	"runtime"
 	"runtime/metrics"
 	"testing"
@@ -11,10 +10,10 @@ import (
 func TestTheTargetGoesByTheLiveHeap(t *testing.T) {
 	for _, c := range []struct {
 		liveMB int64
-		bulk   bool
+		bulkMB int64
 		wantMB int64
-	}{{4, false, 8}, {32, false, 64}, {64, false, 96}, {400, false, 480}, {4, true, 12}, {40, true, 104}, {100, true, 132}, {400, true, 480}} {
-		if got := target(c.liveMB<<20, 200<<20, c.bulk) >> 20; got != c.wantMB {
+	}{{4, 0, 8}, {32, 0, 64}, {64, 0, 96}, {400, 0, 460}, {4, 104, 12}, {40, 104, 104}, {100, 104, 132}, {100, 200, 200}, {400, 104, 460}} {
+		if got := target(c.liveMB<<20, 200<<20, c.bulkMB<<20) >> 20; got != c.wantMB {
 			t.Errorf("%+v: got %d", c, got)
 		}
 	}
@@ -22,7 +21,7 @@ func TestTheTargetGoesByTheLiveHeap(t *testing.T) {
 
 func TestALargeIndexAllowsMoreGarbage(t *testing.T) {
 	for indexMB, wantMB := range map[int64]int64{0: 132, 256: 132, 576: 152, 2000: 200} {
-		if got := target(100<<20, indexMB<<20, false) >> 20; got != wantMB {
+		if got := target(100<<20, indexMB<<20, 0) >> 20; got != wantMB {
 			t.Errorf("with an index of %d MB: got %d, want %d", indexMB, got, wantMB)
 		}
 	}
@@ -47,12 +46,12 @@ func TestTheTargetFollowsTheHeapAsItGrowsAndShrinks(t *testing.T) {
 	await(leastPercent)
 	runtime.KeepAlive(large)
 	await(100)
-	done := Bulk()
+	done := Bulk(0)
 	await(200)
 	done()
 	await(100)
 	done = Pause()
-	await(math.MaxUint64) // which stands for -1
+	await(100*pausedHeap/leastHeap - 100)
 	done()
 	await(100)
 }

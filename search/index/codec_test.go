@@ -8,6 +8,7 @@ import (
 	"time"
 
 	"turnlog/parse"
+	"turnlog/search/catalog"
 	"turnlog/search/codec"
 	"turnlog/search/facts"
 	"turnlog/search/projects"
@@ -15,7 +16,7 @@ import (
 
 // derived lists the fields that are worked out again rather than stored.
 var derived = []string{
-	"Item.Raw", "Session.Turns", "Session.Placement", "Session.Membership", "Session.ProjectKey", "Session.Hidden", "Session.Key", "Session.Earlier", "Session.Handle", "Version.Of",
+	"Item.Raw", "Session.Turns", "Session.Header", "Session.Placement", "Session.Membership", "Session.ProjectKey", "Session.Hidden", "Session.Key", "Session.Earlier", "Session.Handle", "Version.Of",
 }
 
 // fill gives every field a value, so that one which the codec forgets is noticed.
@@ -70,18 +71,26 @@ func TestEveryFieldOfAnItemIsStored(t *testing.T) {
 func TestEveryFieldOfAnEntryIsStored(t *testing.T) {
 	var want Entry
 	fill(reflect.ValueOf(&want).Elem(), new(int64))
-	for _, s := range want.Sessions {
-		s.Membership = projects.None
-		s.Handle = &handle{factsID: 3, blocks: []block{{1, titleBlock, 2}, {4, 0, 5}}}
-	}
 	const name = "/home/kim/.claude/projects/shop/0f8fad5b.jsonl"
-	want.Sessions[0].File, want.Sessions[0].ID, want.Sessions[0].Cwd = name, "0f8fad5b", "/home/kim"
+	var fields parse.Session
+	fill(reflect.ValueOf(&fields).Elem(), new(int64))
+	fields.ID, fields.Cwd = "0f8fad5b", "/home/kim"
+	for i, s := range want.Sessions {
+		s.File, s.Membership, s.Handle = name, projects.None, &handle{factsID: 3, blocks: []block{{1, titleBlock, 2}, {4, 0, 5}}}
+		want.Sessions[i].Header = catalog.NewSession(&fields, []string{"one", "another"}, s.Source).Header
+	}
 	record := want.encode(name)
-	if got := decodeEntry(name, record); !reflect.DeepEqual(got, &want) {
+	got := decodeEntry(name, record)
+	if !reflect.DeepEqual(got, &want) {
 		t.Errorf("got %+v\nwant %+v", got.Sessions[0], want.Sessions[0])
 	}
+	for _, s := range got.Sessions {
+		if !reflect.DeepEqual(s.Fields(), &fields) || !slices.Equal(s.Models(), []string{"one", "another"}) {
+			t.Errorf("got %+v\nwant %+v", s.Fields(), fields)
+		}
+	}
 	if strings.Contains(record, "0f8fad5b") {
-		t.Errorf("the record repeats its name: %q", record)
+		t.Error("the record repeats its name")
 	}
 }
 

@@ -146,7 +146,10 @@ func (w *Writer) saveToStore() error {
 	for name, old := range w.unsaved {
 		e := w.entries[name]
 		if change.Records[name] = ""; e != nil {
-			e = e.Clone()
+			if w.unsavedShown { // and so must not change
+				e = e.Clone()
+				saved[name] = e
+			}
 			for _, s := range e.Sessions {
 				h := handleOf(s)
 				for _, b := range h.unsaved {
@@ -160,7 +163,7 @@ func (w *Writer) saveToStore() error {
 				}
 				h.unsaved, h.unsavedFacts = nil, nil
 			}
-			change.Records[name], saved[name] = e.encode(name), e
+			change.Records[name] = e.encode(name)
 		}
 		if old != nil {
 			replaced, w.garbage.bytes = append(replaced, unusedBy(e, old)...), w.garbage.bytes+int64(old.recordBytes)
@@ -175,7 +178,7 @@ func (w *Writer) saveToStore() error {
 	for name, e := range saved {
 		w.replace(name, e)
 	}
-	w.unsaved = map[string]*Entry{}
+	w.unsaved, w.unsavedShown = map[string]*Entry{}, false
 	w.retire(replaced, time.Now())
 	slices.Sort(blocks)
 	for part := range w.unindexed {
@@ -188,7 +191,7 @@ func (w *Writer) saveToStore() error {
 func (f *LiveFacts) encode() []byte {
 	f.mu.Lock()
 	defer f.mu.Unlock()
-	c := codec.Writer(nil)
+	c := codec.Writer(make([]byte, 0, 64*(1+len(f.Responses))))
 	f.Code(c)
 	return c.Bytes()
 }

@@ -4,12 +4,9 @@ import (
 	"cmp"
 	"math"
 	"slices"
-	"strings"
 
 	"turnlog/parse"
 	"turnlog/search/catalog"
-	"turnlog/search/codec"
-	"turnlog/search/projects"
 	"turnlog/search/query"
 	"turnlog/search/store"
 )
@@ -61,7 +58,7 @@ func (e *Encoder) Encode(t Transcript) Encoded {
 		s.Outline = append(s.Outline, t.Old.Outline[:t.Unchanged]...)
 	}
 	result := Encoded{Session: s}
-	h.blocks = make([]block, 0, old.firstBlock(t.Unchanged)+len(t.Turns)+2)
+	h.blocks = make([]block, 0, old.firstBlock(t.Unchanged)+len(t.Turns)+1)
 	add := func(turn int, turnHeader header, items []parse.Item, before []block) (changed bool) {
 		b := block{turn: int32(turn), hash: e.split(turnHeader, items)}
 		if changed = len(before) == 0 || before[0].hash != b.hash; changed {
@@ -161,34 +158,28 @@ func finish(s *catalog.Session, t Transcript, old *handle) {
 
 const maxModels = 16 // that a session's header names
 
-// summarize makes a session without its Outline. It shares no memory with the
-// transcript, whose strings may point into whole lines.
+// summarize makes a session without its Outline.
 func summarize(t Transcript) *catalog.Session {
-	s := &catalog.Session{Source: t.Source, Membership: projects.None, Outline: make([]catalog.Turn, 0, t.Unchanged+len(t.Turns))}
-	written := codec.Writer(make([]byte, 0, 1<<10))
-	written.Known = s.File
-	written.Session(t.Session)
-	own := codec.Reader(string(written.Bytes()))
-	own.Known = s.File
-	own.Session(&s.Session)
-	s.StartedAt, s.UpdatedAt = cmp.Or(s.StartedAt, s.Modified), cmp.Or(s.UpdatedAt, s.Modified)
+	var models []string
 	// The facts remember which turn gave each model, since a turn that has changed takes it along.
 	var since firstTurns
 	if t.Unchanged > 0 {
 		since = t.Facts.since
 		kept, _ := slices.BinarySearch(since.models, t.Unchanged)
-		s.Models, since.models = slices.Clip(t.Old.Models[:kept]), since.models[:kept]
+		models, since.models = t.Old.Models()[:kept], since.models[:kept]
 	}
 	for n, turn := range t.Turns {
 		for i := range turn.Items {
-			if model := turn.Items[i].Model; model != "" && turn.Items[i].Child == "" && len(s.Models) < maxModels && !slices.Contains(s.Models, model) {
-				s.Models, since.models = append(s.Models, strings.Clone(model)), append(since.models, t.Unchanged+n)
+			if model := turn.Items[i].Model; model != "" && turn.Items[i].Child == "" && len(models) < maxModels && !slices.Contains(models, model) {
+				models, since.models = append(models, model), append(since.models, t.Unchanged+n)
 			}
 		}
 	}
 	if t.Facts != nil {
 		t.Facts.since = since
 	}
+	s := catalog.NewSession(t.Session, models, t.Source)
+	s.Outline = make([]catalog.Turn, 0, t.Unchanged+len(t.Turns))
 	return s
 }
 

@@ -71,7 +71,7 @@ func (e *Entry) Clone() *Entry {
 }
 
 func (e *Entry) encode(name string) string {
-	c := codec.Writer(nil)
+	c := codec.Writer(make([]byte, 0, 1<<10))
 	c.Known = name
 	e.code(c)
 	e.recordBytes = len(c.Bytes())
@@ -126,12 +126,11 @@ func (e *Entry) code(c *codec.Codec) {
 }
 
 func codeSession(c *codec.Codec, s *catalog.Session) {
-	c.Session(&s.Session)
 	c.Texts(&s.File, &s.Row, &s.Format, &s.Archive)
 	c.Flags(&s.Kept)
 	c.Time(&s.Modified)
+	s.CodeHeader(c)
 	c.Strings(&s.Sidecars)
-	c.Strings(&s.Models)
 	codec.Number(c, &s.Size)
 	codec.Number(c, &s.State)
 	codec.Number(c, &s.Digest)

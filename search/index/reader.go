@@ -3,6 +3,7 @@ package index
 import (
 	"errors"
 	"sync"
+	"unsafe"
 
 	"turnlog/parse"
 	"turnlog/parse/agents"
@@ -148,7 +149,7 @@ func (r Reader) Facts(s *catalog.Session) (f *facts.Session, err error) {
 			if err != nil {
 				return h.index.readError(err)
 			}
-			f.Code(codec.Reader(string(encoded)))
+			f.Code(codec.Reader(unsafe.String(unsafe.SliceData(encoded), len(encoded))))
 		}
 		return nil
 	})

@@ -66,7 +66,8 @@ func (v *View) assignSlots() *Slots {
 			t.versions[version], t.Sessions = len(t.Sessions), append(t.Sessions, version)
 		}
 	}
-	t.first, t.Turns = make([]uint32, 1, len(t.Sessions)+1), make([]TurnRef, 0, len(v.ids.List))
+	// Nearly every turn has a blob, and each session has one more for its facts.
+	t.first, t.Turns = make([]uint32, 1, len(t.Sessions)+1), make([]TurnRef, 0, max(0, len(v.ids.List)-len(t.Sessions))+maxUnsavedEntries*4)
 	for number, s := range t.Sessions {
 		h, first, ordinal := handleOf(s), int32(len(t.Turns)), -1
 		for i := range s.Outline {

@@ -10,6 +10,7 @@ import (
 	"time"
 
 	"turnlog/search/catalog"
+	"turnlog/search/projects"
 	"turnlog/search/roots"
 	"turnlog/search/store"
 )
@@ -32,6 +33,7 @@ type Writer struct {
 	// unsaved has, for each entry that is only in memory, the one on the disk or nil.
 	unsaved      map[string]*Entry
 	unsavedSince time.Time
+	unsavedShown bool                // a snapshot may hold some of those
 	unindexed    [len(Parts)]backlog // stored blocks whose terms Bleve lacks
 	incomplete   atomic.Bool         // it lacks those of some others too
 	finishing    bool                // a load from the backlog awaits its recompression and merge
@@ -86,6 +88,9 @@ func (w *Writer) EntryCount() int { return len(w.entries) }
 
 // Claimants lists the sessions that may have an id, those that are not shown included.
 func (w *Writer) Claimants(id string) []*catalog.Session { return w.catalog.Added(id) }
+
+// Workplaces lists where the sessions of the catalog ran.
+func (w *Writer) Workplaces() []projects.Workplace { return w.catalog.Workplaces() }
 
 // Roots returns those that the sessions are placed among.
 func (w *Writer) Roots() []roots.Root { return w.roots }
@@ -147,6 +152,7 @@ func (w *Writer) setProblem(name, problem string) {
 // Publish shows what has been committed, and reports whether that is anything new.
 func (w *Writer) Publish() (changed bool) {
 	overlay := w.overlay()
+	w.unsavedShown = len(w.unsaved) > 0
 	w.catalog.SetOverlay(overlay.Overlay)
 	w.given = w.given.updated(overlay)
 	next := &View{given: w.given, Catalog: w.catalog.Snapshot(), Problems: w.problems, Partial: w.Unindexed() > 0 || w.finishing, index: w.Index, ids: w.store.IDs()}

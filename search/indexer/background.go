@@ -61,7 +61,7 @@ func (l *loop) workInBackground() error {
 func (l *loop) workOffBacklog(w *index.Writer, stop context.Context) error {
 	const manyBlocks = 1000 // a second's work or so
 	if w.Unindexed() > manyBlocks {
-		l.beginBulk()
+		l.beginBulk(0)
 	}
 	told := time.Now()
 	return w.WorkOffBacklog(l.ctx, stop, func(left int) {
@@ -73,9 +73,9 @@ func (l *loop) workOffBacklog(w *index.Writer, stop context.Context) error {
 }
 
 // beginBulk lets the heap grow further between collections, until endBulk.
-func (l *loop) beginBulk() {
+func (l *loop) beginBulk(transcripts int) {
 	if l.bulkDone == nil {
-		l.bulkDone = gctarget.Bulk()
+		l.bulkDone = gctarget.Bulk(transcripts)
 	}
 }
 

@@ -11,6 +11,7 @@ import (
 
 	"turnlog/parse"
 	"turnlog/search/index"
+	"turnlog/search/projects"
 )
 
 const (
@@ -31,12 +32,12 @@ const (
 func (r *run) read(jobs []*job, batch []index.Change) error {
 	slices.SortFunc(jobs, func(a, b *job) int { return cmp.Compare(b.modified, a.modified) })
 	if len(jobs) > manyFiles {
-		r.loop.beginBulk()
+		r.loop.beginBulk(len(jobs))
 		r.loop.update(func(s *state) { s.FilesRead, s.FilesToRead, s.Searchable = 0, len(jobs), s.Searchable && r.rebuilding })
 	}
 	ctx, cancel := context.WithCancel(r.loop.ctx)
 	defer cancel()
-	next, total := startJobs(ctx, jobs), len(jobs) // each job is freed once it is done
+	next, total := startJobs(ctx, jobs), len(jobs)
 
 	size, showAfter, shown, told := 0, firstShowing, time.Now(), time.Now()
 	for done := 1; done <= total; done++ {
@@ -73,13 +74,13 @@ func (r *run) read(jobs []*job, batch []index.Change) error {
 
 // learnProjects has the disk asked about the folders of a batch's sessions, so that they show in the right project at once.
 func (r *run) learnProjects(batch []index.Change) []index.Change {
-	var sessions []*parse.Session
+	var workplaces []projects.Workplace
 	for _, change := range batch {
 		for _, s := range change.Sessions {
-			sessions = append(sessions, &s.Session.Session)
+			workplaces = append(workplaces, s.Workplace())
 		}
 	}
-	r.loop.opts.Disk.Learn(sessions, true)
+	r.loop.opts.Disk.Learn(workplaces, true)
 	return batch
 }
 
@@ -120,6 +121,7 @@ func startJobs(ctx context.Context, jobs []*job) (next func() (parseResult, erro
 		queue <- j
 	}
 	close(queue)
+	clear(jobs) // so that each is freed once it is done
 	// Parsing goes on during a commit, for as long as what is ready fits in a batch.
 	ready := semaphore.NewWeighted(batchBytes)
 	weight := func(r *parseResult) int64 { return int64(min(r.Bytes(), batchBytes)) }

@@ -15,14 +15,11 @@ import (
 
 // noteProjects has the run look in the folders of a session.
 func (r *run) noteProjects(s *catalog.Session) {
-	if r.folders[s.Cwd] && len(s.Folders) == 0 {
+	if r.noted[s.Workplace()] {
 		return
 	}
 	if rank, _ := roots.Holding(r.roots, s.File); rank >= 0 && r.roots[rank].Agent != "" && r.roots[rank].InProjects == nil {
-		r.folders[s.Cwd] = true
-		for _, dir := range s.Folders {
-			r.folders[dir] = true
-		}
+		r.noted[s.Workplace()] = true
 	}
 }
 
@@ -30,15 +27,17 @@ func (r *run) noteProjects(s *catalog.Session) {
 // without a checkout are another system's, or on a network or a disk that has not answered.
 func (r *run) takeProjects() (dirs []string) {
 	checkouts := r.loop.opts.Disk.Checkouts().ByFolder
-	for dir := range r.folders {
-		if checkout, known := checkouts[dir]; known {
-			dirs = append(dirs, dir)
-			if checkout.Top != "" {
-				dirs = append(dirs, checkout.Top)
+	for workplace := range r.noted {
+		for dir := range workplace.Folders {
+			if checkout, known := checkouts[dir]; known {
+				dirs = append(dirs, dir)
+				if checkout.Top != "" {
+					dirs = append(dirs, checkout.Top)
+				}
 			}
 		}
 	}
-	clear(r.folders)
+	clear(r.noted)
 	return dirs
 }
 
@@ -64,11 +63,11 @@ func (r *run) listProjectFiles(listing *scan.Listing) {
 
 // readInNewProjects reads the files in the projects that this run's sessions have made known.
 func (r *run) readInNewProjects() error {
-	if len(r.folders) == 0 {
+	if len(r.noted) == 0 {
 		return nil
 	}
 	listing := r.loop.listing
-	var files []scan.File
+	var files []*scan.File
 	for _, path := range r.loop.projects.Find(listing, nil, r.takeProjects()) {
 		for _, name := range listing.SessionsIn(path) {
 			delete(r.removals, name)

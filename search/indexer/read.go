@@ -84,7 +84,7 @@ func readerCurrent(e *index.Entry) bool {
 }
 
 // isCurrent reports whether reading an original again would give the same entry, which may be nil.
-func (r *run) isCurrent(name string, e *index.Entry, file scan.File) bool {
+func (r *run) isCurrent(name string, e *index.Entry, file *scan.File) bool {
 	if e == nil || e.Unverified && !r.leavesVerifying(name) || e.Fingerprint != file.Fingerprint || !readerCurrent(e) {
 		return false
 	}
@@ -115,11 +115,11 @@ func sharedFingerprint(format *parse.Format, path string) string {
 }
 
 // originalJobs returns the readings of some files. While following, those that were written last get a tail.
-func (r *run) originalJobs(files []scan.File) (jobs []*job) {
-	slices.SortFunc(files, func(a, b scan.File) int { return cmp.Compare(b.Fingerprint.Modified, a.Fingerprint.Modified) })
+func (r *run) originalJobs(files []*scan.File) (jobs []*job) {
+	slices.SortFunc(files, func(a, b *scan.File) int { return cmp.Compare(b.Fingerprint.Modified, a.Fingerprint.Modified) })
 	for i, file := range files {
 		name := scan.Name(file.Path, file.Row)
-		o := original{file: file, old: r.writer.Entry(name), roots: r.roots, tail: r.loop.tails.take(r.writer, name), verify: r.asked}
+		o := original{file: *file, old: r.writer.Entry(name), roots: r.roots, tail: r.loop.tails.take(r.writer, name), verify: r.asked}
 		if o.tail == nil && r.loop.follower != nil && i < maxTails && file.Row == "" && o.isActive() {
 			o.tail = &tail{}
 		}

@@ -5,8 +5,8 @@ import (
 	"slices"
 	"time"
 
-	"turnlog/parse"
 	"turnlog/search/index"
+	"turnlog/search/projects"
 	"turnlog/search/roots"
 	"turnlog/search/scan"
 	"turnlog/search/status"
@@ -24,8 +24,8 @@ type run struct {
 	// removals take sessions out of the catalog. They are committed last, so that a
 	// session is never missing between the deletion of its original and the reading of its copy.
 	removals map[string]index.Change
-	changed  map[sessionID]bool // whose copies may now be needed, or no longer
-	folders  map[string]bool    // in which sessions ran, and that are still to be looked in
+	changed  map[sessionID]bool          // whose copies may now be needed, or no longer
+	noted    map[projects.Workplace]bool // in which sessions ran, and that are still to be looked in
 
 	report status.Refresh
 	took   map[string]time.Duration // to read each file
@@ -36,7 +36,7 @@ type sessionID struct{ agent, id string }
 func (l *loop) newRun(w *index.Writer) *run {
 	return &run{
 		loop: l, writer: w, roots: l.Roots(),
-		removals: map[string]index.Change{}, changed: map[sessionID]bool{}, folders: map[string]bool{}, took: map[string]time.Duration{},
+		removals: map[string]index.Change{}, changed: map[sessionID]bool{}, noted: map[projects.Workplace]bool{}, took: map[string]time.Duration{},
 	}
 }
 
@@ -51,7 +51,7 @@ func (r *run) readAll(touched []string) error {
 		return err
 	}
 	if r.loop.listing == nil {
-		r.learnFolders()
+		r.loop.opts.Disk.Learn(r.writer.Workplaces(), false)
 	}
 	r.listProjectFiles(listing)
 	r.loop.listing, r.walked, r.report.FilesScanned = listing, true, len(listing.Files)
@@ -59,7 +59,7 @@ func (r *run) readAll(touched []string) error {
 		r.writer.SetRoots(r.roots)
 	}
 	slices.Sort(touched)
-	var stale []scan.File
+	var stale []*scan.File
 	var returned []index.Change
 	unlisted := r.writer.EntryCount()
 	for name, file := range listing.Files {
@@ -114,17 +114,6 @@ func (r *run) walk() (*scan.Listing, error) {
 	return scan.Walk(r.loop.ctx, r.roots, r.loop.listing)
 }
 
-// learnFolders has the disk asked about the folders of indexed sessions that it has not answered for.
-func (r *run) learnFolders() {
-	var sessions []*parse.Session
-	for _, e := range r.writer.Entries() {
-		if s := e.Session(); s != nil {
-			sessions = append(sessions, &s.Session)
-		}
-	}
-	r.loop.opts.Disk.Learn(sessions, false)
-}
-
 func sameRoots(a, b []roots.Root) bool {
 	return slices.EqualFunc(a, b, func(a, b roots.Root) bool {
 		return a.Dir == b.Dir && a.Name == b.Name && a.Main == b.Main && a.Agent == b.Agent
@@ -141,7 +130,7 @@ func absentSince(name string, e *index.Entry, since time.Time) index.Change {
 func (r *run) readSome(paths []string) error {
 	r.roots = r.writer.Roots() // new roots wait for a scan
 	listing := r.loop.listing
-	var stale []scan.File
+	var stale []*scan.File
 	for _, path := range paths {
 		start := time.Now()
 		names := listing.Update(path)

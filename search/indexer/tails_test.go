@@ -85,7 +85,7 @@ func (s stepper) describe(path string) any {
 		turn.Revision = 0
 		outline = append(outline, turn)
 	}
-	return []any{session.Session, session.Source, session.Digest, session.Preview, fmt.Sprint(session.Models), outline, responses, fmt.Sprint(facts.Edits)}
+	return []any{*session.Fields(), session.Source, session.Digest, session.Models(), outline, responses, fmt.Sprint(facts.Edits)}
 }
 
 func appendTo(t testing.TB, path, text string) {

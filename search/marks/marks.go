@@ -61,7 +61,7 @@ func (star Star) Locate(s *catalog.Session) (holder *catalog.Session, turn catal
 		return s, catalog.Turn{ID: WholeSession}
 	}
 	if star.Anchor == nil {
-		now, stays := s.Renumbering.Now(star.Turn)
+		now, stays := s.Fields().Renumbering.Now(star.Turn)
 		return s.FindTurn(func(t catalog.Turn) bool { return stays && t.ID == now })
 	}
 	want := *star.Anchor

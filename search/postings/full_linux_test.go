@@ -4,13 +4,28 @@ import (
 	"context"
 	"fmt"
 	"os"
+	"os/exec"
 	"path/filepath"
 	"strings"
 	"syscall"
 	"testing"
-
 	"time"
 )
+
+// ranAlone runs the test in a process of its own, unless this is that process. The one that
+// go test starts keeps a log of the files that it opens, which limitFileSize would break.
+func ranAlone(t *testing.T) bool {
+	const marker = "POSTINGS_TEST_ALONE"
+	if os.Getenv(marker) != "" {
+		return false
+	}
+	alone := exec.Command(os.Args[0], "-test.run", "^"+t.Name()+"$")
+	alone.Env = append(os.Environ(), marker+"=1")
+	if output, err := alone.CombinedOutput(); err != nil {
+		t.Errorf("%v\n%s", err, output)
+	}
+	return true
+}
 
 // limitFileSize makes this process's writes fail past a size, as on a full disk.
 func limitFileSize(t *testing.T, bytes uint64) (lift func()) {
@@ -39,6 +54,9 @@ func expectBlocks(t *testing.T, x *Index, least int) {
 }
 
 func TestAFailedWriteLeavesTheIndexReadable(t *testing.T) {
+	if ranAlone(t) {
+		return
+	}
 	x := openIn(t, filepath.Join(t.TempDir(), "index"))
 	defer x.Close()
 	must(t, addLarge(x, 1))
@@ -50,6 +68,9 @@ func TestAFailedWriteLeavesTheIndexReadable(t *testing.T) {
 }
 
 func TestAMergeThatDoesNotFitCostsNothing(t *testing.T) {
+	if ranAlone(t) {
+		return
+	}
 	dir := filepath.Join(t.TempDir(), "index")
 	x := openIn(t, dir)
 	await := func(counter string) {

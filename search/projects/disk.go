@@ -10,7 +10,6 @@ import (
 	"sync"
 	"time"
 
-	"turnlog/parse"
 	"turnlog/search/userfile"
 )
 
@@ -80,14 +79,14 @@ func (c *Checkouts) With(folders map[string]Checkout) *Checkouts {
 	return next
 }
 
-// Learn reads the folders of some sessions, and waits a short time at most. Unless
+// Learn reads the folders of some workplaces, and waits a short time at most. Unless
 // they are active, it passes over the folders that it knows.
-func (d *Disk) Learn(sessions []*parse.Session, active bool) {
+func (d *Disk) Learn(workplaces []Workplace, active bool) {
 	var started sync.WaitGroup
 	d.mu.Lock()
 	now, waits := time.Now(), false
-	for _, s := range sessions {
-		for dir := range foldersOf(s) {
+	for _, w := range workplaces {
+		for dir := range w.Folders {
 			if _, known := d.known.ByFolder[dir]; known && !active || now.Sub(d.asked[dir]) < rereadAfter || !mayRead(dir) {
 				continue
 			}

@@ -41,13 +41,13 @@ func TestTheDiskTellsMoreAndIsRemembered(t *testing.T) {
 	}
 	for _, when := range []string{"at first", "once the worktree is deleted"} {
 		disk := OpenDisk(data, func() {})
-		disk.Learn(sessions, true)
+		disk.Learn(workplacesOf(sessions), true)
 		for disk.busy() {
 			time.Sleep(time.Millisecond)
 		}
 		g := group(disk.Checkouts(), sessions...)
 		for s, name := range want {
-			if got := g.Of(s).Project.Label; got != name {
+			if got := g.Of(WorkplaceOf(s)).Project.Label; got != name {
 				t.Errorf("%s, %s is in %q, want %q", when, s.Cwd, got, name)
 			}
 		}
@@ -69,7 +69,7 @@ func TestAHangingDiskHoldsNothingUp(t *testing.T) {
 		<-answer
 		return Checkout{Top: dir}
 	}
-	disk.Learn([]*parse.Session{{Cwd: dir}, {Cwd: `\\host\share`}, {Cwd: "//host/share"}, {Cwd: "relative"}}, true)
+	disk.Learn([]Workplace{{cwd: dir}, {cwd: `\\host\share`}, {cwd: "//host/share"}, {cwd: "relative"}}, true)
 	close(answer)
 	<-learnt
 	if known := disk.Checkouts().ByFolder; len(known) != 1 || known[dir].Top != dir {

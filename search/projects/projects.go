@@ -94,11 +94,10 @@ func WorkplaceOf(s *parse.Session) Workplace {
 	}
 }
 
-func foldersOf(s *parse.Session) iter.Seq[string] {
-	return func(yield func(string) bool) {
-		if yield(s.Cwd) {
-			slices.Values(s.Folders[:min(len(s.Folders), maxFolders)])(yield)
-		}
+// Folders yields the working folder, and then the others.
+func (w Workplace) Folders(yield func(string) bool) {
+	if yield(w.cwd) && w.folders != "" {
+		strings.SplitSeq(w.folders, folderSeparator)(yield)
 	}
 }
 
@@ -151,13 +150,14 @@ func Group(workplaces iter.Seq[Workplace], checkouts *Checkouts) *Grouping {
 // Alone returns the project of a session without regard to any other.
 func Alone(s *parse.Session) Project {
 	disk := OpenDisk("", func() {})
-	disk.Learn([]*parse.Session{s}, true)
-	return Group(slices.Values([]Workplace{WorkplaceOf(s)}), disk.Checkouts()).Of(s).Project
+	only := []Workplace{WorkplaceOf(s)}
+	disk.Learn(only, true)
+	return Group(slices.Values(only), disk.Checkouts()).Of(only[0]).Project
 }
 
-// Of returns the projects of a session whose Workplace was grouped.
-func (g *Grouping) Of(s *parse.Session) *Membership {
-	return cmp.Or(g.memberships[WorkplaceOf(s)], None)
+// Of returns the projects of a workplace that was grouped.
+func (g *Grouping) Of(w Workplace) *Membership {
+	return cmp.Or(g.memberships[w], None)
 }
 
 // Differences returns the workplaces of both groupings whose projects are not the same in each.

@@ -20,12 +20,15 @@ func at(text string) *parse.Session {
 	return s
 }
 
-func group(checkouts *Checkouts, sessions ...*parse.Session) *Grouping {
-	var workplaces []Workplace
+func workplacesOf(sessions []*parse.Session) (all []Workplace) {
 	for _, s := range sessions {
-		workplaces = append(workplaces, WorkplaceOf(s))
+		all = append(all, WorkplaceOf(s))
 	}
-	return Group(slices.Values(workplaces), checkouts)
+	return all
+}
+
+func group(checkouts *Checkouts, sessions ...*parse.Session) *Grouping {
+	return Group(slices.Values(workplacesOf(sessions)), checkouts)
 }
 
 // In each case, " | " separates the projects, and a space the sessions of one.
@@ -70,7 +73,7 @@ func TestWhichFoldersAreOneProject(t *testing.T) {
 		first := group(nil, sessions...)
 		for _, a := range sessions {
 			for _, b := range sessions {
-				p, q := first.Of(a).Project, first.Of(b).Project
+				p, q := first.Of(WorkplaceOf(a)).Project, first.Of(WorkplaceOf(b)).Project
 				if same := want[a] == want[b]; p.Key == "" || (p.Key == q.Key) != same || (p.Label == q.Label) != same || Called(p.Ref())(q) != same {
 					t.Errorf("%s: %s is in %+v, and %s in %+v", name, a.Cwd, p, b.Cwd, q)
 				}
@@ -89,7 +92,7 @@ func TestNamesakesAreToldApart(t *testing.T) {
 	sessions := []*parse.Session{at("/home/kim/work/api"), at("/home/kim/play/api"), at("/home/lou/work/api"), at("/home/kim/shop/.claude/worktrees/fix")}
 	g := group(nil, sessions...)
 	for i, want := range []string{"api (kim/work)", "api (play)", "api (lou)", "shop"} {
-		if got := g.Of(sessions[i]).Project.Label; got != want {
+		if got := g.Of(WorkplaceOf(sessions[i])).Project.Label; got != want {
 			t.Errorf("%s is called %q, want %q", sessions[i].Cwd, got, want)
 		}
 	}
@@ -104,7 +107,7 @@ func TestASessionInSeveralFolders(t *testing.T) {
 		"":          {},
 	} {
 		var names []string
-		membership := group(nil, s).Of(s)
+		membership := group(nil, s).Of(WorkplaceOf(s))
 		for p := range membership.AllProjects {
 			names = append(names, p.Name)
 		}

@@ -1,6 +1,7 @@
 package scan
 
 import (
+	"cmp"
 	"context"
 	"maps"
 	"os"
@@ -85,7 +86,7 @@ func (l *Listing) fingerprintOf(path string) filestate.Fingerprint {
 	if db := l.databases[l.companions[path]]; db != nil {
 		return db.fingerprints[path]
 	}
-	return l.Files[path].Fingerprint
+	return cmp.Or(l.Files[path], &File{}).Fingerprint
 }
 
 // pollClosely has a file that is about to be read polled as an active one, if it needs polling.

@@ -74,7 +74,7 @@ func (l *Listing) addSessions(path string, sessions []parse.Listed) (names []str
 	for _, s := range sessions {
 		name, file := Name(path, s.Key), File{Path: path, Row: s.Key, Fingerprint: filestate.Fingerprint{Size: s.Size, Modified: s.Modified.UnixNano()}}
 		was, known := l.Files[name]
-		l.Files[name], names, changed = file, append(names, name), changed || was != file
+		l.Files[name], names, changed = &file, append(names, name), changed || !known || *was != file
 		if !known {
 			l.databases[path].names = append(l.databases[path].names, name)
 		}
@@ -87,7 +87,7 @@ func (l *Listing) updateDatabase(path string, format *parse.Format) []string {
 	if names, done := l.updateRecent(path, format); done {
 		return names
 	}
-	last, files := l.databases[path], map[string]File{}
+	last, files := l.databases[path], map[string]*File{}
 	if last != nil {
 		for _, name := range last.names {
 			files[name] = l.Files[name]
@@ -101,7 +101,7 @@ func (l *Listing) updateDatabase(path string, format *parse.Format) []string {
 		return before
 	case db.failed:
 		db.names = before // so that a later update still notices which of them are gone
-	case last != nil && len(db.names) == len(before) && !slices.ContainsFunc(db.names, func(name string) bool { return l.Files[name] != files[name] }):
+	case last != nil && len(db.names) == len(before) && !slices.ContainsFunc(db.names, func(name string) bool { return files[name] == nil || *l.Files[name] != *files[name] }):
 		db.inVain = last.inVain + 1
 	}
 	return slices.Compact(slices.Sorted(slices.Values(slices.Concat(before, db.names))))

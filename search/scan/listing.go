@@ -5,7 +5,7 @@ package scan
 import (
 	"context"
 	"errors"
-	"hash/crc32"
+	"hash/maphash"
 	"io/fs"
 	"maps"
 	"os"
@@ -37,7 +37,8 @@ func Name(path, row string) string {
 
 // Listing is what a walk of the roots found. It is for one goroutine.
 type Listing struct {
-	Files map[string]File // by Name
+	// Files is by Name. The next listing shares those that have not changed.
+	Files map[string]*File
 	// Skipped has the cause for each file or folder that could not be looked at.
 	Skipped map[string]string
 	Missing map[string]bool // roots that are not there
@@ -77,7 +78,7 @@ type walker struct {
 func Walk(ctx context.Context, all []roots.Root, last *Listing) (*Listing, error) {
 	start := time.Now()
 	w := walker{ctx: ctx, last: last, walked: map[string]bool{}, Listing: &Listing{
-		Files: map[string]File{}, Skipped: map[string]string{}, Missing: map[string]bool{},
+		Files: make(map[string]*File, last.count()), Skipped: map[string]string{}, Missing: map[string]bool{},
 		folders: map[string]folder{}, databases: map[string]*database{}, companions: map[string]string{}, unwatchable: map[string]filestate.Fingerprint{},
 		projects: inProjects{lookedIn: map[string]bool{}, isPolled: map[string]bool{}},
 	}}
@@ -175,7 +176,9 @@ func listedNames(dir string, entries []fs.DirEntry) (sum uint32) {
 	return sum
 }
 
-func nameSum(entry fs.DirEntry) uint32 { return crc32.ChecksumIEEE([]byte(entry.Name())) }
+func nameSum(entry fs.DirEntry) uint32 { return uint32(maphash.String(nameSeed, entry.Name())) }
+
+var nameSeed = maphash.MakeSeed()
 
 // toolFolders belong to package managers and version control. They hold no
 // transcripts, and can have more folders than the system has watches.
@@ -231,11 +234,29 @@ func (l *Listing) stat(path string, last *Listing) filestate.Fingerprint {
 		if format := agents.DatabaseAt(path); format != nil {
 			l.addDatabase(path, format, last)
 		} else {
-			l.Files[path] = File{Path: path, Fingerprint: filestate.Of(info), Named: named}
+			l.addFile(File{Path: path, Fingerprint: filestate.Of(info), Named: named}, last)
 		}
 		return filestate.Of(info)
 	}
 	return filestate.Fingerprint{}
+}
+
+func (l *Listing) addFile(file File, last *Listing) {
+	if last != nil {
+		if was := last.Files[file.Path]; was != nil && *was == file {
+			l.Files[was.Path] = was
+			return
+		}
+	}
+	l.Files[file.Path] = new(file)
+}
+
+// count takes a nil listing for an empty one.
+func (l *Listing) count() int {
+	if l == nil {
+		return 0
+	}
+	return len(l.Files)
 }
 
 // Hides reports whether a file that is not listed may still exist, inside a

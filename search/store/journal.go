@@ -43,9 +43,15 @@ func (e *entry) code(c *codec.Codec) {
 }
 
 func (e *entry) encode() []byte {
-	c := codec.Writer(nil)
+	size := 32 * (1 + len(e.placed))
+	for _, r := range e.records {
+		size += len(r.Name) + len(r.Value) + 8
+	}
+	c := codec.Writer(make([]byte, lengthBytes, size))
 	e.code(c)
-	return appendWithSum(binary.BigEndian.AppendUint32(nil, uint32(len(c.Bytes()))), c.Bytes())
+	encoded := c.Bytes()
+	binary.BigEndian.PutUint32(encoded, uint32(len(encoded)-lengthBytes))
+	return binary.BigEndian.AppendUint32(encoded, checksum(encoded[lengthBytes:]))
 }
 
 func (s *Store) journalPath() string { return filepath.Join(s.dir, "journal") }
@@ -56,10 +62,13 @@ func (s *Store) replayJournal() (records []Record, err error) {
 	if s.journal, err = openFile(s.journalPath(), os.O_CREATE); err != nil {
 		return nil, err
 	}
-	const usualRecordBytes, mostExpected = 600, 1 << 17
+	// Growing bit by bit would take five times the memory. These suit many short sessions.
+	const usualRecordBytes, usualBlobs, mostExpected = 550, 2, 1 << 17
 	expected := min(s.journal.size/usualRecordBytes, mostExpected)
 	records, places := make([]Record, 0, expected), make(map[string]int, expected)
+	s.ids.List, s.locations = make([]uint32, 0, usualBlobs*expected), make([]location, 0, usualBlobs*expected)
 	r, end := bufio.NewReaderSize(s.journal, 64<<10), int64(0)
+	var e entry
 	for s.journal.size-end > lengthBytes {
 		var length uint32
 		if err := binary.Read(r, binary.BigEndian, &length); err != nil {
@@ -78,7 +87,7 @@ func (s *Store) replayJournal() (records []Record, err error) {
 		if !ok {
 			break
 		}
-		var e entry
+		e = entry{placed: e.placed[:0], records: e.records[:0]}
 		e.code(codec.Reader(unsafe.String(unsafe.SliceData(encoded), len(encoded))))
 		for _, r := range e.records {
 			if place, known := places[r.Name]; known {

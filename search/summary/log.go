@@ -3,7 +3,6 @@ package summary
 import (
 	"cmp"
 	"context"
-	"maps"
 	"slices"
 	"time"
 
@@ -72,12 +71,12 @@ type logBuilder struct {
 
 // Log reads only the catalog and the costs, so its time does not depend on the sessions' length.
 func (z Summarizer) Log(ctx context.Context, q usage.Query) (*Log, error) {
-	log, c := &Log{Unfinished: !z.Reader.Status().Searchable, Days: []*Day{}}, z.Reader.Snapshot()
-	costs, err := z.Usage.BySessionAndDay(ctx, q)
+	log := &Log{Unfinished: !z.Reader.Status().Searchable, Days: []*Day{}}
+	costs, c, err := z.Usage.BySessionAndDay(ctx, q)
 	if err != nil {
 		return nil, err
 	}
-	b, wanted := logBuilder{q.Period, map[usage.SessionDay]*Entry{}}, q.Filter(c)
+	b, wanted := logBuilder{q.Period, make(map[usage.SessionDay]*Entry, len(costs))}, q.Filter(c)
 	for _, s := range c.Sessions() {
 		top := c.Top(s)
 		if !wanted(top) {
@@ -90,7 +89,7 @@ func (z Summarizer) Log(ctx context.Context, q usage.Query) (*Log, error) {
 			}
 			b.addTurns(s, s.Outline[own:])
 		}
-		distribute(s, s.Outcomes, func(at parse.Place) *Outcomes {
+		distribute(s, s.Outcomes(), func(at parse.Place) *Outcomes {
 			if e := b.entry(top, at.Time.Unix()); e != nil {
 				e.worked = true
 				return &e.Outcomes
@@ -99,7 +98,7 @@ func (z Summarizer) Log(ctx context.Context, q usage.Query) (*Log, error) {
 		})
 	}
 	for at, cost := range costs {
-		if s := c.Session(at.Session); s != nil && !s.Unlisted && wanted(s) {
+		if s := at.Session; !s.Unlisted && wanted(s) {
 			e := b.entry(s, cost.FirstUnix)
 			e.Usage, e.worked = cost.Totals, e.worked || cost.Responses > 0
 		}
@@ -129,7 +128,7 @@ func (b *logBuilder) entry(s *catalog.Session, unix int64) *Entry {
 	if !held {
 		return nil
 	}
-	at := usage.SessionDay{Session: s.Key, Day: day}
+	at := usage.SessionDay{Session: s, Day: day}
 	e := b.entries[at]
 	if e == nil {
 		e = &Entry{Session: s, ID: s.Key, Title: s.Title, Agent: s.AgentLabel, StartedAt: time.Unix(unix, 0), Turn: s.TurnAt(unix)}
@@ -151,7 +150,8 @@ func (b *logBuilder) addTurns(s *catalog.Session, turns []catalog.Turn) {
 		e.Turn, e.worked = min(e.Turn, turn.ID), e.worked || turn.Work != 0 || turn.ReplyBytes > 0
 		e.ActiveSeconds += seconds(turn.Work.Active())
 		// The session's very last run is added later, with its counts.
-		if outcome, ran := turn.Work.Tests(); ran && (s.LastTests == nil || s.LastTests.Turn != turn.ID) {
+		last := s.Outcomes().LastTests
+		if outcome, ran := turn.Work.Tests(); ran && (last == nil || last.Turn != turn.ID) {
 			run := parse.TestRun{Place: parse.Place{Turn: turn.ID}}
 			run.Outcome = outcome
 			source := sourceOf(s, &run.Place)
@@ -164,16 +164,20 @@ func (b *logBuilder) addTurns(s *catalog.Session, turns []catalog.Turn) {
 
 // foldPlanning makes one entry of a session that only planned, and the one that carried out its plan that day.
 func (b *logBuilder) foldPlanning(c *catalog.Snapshot) {
-	for _, at := range slices.SortedFunc(maps.Keys(b.entries), usage.SessionDay.Compare) {
-		e := b.entries[at]
-		if e == nil || e.Session.Continues == "" {
-			continue
+	var continuing []usage.SessionDay
+	for at := range b.entries {
+		if at.Session.Continues != "" {
+			continuing = append(continuing, at)
 		}
+	}
+	slices.SortFunc(continuing, usage.SessionDay.Compare)
+	for _, at := range continuing {
+		e := b.entries[at]
 		planner := c.ByID(e.Session.Continues)
 		if planner == nil || planner.Continues != "" || planner.Hidden || e.Session.Hidden || planner.Project != e.Session.Project {
 			continue
 		}
-		at.Session = planner.Key
+		at.Session = planner
 		if planning := b.entries[at]; planning != nil && len(planning.Commits)+len(planning.PullRequests) == 0 {
 			e.PlannedIn, e.worked = planner.Key, true
 			e.add(&planning.Outcomes)
@@ -183,20 +187,31 @@ func (b *logBuilder) foldPlanning(c *catalog.Snapshot) {
 }
 
 func (b *logBuilder) fill(log *Log) {
-	keys := slices.SortedFunc(maps.Keys(b.entries), func(x, y usage.SessionDay) int {
-		return cmp.Or(cmp.Compare(y.Day, x.Day), b.entries[x].StartedAt.Compare(b.entries[y].StartedAt), x.Compare(y))
+	type dated struct {
+		usage.SessionDay
+		started int64
+		entry   *Entry
+	}
+	all := make([]dated, 0, len(b.entries))
+	for at, e := range b.entries {
+		all = append(all, dated{at, e.StartedAt.Unix(), e})
+	}
+	slices.SortFunc(all, func(x, y dated) int {
+		if order := cmp.Or(cmp.Compare(y.Day, x.Day), cmp.Compare(x.started, y.started)); order != 0 {
+			return order
+		}
+		return x.Compare(y.SessionDay)
 	})
 	var days []usage.Day
 	var projects map[string]*Project // of the last day
-	sessions, hidden := map[string]bool{}, map[string]bool{}
-	for _, at := range keys {
-		e := b.entries[at]
-		s := e.Session
+	sessions, hidden := make(map[*catalog.Session]bool, len(all)), map[*catalog.Session]bool{}
+	for _, at := range all {
+		e, s := at.entry, at.Session
 		if !e.worked {
 			continue
 		}
 		if s.Hidden {
-			hidden[s.Key] = true
+			hidden[s] = true
 			continue
 		}
 		if len(days) == 0 || days[len(days)-1] != at.Day {
@@ -209,7 +224,7 @@ func (b *logBuilder) fill(log *Log) {
 			projects[project.Key], day.Projects = project, append(day.Projects, project)
 		}
 		e.sort()
-		e.Link, sessions[s.Key] = s.TurnURL(e.Turn, 0), true
+		e.Link, sessions[s] = s.TurnURL(e.Turn, 0), true
 		if s.IsScriptedRun() && len(e.Commits)+len(e.PullRequests) == 0 {
 			project.ScriptedRuns++
 		} else {

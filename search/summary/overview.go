@@ -93,7 +93,7 @@ func (z Summarizer) Overview(s *catalog.Session) (*Overview, error) {
 		distribute(s, turn.Outcomes, func(parse.Place) *Outcomes { return &r.Outcomes })
 	}
 	for _, subAgent := range z.Reader.Snapshot().SubAgents(s) {
-		distribute(subAgent, subAgent.Outcomes, func(at parse.Place) *Outcomes { return &o.RequestOf(s.TurnAt(at.Time.Unix())).Outcomes })
+		distribute(subAgent, subAgent.Outcomes(), func(at parse.Place) *Outcomes { return &o.RequestOf(s.TurnAt(at.Time.Unix())).Outcomes })
 	}
 	costs, err := z.Usage.Session(s)
 	if err != nil {

@@ -45,7 +45,7 @@ type Row struct {
 // Report adds up a period.
 func (r *Reporter) Report(ctx context.Context, q Query) (*Report, error) {
 	unfinished, t := !r.lib.Status().Searchable, newReportBuilder(q, r.Prices())
-	if err := r.eachRun(ctx, q, t.prices, t.addRun); err != nil {
+	if _, err := r.eachRun(ctx, q, t.prices, t.addRun); err != nil {
 		return nil, err
 	}
 	report := t.report()

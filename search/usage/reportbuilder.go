@@ -2,6 +2,7 @@ package usage
 
 import (
 	"cmp"
+	"maps"
 	"slices"
 	"strings"
 
@@ -17,10 +18,15 @@ type reportBuilder struct {
 	total                                  Totals
 	days, months, models, projects, agents rows
 	sessions                               sessionRows
-	day                                    Day // of the last run, whose rows the next mostly shares
-	ofDay, ofMonth                         *Totals
-	first, last                            Day                // of the days that have a row
-	needs                                  map[string]kindSet // by model
+	// These are of the last run, whose rows the next mostly shares.
+	day                                         Day
+	model                                       *model
+	membership                                  *projects.Membership
+	agent                                       string
+	ofDay, ofMonth, ofModel, ofProject, ofAgent *Totals
+
+	first, last Day                // of the days that have a row
+	needs       map[string]kindSet // by model
 	// uncounted is the session that was last entered in each row as lacking counts.
 	uncounted map[*Totals]*catalog.Session
 }
@@ -50,10 +56,16 @@ func (t *reportBuilder) addRun(r *run) {
 		date := r.day.String()
 		t.day, t.ofDay, t.ofMonth = r.day, t.days.totals(Row{Name: date}), t.months.totals(Row{Name: date[:len(date)-len("-01")]})
 	}
-	for _, row := range [...]*Totals{
-		&t.total, t.ofDay, t.ofMonth, t.sessions.totals(r),
-		t.models.totals(Row{Name: r.model.name}), t.projects.totals(projectRow(s.Project)), t.agents.totals(Row{Name: s.Agent, Label: s.AgentLabel}),
-	} {
+	if r.model != t.model {
+		t.model, t.ofModel = r.model, t.models.totals(Row{Name: r.model.name})
+	}
+	if s.Membership != t.membership {
+		t.membership, t.ofProject = s.Membership, t.projects.totals(projectRow(s.Project))
+	}
+	if t.ofAgent == nil || s.Agent != t.agent {
+		t.agent, t.ofAgent = s.Agent, t.agents.totals(Row{Name: s.Agent, Label: s.AgentLabel})
+	}
+	for _, row := range [...]*Totals{&t.total, t.ofDay, t.ofMonth, t.sessions.totals(r), t.ofModel, t.ofProject, t.ofAgent} {
 		part := r.Totals
 		if part.Uncounted > 0 {
 			if t.uncounted[row] == s { // a session counts once in each row
@@ -64,7 +76,9 @@ func (t *reportBuilder) addRun(r *run) {
 		row.add(&part)
 	}
 	t.first, t.last = min(t.first, r.day), max(t.last, r.day)
-	t.needs[r.model.name] |= r.needs
+	if r.needs != 0 {
+		t.needs[r.model.name] |= r.needs
+	}
 }
 
 func projectRow(p projects.Project) Row {
@@ -95,12 +109,13 @@ func (t *reportBuilder) report() *Report {
 }
 
 func (all rows) sorted(order func(a, u *Row) int) []Row {
-	list := make([]Row, 0, len(all))
 	for _, row := range all {
 		row.finish()
-		list = append(list, *row)
 	}
-	slices.SortFunc(list, func(a, b Row) int { return order(&a, &b) })
+	list := make([]Row, len(all))
+	for i, row := range slices.SortedFunc(maps.Values(all), order) {
+		list[i] = *row
+	}
 	return list
 }
 

@@ -41,10 +41,10 @@ type run struct {
 
 // eachRun visits the responses that a query covers, each once. It goes through those of every
 // session, since a response in the period may be the copy of one that was made before it.
-func (r *Reporter) eachRun(ctx context.Context, q Query, prices *Prices, visit func(*run)) error {
+func (r *Reporter) eachRun(ctx context.Context, q Query, prices *Prices, visit func(*run)) (*catalog.Snapshot, error) {
 	c, sessions, err := r.responses.current(ctx, r.lib)
 	if err != nil {
-		return err
+		return nil, err
 	}
 	sessions = withoutRepeatsOfSubAgents(c, sessions)
 
@@ -93,8 +93,8 @@ func (r *Reporter) eachRun(ctx context.Context, q Query, prices *Prices, visit f
 				}
 			}
 			m := models[response.Model]
-			if isUncounted(response) && m.name == "" && len(s.Models) > 0 {
-				m = modelOf(s.Models[0]) // rather than a row with nothing in it
+			if isUncounted(response) && m.name == "" {
+				m = modelOf(cmp.Or(s.Models()...)) // rather than a row with nothing in it
 			}
 			if on != current.day || m != current.model {
 				finish()
@@ -105,18 +105,18 @@ func (r *Reporter) eachRun(ctx context.Context, q Query, prices *Prices, visit f
 		}
 		finish()
 	}
-	return nil
+	return c, nil
 }
 
 // SessionDay names one day of a session.
 type SessionDay struct {
-	Session string // its key
+	Session *catalog.Session
 	Day     Day
 }
 
 // Compare orders by day, and then by session.
 func (a SessionDay) Compare(b SessionDay) int {
-	return cmp.Or(cmp.Compare(a.Day, b.Day), strings.Compare(a.Session, b.Session))
+	return cmp.Or(cmp.Compare(a.Day, b.Day), strings.Compare(a.Session.Key, b.Session.Key))
 }
 
 // DayTotals is what a session and its sub-agents took on one day.
@@ -125,18 +125,20 @@ type DayTotals struct {
 	Totals
 }
 
-// BySessionAndDay splits the Total of a query's Report.
-func (r *Reporter) BySessionAndDay(ctx context.Context, q Query) (map[SessionDay]*DayTotals, error) {
+// BySessionAndDay splits the Total of a query's Report. It also returns the snapshot that the sessions are from.
+func (r *Reporter) BySessionAndDay(ctx context.Context, q Query) (map[SessionDay]*DayTotals, *catalog.Snapshot, error) {
 	all := map[SessionDay]*DayTotals{}
-	err := r.eachRun(ctx, q, r.Prices(), func(part *run) {
-		at := SessionDay{part.top.Key, part.day}
-		if all[at] == nil {
-			all[at] = &DayTotals{FirstUnix: part.firstUnix}
+	c, err := r.eachRun(ctx, q, r.Prices(), func(part *run) {
+		at := SessionDay{part.top, part.day}
+		totals := all[at]
+		if totals == nil {
+			totals = &DayTotals{FirstUnix: part.firstUnix}
+			all[at] = totals
 		}
-		all[at].add(&part.Totals)
+		totals.add(&part.Totals)
 	})
 	for _, totals := range all {
 		totals.finish()
 	}
-	return all, err
+	return all, c, err
 }

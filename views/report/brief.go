@@ -89,7 +89,7 @@ func (b brief) head() []string {
 	if s.Cwd != "" {
 		lines = append(lines, "- Folder: "+b.code(s.Cwd, 200))
 	}
-	if branch := s.Branch; branch != "" {
+	if branch := s.Fields().Branch; branch != "" {
 		lines = append(lines, "- Branch: "+b.code(branch, 100))
 	}
 	for _, later := range b.Later {

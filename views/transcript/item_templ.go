@@ -327,7 +327,7 @@ func (d *rowView) message() templ.Component {
 		if templ_7745c5c3_Err != nil {
 			return templ_7745c5c3_Err
 		}
-		if d.Item.Type == parse.Assistant && d.Item.Model != "" && len(d.Session.Models) > 1 {
+		if d.Item.Type == parse.Assistant && d.Item.Model != "" && len(d.Session.Models()) > 1 {
 			templ_7745c5c3_Err = templruntime.WriteString(templ_7745c5c3_Buffer, 22, "<span>")
 			if templ_7745c5c3_Err != nil {
 				return templ_7745c5c3_Err

@@ -14,7 +14,6 @@ import (
 
 	"turnlog/parse"
 	"turnlog/search/catalog"
-	"turnlog/search/projects"
 	"turnlog/static"
 	"turnlog/views/export"
 )
@@ -43,7 +42,8 @@ type turnSlice struct {
 // Paginate cuts a snapshot into pages, of which there is always one.
 func Paginate(snapshot *export.Snapshot) *Pages {
 	p := &Pages{Snapshot: snapshot, pages: [][]turnSlice{nil}}
-	p.session = &catalog.Session{Session: parse.Session{Cwd: snapshot.Cwd, Pending: snapshot.Pending}, Placement: catalog.Placement{AgentLabel: snapshot.Agent}, Membership: projects.None}
+	p.session = catalog.NewSession(&parse.Session{Cwd: snapshot.Cwd, Pending: snapshot.Pending}, modelsOf(snapshot.Turns), catalog.Source{})
+	p.session.AgentLabel = snapshot.Agent
 	renderer, weight := p.renderer(), 0
 	for i := range snapshot.Turns {
 		turn := &snapshot.Turns[i]
@@ -61,12 +61,22 @@ func Paginate(snapshot *export.Snapshot) *Pages {
 			}
 			last := &(*page)[len(*page)-1]
 			last.rows, weight = append(last.rows, row), weight+added
-			if model := row.Item.Model; row.Item.Type == parse.Assistant && model != "" && !slices.Contains(p.session.Models, model) && len(p.session.Models) < 10 {
-				p.session.Models = append(p.session.Models, model)
-			}
 		}
 	}
 	return p
+}
+
+// modelsOf lists the first few models that wrote replies.
+func modelsOf(turns []parse.Turn) (models []string) {
+	const most = 10
+	for _, turn := range turns {
+		for i := range turn.Items {
+			if item := &turn.Items[i]; item.Type == parse.Assistant && item.Model != "" && !slices.Contains(models, item.Model) && len(models) < most {
+				models = append(models, item.Model)
+			}
+		}
+	}
+	return models
 }
 
 // Count is the number of pages.
