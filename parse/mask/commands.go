@@ -34,6 +34,7 @@ var passwordFlags = []struct {
 	{"openssl", "-k -K", aPassword},
 	{"snmpwalk snmpget snmpset snmpbulkwalk", "-c", aPassword},
 	{"slappasswd ldappasswd", "-s", aPassword},
+	{"xfreerdp xfreerdp3 wlfreerdp sdl-freerdp", "/p: /gp:", aJoinedPassword},
 }
 
 // passwordArguments are the commands that take a secret as a plain argument.
@@ -48,7 +49,7 @@ var passwordArguments = []struct {
 
 // commandStarts are the other words at which a line is read as a command.
 const commandStarts = `echo printf set setx setenv config configure secret secrets secrets:set user-secrets secretsmanager put-parameter kv create add
-	sqlplus sudo chpasswd gpg u username user`
+	sqlplus bundle sudo chpasswd gpg u username user`
 
 // commandLine masks the secrets among the words of a command, given one of its first words.
 func (s *scanner) commandLine(start, end int) {
@@ -94,7 +95,7 @@ func (s *scanner) options(words command) {
 		if rest, ok := strings.CutPrefix(text, "pass:"); ok && n > 0 && s.at(words[n-1].start) == '-' { // openssl
 			s.commandArgument(s.unquoted(word, word.end-len(rest)))
 		}
-		if !strings.HasPrefix(text, "-") {
+		if !strings.HasPrefix(text, "-") && !(strings.HasPrefix(text, "/") && strings.Contains(text, ":")) {
 			if program := programOf(text); keywordRule(program) != nil {
 				for i, p := range passwordFlags {
 					active[i] = active[i] || hasField(p.programs, program)
@@ -136,7 +137,7 @@ func (s *scanner) option(words command, flags string, kind argumentKind) {
 		switch {
 		case (text == flag || isBundle) && kind != aJoinedPassword && len(words) > 1:
 			v = words[1]
-		case isJoined && rest != "" && (len(flag) == 2 && (kind != aPassword || !letter.all(rest)) || rest[0] == '='):
+		case isJoined && rest != "" && (len(flag) == 2 && (kind != aPassword || !letter.all(rest)) || rest[0] == '=' || flag[0] == '/'):
 			v = s.unquoted(words[0], words[0].end-len(strings.TrimPrefix(rest, "=")))
 		default:
 			continue
@@ -187,6 +188,8 @@ func (s *scanner) plainArguments(words command) {
 		}
 		if operands := s.operands(rest); program == "sqlplus" && len(operands) > 0 {
 			s.oracleLogin(operands[0].start, operands[0].end)
+		} else if program == "bundle" && len(operands) >= 3 && s.textOf(operands[0]) == "config" {
+			s.hostLogin(operands[len(operands)-2], operands[len(operands)-1])
 		}
 		for _, p := range passwordArguments {
 			if p.program != program {
@@ -207,5 +210,13 @@ func (s *scanner) plainArguments(words command) {
 				}
 			}
 		}
+	}
+}
+
+// hostLogin masks the password in "gems.example.com name:password". Other settings have addresses and paths as values.
+func (s *scanner) hostLogin(host, login value) {
+	name, password, found := strings.Cut(s.textOf(login), ":")
+	if found && strings.Contains(s.textOf(host), ".") && len(name) > 1 && !strings.HasPrefix(password, "/") && !strings.ContainsAny(name, "/=") {
+		s.commandArgument(s.unquoted(login, login.end-len(password)))
 	}
 }

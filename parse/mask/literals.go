@@ -33,7 +33,7 @@ func (s *scanner) isSecret(a assignment, v value) bool {
 		return true
 	case a.meaning < token:
 		// Cache keys and checksums are named "key" and "signature" too.
-		isHinted := a.form == setting || isUpperCase(a.text) || a.word == "secret" || a.word == "key" && !a.isOneWord() && len(text) == 32
+		isHinted := a.form == setting || isUpperCase(a.text) || a.word == "secret" || isRequestSignature(a.text) || a.word == "key" && !a.isOneWord() && len(text) == 32
 		return looksLikeKey(text) && a.form != adjacent && (isHinted || !isDigest(text) && !hasDigestPart(text)) ||
 			isUpperCase(a.text) && a.form != adjacent && !a.qualified && !a.isOneWord() && looksStrong(text)
 	case a.form == adjacent:
@@ -134,4 +134,9 @@ func sameWords(a, b string) bool {
 		return all
 	}
 	return joined(a) == joined(b)
+}
+
+// isRequestSignature reports whether a name is that of a signed address's signature, which lets anyone in.
+func isRequestSignature(name string) bool {
+	return strings.EqualFold(name, "X-Amz-Signature") || strings.EqualFold(name, "X-Goog-Signature")
 }

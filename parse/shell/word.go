@@ -4,12 +4,23 @@ import "strings"
 
 const wordEnds = " \t\r\n;&|()<>"
 
+// endsPlain marks the bytes that end a word, or start a quote, an escape or a substitution.
+var endsPlain = func() (marked [256]bool) {
+	for _, c := range wordEnds + `'"\$` {
+		marked[c] = true
+	}
+	return marked
+}()
+
 // word reads one word, and takes off its quotes.
 func (s *splitter) word() string {
 	if text, found := s.hereString(); found {
 		return text
 	}
-	plain := indexOrEnd(s.text, wordEnds+`'"\$`)
+	plain := 0
+	for plain < len(s.text) && !endsPlain[s.text[plain]] {
+		plain++
+	}
 	if plain == len(s.text) || strings.IndexByte(wordEnds, s.text[plain]) >= 0 {
 		return s.take(plain)
 	}
