@@ -1,10 +1,10 @@
 // Package store keeps the index's data on disk: numbered blobs that never
 // change, and named records that do.
 //
-// Blobs are appended to pack files. A journal lists where each one is, and holds
-// the records. Nothing is overwritten in place, so a crash can only cut off the
-// last change. Unlike a database with free pages, the store gives space back and
-// keeps no trace of a blob once its pack has been rewritten.
+// Blobs are appended to pack files: first to drafts, and later, recompressed, to final
+// packs. A journal lists where each one is, and holds the records. Nothing is overwritten
+// in place, so a crash can only cut off the last change. Unlike a database with free pages,
+// the store gives space back and keeps no trace of a blob once its pack has been rewritten.
 package store
 
 import (
