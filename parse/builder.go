@@ -55,7 +55,7 @@ func newBuilder(src *Source) *Builder {
 	return b
 }
 
-// Add appends an item. Its strings are copied, so that it does not keep its whole line in memory.
+// Add appends an item. Strings that may point into its line are copied, so that it does not keep all of that in memory.
 func (b *Builder) Add(given Item) Ref {
 	item := b.newItem()
 	*item = given

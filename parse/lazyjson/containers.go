@@ -84,8 +84,8 @@ func (v Value) Object() Object {
 		return nil
 	}
 	members := make(Object, 0, 24) // on the stack
-	for part, ok := v.partAfter(1); ok; part, ok = v.partAfter(part.Start + len(part.Value)) {
-		members = append(members, Member{part.Key, part.Value})
+	for key, found := range v.Members() {
+		members = append(members, Member{key, found})
 	}
 	return append(make(Object, 0, len(members)), members...)
 }

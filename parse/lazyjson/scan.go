@@ -39,10 +39,7 @@ func (v Value) partAfter(at int) (part Part, ok bool) {
 
 // nextKey returns the next key, and the index after it.
 func nextKey(text string, at int) (key string, end int, ok bool) {
-	for at < len(text) && isSeparator(text[at]) {
-		at++
-	}
-	if !hasAt(text, at, '"') {
+	if at = skipSeparators(text, at); !hasAt(text, at, '"') {
 		return "", 0, false
 	}
 	if end = skipPlain(text, at+1); hasAt(text, end, '"') { // as for nearly all
@@ -54,10 +51,7 @@ func nextKey(text string, at int) (key string, end int, ok bool) {
 
 // nextToken finds the next value. It is empty at a closing bracket.
 func nextToken(text string, at int) (start, end int, whole bool) {
-	for at < len(text) && isSeparator(text[at]) {
-		at++
-	}
-	switch {
+	switch at = skipSeparators(text, at); {
 	case at == len(text):
 		end = at
 	case text[at] == '"':
@@ -72,6 +66,13 @@ func nextToken(text string, at int) (start, end int, whole bool) {
 		whole = end < len(text)
 	}
 	return at, end, whole
+}
+
+func skipSeparators(text string, at int) int {
+	for at < len(text) && isSeparator(text[at]) {
+		at++
+	}
+	return at
 }
 
 func isSeparator(c byte) bool { return c <= ' ' || c == ',' || c == ':' }

@@ -1,9 +1,6 @@
 package shell
 
-import (
-	"slices"
-	"strings"
-)
+import "strings"
 
 // Lines past these limits are no commands that a person or a model wrote. The rest of such a line is not read.
 const (
@@ -41,9 +38,7 @@ type heredoc struct {
 func (s *splitter) list(joined Operator) {
 	s.current.Joined = joined
 	for parens := 0; s.text != "" && len(*s.commands) < maxCommands; {
-		switch first := s.text[0]; {
-		case 'a' <= first && first <= 'z' || first == '-' || first == '.': // as most words start
-			s.addWord()
+		switch {
 		case s.skip(" ", "\t", "\r", "\\\n", "\\\r\n", "`\n", "`\r\n"):
 		case s.skip("\n"):
 			s.endCommand(Then)
@@ -68,16 +63,12 @@ func (s *splitter) list(joined Operator) {
 			}
 			parens = max(0, parens-1)
 		default:
-			s.addWord()
+			if word := s.word(); len(s.words) < maxWords {
+				s.words = append(s.words, word)
+			}
 		}
 	}
 	s.endCommand(Then)
-}
-
-func (s *splitter) addWord() {
-	if word := s.word(); len(s.words) < maxWords {
-		s.words = append(slices.Grow(s.words, max(1, 8-len(s.words))), word)
-	}
 }
 
 // skip passes over the first of the prefixes that the text starts with.

@@ -68,10 +68,6 @@ func scan(output string, wanted families) *evidence {
 			if !strings.Contains(line, rules[i].hint) {
 				continue
 			}
-			if rules[i].meaning == goTest && isGoPass(line) {
-				e.note(&rules[i], line)
-				break
-			}
 			if text, found := match(patterns[i](), line); found {
 				e.note(&rules[i], text)
 				break
@@ -79,15 +75,6 @@ func scan(output string, wanted families) *evidence {
 		}
 	}
 	return e
-}
-
-// isGoPass is a short cut for the pattern of goTest, which is nearly every line of a long run.
-func isGoPass(line string) bool {
-	if !strings.HasPrefix(line, "--- PASS: ") {
-		return false
-	}
-	name, rest, _ := strings.Cut(line[len("--- PASS: "):], " ")
-	return name != "" && strings.HasPrefix(rest, "(")
 }
 
 // bytePairs is the set of neighbouring bytes in a text, by their last seven bits. It rules out most hints without a search.

@@ -84,10 +84,7 @@ var castagnoli = crc32.MakeTable(crc32.Castagnoli)
 // split makes a block the one at hand, and returns a hash that identifies its content.
 func (e *Encoder) split(h header, items []parse.Item) (hash uint64) {
 	e.header = h
-	for _, part := range Parts {
-		clear(e.items[part])
-		e.items[part] = e.items[part][:0]
-	}
+	e.dropItems()
 	for i := range items {
 		part := Details
 		if query.Messages.Has(&items[i]) {
@@ -101,6 +98,14 @@ func (e *Encoder) split(h header, items []parse.Item) (hash uint64) {
 		high, low = crc32.Update(high, crc32.IEEETable, e.encoded[part]), crc32.Update(low, castagnoli, e.encoded[part])
 	}
 	return uint64(high)<<32 | uint64(low)
+}
+
+// dropItems lets go of the block at hand, whose pointers keep all of a transcript's items in memory.
+func (e *Encoder) dropItems() {
+	for _, part := range Parts {
+		clear(e.items[part])
+		e.items[part] = e.items[part][:0]
+	}
 }
 
 // pack adds the terms of filters to the block at hand, and compresses its parts.

@@ -50,6 +50,7 @@ type Encoded struct {
 
 // Encode summarises a transcript, and packs the blocks that the index lacks.
 func (e *Encoder) Encode(t Transcript) Encoded {
+	defer e.dropItems()
 	s, old := summarize(t), &handle{}
 	h := &handle{unsavedFacts: t.Facts}
 	s.Handle = h

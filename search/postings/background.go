@@ -50,7 +50,7 @@ const (
 // mayMerge refuses damaged segments, which would come out with a good checksum.
 // Bleve asks again as soon as it is refused.
 func (x *Index) mayMerge() bool {
-	if x.holds.Load() > 0 || x.deferred.Load() && x.segmentCount() < segmentsPerMerge {
+	if x.holds.Load() > 0 || x.isDeferring() {
 		x.pause(10 * time.Millisecond)
 		return false
 	}
@@ -65,10 +65,12 @@ func (x *Index) mayMerge() bool {
 // segmentsPerMerge. That is no more work than a merge for each load, and leaves fewer copies of each term.
 func (x *Index) DeferMerges(deferred bool) { x.deferred.Store(deferred) }
 
-func (x *Index) segmentCount() int {
-	x.checking.Lock()
-	defer x.checking.Unlock()
-	return len(x.seen)
+func (x *Index) isDeferring() bool {
+	if !x.deferred.Load() {
+		return false
+	}
+	segments, _, _, err := x.count()
+	return err == nil && segments < segmentsPerMerge
 }
 
 // segmentsPerMerge is large because a merge costs as much for a few segments as writing them did.

@@ -161,8 +161,8 @@ func TestDeferredMergesCanBeAwaited(t *testing.T) {
 	for id := range uint32(loads) {
 		must(t, loadOf(x.NewLoad(), false, id, "word").Commit(t.Context()))
 	}
-	if x.segmentCount() != loads {
-		t.Fatalf("%d segments are left", x.segmentCount())
+	if segments, _, _, err := x.count(); segments != loads || err != nil {
+		t.Fatalf("%d segments are left, %v", segments, err)
 	}
 	x.DeferMerges(false)
 	must(t, x.AwaitMerges(t.Context()))

@@ -83,9 +83,9 @@ var mergeNothing = mergeplan.MergePlanOptions{
 func (x *Index) AwaitMerges(ctx context.Context) error {
 	const manySegments = 16
 	if x.merged == nil {
-		segments := x.segmentCount()
-		if segments < manySegments {
-			return nil
+		segments, _, _, err := x.count()
+		if err != nil || segments < manySegments {
+			return err
 		}
 		if err := x.startMerge(segments, &mergeNothing); err != nil {
 			return err

@@ -83,35 +83,22 @@ func rewriters() int { return min(runtime.GOMAXPROCS(0), 16) }
 
 // copyBlobs takes a few blobs at a time, on several cores, so that a pack is never in memory whole.
 func (s *Store) copyBlobs(from *file, blobs []placedBlob, to packKind) (placed []placedBlob, err error) {
-	var mu sync.Mutex
-	take := func() (some []placedBlob) {
-		mu.Lock()
-		defer mu.Unlock()
-		count := 0
-		for size := int64(0); count < len(blobs) && size < writeBytes; count++ {
-			size += blobs[count].size()
-		}
-		some, blobs = blobs[:count], blobs[count:]
-		return some
-	}
 	var writing sync.Mutex
 	var copiers errgroup.Group
-	for range rewriters() {
+	copiers.SetLimit(rewriters())
+	for len(blobs) > 0 {
+		var some []placedBlob
+		some, blobs = cutWrite(blobs)
 		copiers.Go(func() error {
-			var c Compressor
-			for some := take(); len(some) > 0; some = take() {
-				copies, err := c.readBlobs(from, some, to)
-				if err != nil {
-					return err
-				}
-				writing.Lock()
-				more, err := s.appendBlobs(copies, to)
-				placed = append(placed, more...)
-				if writing.Unlock(); err != nil {
-					return err
-				}
+			copies, err := readBlobs(from, some, to)
+			if err != nil {
+				return err
 			}
-			return nil
+			writing.Lock()
+			defer writing.Unlock()
+			more, err := s.appendBlobs(copies, to)
+			placed = append(placed, more...)
+			return err
 		})
 	}
 	err = copiers.Wait()
@@ -119,8 +106,18 @@ func (s *Store) copyBlobs(from *file, blobs []placedBlob, to packKind) (placed [
 	return placed, err
 }
 
+// cutWrite takes the blobs that fill one write.
+func cutWrite(blobs []placedBlob) (some, rest []placedBlob) {
+	count := 0
+	for size := int64(0); count < len(blobs) && size < writeBytes; count++ {
+		size += blobs[count].size()
+	}
+	return blobs[:count], blobs[count:]
+}
+
 // readBlobs returns blobs as a pack of some kind holds them.
-func (c *Compressor) readBlobs(from *file, placed []placedBlob, to packKind) (blobs []Blob, err error) {
+func readBlobs(from *file, placed []placedBlob, to packKind) (blobs []Blob, err error) {
+	var c Compressor
 	for _, at := range placed {
 		blob := Blob{ID: at.id}
 		for i := range blob.Parts {

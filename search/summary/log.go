@@ -139,6 +139,7 @@ func (b *logBuilder) entry(s *catalog.Session, unix int64) *Entry {
 
 // addTurns counts each turn on the day when it began.
 func (b *logBuilder) addTurns(s *catalog.Session, turns []catalog.Turn) {
+	last := s.Outcomes().LastTests
 	for _, turn := range turns {
 		if turn.ID == 0 && turn.Work == 0 {
 			continue
@@ -150,7 +151,6 @@ func (b *logBuilder) addTurns(s *catalog.Session, turns []catalog.Turn) {
 		e.Turn, e.worked = min(e.Turn, turn.ID), e.worked || turn.Work != 0 || turn.ReplyBytes > 0
 		e.ActiveSeconds += seconds(turn.Work.Active())
 		// The session's very last run is added later, with its counts.
-		last := s.Outcomes().LastTests
 		if outcome, ran := turn.Work.Tests(); ran && (last == nil || last.Turn != turn.ID) {
 			run := parse.TestRun{Place: parse.Place{Turn: turn.ID}}
 			run.Outcome = outcome
